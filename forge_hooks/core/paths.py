@@ -1,8 +1,8 @@
-"""What kind of file a path names."""
+"""Paths as git names them: their parts, and what kind of file each is."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 CODE, TEST, DOCS, CONFIG, DATA, INTERNAL = "code", "test", "docs", "config", "data", "internal"
 
@@ -32,6 +32,14 @@ def suffix(path: str) -> str:
     """The lower-case ending with its dot, or nothing."""
     _, dot, ending = path.rpartition("/")[2][1:].rpartition(".")
     return f".{ending.lower()}" if dot else ""
+
+
+def upward(folder: str) -> Iterator[str]:
+    """A folder and each one above it, ending with the root, whose name is empty."""
+    while folder.strip("/"):
+        yield folder
+        folder = folder.rpartition("/")[0]
+    yield ""
 
 
 def matches(path: str, patterns: Sequence[str]) -> bool:
