@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import suffix
@@ -47,6 +47,7 @@ def _binding(wheel: str) -> ModuleType:
     return module_from_spec(spec)
 
 
+@lru_cache(maxsize=8)  # several gates read each changed file
 def parse(grammar: str, source: bytes) -> Node:
     """The root of the syntax tree. Parsing never fails: see `has_error`."""
     from tree_sitter import Parser

@@ -4,19 +4,13 @@ from __future__ import annotations
 
 from posixpath import dirname, join
 
+from forge_hooks.core.paths import upward
+
+__all__ = ["nearest_above", "upward"]
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from forge_hooks.atlas.project import Project
-
-
-def upward(folder: str) -> Iterator[str]:
-    """A folder and each one above it. The top one is ``."""
-    while folder.strip("/"):
-        yield folder
-        folder = dirname(folder)
-    yield ""
 
 
 def nearest_above(project: Project, path: str, name: str) -> str | None:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from posixpath import basename, dirname, join, normpath
 
-from forge_hooks.atlas.languages.folders import upward
 from forge_hooks.core.documents import load_object
 from forge_hooks.core.errors import BadInput
+from forge_hooks.core.paths import upward
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import ast
 import re
 import warnings
+from contextlib import suppress
 
 from forge_hooks.core.text import decode
 
 MOST_REPAIRS = 30
+UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 TYPE_PARAMETERS = r"(?m)^([ \t]*(?:async def|def|class|type) \w+)\[.*?\](?=\(|:| =)"
 TYPE_STATEMENT = r"(?m)^([ \t]*)type (?=\w+ =)"
 HEADER = r"\s*(?:async )?(def|class) (\w+)"
@@ -20,11 +22,25 @@ def parse(source: bytes) -> list[ast.stmt]:
         try:
             return ast.parse(source).body
         except (SyntaxError, ValueError):
-            return _salvage(decode(source))
+            return _salvage(_without_newer_syntax(source))
+
+
+def parse_whole(source: bytes) -> ast.Module | None:
+    """None unless every statement can be read."""
+    with warnings.catch_warnings(action="ignore"):
+        with suppress(*UNREADABLE):
+            return ast.parse(source)
+        with suppress(*UNREADABLE):
+            return ast.parse(_without_newer_syntax(source))
+    return None
+
+
+def _without_newer_syntax(source: bytes) -> str:
+    text = re.sub(TYPE_PARAMETERS, r"\1", decode(source))
+    return re.sub(TYPE_STATEMENT, r"\1", text)
 
 
 def _salvage(text: str) -> list[ast.stmt]:
-    text = re.sub(TYPE_STATEMENT, r"\1", re.sub(TYPE_PARAMETERS, r"\1", text))
     lines = re.split(r"\r\n?|\n", text.replace("\0", ""))
     for _ in range(MOST_REPAIRS):
         try:

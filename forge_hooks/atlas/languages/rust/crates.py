@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from posixpath import basename, dirname, join, normpath
 
-from forge_hooks.atlas.languages.folders import nearest_above, upward
+from forge_hooks.atlas.languages.folders import nearest_above
 from forge_hooks.core.errors import BadInput
+from forge_hooks.core.paths import upward
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
