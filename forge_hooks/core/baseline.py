@@ -14,10 +14,10 @@ from forge_hooks.core import state
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.git import Repository, names
-from forge_hooks.core.session import Session
+from forge_hooks.core.session import BASELINE, Session
 from forge_hooks.core.snapshot import CHANGED_NAMES, Commit, Overlay, WorkTree
 
-RECORD, VERSION = "baseline.json", 1
+VERSION = 1
 RECENT = 10
 # Of earlier dirt. The rest is known by size and time alone.
 KEPT_FILES, KEPT_BYTES = 500, 50_000_000
@@ -25,7 +25,7 @@ KEPT_FILES, KEPT_BYTES = 500, 50_000_000
 
 def record_baseline(repo: Repository, session: Session) -> None:
     """Once per session: a resume keeps the baseline that it has."""
-    if state.load_record(repo.root, session.file(RECORD), VERSION):
+    if state.load_record(repo.root, session.file(BASELINE), VERSION):
         return
     head, disk, room = repo.resolve("HEAD"), WorkTree(repo), KEPT_BYTES
     dirt: dict[str, dict[str, object]] = {}
@@ -44,7 +44,7 @@ def record_baseline(repo: Repository, session: Session) -> None:
         "moves": len(_reflog(repo)) if head else 0,
         "dirt": dirt,
     }
-    state.save_record(repo.root, session.file(RECORD), VERSION, record)
+    state.save_record(repo.root, session.file(BASELINE), VERSION, record)
 
 
 def session_change(repo: Repository) -> Change | None:
@@ -65,7 +65,7 @@ class Baseline:
 
     def __init__(self, disk: WorkTree, session: Session) -> None:
         self.disk, self.repo, self.session = disk, disk.repo, session
-        record = state.load_record(session.root, session.file(RECORD), VERSION) or {}
+        record = state.load_record(session.root, session.file(BASELINE), VERSION) or {}
         self.recorded = bool(record)
         self.head: str | None = record.get("head")
         self.time: float = record.get("time", 0)

@@ -4,11 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 
 from forge_hooks.core import state
+from forge_hooks.core.paths import upward
 
 FOLDER = "sessions"
-ACTIVITY = "activity"
+BASELINE = "baseline.json"
+ACTIVITY = "activity"  # the files that the agent has edited, each ended by a NUL
+CLAIMED = "claimed"  # likewise, its changes when it last stopped, however it made them
+WAITING = "waiting"  # there while the agent waits for a prompt, and as old as that wait
+PAUSES = "pauses"  # the start and the end of each earlier wait, a line each
 KEPT_SECONDS = 30 * 24 * 3600
 
 
@@ -46,37 +52,80 @@ class Session:
         except OSError:  # where nothing can be written, every time is the first
             return not os.path.isfile(os.path.join(self.root, path))
 
+    def has(self, name: str) -> bool:
+        return os.path.exists(self._path(name))
+
     def note_activity(self, edited: Iterable[str] = ()) -> None:
         """Record the files of an edit. With none, a shell command ran and may have written any."""
-        from contextlib import suppress
+        with suppress(OSError), open(self._path(ACTIVITY), "ab") as log:
+            log.write(_listing(edited) or b"\0")
+            os.remove(self._path(WAITING))
 
-        entry = b"".join(os.fsencode(path) + b"\0" for path in edited) or b"\0"
-        with suppress(OSError), open(state.local_path(self.root, self.file(ACTIVITY)), "ab") as log:
-            log.write(entry)
+    def claim(self, paths: Iterable[str]) -> None:
+        """These stay the agent's, even when a person goes on to edit them."""
+        with suppress(OSError), open(self._path(CLAIMED), "wb") as file:
+            file.write(_listing(paths))
+
+    def begin_pause(self) -> None:
+        """The agent is at rest, so until the next prompt what is written is a person's."""
+        with suppress(OSError), open(self._path(WAITING), "w"):
+            os.utime(self._path(WAITING))
+
+    def end_pause(self) -> None:
+        # Both times are the file system's, whose clock lags ours and is the one that dates edits.
+        with suppress(OSError):
+            began = os.stat(waiting := self._path(WAITING)).st_mtime_ns
+            os.utime(waiting)
+            with open(self._path(PAUSES), "a") as log:
+                log.write(f"{began} {os.stat(waiting).st_mtime_ns}\n")
+            os.remove(waiting)
 
     def own_among(self, paths: Iterable[str], since: float) -> list[str]:
-        """Leave out what another conversation in this checkout has written since that time."""
-        mine = self._activity()
-        theirs = {path for other in self._others() for path in other._activity(since)}
+        """Leave out what a person wrote in a pause, or another conversation since that time."""
+        mine, claimed, pauses = self._listed(ACTIVITY), self._listed(CLAIMED), self._pauses()
+        theirs = {path for other in self._others() for path in other._listed(ACTIVITY, since)}
         if theirs and not mine:
             return []
-        return [path for path in paths if path in mine or path not in theirs]
+
+        def is_a_persons(path: str) -> bool:
+            written = _last_written(self.root, path)
+            return path not in claimed and any(written in pause for pause in pauses)
+
+        return [p for p in paths if p in mine or not (p in theirs or is_a_persons(p))]
 
     def forget_old_ones(self) -> None:
         import shutil
         import time
 
         for other in self._others():
-            folder = state.local_path(self.root, other.file(""))
+            folder = other._path("")
             if os.path.getmtime(folder) < time.time() - KEPT_SECONDS:
                 shutil.rmtree(folder, ignore_errors=True)
 
-    def _activity(self, since: float = 0) -> set[str]:
-        path = state.local_path(self.root, self.file(ACTIVITY))
+    def _listed(self, name: str, since: float = 0) -> set[str]:
+        path = self._path(name)
         if not os.path.isfile(path) or os.path.getmtime(path) < since:
             return set()
         with open(path, "rb") as log:
             return set(os.fsdecode(log.read()).split("\0")[:-1])
 
+    def _pauses(self) -> list[range]:
+        lines = (state.read_local(self.root, self.file(PAUSES)) or b"").splitlines()
+        times = (line.partition(b" ")[::2] for line in lines)
+        return [range(int(a) + 1, int(b)) for a, b in times if a.isdigit() and b.isdigit()]
+
+    def _path(self, name: str) -> str:
+        return state.local_path(self.root, self.file(name))
+
     def _others(self) -> list[Session]:
         return [other for other in self.all_in(self.root) if other.name != self.name]
+
+
+def _listing(paths: Iterable[str]) -> bytes:
+    return b"".join(os.fsencode(path) + b"\0" for path in paths)
+
+
+def _last_written(root: str, path: str) -> int:
+    """The time of the last change, which `touch` cannot set. A deletion shows in its folder's."""
+    places = (os.path.join(root, place) for place in upward(path))
+    return os.lstat(next(filter(os.path.lexists, places))).st_ctime_ns

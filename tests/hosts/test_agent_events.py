@@ -1,5 +1,7 @@
 """The completion gate and the other events, through `forge hook`."""
 
+import time
+
 import pytest
 
 from tests.scratch import fake_token, rules
@@ -39,6 +41,36 @@ def test_unverified_code_is_blocked_once_and_then_the_user_is_told(started):
     started.write({PRICES: started.read(PRICES) + "MORE = 1\n"})
     assert not blocks(started, stop_hook_active=True)
     assert blocks(started)
+
+
+def prompt(repo):
+    """The file system's clock ticks every few milliseconds, and an edit must fall between two."""
+    time.sleep(0.02)
+    repo.hook("UserPromptSubmit", prompt="yes, go ahead")
+    return repo
+
+
+@pytest.mark.parametrize(
+    "work", ["echo 'X = 1' >> $0", "rm $0", "echo 'X = 1' >> $0; git commit -qam mine"]
+)
+def test_what_a_person_does_between_turns_is_not_the_agents(started, work):
+    assert prompt(started).hook("Stop") == {}
+    started.run("sh", "-c", work, PRICES)
+    assert prompt(started).hook("Stop") == {}
+    reason = prompt(started).write({"src/tax.py": "RATE = 1\n"}).hook("Stop")["reason"]
+    assert "tax.py" in reason
+    assert PRICES not in reason
+
+
+def test_a_pause_does_not_excuse_the_agents_own_work(started):
+    assert blocks(edit(prompt(started)))
+    started.write({PRICES: started.read(PRICES) + "BY_HAND = 1\n"})
+    assert blocks(prompt(started))
+
+
+def test_an_interrupted_turn_is_no_pause(started):
+    started.hook("PreToolUse", tool_name="Bash", tool_input={"command": "sh edit.sh"})
+    assert blocks(prompt(edit(started)))
 
 
 def test_an_unusable_code_graph_does_not_lift_the_block(shop):

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
-from forge_hooks.core import actor, state
-from forge_hooks.core.session import Session
+from forge_hooks.core import actor
+from forge_hooks.core.session import BASELINE, Session
 from forge_hooks.hosts.agent.event import Answer, Event
 from forge_hooks.substrate.wording.intent import TASKS, VACUOUS, intent_of
 from forge_hooks.substrate.wording.prompt import Prompt
@@ -15,7 +13,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 NOT_CHECKED = "forge: INCOMPLETE, prompts are not checked until the code graph is built"
-BASELINE = "baseline.json"  # looked for by name, to spare loading the module that writes it
 BEGUN = "begun"  # a prompt has reached the agent, so "it" can refer to something
 
 
@@ -23,12 +20,15 @@ def handle(event: Event) -> Answer | None:
     if not event.root:
         return None
     session, prompt = Session(event.root, event.session), Prompt(event.prompt)
+    session.end_pause()
     intent, answer = intent_of(prompt), None
     if intent in TASKS:
         answer = _judge(session, prompt)
-    elif intent == VACUOUS and not _has(session, BEGUN):
+    elif intent == VACUOUS and not session.has(BEGUN):
         answer = _ask_what_is_meant(session, prompt)
-    if not (answer and answer.block):
+    if answer and answer.block:
+        session.begin_pause()
+    else:
         session.first_time(BEGUN)
     return answer
 
@@ -38,7 +38,7 @@ def _judge(session: Session, prompt: Prompt) -> Answer | None:
     from forge_hooks.core.git import Repository
 
     repo = Repository(session.root)
-    if not _has(session, BASELINE):  # the hooks were wired after the session began
+    if not session.has(BASELINE):  # the hooks were wired after the session began
         from forge_hooks.core.baseline import record_baseline
 
         record_baseline(repo, session)
@@ -82,10 +82,6 @@ def _advise(session: Session, notes: Iterable[str]) -> Answer | None:
         if len(advice([*chosen, note])) <= LIMIT and session.first_time(_mark("said", gist)):
             chosen.append(note)
     return Answer(advice=advice(chosen)) if chosen else None
-
-
-def _has(session: Session, name: str) -> bool:
-    return os.path.exists(state.local_path(session.root, session.file(name)))
 
 
 def _mark(kind: str, text: str) -> str:

@@ -19,6 +19,7 @@ def handle(event: Event) -> Answer | None:
     repo, session = Repository(event.root), Session(event.root, event.session)
     session.forget_old_ones()
     record_baseline(repo, session)
+    session.begin_pause()
     atlas.refresh_in_background(repo)
     if note := handoff.read(event.root):
         return Answer(advice=as_data("The last handoff in this repository", note, HANDOFF_LIMIT))

@@ -31,12 +31,14 @@ def handle(event: Event) -> Answer | None:
     session = Session(event.root, event.session)
     disk = WorkTree(Repository(event.root))
     disk.start_listing()
+    session.begin_pause()
     # Loaded while git looks at the disk.
     from forge_hooks.core.baseline import Baseline
     from forge_hooks.gates import floor
 
     Thread(target=lambda: [*map(__import__, NEEDED_SOON)], daemon=True).start()
     change = Baseline(disk, session).change()
+    session.claim(change.by_path)
     verdict = floor.judge(change) if change.files else None
     drive = _drive(session, change) if os.path.exists(f"{event.root}/{DRIVE_MARKER}") else None
     if not (verdict and (verdict.findings or verdict.incomplete)):
