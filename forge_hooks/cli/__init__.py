@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sys
+from importlib import import_module
 
 from forge_hooks.core.errors import BadInput, cause_of
 
@@ -70,8 +71,7 @@ def load(name: str) -> Command | Group:
 
         hint = did_you_mean(name, SUMMARIES) or "; see `forge --help`"
         raise BadInput(f"there is no command {name!r}{hint}")
-    __import__(module := f"{__name__}.{name}")
-    command: Command | Group = sys.modules[module].COMMAND
+    command: Command | Group = import_module(f"{__name__}.{name}").COMMAND
     return command
 
 

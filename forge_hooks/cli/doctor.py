@@ -18,11 +18,8 @@ def run(args: Args) -> int:
     if args.json:
         print_json({"status": status, "wires": [redact(asdict(wire)) for wire in wires]})
     else:
-        print(
-            table(
-                ("wire", "status", "detail"), [(w.name, w.status, redact(w.detail)) for w in wires]
-            )
-        )
+        rows = [(wire.name, wire.status, redact(wire.detail)) for wire in wires]
+        print(table(("wire", "status", "detail"), rows))
     return EXIT_STATUS[status]
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from forge_hooks.cli.options import CHANGE_OPTIONS, Args, Command, formats, names_a_change
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput
-from forge_hooks.core.git import Repository, names
+from forge_hooks.core.git import Repository
 from forge_hooks.core.root import relative_to
 from forge_hooks.core.verdict import Verdict
 from forge_hooks.report import FORMATS, emit
@@ -65,12 +65,10 @@ def files_under(repo: Repository, paths: Sequence[str]) -> list[str]:
         if not os.path.lexists(given):
             raise BadInput(f"{given} does not exist")
         is_folder = os.path.isdir(given)
-        if (
-            path := relative_to(repo.root, os.path.realpath(given) if is_folder else given)
-        ) is None:
+        path = relative_to(repo.root, os.path.realpath(given) if is_folder else given)
+        if path is None:
             raise BadInput(f"{given} is outside the repository")
-        listing = ("ls-files", "-zco", "--exclude-standard", "--", f":(literal){path}")
-        files += names(repo.git(*listing)) if is_folder else [path]
+        files += repo.not_ignored(path) if is_folder else [path]
     return files
 
 

@@ -32,7 +32,7 @@ def run(args: Args) -> int:
 
 def _describe(plan: Plan, gaps: list[str], args: Args) -> list[str]:
     verb = "needs an edit:" if args.check else "would edit" if args.dry_run else "edited"
-    lines = [f"{verb} {edit['path']}: {edit['why']}" for edit in plan.summary()]
+    lines = plan.describe(verb)
     if lines and args.check:
         lines.append(f"run `{forge_command('harden')}` to make these edits")
     elif lines and not (args.dry_run or args.remove):

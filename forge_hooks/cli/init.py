@@ -6,8 +6,8 @@ from forge_hooks.cli.options import Args, Command, Option, flag, print_json
 from forge_hooks.core.git import Repository
 from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.text import printable
-from forge_hooks.hosts.wiring import agent_hooks, commit_floor, lefthook
-from forge_hooks.hosts.wiring.agents import AGENTS
+from forge_hooks.hosts.wiring import agent_hooks, commit_floor
+from forge_hooks.hosts.wiring.agents import AGENTS, CLAUDE
 from forge_hooks.hosts.wiring.plan import Plan
 
 
@@ -20,27 +20,22 @@ def run(args: Args) -> int:
         for agent in named if args.agent else AGENTS.values():
             agent_hooks.remove(plan, agent)
     else:
-        if lefthook.our_jobs(plan, "pre-commit"):
-            plan.notes.append("lefthook runs the commit floor, so git's hooks are left to it")
-        else:
-            commit_floor.add(plan)
-        for agent in named if args.agent else [AGENTS["claude"]]:
+        commit_floor.add(plan)
+        for agent in named if args.agent else [CLAUDE]:
             agent_hooks.add(plan, agent, personal=args.local)
         plan.notes.append(f"`{forge_command('doctor')}` proves each wire")
-    carry_out(plan, args)
+    if not args.dry_run:
+        plan.apply()
+    _report(plan, args)
     return 0
 
 
-def carry_out(plan: Plan, args: Args) -> None:
-    """Apply the plan, unless this is a dry run, and say what it does."""
-    if not args.dry_run:
-        plan.apply()
+def _report(plan: Plan, args: Args) -> None:
     if args.json:
         print_json({"applied": not args.dry_run, "edits": plan.summary(), "notes": plan.notes})
-        return
-    verb = "would edit" if args.dry_run else "edited"
-    lines = [f"{verb} {edit['path']}: {edit['why']}" for edit in plan.summary()]
-    print("\n".join(map(printable, (lines or ["nothing to change"]) + plan.notes)))
+    else:
+        edits = plan.describe("would edit" if args.dry_run else "edited")
+        print("\n".join(map(printable, (edits or ["nothing to change"]) + plan.notes)))
 
 
 COMMAND = Command(

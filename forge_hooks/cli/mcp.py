@@ -21,10 +21,8 @@ def run(_: Args) -> int:
 
 def _installer() -> str:
     """An environment that uv made has no pip."""
-    with_pip, with_uv = (
-        [sys.executable, "-m", "pip", "install"],
-        ["uv", "pip", "install", "--python", sys.executable],
-    )
+    with_pip = [sys.executable, "-m", "pip", "install"]
+    with_uv = ["uv", "pip", "install", "--python", sys.executable]
     return shlex.join([*(with_pip if find_spec("pip") else with_uv), "mcp>=2.4"])
 
 

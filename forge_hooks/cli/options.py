@@ -27,10 +27,9 @@ class Option:
 
     @property
     def required(self) -> bool:
-        positional = not self.names[0].startswith("-")
-        return (
-            self.traits.get("nargs") not in ("?", "*") if positional else "required" in self.traits
-        )
+        if self.names[0].startswith("-"):
+            return "required" in self.traits
+        return self.traits.get("nargs") not in ("?", "*")
 
     @property
     def default(self) -> object:

@@ -75,7 +75,7 @@ class Baseline:
 
     def change(self, only: Sequence[str] = ()) -> Change:
         self.repo.open_reader()
-        dirty = _not_ignored(self.repo, only) if only else _dirty_paths(self.disk)
+        dirty = self.repo.not_ignored(*only) if only else _dirty_paths(self.disk)
         # Each path, with the commit that holds it as it was before the agent came to it.
         origins = dict.fromkeys(dirty, "HEAD") | self._committed()
         paths = self.session.own_among((p for p in origins if not only or p in only), self.time)
@@ -142,11 +142,6 @@ def _dirty_paths(disk: WorkTree) -> list[str]:
     disk.start_listing()
     staged = disk.repo.start(*CHANGED_NAMES, "--cached")
     return list(dict.fromkeys(disk.unstaged + names(staged.output())))
-
-
-def _not_ignored(repo: Repository, paths: Sequence[str]) -> list[str]:
-    literal = (f":(literal){path}" for path in paths)
-    return names(repo.git("ls-files", "-zco", "--exclude-standard", "--", *literal))
 
 
 def _stamp(repo: Repository, path: str) -> list[int] | None:

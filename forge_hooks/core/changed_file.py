@@ -21,12 +21,8 @@ class ChangedFile:
 
     def __init__(self, entry: Entry, before: Snapshot, after: Snapshot, kind: str) -> None:
         self.status = MODIFIED if entry.status == "T" else entry.status
-        self.path, self.old_path, self.mode, self.kind = (
-            entry.path,
-            entry.old_path,
-            entry.mode,
-            kind,
-        )
+        self.path, self.old_path = entry.path, entry.old_path
+        self.mode, self.kind = entry.mode, kind
         self._entry, self._before, self._after = entry, before, after
 
     @property

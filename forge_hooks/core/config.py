@@ -28,11 +28,10 @@ class Config:
     def parse(cls, content: bytes | None) -> Config:
         if content is None:
             return cls({})
-        from forge_hooks.core.documents import load_object
+        from forge_hooks.core.documents import check_version, load_object
 
         values = load_object(content, PATH)
-        if (found := values.get("version", VERSION)) != VERSION:
-            raise BadInput(f"{PATH} has format version {found!r}; upgrade forge-hooks to read it")
+        check_version(values.get("version", VERSION), VERSION, PATH)
         return cls(values)
 
     @classmethod
@@ -52,8 +51,8 @@ class Config:
     def paths(self) -> dict[str, list[str]]:
         return {kind: [g] if isinstance(g, str) else g for kind, g in self["paths"].items()}
 
-    def gate_mode(self, gate: str, default: str = "on") -> str:
-        mode: str = self["gates"].get(gate, default)
+    def gate_mode(self, gate: str) -> str:
+        mode: str = self["gates"].get(gate, "on")
         return mode
 
     def faults(self) -> list[str]:
@@ -74,8 +73,9 @@ def find_home(start: str = ".") -> str:
     if root := find_root(folder):
         return root
     while not os.path.isdir(os.path.join(folder, state.FOLDER)):
-        if folder == (folder := os.path.dirname(folder)):
+        if (parent := os.path.dirname(folder)) == folder:
             return os.path.realpath(start)
+        folder = parent
     return folder
 
 

@@ -1,4 +1,4 @@
-"""Reading JSON, YAML and TOML that people wrote: within limits, and with the line of any fault."""
+"""Reading JSON, YAML, TOML and INI that people wrote: within limits, and with a fault's line."""
 
 from __future__ import annotations
 
@@ -58,6 +58,12 @@ def load_object(content: bytes | None, name: str, *, comments: bool = False) -> 
     return document
 
 
+def check_version(found: object, known: int, name: str) -> None:
+    """Refuse a stored file that a later release wrote, so that it is never misread or replaced."""
+    if found != known:
+        raise BadInput(f"{name} has format version {found!r}; upgrade forge-hooks to read it")
+
+
 def blank_comments(text: str) -> str:
     """JSON with its comments and trailing commas turned into spaces, so that lines stay put."""
 
@@ -86,12 +92,27 @@ def load_toml(content: bytes, name: str) -> dict[str, Any]:
     return document
 
 
+def load_ini(content: bytes, name: str) -> dict[str, dict[str, str]]:
+    """Each section's keys, in lower case. A key with no value has an empty one."""
+    import configparser
+
+    parser = configparser.RawConfigParser(strict=False, allow_no_value=True)
+    try:
+        parser.read_string(_text(content, name))
+    except (configparser.Error, AttributeError) as error:  # the latter: a line under a bare key
+        raise Malformed(name, getattr(error, "lineno", 1), "not a valid INI file") from None
+    return {
+        section: {key: value or "" for key, value in parser.items(section)}
+        for section in parser.sections()
+    }
+
+
 def load_yaml(content: bytes, name: str) -> Any:
     import yaml
 
     check_yaml(content, name)
     try:
-        return yaml.load(decode(content), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        return yaml.load(decode(content), _safe_loader())
     except (yaml.YAMLError, ValueError) as error:
         raise _bad_yaml(error, name) from None
     except (LookupError, AttributeError):  # what PyYAML raises for `!!bool maybe`
@@ -105,9 +126,7 @@ def check_yaml(content: bytes, name: str) -> None:
     size, anchored = 0, dict[str | None, int]()
     unclosed: list[tuple[str | None, int]] = []
     try:
-        for event in yaml.parse(
-            _text(content, name), getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-        ):
+        for event in yaml.parse(_text(content, name), _safe_loader()):
             if isinstance(event, yaml.CollectionStartEvent):
                 unclosed.append((event.anchor, size))
                 size += 1
@@ -118,15 +137,20 @@ def check_yaml(content: bytes, name: str) -> None:
                 anchored[event.anchor] = len(event.value) + 1
                 size += anchored[event.anchor]
             elif isinstance(event, yaml.AliasEvent):
-                size += anchored.get(
-                    event.anchor, MAX_SIZE * any(a == event.anchor for a, _ in unclosed)
-                )
+                holds_itself = any(anchor == event.anchor for anchor, _ in unclosed)
+                size += anchored.get(event.anchor, MAX_SIZE if holds_itself else 0)
             if len(unclosed) > MAX_DEPTH or size > MAX_SIZE:
                 raise OverLimit(name, deep=size <= MAX_SIZE)
     except yaml.YAMLError as error:
         if "nesting depth" in str(error):  # libyaml's look-ahead met its own limit first
             raise OverLimit(name, deep=True) from None
         raise _bad_yaml(error, name) from None
+
+
+def _safe_loader() -> Any:
+    import yaml
+
+    return yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 
 
 def _bad_yaml(error: Exception, name: str) -> Malformed:

@@ -116,6 +116,11 @@ class Repository:
                 raise BadInput(f"no commit is named {ref}; check the name, or run `git fetch`")
         raise BadInput(f"{base} and {tip} share no history")
 
+    def not_ignored(self, *paths: str) -> list[str]:
+        """These files, and those in these folders, less the ones that git ignores."""
+        literal = (f":(literal){path}" for path in paths)
+        return names(self.git("ls-files", "-zco", "--exclude-standard", "--", *literal))
+
     def merging(self) -> list[str]:
         """The other parents of the commit that is being made."""
         try:

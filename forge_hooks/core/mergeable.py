@@ -10,7 +10,7 @@ import json
 from collections.abc import Mapping
 
 from forge_hooks.core import state
-from forge_hooks.core.documents import load_object
+from forge_hooks.core.documents import check_version, load_object
 from forge_hooks.core.errors import BadInput
 
 TYPE_CHECKING = False
@@ -22,8 +22,7 @@ ATTRIBUTES = ".forge/.gitattributes"
 
 def parse(content: bytes | None, path: str, version: int) -> dict[str, dict[str, Any]]:
     entries = load_object(content, path)
-    if (found := entries.pop("version", version)) != version:
-        raise BadInput(f"{path} has format version {found!r}; upgrade forge-hooks to read it")
+    check_version(entries.pop("version", version), version, path)
     for key, entry in entries.items():
         if not isinstance(entry, dict):
             raise BadInput(f"{path}: the entry {key!r} must be a JSON object")

@@ -42,6 +42,11 @@ def upward(folder: str) -> Iterator[str]:
     yield ""
 
 
+def is_inside(path: str, folder: str) -> bool:
+    """Whether the path is this folder or lies below it."""
+    return not folder or f"{path}/".startswith(f"{folder}/")
+
+
 def matches(path: str, patterns: Sequence[str]) -> bool:
     """Whether a glob names the path or a folder above it. One with no slash matches any part."""
     from fnmatch import fnmatchcase

@@ -10,7 +10,24 @@ from threading import Thread
 
 from forge_hooks.core.errors import Incomplete
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 CHUNK = 1 << 20
+
+
+def spawn(
+    argv: Sequence[str], cwd: str, env: Mapping[str, str] | None = None, **options: Any
+) -> subprocess.Popen[bytes]:
+    """A stream that `options` does not name is closed. A failure to start is `Incomplete`."""
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    try:
+        return subprocess.Popen(argv, cwd=cwd, env=env, **streams | options)
+    except OSError as error:
+        is_absent = isinstance(error, FileNotFoundError)
+        cause = f"{error.filename} was not found" if is_absent else error.strerror
+        raise Incomplete(f"cannot run {os.path.basename(argv[0])}: {cause}") from None
 
 
 class Child:
@@ -28,12 +45,7 @@ class Child:
         self.name, self.feed, self.ok = os.path.basename(argv[0]), feed, ok
         pipe = subprocess.PIPE
         stdin = subprocess.DEVNULL if feed is None else pipe
-        try:
-            self.process = subprocess.Popen(
-                argv, cwd=cwd, env=env, stdin=stdin, stdout=pipe, stderr=pipe
-            )
-        except FileNotFoundError as error:
-            raise Incomplete(f"cannot run {self.name}: {error.filename} was not found") from None
+        self.process = spawn(argv, cwd, env, stdin=stdin, stdout=pipe, stderr=pipe)
 
     def output(self, timeout: float | None = None) -> bytes:
         """Wait for the end and return all of the standard output."""
@@ -81,7 +93,4 @@ def own_command(*args: str) -> list[str]:
 
 def launch_detached(argv: Sequence[str], cwd: str, env: Mapping[str, str] | None = None) -> None:
     """Start a program that outlives us and holds none of the host's pipes open."""
-    null = subprocess.DEVNULL
-    subprocess.Popen(
-        argv, cwd=cwd, env=env, stdin=null, stdout=null, stderr=null, start_new_session=True
-    )
+    spawn(argv, cwd, env, start_new_session=True)

@@ -13,6 +13,7 @@ GATE_NAMES = (
     "symbols", "secrets", "conflicts", "syntax", "scan", "spec", "weakening", "completion",
     "uicheck",
 )  # fmt: skip
+OPT_IN = ("uicheck",)  # part of the floor only where the `gates` setting names it
 GATE_MODES = ("off", "warn", "on")
 PATH_KINDS = ("ignore", "code", "test", "docs", "config", "data")
 TIERS = ("simple", "standard", "complex")
@@ -74,9 +75,8 @@ def table(keys: Collection[str] | None, check_value: Check) -> Check:
             return "must be a JSON object"
         for key, item in value.items():
             if keys is not None and key not in keys:
-                return f"has no key {key!r}" + (
-                    did_you_mean(key, keys) or f"; use {', '.join(keys)}"
-                )
+                hint = did_you_mean(key, keys) or f"; use {', '.join(keys)}"
+                return f"has no key {key!r}{hint}"
             if fault := check_value(item):
                 return f"has {key!r}, which {fault}"
         return ""
@@ -98,7 +98,7 @@ def branch_name(value: object) -> str:
     name = str(value)
     odd = ".." in name or not set(name).isdisjoint(" \t\n~^:?*[\\")
     unfit = odd or any(part[:1] in ("", ".") for part in name.split("/"))
-    return text(value) or "must be the name of a branch" * unfit
+    return text(value) or ("must be the name of a branch" if unfit else "")
 
 
 SETTINGS = {

@@ -22,9 +22,8 @@ def check(change: Change) -> Verdict:
         return Verdict()
     record = record_for(change)
     if record and record.tests_status == FAIL:
-        message = "tests fail on this code" + (
-            f": {_some(record.failing)}" if record.failing else ""
-        )
+        which = f": {_some(record.failing)}" if record.failing else ""
+        message = f"tests fail on this code{which}"
         fix = f"mend the code, then run {_next_run(change, partial=_is_partial(change))}"
         return _verdict("failing-tests", ERROR, message, fix, record.fingerprint)
     if record and record.deep and record.status == FAIL:

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.paths import DOCS, suffix
+from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
 
 OPEN, CLOSE = b"<" * 7, b">" * 7
-MARKER = rb"(?m)^(?:(?:<{7}|>{7})(?: .*)?|```.*|~~~.*)\r?$"
+MARKER = rb"(?m)^(?:(?:<{7}|>{7})(?: .*)?|[ \t]*(?:```|~~~).*)\r?$"
 QUOTING_SUFFIXES = (".patch", ".diff", ".rej", ".orig", ".snap")
+CAUSE = "a conflict marker was left in"
 FIX = "keep the lines that belong, and delete the markers"
 
 
@@ -27,25 +29,26 @@ def check(change: Change) -> Verdict:
 
 def _markers(file: ChangedFile) -> Iterator[Finding]:
     """A row of `=` alone is a heading's underline, so only the outer markers count."""
-    fenced = inside = False
+    from forge_hooks.core.markdown import Fences
+
+    fences, inside = Fences(), False
     for line, marker in _marker_lines(file):
-        if marker.startswith((b"`", b"~")):
-            fenced = not fenced and file.kind == DOCS
-        elif marker.startswith(OPEN) or (marker.startswith(CLOSE) and not inside):
-            inside = marker.startswith(OPEN)
-            if file.adds(line):
-                # Git always labels its markers. A guide to merging shows them in a code block.
-                certain = len(marker.split()) > 1 and not fenced
-                severity, message = ERROR if certain else WARNING, "a conflict marker was left in"
-                yield Finding(
-                    "conflicts", "conflict-marker", severity, message,
-                    path=file.path, line=line, fix=FIX,
-                )  # fmt: skip
-        elif marker.startswith(CLOSE):
-            inside = False
+        if not marker.startswith((OPEN, CLOSE)):
+            fences.read(decode(marker))
+            continue
+        is_reported = marker.startswith(CLOSE) and inside  # at its opening marker
+        inside = marker.startswith(OPEN)
+        if file.adds(line) and not is_reported:
+            # Git always labels its markers. A guide to merging shows them in a code block.
+            is_certain = len(marker.split()) > 1 and not (file.kind == DOCS and fences.mark)
+            severity = ERROR if is_certain else WARNING
+            yield Finding(
+                "conflicts", "conflict-marker", severity, CAUSE, path=file.path, line=line, fix=FIX
+            )
 
 
 def _marker_lines(file: ChangedFile) -> Iterator[tuple[int, bytes]]:
+    """The markers, and the code fences that may stand around them."""
     import re
 
     line = 1

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
+from importlib import import_module
 
 from forge_hooks.core import waivers
 from forge_hooks.core.change import TREE, Change
 from forge_hooks.core.changed_file import lines_at
 from forge_hooks.core.errors import BadInput, cause_of
 from forge_hooks.core.paths import CODE, CONFIG, DATA, DOCS, INTERNAL, TEST
+from forge_hooks.core.settings import OPT_IN
 from forge_hooks.core.verdict import NOTE, WARNING, Finding, Verdict
 
 ANY = (CODE, TEST, DOCS, CONFIG, DATA, INTERNAL)
 # Each gate, with the kinds of file that can concern it. Only then is its module loaded.
 GATES = {
-    "symbols": (CODE, TEST, CONFIG),
+    "symbols": ANY,
     "secrets": ANY,
     "conflicts": ANY,
-    "syntax": (CODE, TEST, CONFIG, INTERNAL),
+    "syntax": ANY,
     "scan": ANY,
     "spec": ANY,
     "weakening": (CODE, TEST, CONFIG),
@@ -26,7 +27,6 @@ GATES = {
     "settings": (CONFIG, INTERNAL),
     "uicheck": (CODE, DATA),
 }
-OPT_IN = ("uicheck",)  # part of the floor only where the `gates` setting names it
 # These find the same faults in a whole tree as in a change, so an unused waiver there is stale.
 CONTENT_GATES = ("symbols", "secrets", "conflicts", "syntax", "scan", "uicheck")
 
@@ -34,17 +34,14 @@ CONTENT_GATES = ("symbols", "secrets", "conflicts", "syntax", "scan", "uicheck")
 def judge(change: Change, gates: Iterable[str] | None = None) -> Verdict:
     """The verdict of these gates, or of the whole floor."""
     if gates is None:
-        gates = [g for g in GATES if g not in OPT_IN or change.config.gate_mode(g, "") != ""]
+        gates = [g for g in GATES if g not in OPT_IN or g in change.config["gates"]]
     chosen = [gate for gate in gates if change.config.gate_mode(gate) != "off"]
     # A range can hide a secret in commits that cancel out, and a merge a clash between its sides.
     everything = not change.files or bool(change.sides)
     kinds = {file.kind for file in change.files}
-    runs = [_run(gate, change) for gate in chosen if everything or kinds.intersection(GATES[gate])]
-    failed_to_start = [next(run) for run in runs]
+    started = [_start(g, change) for g in chosen if everything or kinds.intersection(GATES[g])]
     # In reverse, so that the first gate's child process has the longest time to work.
-    finished = [next(run, None) for run in reversed(runs)]
-    verdict = Verdict.merge(filter(None, failed_to_start + finished))
-    return settle(change, verdict, chosen)
+    return settle(change, Verdict.merge(finish() for finish in reversed(started)), chosen)
 
 
 def settle(change: Change, verdict: Verdict, gates: Iterable[str] = ()) -> Verdict:
@@ -70,18 +67,30 @@ def settle(change: Change, verdict: Verdict, gates: Iterable[str] = ()) -> Verdi
     return verdict
 
 
-def _run(gate: str, change: Change) -> Iterator[Verdict | None]:
-    """One gate in two steps: start it, then give its verdict. A fault in it spares the others."""
+def _start(gate: str, change: Change) -> Callable[[], Verdict]:
+    """Start one gate, and return what finishes it. A fault in it spares the others."""
     try:
-        __import__(name := f"forge_hooks.gates.{gate}")
-        module = sys.modules[name]
-        finish = module.start(change) if hasattr(module, "start") else lambda: module.check(change)
-        yield None
-        yield finish()
-    except BadInput:
-        raise
+        module = import_module(f"forge_hooks.gates.{gate}")
+        check: Callable[[], Verdict] = (
+            module.start(change) if hasattr(module, "start") else lambda: module.check(change)
+        )
     except Exception as error:
-        yield Verdict(incomplete=[f"{gate}: {cause_of(error)}"])
+        failure = _failure(gate, error)
+        return lambda: failure
+
+    def finish() -> Verdict:
+        try:
+            return check()
+        except Exception as error:
+            return _failure(gate, error)
+
+    return finish
+
+
+def _failure(gate: str, error: Exception) -> Verdict:
+    if isinstance(error, BadInput):  # the user's to mend, whichever gate met it
+        raise error
+    return Verdict(incomplete=[f"{gate}: {cause_of(error)}"])
 
 
 def _quote_sources(change: Change, findings: list[Finding]) -> None:

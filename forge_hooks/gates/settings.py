@@ -4,19 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from forge_hooks.core import config, trust, waivers
+from forge_hooks.core import config, trust, waivers, wires
 from forge_hooks.core.change import RANGE, TREE, Change
 from forge_hooks.core.changed_file import ADDED, ChangedFile
 from forge_hooks.core.errors import BadInput
-from forge_hooks.core.settings import GATE_MODES, SETTINGS
+from forge_hooks.core.settings import GATE_MODES, OPT_IN, SETTINGS
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
 
 ALLOWLISTS = (".gitleaksignore", ".gitleaks.toml")
 DESIGN_REFERENCE = ".forge/design.json"
-WIRING = (
-    ".pre-commit-config.yaml", ".claude/settings.json", ".codex/hooks.json", ".cursor/hooks.json",
-    ".gemini/settings.json", "lefthook.yml", ".husky/pre-commit", ".githooks/pre-commit",
-)  # fmt: skip
 OUR_HOOK = rb"(?m)^[^#\n]*\bforge-(?:hooks|precommit|secrets|symbols|completion|verify|scan|spec)\b"
 FIX = "undo this edit, or leave it for a person to make"
 
@@ -64,7 +60,7 @@ def _loosened(file: ChangedFile) -> Iterator[tuple[str, str]]:
         yield "allowlist-edited", "the allowlist of secrets gains lines"
     elif file.old_path == DESIGN_REFERENCE and file.status != ADDED:
         yield "loosened-setting", "the design reference is changed"
-    elif file.old_path in WIRING and _unwires(file):
+    elif file.old_path in wires.ALL and _unwires(file):
         yield "hook-removed", "a hook that runs the gates is removed or switched off"
 
 
@@ -92,17 +88,21 @@ def _is_stricter(key: str, before: object, after: object) -> bool:
     if SETTINGS[key].check(before) or SETTINGS[key].check(after):
         return False
     if key == "gates" and isinstance(before, dict) and isinstance(after, dict):
-        rank = GATE_MODES.index
-        return all(rank(after.get(g, "on")) >= rank(before.get(g, "on")) for g in before | after)
+        return all(_rank(after, gate) >= _rank(before, gate) for gate in before | after)
     if isinstance(before, int | float) and isinstance(after, int | float):
         return after < before if key == "blastRadius" else after > before
     return False
 
 
+def _rank(modes: dict[str, str], gate: str) -> int:
+    return GATE_MODES.index(modes.get(gate, "off" if gate in OPT_IN else "on"))
+
+
 def _unwires(file: ChangedFile) -> bool:
     import re
 
-    old, new = file.old_content or b"", (file.content or b"") * (file.path == file.old_path)
+    is_in_place = file.path == file.old_path  # no host reads it under another name
+    old, new = file.old_content or b"", (is_in_place and file.content) or b""
     before, after = (len(re.findall(OUR_HOOK, content)) for content in (old, new))
     was_off, is_off = (re.search(rb'"disableAllHooks"\s*:\s*true', c) for c in (old, new))
     return after < before or bool(is_off and not was_off)

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from forge_hooks.core import wires
 from forge_hooks.core.actor import AGENT_VARIABLES
 from forge_hooks.core.change import Change
 from forge_hooks.core.config import Config
@@ -87,12 +88,12 @@ class Rig:
 
 def _git(plan: Plan, rig: Rig) -> Iterator[Wire]:
     others = [name for name in pre_commit_config.hook_ids(plan) if not name.startswith("forge-")]
-    if plan.read(pre_commit_config.PATH) is not None:
+    if pre_commit_config.is_used(plan):
         shutil.copy(plan.root / pre_commit_config.PATH, rig.root)
         rig.repo.git("add", "-f", pre_commit_config.PATH)
-    for hook in git_hooks.COMMIT_HOOKS:
+    for hook in wires.COMMIT_HOOKS:
         if jobs := lefthook.our_jobs(plan, hook):  # the project's other jobs are not ours to run
-            (rig.root / lefthook.PATHS[0]).write_text(json.dumps({hook: {"jobs": jobs}}))
+            (rig.root / wires.LEFTHOOK[0]).write_text(json.dumps({hook: {"jobs": jobs}}))
         script = git_hooks.folder(plan.repo) / hook
         if not os.access(script, os.X_OK):
             fault: str | None = "the hook is missing, or not executable"
@@ -110,9 +111,9 @@ def _agents(plan: Plan, scratch: Path) -> Iterator[Wire]:
 
 
 def _agent(plan: Plan, agent: Agent, scratch: Path) -> Iterator[Wire]:
-    wired = {
-        e: c for p in agent.files for e, c in agent_hooks.wired_commands(plan, agent, p).items()
-    }
+    wired: dict[str, str] = {}
+    for path in agent.files:
+        wired |= agent_hooks.wired_commands(plan, agent, path)
     if agent.name == "claude" and plugin.is_enabled(plan.root):
         wired = dict.fromkeys(agent.dialect.NAMES.values(), plugin.COMMAND) | wired
     if not wired:
@@ -153,10 +154,10 @@ def _trials(dialect: Any) -> dict[str, tuple[dict[str, Any], str, str]]:
 
 def _gates(repo: Repository, rig: Rig) -> Iterator[Wire]:
     verdict = floor.judge(Change.staged(rig.repo), ["symbols"])
-    causes = "; ".join(verdict.incomplete) or "an invented name got through"
-    yield Wire(
-        "symbols", *((PASS, "caught an invented name") if verdict.errors else (FAIL, causes))
-    )
+    if verdict.errors:
+        yield Wire("symbols", PASS, "caught an invented name")
+    else:
+        yield Wire("symbols", FAIL, "; ".join(verdict.incomplete) or "an invented name got through")
     config = Config.load(repo.root)
     if faults := config.faults():
         yield Wire("settings", FAIL, "; ".join(faults))

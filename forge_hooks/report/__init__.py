@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import sys
+from importlib import import_module
 
 from forge_hooks.core.verdict import EXIT_STATUS, PASS, Verdict
 
@@ -11,8 +11,7 @@ FORMATS = ("text", "json", "sarif", "github")
 
 def emit(verdict: Verdict, style: str = "text") -> int:
     """Print the verdict and return its exit status. Clean text is no text."""
-    if style != "text" or verdict.findings or verdict.status != PASS:
-        __import__(name := f"{__name__}.{style}")
-        if output := sys.modules[name].render(verdict):
-            print(output)
+    is_silent = style == "text" and not verdict.findings and verdict.status == PASS
+    if not is_silent and (output := import_module(f"{__name__}.{style}").render(verdict)):
+        print(output)
     return EXIT_STATUS[verdict.status]

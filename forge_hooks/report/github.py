@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from forge_hooks.core.text import printable
 from forge_hooks.core.verdict import NOTE, Verdict
 from forge_hooks.report.redact import ordered
 from forge_hooks.report.text import safe
@@ -27,7 +26,7 @@ def render(verdict: Verdict) -> str:
 
 def _command(level: str, message: str, **properties: object) -> str:
     def escape(value: object) -> str:
-        return printable(str(value)).replace("%", "%25").replace(":", "%3A").replace(",", "%2C")
+        return safe(str(value)).replace("%", "%25").replace(":", "%3A").replace(",", "%2C")
 
     listed = ",".join(f"{key}={escape(value)}" for key, value in properties.items() if value)
     return f"::{level} {listed}::{safe(message).replace('%', '%25')}"

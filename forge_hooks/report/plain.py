@@ -24,7 +24,7 @@ def _block(block: Block) -> str:
     if isinstance(block, Table):
         return table(block.header, block.rows)
     if isinstance(block, Remark):
-        where = f"{block.place}: " * bool(block.place)
+        where = f"{block.place}: " if block.place else ""
         return f"  {printable(where + block.message)} {paint(f'[{block.rule}]', 'dim')}"
     assert isinstance(block, str)
     return textwrap.fill(printable(block), WIDTH)

@@ -28,7 +28,7 @@ def _result(finding: Finding) -> dict[str, object]:
     text = redact(finding.message + (f" (fix: {finding.fix})" if finding.fix else ""))
     # GitHub drops a result that has no place, so one about the whole change points at the root.
     location = {
-        "artifactLocation": {"uri": quote(os.fsencode(finding.path or "."))},
+        "artifactLocation": {"uri": quote(os.fsencode(redact(finding.path or ".")))},
         "region": {"startLine": finding.line or 1},
     }
     return {

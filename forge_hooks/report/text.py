@@ -39,7 +39,7 @@ def describe(finding: Finding) -> str:
 
 
 def place(finding: Finding) -> str:
-    return printable(finding.path or "") + (f":{finding.line}" if finding.line else "")
+    return safe(finding.path or "") + (f":{finding.line}" if finding.line else "")
 
 
 def tally(verdict: Verdict) -> str:

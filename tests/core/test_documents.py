@@ -4,7 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forge_hooks.core.documents import Malformed, OverLimit, load_json, load_toml, load_yaml
+from forge_hooks.core.documents import (
+    Malformed,
+    OverLimit,
+    load_ini,
+    load_json,
+    load_toml,
+    load_yaml,
+)
 
 VALUES = st.recursive(
     st.none() | st.integers() | st.text('/*",]\\ \né'),
@@ -57,3 +64,10 @@ def test_a_document_at_the_limit_is_read():
 def test_a_value_that_does_not_fit_its_tag_is_malformed(tag):
     with pytest.raises(Malformed, match="tag"):
         load_yaml(f"a: !!{tag}".encode(), "f")
+
+
+def test_ini_keys_are_folded_and_may_be_bare():
+    text = b"\xef\xbb\xbf[tool:pytest]\r\nAddOpts = -q\r\nbare\r\n"
+    assert load_ini(text, "f") == {"tool:pytest": {"addopts": "-q", "bare": ""}}
+    with pytest.raises(Malformed, match="f:2:"):
+        load_ini(b"\nkey = 1\n", "f")

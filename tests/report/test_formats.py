@@ -25,6 +25,15 @@ def test_repository_text_stays_text_and_secrets_stay_out(capsys, style):
     assert not any(line.startswith(("::set-env", "::error::x")) for line in output.splitlines())
 
 
+@pytest.mark.parametrize("style", FORMATS)
+def test_a_secret_in_a_files_name_stays_out(capsys, style):
+    finding = Finding("syntax", "rule", "error", "a fault", path=f"keys/{fake_token()}.py", line=1)
+    emit(Verdict([finding]), style)
+    output = capsys.readouterr().out
+    assert "keys/" in output
+    assert fake_token()[-12:] not in output
+
+
 def test_json_has_the_contracts_keys(capsys):
     (finding,) = json.loads(shown(capsys, "json"))["findings"]
     assert " ".join(finding) == "id gate rule severity path line symbol message fix"

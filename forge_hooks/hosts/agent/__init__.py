@@ -5,7 +5,7 @@ A dialect is a module with `read` and `write`, its events' `NAMES`, a `SHELL_TOO
 
 from __future__ import annotations
 
-import sys
+from importlib import import_module
 
 from forge_hooks.core.errors import cause_of
 from forge_hooks.hosts.agent.event import PROMPT, Answer, Event
@@ -33,8 +33,7 @@ def answer(dialect_name: str, payload: dict[str, Any]) -> dict[str, Any] | None:
 
 
 def load(module: str) -> Any:
-    __import__(name := f"{__name__}.{module}")
-    return sys.modules[name]
+    return import_module(f"{__name__}.{module}")
 
 
 def _handle(event: Event) -> Answer | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from forge_hooks.core import state
+from forge_hooks.core import state, wires
 from forge_hooks.hosts.agent.event import (
     AFTER_EDIT,
     BEFORE_TOOL,
@@ -29,7 +29,6 @@ NAMES = {
     STOP: "stop",
 }
 SHELL_TOOL, EDIT_TOOLS = "Shell", ("Write", "Delete")
-SETTINGS = ".cursor/hooks.json"
 # Cursor counts follow-ups by conversation, so the count does not tell whether this stop follows a
 # block. This is its own default limit, which it does not apply to Claude Code's hooks.
 MOST_FOLLOW_UPS = 5
@@ -66,7 +65,7 @@ def write(event: Event, answer: Answer) -> dict[str, Any]:
 
 def is_wired(payload: dict[str, Any]) -> bool:
     """Whether Cursor's own settings send us this event too."""
-    content = state.read(_workspace(payload), SETTINGS) or b""
+    content = state.read(_workspace(payload), wires.CURSOR) or b""
     return b"hook --agent cursor" in content
 
 

@@ -8,13 +8,8 @@ from collections.abc import Sequence
 from forge_hooks.core.root import find_root
 
 # Each kind is also the name of the module that handles it.
-START, PROMPT, BEFORE_TOOL, AFTER_EDIT, STOP = (
-    "start",
-    "prompt",
-    "before_tool",
-    "after_edit",
-    "stop",
-)
+START, PROMPT, STOP = "start", "prompt", "stop"
+BEFORE_TOOL, AFTER_EDIT = "before_tool", "after_edit"
 
 
 class Event:

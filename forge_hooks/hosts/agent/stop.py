@@ -6,6 +6,7 @@ While a drive of the task loop is on, a stop that the gates allow is sent back t
 from __future__ import annotations
 
 import os
+from importlib import import_module
 from threading import Thread
 
 from forge_hooks.core.git import Repository
@@ -36,7 +37,7 @@ def handle(event: Event) -> Answer | None:
     from forge_hooks.core.baseline import Baseline
     from forge_hooks.gates import floor
 
-    Thread(target=lambda: [*map(__import__, NEEDED_SOON)], daemon=True).start()
+    Thread(target=_preload, daemon=True).start()
     change = Baseline(disk, session).change()
     session.claim(change.by_path)
     verdict = floor.judge(change) if change.files else None
@@ -49,6 +50,11 @@ def handle(event: Event) -> Answer | None:
     if not (gate and drive) or gate.block:
         return gate or drive
     return Answer(block=drive.block, tell_user=f"{gate.tell_user}\n{drive.tell_user}".strip())
+
+
+def _preload() -> None:
+    for module in NEEDED_SOON:
+        import_module(module)
 
 
 def _drive(session: Session, change: Change) -> Answer | None:

@@ -8,29 +8,22 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
+from forge_hooks.core import wires
 from forge_hooks.core.root import relative_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.core.shell import Command
 
-GIT_HOOKS = ("pre-commit", "pre-merge-commit", "pre-push")
 READ_ONLY = {
     ".forge/local": "the gates' own evidence and state",
     ".forge/waivers.json": "the waivers, which only a person writes",
     ".forge/ledger": "the ledger, which `forge ledger` writes",
     ".git/config": "git's settings, which say where the hooks are",
-    **{f".git/hooks/{name}": "a git hook" for name in GIT_HOOKS},
+    **{f".git/hooks/{name}": "a git hook" for name in wires.GIT_HOOKS},
 }
 # These may be edited, since the floor reports an edit that drops the gates.
-IRREMOVABLE = dict.fromkeys(
-    (
-        ".pre-commit-config.yaml", ".husky/pre-commit", ".githooks/pre-commit", "lefthook.yml",
-        ".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json",
-        ".cursor/hooks.json", ".gemini/settings.json",
-    ),
-    "the wiring of the gates",
-)  # fmt: skip
+IRREMOVABLE = dict.fromkeys(wires.ALL, "the wiring of the gates")
 
 REMOVERS = ("rm", "unlink", "shred", "trash", "mv")
 WRITERS = ("tee", "touch", "truncate", "sponge", "chattr", "patch", "ed")

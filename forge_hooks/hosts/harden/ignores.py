@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator
 
+from forge_hooks.core import wires
 from forge_hooks.core.git import Repository, names
 from forge_hooks.hosts.wiring import blocks
 from forge_hooks.hosts.wiring.plan import Plan
@@ -32,7 +33,7 @@ def add(plan: Plan) -> None:
     absent += [name for name in EDITOR_FOLDERS if not plan.repo.git("ls-files", "--", name)]
     lines = [
         *SECRET_FILES,
-        "/.claude/settings.local.json",
+        f"/{wires.CLAUDE_PERSONAL}",
         "# Stand-ins that Claude Code's sandbox mounts. Real folders in .claude are not ignored.",
         *(f"/{name}" for name in absent),
         *(rule for name in AGENT_FOLDERS for rule in (f"/.claude/{name}", f"!/.claude/{name}/")),

@@ -13,14 +13,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from forge_hooks.core import wires
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.process import Child
 from forge_hooks.hosts.harden import ignores
 from forge_hooks.hosts.harden.setting_types import wrong_types
 from forge_hooks.hosts.wiring import json_settings, pre_commit_config
-from forge_hooks.hosts.wiring.claude import PERSONAL, SHARED
 from forge_hooks.hosts.wiring.plan import Plan
 
+SHARED, PERSONAL = wires.CLAUDE, wires.CLAUDE_PERSONAL
 RECEIPT, VERSION = ".claude/forge-harden.json", 1
 SWITCHES = {"enabled": True, "allowUnsandboxedCommands": False}
 HOME_SECRETS = (
@@ -66,7 +67,7 @@ def gaps(plan: Plan) -> Iterator[str]:
         if settings.get("disableAllHooks"):
             yield f"{path} sets disableAllHooks, so no gate runs in Claude Code"
     yield from _machine_gaps()
-    if plan.read(pre_commit_config.PATH) is not None:
+    if pre_commit_config.is_used(plan):
         yield from _stash_gaps(plan)
 
 
@@ -79,7 +80,7 @@ def _wanted(plan: Plan) -> Settings:
     ]
     variables = [{"name": name, "mode": "deny"} for name in SECRET_VARIABLES]
     sandbox: Settings = {**SWITCHES, "credentials": {"envVars": variables}}
-    if plan.read(pre_commit_config.PATH) is not None:
+    if pre_commit_config.is_used(plan):
         sandbox["filesystem"] = {"allowWrite": list(STASHES.values())}
     # A `Read` rule binds the Read tool and, through the sandbox, the shell too.
     deny = [f"Read({path})" for path in hidden + [f"~/{name}" for name in HOME_SECRETS]]

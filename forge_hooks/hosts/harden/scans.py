@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from forge_hooks.core import wires
 from forge_hooks.core.change import Change
 from forge_hooks.core.invocation import forge_command
 from forge_hooks.hosts.wiring import blocks, git_hooks, pre_commit_config
 from forge_hooks.hosts.wiring.plan import Plan
 
 OWNER, HOOK_ID, WHY = "harden", "forge-secrets", "scan for secrets"
-HOOKS = (*git_hooks.COMMIT_HOOKS, "pre-push")
 # `protect` is the one spelling that every gitleaks 8 knows.
 GITLEAKS = (
     "! command -v gitleaks >/dev/null || "
@@ -23,7 +23,7 @@ GITLEAKS_ENTRY = (
     "      name: gitleaks, where it is installed",
     f"      entry: sh -c '{GITLEAKS}'",
     "      language: system",
-    f"      stages: [{', '.join(git_hooks.COMMIT_HOOKS)}]",
+    f"      stages: [{', '.join(wires.COMMIT_HOOKS)}]",
     "      pass_filenames: false",
 )
 
@@ -32,7 +32,7 @@ def add(plan: Plan) -> None:
     config = plan.read(pre_commit_config.PATH)
     if config is not None:
         _add_entries(plan, config)
-    for hook in HOOKS:
+    for hook in wires.GIT_HOOKS:
         if config is not None and git_hooks.is_managed(plan, hook):
             git_hooks.remove(plan, hook, OWNER)
         else:
@@ -41,7 +41,7 @@ def add(plan: Plan) -> None:
 
 def remove(plan: Plan) -> None:
     pre_commit_config.remove(plan, OWNER)
-    for hook in HOOKS:
+    for hook in wires.GIT_HOOKS:
         git_hooks.remove(plan, hook, OWNER)
 
 
@@ -56,7 +56,7 @@ def _add_entries(plan: Plan, config: str) -> None:
         return
     present, lines = pre_commit_config.hook_ids(plan), list[str]()
     if HOOK_ID not in present:
-        lines += pre_commit_config.entry(HOOK_ID, "secrets", HOOKS)
+        lines += pre_commit_config.entry(HOOK_ID, "secrets", wires.GIT_HOOKS)
     if not any(str(hook_id).startswith("gitleaks") for hook_id in present):
         lines += GITLEAKS_ENTRY
     if lines:
@@ -65,7 +65,7 @@ def _add_entries(plan: Plan, config: str) -> None:
 
 def _lines(plan: Plan, hook: str) -> list[str]:
     scan = git_hooks.command(plan.repo, "secrets")
-    if hook in git_hooks.COMMIT_HOOKS:
+    if hook in wires.COMMIT_HOOKS:
         return [f"{scan} || exit $?", f"{GITLEAKS} || exit $?"]
     # Git lists the refs on standard input, once. The rest of the hook gets them back.
     return [

@@ -62,8 +62,7 @@ def remove(plan: Plan, agent: Agent) -> None:
 
 
 def settings_in(plan: Plan, agent: Agent, path: str) -> dict[str, Any]:
-    content = (plan.read(path) or "").encode(errors="surrogateescape")
-    return load_object(content, path, comments=agent.comments)
+    return load_object(plan.content(path), path, comments=agent.comments)
 
 
 def wired_commands(plan: Plan, agent: Agent, path: str) -> dict[str, str]:

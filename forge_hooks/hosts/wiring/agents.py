@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from forge_hooks.core import wires
 from forge_hooks.hosts import agent
-from forge_hooks.hosts.agent import cursor
 from forge_hooks.hosts.agent.event import AFTER_EDIT, BEFORE_TOOL
-from forge_hooks.hosts.wiring import claude
 
 
 @dataclass(frozen=True)
@@ -44,18 +43,10 @@ class Agent:
         return {**matcher, "hooks": [hook]} if self.grouped else {**matcher, "command": command}
 
 
-AGENTS = {
-    each.name: each
-    for each in (
-        Agent("claude", "Claude Code", claude.SHARED, claude.PERSONAL),
-        Agent("codex", "Codex", ".codex/hooks.json", consent="you trust them with /hooks"),
-        Agent(
-            "cursor", "Cursor", cursor.SETTINGS, grouped=False, version=1,
-            consent="you trust the workspace",
-        ),
-        Agent(
-            "gemini", "Gemini CLI", ".gemini/settings.json", comments=True,
-            consent="you trust the folder",
-        ),
-    )
-}  # fmt: skip
+CLAUDE = Agent("claude", "Claude Code", wires.CLAUDE, wires.CLAUDE_PERSONAL)
+CODEX = Agent("codex", "Codex", wires.CODEX, consent="you trust them with /hooks")
+CURSOR = Agent(
+    "cursor", "Cursor", wires.CURSOR, grouped=False, version=1, consent="you trust the workspace"
+)
+GEMINI = Agent("gemini", "Gemini CLI", wires.GEMINI, comments=True, consent="you trust the folder")
+AGENTS = {each.name: each for each in (CLAUDE, CODEX, CURSOR, GEMINI)}

@@ -14,7 +14,6 @@ from forge_hooks.core.invocation import installed_command
 from forge_hooks.hosts.wiring import blocks
 from forge_hooks.hosts.wiring.plan import Plan
 
-COMMIT_HOOKS = ("pre-commit", "pre-merge-commit")
 SHEBANG = "#!/bin/sh\n"
 KEPT = ".before-forge"  # the ending given to a hook that cannot take our lines
 SHELL_SCRIPT = re.compile(r"(?!#!)|#!.*\b(?:ba|da|z|k)?sh\b")

@@ -15,7 +15,7 @@ from forge_hooks.hosts.wiring.plan import Plan
 
 
 def read(plan: Plan, path: str) -> dict[str, Any]:
-    return load_object((plan.read(path) or "").encode(errors="surrogateescape"), path)
+    return load_object(plan.content(path), path)
 
 
 @contextmanager

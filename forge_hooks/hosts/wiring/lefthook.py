@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
+from forge_hooks.core import wires
 from forge_hooks.core.documents import load_yaml
 from forge_hooks.hosts.wiring.plan import Plan
-
-PATHS = ("lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml")
 
 
 def our_jobs(plan: Plan, hook: str) -> list[dict[str, Any]]:
     """The jobs and commands of this git hook that run the floor."""
-    for path in PATHS:
-        if "forge" in (text := plan.read(path) or ""):
-            settings = load_yaml(text.encode(errors="replace"), path)
+    for path in wires.LEFTHOOK:
+        if b"forge" in (content := plan.content(path)):
+            settings = load_yaml(content, path)
             return _within(settings.get(hook)) if isinstance(settings, dict) else []
     return []
 

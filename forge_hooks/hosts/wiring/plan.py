@@ -33,6 +33,10 @@ class Plan:
             return None
         return content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
 
+    def content(self, path: str) -> bytes:
+        """Likewise, for a parser. An absent file is an empty one."""
+        return self._bytes(self.root / path) or b""
+
     def write(self, path: str | Path, text: str | None, why: str, mode: int | None = None) -> None:
         """Plan a write, or with None a deletion. One that changes nothing is dropped."""
         full = self.root / path
@@ -66,15 +70,20 @@ class Plan:
             {"path": os.path.relpath(p, self.root), "why": e.why} for p, e in self.edits.items()
         ]
 
+    def describe(self, verb: str) -> list[str]:
+        return [f"{verb} {edit['path']}: {edit['why']}" for edit in self.summary()]
+
     def _bytes(self, path: Path) -> bytes | None:
         if edit := self.edits.get(path) or self.edits.get(path.resolve()):
             return edit.moved_from.read_bytes() if edit.moved_from else edit.content
-        moved_away = any(edit.moved_from == path for edit in self.edits.values())
-        return path.read_bytes() if path.is_file() and not moved_away else None
+        return path.read_bytes() if path.is_file() and not self._is_moved_away(path) else None
+
+    def _is_moved_away(self, path: Path) -> bool:
+        return any(edit.moved_from == path for edit in self.edits.values())
 
     def _followed(self, path: Path) -> Path:
         """A link within the repository is written through. One that leads out is refused."""
-        if any(edit.moved_from == path for edit in self.edits.values()):
+        if self._is_moved_away(path):
             return path
         if path.is_relative_to(self.root) and not path.resolve().is_relative_to(self.root):
             raise BadInput(

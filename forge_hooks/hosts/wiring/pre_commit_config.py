@@ -9,16 +9,21 @@ from importlib import metadata
 
 import yaml
 
+from forge_hooks.core import wires
 from forge_hooks.core.documents import load_yaml
 from forge_hooks.core.errors import BadInput
 from forge_hooks.hosts.wiring import blocks
 from forge_hooks.hosts.wiring.plan import Plan
 
-PATH = ".pre-commit-config.yaml"
+PATH = wires.PRE_COMMIT
+
+
+def is_used(plan: Plan) -> bool:
+    return plan.read(PATH) is not None
 
 
 def hook_ids(plan: Plan) -> list[str]:
-    config = load_yaml((plan.read(PATH) or "").encode(errors="replace"), PATH)
+    config = load_yaml(plan.content(PATH), PATH)
     try:
         return [hook["id"] for repo in config["repos"] or () for hook in repo["hooks"]]
     except (TypeError, KeyError):
@@ -52,7 +57,7 @@ def entry(hook_id: str, command: str, stages: Sequence[str]) -> list[str]:
 
 def add(plan: Plan, owner: str, lines: Sequence[str], why: str) -> None:
     text = plan.read(PATH) or ""
-    load_yaml(text.encode(errors="replace"), PATH)  # a damaged file is named, and left alone
+    load_yaml(plan.content(PATH), PATH)  # a damaged file is named, and left alone
     text = re.sub(r"^repos:[ \t]*\[[ \t]*\]", "repos:", text, flags=re.M)
     top = yaml.compose(text)
     pairs = top.value if isinstance(top, yaml.MappingNode) else []

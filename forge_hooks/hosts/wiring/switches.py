@@ -17,8 +17,7 @@ CODEX_CONFIG = ".codex/config.toml"
 def switched_off(plan: Plan, agent: Agent) -> Iterator[tuple[str, str]]:
     """Each such setting, after the file that holds it."""
     if agent.name == "codex":
-        content = (plan.read(CODEX_CONFIG) or "").encode(errors="replace")
-        files = {CODEX_CONFIG: load_toml(content, CODEX_CONFIG)}
+        files = {CODEX_CONFIG: load_toml(plan.content(CODEX_CONFIG), CODEX_CONFIG)}
     else:
         files = {path: settings_in(plan, agent, path) for path in agent.files}
     for path, settings in files.items():
