@@ -24,7 +24,7 @@ GATES = {
     "spec": ANY,
     "weakening": (CODE, TEST, CONFIG),
     "completion": (CODE, TEST, DATA),
-    "settings": (CONFIG, INTERNAL),
+    "settings": ANY,
     "uicheck": (CODE, DATA),
 }
 # These find the same faults in a whole tree as in a change, so an unused waiver there is stale.
