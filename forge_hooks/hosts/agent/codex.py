@@ -8,6 +8,7 @@ from forge_hooks.hosts.agent.payload import argument, event_from
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
 NAMES, write = claude.NAMES, claude.write
@@ -18,8 +19,7 @@ def read(payload: dict[str, Any]) -> Event | None:
     if payload.get("tool_name") not in EDIT_TOOLS:
         return event_from(payload, NAMES)
     edited, deleted = list[str](), list[str]()
-    for line in argument(payload, "command").split("\n"):
-        header, _, path = line.rstrip().partition(": ")
+    for header, path in _headers(argument(payload, "command")):
         if header in ("*** Add File", "*** Update File"):
             edited.append(path)
         elif header == "*** Delete File":
@@ -29,3 +29,13 @@ def read(payload: dict[str, Any]) -> Event | None:
             edited.append(path)
     # A patch that names no file is still not a command.
     return event_from(payload, NAMES, edited=edited, deleted=deleted) if edited or deleted else None
+
+
+def _headers(patch: str) -> Iterator[tuple[str, str]]:
+    """Codex accepts an indented header, except in an update, where that is a line of context."""
+    in_update = False
+    for line in patch.split("\n"):
+        header, _, path = (line.rstrip() if in_update else line.strip()).partition(": ")
+        if header.startswith("*** ") and path:
+            in_update = header in ("*** Update File", "*** Move to")
+            yield header, path

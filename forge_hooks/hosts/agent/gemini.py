@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+import os
+from contextlib import suppress
+
+from forge_hooks.core import state
+from forge_hooks.core.session import Session
 from forge_hooks.hosts.agent.event import (
     AFTER_EDIT,
     BEFORE_TOOL,
@@ -25,11 +30,16 @@ NAMES = {
     STOP: "AfterAgent",
 }
 SHELL_TOOL, EDIT_TOOLS = "run_shell_command", ("write_file", "replace")
+SENT_BACK = "sent-back"  # there from a blocked stop until the user's next prompt
 
 
 def read(payload: dict[str, Any]) -> Event | None:
-    edited, folder = edited_file(payload, EDIT_TOOLS), argument(payload, "dir_path")
-    return event_from(payload, NAMES, edited=edited, folder=folder)
+    folder = argument(payload, "dir_path")
+    event = event_from(payload, NAMES, edited=_edited(payload), folder=folder)
+    if event and event.root:
+        event.prompt = _as_typed(event.prompt)
+        _track_blocks(event, Session(event.root, event.session))
+    return event
 
 
 def write(event: Event, answer: Answer) -> dict[str, Any]:
@@ -40,3 +50,29 @@ def write(event: Event, answer: Answer) -> dict[str, Any]:
         context = {"hookEventName": NAMES[event.kind], "additionalContext": answer.advice}
         reply["hookSpecificOutput"] = context
     return reply
+
+
+def _edited(payload: dict[str, Any]) -> list[str]:
+    """Gemini drops a leading `@` and completes a partial path, and then says where it wrote."""
+    match payload.get("tool_response"):
+        case {"returnDisplay": {"filePath": str(written)}}:
+            return [written]
+    return [path.removeprefix("@") for path in edited_file(payload, EDIT_TOOLS)]
+
+
+def _as_typed(prompt: str) -> str:
+    """Without the handoff that Gemini puts before it, or the `@files` that it puts after."""
+    if prompt.startswith("<hook_context>"):
+        prompt = prompt.split("</hook_context>\n\n", 1)[-1]
+    return prompt.partition("\n--- Content from referenced files ---")[0]
+
+
+def _track_blocks(event: Event, session: Session) -> None:
+    """Gemini clears `stop_hook_active` as soon as the agent uses a tool, so we keep our own."""
+    if event.kind == STOP:
+        event.continuing |= session.has(SENT_BACK)
+    elif event.kind == PROMPT and event.prompt.startswith("forge: "):
+        session.first_time(SENT_BACK)
+    elif event.kind == PROMPT:
+        with suppress(OSError):
+            os.remove(state.local_path(session.root, session.file(SENT_BACK)))
