@@ -6,8 +6,8 @@ it waits for a resolver.
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
+from importlib import import_module
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.paths import INTERNAL, JAVASCRIPT
@@ -42,8 +42,7 @@ def start(change: Change) -> Callable[[], Verdict]:
         findings: list[Finding] = []
         for language, endings in OTHER_LANGUAGES.items():
             if any(path.endswith(endings) for path in paths):
-                __import__(name := f"{__name__}.{language}")
-                findings += sys.modules[name].findings(change)
+                findings += import_module(f"{__name__}.{language}").findings(change)
         findings += finish_python()
         for finding in Verdict(findings).errors:
             if is_sample(finding.path or ""):

@@ -7,180 +7,104 @@ change removes. What it finds is then sought in the old snapshot, where it is no
 from __future__ import annotations
 
 import re
-from functools import cached_property
 from itertools import islice
 
-from forge_hooks.atlas.languages.folders import upward
-from forge_hooks.atlas.languages.trees import occurrences
-from forge_hooks.atlas.project import Project
-from forge_hooks.core.changed_file import PARSE_LIMIT, RENAMED
-from forge_hooks.core.grammars import BY_SUFFIX, parse
+from forge_hooks.core.changed_file import EVERY_LINE, RENAMED
 from forge_hooks.core.paths import matches, suffix
-from forge_hooks.core.text import decode, nearest
+from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import ERROR, WARNING, Finding
 from forge_hooks.gates.samples import is_sample
+from forge_hooks.gates.symbols import rules
+from forge_hooks.gates.symbols.checker import fill
+from forge_hooks.gates.symbols.focus import Focus
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Iterable, Iterator
-    from typing import Any, ClassVar, TypeVar
-
-    from tree_sitter import Node
+    from collections.abc import Collection, Iterable, Iterator
 
     from forge_hooks.core.change import Change
     from forge_hooks.core.changed_file import ChangedFile
-    from forge_hooks.core.snapshot import Snapshot
+    from forge_hooks.gates.symbols.checker import Checker, Fault
 
-    Method = TypeVar("Method", bound=Callable[..., Any])
-    Focus = Callable[[int, str], bool]  # whether to look at a name on a line
-
-UNDEFINED_NAME, MISSING_MODULE = "undefined-name", "missing-module"
-MISSING_IMPORT, MISSING_ATTRIBUTE = "missing-import", "missing-attribute"
-UNDECLARED_PACKAGE = "undeclared-package"
 FIXES = {
-    UNDEFINED_NAME: "import it or define it",
-    MISSING_MODULE: "correct the path, or create the file and add it to git",
-    MISSING_IMPORT: "import a name that exists, or add this one to the module",
-    MISSING_ATTRIBUTE: "use a member that exists, or add this one",
-    UNDECLARED_PACKAGE: "check that this package is real and the one you mean, then declare it",
+    rules.UNDEFINED_NAME: "import it or define it",
+    rules.MISSING_MODULE: "correct the path, or create the file and add it to git",
+    rules.MISSING_IMPORT: "import a name that exists, or add this one to the module",
+    rules.MISSING_ATTRIBUTE: "use a member that exists, or add this one",
+    rules.UNDECLARED_PACKAGE: "check that this is the real package you mean, then declare it",
 }
 PRECEDENTS = 5  # how many old files are searched for the same fault
 
 
-def remembered(method: Method) -> Method:
-    """A function of a checker that works out each answer once."""
+class Comparison:
+    def __init__(self, change: Change, language: type[Checker]) -> None:
+        self.change, self.after = change, language(change.after)
+        # In a merge, one side may remove what the other has begun to use.
+        self.sides = [(side, language(side.before)) for side in change.sides or [change]]
 
-    def recall(self: Checker, *args: object) -> object:
-        if (key := (method, *args)) not in self.memory:
-            self.memory[key] = method(self, *args)
-        return self.memory[key]
+    def findings(self) -> Iterator[Finding]:
+        removed = set(self._removed())
+        words = {word for word, _ in removed}
+        ignored = self.change.config.paths.get("ignore", ())
+        changed = {f.path: f for f in self.change.select(*self.after.SUFFIXES) if f.content}
+        for path in dict.fromkeys([*changed, *self._users(removed)]):
+            if not matches(path, ignored):
+                yield from self._new_faults(path, changed.get(path), words)
 
-    return recall  # type: ignore[return-value]
+    def _removed(self) -> Iterator[tuple[str, str]]:
+        for side, before in self.sides:
+            for file in side.files:
+                if file.old_content and (offered := before.offers(file.old_path)):
+                    lost = offered - self.after.offers(file.old_path)
+                    yield from ((word, owner) for word, owner in lost if word)
 
+    def _users(self, removed: set[tuple[str, str]]) -> Iterator[str]:
+        """A member's name may be as common as `get`, so its user must name its type as well."""
+        needs = {(word, owner if owner.isidentifier() else "") for word, owner in removed}
+        for path in self.after.snapshot.grep({word for word, _ in needs}, self.after.globs):
+            text = self.after.source(path).decode()
+            if any(word in text and owner in text for word, owner in needs):
+                yield path
 
-class Fault:
-    def __init__(
-        self,
-        rule: str,
-        line: int,
-        name: str,
-        message: str,
-        options: Iterable[str] = (),
-        *,
-        certain: bool = True,
-        fix: str = "",
-    ) -> None:
-        self.rule, self.line, self.name, self.message = rule, line, name, message
-        self.options, self.certain, self.fix = options, certain, fix  # options: the real names
-
-
-class Checker:
-    """What a language provides. Each instance reads one snapshot."""
-
-    SUFFIXES: ClassVar[tuple[str, ...]]
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        self.memory: dict[tuple[object, ...], Any] = {}
-
-    def offers(self, path: str) -> set[tuple[str, str]]:
-        """What others can rely on in a file: each word, with its type or a description."""
-        raise NotImplementedError
-
-    def faults(self, path: str, focus: Focus) -> Iterable[Fault]:
-        raise NotImplementedError
-
-    @cached_property
-    def project(self) -> Project:
-        return Project(self.snapshot.entries, self.snapshot.read)
-
-    @remembered
-    def source(self, path: str) -> bytes:
-        """A file as UTF-8. One that is missing or too large to parse is empty."""
-        content = self.snapshot.read(path) or b""
-        return decode(content).encode() if len(content) <= PARSE_LIMIT else b""
-
-    @remembered
-    def tree(self, path: str) -> Node:
-        return parse(BY_SUFFIX[suffix(path)], self.source(path))
-
-    @remembered
-    def tokens(self, path: str, word: str) -> list[Node]:
-        """Each place in a file's code where this word stands."""
-        return list(occurrences(self.tree(path), word))
-
-    @remembered
-    def mentioning(self, word: str, *globs: str) -> list[str]:
-        """The files that hold a word: the language's own, or else those that `globs` name."""
-        return self.snapshot.grep([word], globs or _globs(self.SUFFIXES))
-
-    @remembered
-    def is_written(self, word: str, pattern: bytes, *globs: str) -> bool:
-        """Whether any such file matches a pattern, in which each `%b` is the word."""
-        filled = pattern.replace(b"%b", re.escape(word).encode())
-        return any(re.search(filled, self.source(path)) for path in self.mentioning(word, *globs))
-
-    def is_out_of_sight(self, *paths: str) -> bool:
-        """Whether a missing file may be there all the same: built, linked or in a submodule."""
-        above = (folder for path in paths for folder in upward(path))
-        if any(f == ".." or f.startswith("/") or f in self.project for f in above):
-            return True
-        listing = "".join(f"./{path}\0" for path in paths).encode(errors="surrogateescape")
-        query = ("check-ignore", "--no-index", "-z", "--stdin")
-        return bool(self.snapshot.repo.git(*query, feed=listing, ok=(0, 1, 128)))
-
-
-def new_faults(change: Change, language: type[Checker]) -> Iterator[Finding]:
-    after = language(change.after)
-    # In a merge, one side may remove what the other has begun to use.
-    sides = [(side, language(side.before)) for side in change.sides or [change]]
-    removed = {lost for side, before in sides for lost in _removed(side, before, after)}
-    words = {word for word, _ in removed}
-    changed = {file.path: file for file in change.select(*language.SUFFIXES) if file.content}
-    for path in dict.fromkeys([*changed, *_users(after, removed)]):
-        if matches(path, change.config.paths.get("ignore", ())):
-            continue
-        file = changed.get(path)
-        faults = {(f.line, f.name): f for f in after.faults(path, _focus(file, words))}.values()
+    def _new_faults(
+        self, path: str, file: ChangedFile | None, removed: set[str]
+    ) -> Iterator[Finding]:
+        found = self.after.faults(path, _focus(file, removed))
+        faults = {(fault.line, fault.name): fault for fault in found}.values()
         old_path = file.old_path if file else path
-        known = {message for _, before in sides for message in _also_in(before, [old_path], faults)}
+        known = {text for _, before in self.sides for text in _also_in(before, [old_path], faults)}
         for fault in faults:
-            is_new_line = bool(file and file.adds(fault.line))
-            if fault.message in known or (is_new_line and _has_precedent(sides[0][1], fault)):
-                if not (is_new_line and fault.certain):
-                    continue
+            if not (file and file.adds(fault.line)):
+                if fault.message not in known:
+                    yield _finding(fault, path, stranded=True)
+            elif fault.message not in known and not self._has_precedent(fault):
+                yield _finding(fault, path, stranded=False)
+            elif fault.certain:
                 fault.certain = False
-            yield _finding(fault, path, stranded=not is_new_line)
+                yield _finding(fault, path, stranded=False)
 
-
-def _globs(suffixes: Iterable[str]) -> list[str]:
-    return [f"*{ending}" for ending in suffixes]
-
-
-def _removed(change: Change, before: Checker, after: Checker) -> Iterator[tuple[str, str]]:
-    for file in change.files:
-        if offered := before.offers(file.old_path) if file.old_content else None:
-            yield from (lost for lost in offered - after.offers(file.old_path) if lost[0])
-
-
-def _users(checker: Checker, removed: set[tuple[str, str]]) -> Iterator[str]:
-    """A member's name may be as common as `get`, so its user must name its type as well."""
-    needs = {(word, owner if owner.isidentifier() else "") for word, owner in removed}
-    for path in checker.snapshot.grep({word for word, _ in needs}, _globs(checker.SUFFIXES)):
-        text = checker.source(path).decode()
-        if any(word in text and owner in text for word, owner in needs):
-            yield path
+    def _has_precedent(self, fault: Fault) -> bool:
+        """A global or a package that old code relies on comes from somewhere that we cannot see."""
+        if fault.rule not in (rules.UNDEFINED_NAME, rules.UNDECLARED_PACKAGE):
+            return False
+        side, before = self.sides[0]
+        # The old snapshot needs no search of its own: it differs only in the changed files.
+        changed = (f.old_path for f in side.files if suffix(f.old_path) in before.SUFFIXES)
+        candidates = sorted({*self.after.mentioning(fault.name), *changed})
+        word = fill(rb"(?<!\w)%b(?!\w)", fault.name)
+        files = (p for p in candidates if not is_sample(p) and re.search(word, before.source(p)))
+        return fault.message in _also_in(before, islice(files, PRECEDENTS), [fault])
 
 
 def _focus(file: ChangedFile | None, removed: set[str]) -> Focus:
     if not file:
-        return lambda line, name: name in removed
+        return Focus(removed)
     if file.status == RENAMED or file.old_content is None:
-        return lambda line, name: True
+        return Focus(lines=[EVERY_LINE])
     # A deleted line may have held a definition or an import that the file itself still needs.
     old, new = (set(decode(text or b"").splitlines()) for text in (file.old_content, file.content))
-    words = removed | _words(old - new) - _words(new - old)
-    return lambda line, name: name in words or file.adds(line)
+    dropped = _words(old - new) - _words(new - old)
+    return Focus(removed | dropped, file.added)
 
 
 def _words(lines: set[str]) -> set[str]:
@@ -189,33 +113,22 @@ def _words(lines: set[str]) -> set[str]:
 
 def _also_in(checker: Checker, paths: Iterable[str], faults: Collection[Fault]) -> set[str]:
     """The messages that these files give for the names of `faults`."""
-    names = {fault.name for fault in faults}
-    return {
-        old.message
-        for path in (paths if names else ())
-        if suffix(path) in checker.SUFFIXES and checker.source(path)
-        for old in checker.faults(path, lambda line, name: name in names)
-    }
-
-
-def _has_precedent(before: Checker, fault: Fault) -> bool:
-    """A global or a package that old code already relies on comes from somewhere we cannot see."""
-    if fault.rule not in (UNDEFINED_NAME, UNDECLARED_PACKAGE):
-        return False
-    files = (path for path in before.mentioning(fault.name) if not is_sample(path))
-    return fault.message in _also_in(before, islice(files, PRECEDENTS), [fault])
+    if not faults:
+        return set()
+    focus = Focus({fault.name for fault in faults})
+    readable = (p for p in paths if suffix(p) in checker.SUFFIXES and checker.source(p))
+    return {old.message for path in readable for old in checker.faults(path, focus)}
 
 
 def _finding(fault: Fault, path: str, *, stranded: bool) -> Finding:
+    """A `stranded` use is on a line that the change did not touch."""
     message, advice = fault.message, FIXES[fault.rule]
     if stranded:
-        message, advice = (
-            f"{message} after this change",
-            "update this use, or restore what it needs",
-        )
-    guess = "".join(f"did you mean {match}?" for match in nearest(fault.name, fault.options))
+        message += " after this change"
+        advice = "update this use, or restore what it needs"
+    fix = fault.fix or rules.suggest(fault.name, fault.options, advice)
     severity = ERROR if fault.certain else WARNING
+    line, name = fault.line, fault.name
     return Finding(
-        "symbols", fault.rule, severity, message,
-        path=path, line=fault.line, symbol=fault.name, fix=fault.fix or guess or advice,
-    )  # fmt: skip
+        "symbols", fault.rule, severity, message, path=path, line=line, symbol=name, fix=fix
+    )

@@ -15,17 +15,16 @@ from forge_hooks.atlas.languages.go.definitions import (
 )
 from forge_hooks.atlas.languages.trees import descendants, field, field_text, kind, line_of, parts
 from forge_hooks.core.grammars import text_of
-from forge_hooks.gates.symbols.comparison import (
+from forge_hooks.gates.symbols.answers import remembered
+from forge_hooks.gates.symbols.checker import Checker, Fault
+from forge_hooks.gates.symbols.comparison import Comparison
+from forge_hooks.gates.symbols.go.variables import declared_among, declared_type
+from forge_hooks.gates.symbols.rules import (
     MISSING_ATTRIBUTE,
     MISSING_MODULE,
     UNDECLARED_PACKAGE,
     UNDEFINED_NAME,
-    Checker,
-    Fault,
-    new_faults,
-    remembered,
 )
-from forge_hooks.gates.symbols.go.variables import declared_among, declared_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +35,7 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.facts import Import
     from forge_hooks.core.change import Change
     from forge_hooks.core.verdict import Finding
-    from forge_hooks.gates.symbols.comparison import Focus
+    from forge_hooks.gates.symbols.focus import Focus
     from forge_hooks.gates.symbols.go.variables import Locals
 
 # Names like those that generators give their files.
@@ -54,7 +53,7 @@ PREDECLARED = (
 
 
 def findings(change: Change) -> Iterable[Finding]:
-    return new_faults(change, GoChecker)
+    return Comparison(change, GoChecker).findings()
 
 
 class GoChecker(Checker):
@@ -67,7 +66,7 @@ class GoChecker(Checker):
         if not path.endswith(".go"):
             return set()
         root, folder = self.tree(path), dirname(path)
-        offered = {(name, owner) for owner, name, _ in _declarations(root)}
+        offered = {(name, owner) for owner, name in _declarations(root)}
         return offered | ({(basename(folder), folder)} if self._files(folder) else set())
 
     def faults(self, path: str, focus: Focus) -> Iterator[Fault]:
@@ -75,20 +74,24 @@ class GoChecker(Checker):
         for item in self._imports(path):
             words = item.module.split("/")
             starts = ("/".join(words[:end]) for end in range(1, len(words) + 1))
-            if any(focus(item.line, word) for word in (words[-1], *starts)):
+            if focus.holds(item.line, words[-1], *starts):
                 yield from self._import(path, item)
         if root.has_error or b"build ignore" in self.source(path):
             return
-        for top in parts(root):
-            names = [n for n in descendants(top) if n.type.endswith("identifier")]
-            wanted = [n for n in names if focus(line_of(n), text_of(n))]
-            declared = declared_among(names, top) if wanted else {}
-            for name in wanted:
-                holder = name.parent or name
-                if holder.type not in ("selector_expression", "qualified_type"):
-                    yield from self._bare(path, name) if text_of(name) not in declared else ()
-                elif name == holder.children[-1] and "identifier" in holder.children[0].type:
-                    yield from self._member(path, holder.children[0], name, declared)
+        for top in filter(focus.test_for(root), parts(root)):
+            names = [node for node in descendants(top) if node.type.endswith("identifier")]
+            declared = declared_among(names, top)
+            for name in names:
+                if focus.holds(line_of(name), text_of(name)):
+                    yield from self._name(path, name, declared)
+
+    def _name(self, path: str, name: Node, declared: Locals) -> Iterator[Fault]:
+        holder = name.parent or name
+        if holder.type in ("selector_expression", "qualified_type"):
+            if name == holder.children[-1] and "identifier" in holder.children[0].type:
+                yield from self._member(path, holder.children[0], name, declared)
+        elif text_of(name) not in declared:
+            yield from self._bare(path, name)
 
     @remembered
     def _imports(self, path: str) -> list[Import]:
@@ -109,20 +112,17 @@ class GoChecker(Checker):
         if folder is not None:
             if not self._files(folder) and not self._is_generated(folder):
                 beside = {dirname(p) for p in self.project.paths if p.endswith(".go")}
+                name, options = basename(package), map(basename, beside)
                 message = f"there is no package {package}"
-                yield Fault(
-                    MISSING_MODULE, item.line, basename(package), message,
-                    map(basename, beside), certain=not self.project.files_in(folder),
-                )  # fmt: skip
+                certain = not self.project.files_in(folder)
+                yield Fault(MISSING_MODULE, item.line, name, message, options, certain=certain)
         elif "." in package.partition("/")[0]:  # the standard library's paths have no host
             # Before Go 1.17, go.mod left out what another module brings in. A workspace shares.
             summed = self.source(join(dirname(manifest), "go.sum")).decode().splitlines()
             known = any(go.is_within(package, line.partition(" ")[0]) for line in summed if line)
             certain = not known and not nearest_above(self.project, path, "go.work")
-            yield Fault(
-                UNDECLARED_PACKAGE, item.line, package,
-                f"{manifest} requires no module that holds {package}", certain=certain,
-            )  # fmt: skip
+            message = f"{manifest} requires no module that holds {package}"
+            yield Fault(UNDECLARED_PACKAGE, item.line, package, message, certain=certain)
 
     @remembered
     def _is_generated(self, folder: str) -> bool:
@@ -130,28 +130,25 @@ class GoChecker(Checker):
         return self.is_out_of_sight(*(join(folder, name) for name in GENERATED))
 
     @remembered
-    def _find(self, folder: str, owner: str, name: str) -> tuple[str, Node] | None:
-        """A declaration in a package, under any build tag. A misread file may hold anything."""
+    def _may_declare(self, folder: str, owner: str, name: str) -> bool:
+        """Under any build tag. A file that we cannot read may hold anything."""
         for path in self._files(folder):
             if name.encode() in self.source(path) or not self.source(path):
                 root = self.tree(path)
-                if root.has_error or not root.child_count:
-                    return path, root
-                for *key, node in _declarations(root):
-                    if key == [owner, name]:
-                        return path, node
-        return None
+                if root.has_error or not root.child_count or (owner, name) in _declarations(root):
+                    return True
+        return False
 
     def _absent(
         self, rule: str, folder: str, owner: str, node: Node, message: str
     ) -> Iterator[Fault]:
         name, files = text_of(node), self._files(folder)
-        if not files or self._find(folder, owner, name):
+        if not files or self._may_declare(folder, owner, name):
             return
         generates = any(b"go:generate" in self.source(path) for path in files)
-        ignored = self.mentioning("go", ".gitignore", "*/.gitignore") if generates else []
-        options = (n for path in files for o, n, _ in _declarations(self.tree(path)) if o == owner)
-        certain = not (ignored or self._is_generated(folder))
+        may_be_ignored = generates and self.mentioning("go", ".gitignore", "*/.gitignore")
+        options = (n for path in files for o, n in _declarations(self.tree(path)) if o == owner)
+        certain = not (may_be_ignored or self._is_generated(folder))
         yield Fault(rule, line_of(node), name, message, options, certain=certain)
 
     def _bare(self, path: str, node: Node) -> Iterator[Fault]:
@@ -179,7 +176,7 @@ class GoChecker(Checker):
     def _imported(self, path: str, alias: str) -> str | None:
         packages = [item.module for item in self._imports(path) if item.alias == alias]
         # A package whose name differs from its folder's may leave the alias to a variable.
-        if len(packages) != 1 or self._find(dirname(path), "", alias):
+        if len(packages) != 1 or self._may_declare(dirname(path), "", alias):
             return None
         return go.folder_of(packages[0], path, self.project)
 
@@ -200,12 +197,12 @@ class GoChecker(Checker):
         )
 
 
-def _declarations(root: Node) -> Iterator[tuple[str, str, Node]]:
+def _declarations(root: Node) -> Iterator[tuple[str, str]]:
     """Each name that a file gives its package, after the type that it belongs to, if any."""
     for function in parts(root, "function_declaration", "method_declaration"):
-        yield receiver_of(function)[1], field_text(function, "name"), function
+        yield receiver_of(function)[1], field_text(function, "name")
     for spec in specs_of(root):
         for name in names_of(spec):
-            yield "", name, spec
+            yield "", name
             for member in members_of(field(spec, "type")):
-                yield from ((name, key, member) for key in names_of(member))
+                yield from ((name, key) for key in names_of(member))

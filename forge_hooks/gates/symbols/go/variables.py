@@ -49,13 +49,15 @@ def declared_type(use: Node, declared: Locals) -> str:
     name, *others = declared[text_of(use)]
     scopes = (n for n in ancestors(name) if n.type.endswith(SCOPE_ENDINGS) or field(n, "body"))
     holder = name.parent or name
-    whole = holder.parent or holder if holder.type == "expression_list" else holder
+    statement = holder.parent if holder.type == "expression_list" and holder.parent else holder
     # In `io := Streams{io.Discard}`, the second `io` is still the package.
-    if others or whole.end_byte > use.start_byte or not is_inside(use, next(scopes, None)):
+    if others or statement.end_byte > use.start_byte or not is_inside(use, next(scopes, None)):
         return ""
     held = _spelt_type(holder)
-    held = first(held) if kind(held) == "pointer_type" else held
-    held = field(held, "type") if kind(held) == "generic_type" else held
+    if kind(held) == "pointer_type":
+        held = first(held)
+    if kind(held) == "generic_type":
+        held = field(held, "type")
     is_named = kind(held) in ("type_identifier", "qualified_type")
     return text_of(held) if is_named and text_of(held) not in declared else ""
 

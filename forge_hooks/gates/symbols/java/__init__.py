@@ -6,17 +6,14 @@ from posixpath import basename
 
 from forge_hooks.atlas.languages import java
 from forge_hooks.atlas.languages.java.definitions import TYPES, imports_of, members_of, names_of
-from forge_hooks.atlas.languages.trees import descendants, field, field_text, line_of, parts
+from forge_hooks.atlas.languages.trees import field, field_text, line_of, parts
 from forge_hooks.core.grammars import text_of
-from forge_hooks.gates.symbols.comparison import (
-    MISSING_ATTRIBUTE,
-    MISSING_IMPORT,
-    Fault,
-    new_faults,
-)
+from forge_hooks.gates.symbols.checker import Fault
+from forge_hooks.gates.symbols.comparison import Comparison
 from forge_hooks.gates.symbols.java import build
 from forge_hooks.gates.symbols.java.receivers import owners
 from forge_hooks.gates.symbols.java.types import Types
+from forge_hooks.gates.symbols.rules import MISSING_ATTRIBUTE, MISSING_IMPORT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,12 +22,12 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.facts import Import
     from forge_hooks.core.change import Change
     from forge_hooks.core.verdict import Finding
-    from forge_hooks.gates.symbols.comparison import Focus
+    from forge_hooks.gates.symbols.focus import Focus
     from forge_hooks.gates.symbols.java.types import Place
 
 
 def findings(change: Change) -> Iterable[Finding]:
-    return new_faults(change, JavaChecker)
+    return Comparison(change, JavaChecker).findings()
 
 
 class JavaChecker(Types):
@@ -46,48 +43,58 @@ class JavaChecker(Types):
     def faults(self, path: str, focus: Focus) -> Iterator[Fault]:
         root = self.tree(path)
         for item in imports_of(root):
-            if any(focus(item.line, word) for word in item.module.split(".")[-2:]):
+            if focus.holds(item.line, *item.module.split(".")[-2:]):
                 yield from self._import(item)
-        for node in descendants(root) if not root.has_error else ():
+        if root.has_error:
+            return
+        for node in focus.nodes(root):
             if node.type in ("method_invocation", "field_access"):
                 name = field(node, "name") or field(node, "field")
-                if name and name.type == "identifier" and focus(line_of(name), text_of(name)):
+                if name and name.type == "identifier" and focus.holds(line_of(name), text_of(name)):
                     found = owners(self, path, node)
                     yield from self._lacking(MISSING_ATTRIBUTE, found, text_of(name), line_of(name))
 
     def _import(self, item: Import) -> Iterator[Fault]:
         files, inside = java.locate(item.module, self.project)
-        if files:
-            for name in inside[1:2] if len(files) == 1 else ():
-                top = self.declared_in(files[0], inside[0])
-                yield from self._lacking(MISSING_IMPORT, [top], name, item.line)
-            return
-        words = item.module.split(".")
-        count = next((i for i, word in enumerate(words) if word[:1].isupper()), len(words))
-        package, title = ".".join(words[:count]), "".join(words[count : count + 1])
+        if not files:
+            yield from self._unresolved(item)
+        elif len(files) == 1 and len(inside) > 1:  # a nested type or a static member
+            top = self.declared_in(files[0], inside[0])
+            yield from self._lacking(MISSING_IMPORT, [top], inside[1], item.line)
+
+    def _unresolved(self, item: Import) -> Iterator[Fault]:
+        package, title = _package_and_type(item.module)
         if build.is_supplied(self, package):
             return
-        siblings = java.package_files(self.project, package)
-        mentions = set(self.mentioning(title) if title and siblings else ())
-        if any(self.declared_in(sibling, title) for sibling in mentions.intersection(siblings)):
-            return  # a type that is not public may share another's file
-        if siblings and title:
-            options = (basename(sibling).removesuffix(".java") for sibling in siblings)
-            yield Fault(
-                MISSING_IMPORT, item.line, title, f"{package} has no type {title}",
-                options, certain=build.shows_every_type(self.project, package, title, siblings),
-            )  # fmt: skip
-        elif not siblings:
+        if not (siblings := java.package_files(self.project, package)):
             yield from build.package_faults(self.project, package, item.line)
+        elif title:
+            # A type that is not public may share another's file.
+            homes = set(self.mentioning(title)).intersection(siblings)
+            if not any(self.declared_in(home, title) for home in homes):
+                options = (basename(sibling).removesuffix(".java") for sibling in siblings)
+                certain = build.shows_every_type(self.project, package, title, siblings)
+                message = f"{package} has no type {title}"
+                yield Fault(MISSING_IMPORT, item.line, title, message, options, certain=certain)
 
     def _lacking(
         self, rule: str, candidates: list[Place | None], name: str, line: int
     ) -> Iterator[Fault]:
+        """A fault if each candidate, innermost first, can be read and none has the member."""
         options: set[str] = set()
         for owner in candidates:
             if not owner or (members := self.members(owner, name)) is None or name in members:
                 return
             options |= members
-        for owner in filter(None, candidates[:1]):
+        if candidates and (owner := candidates[0]):
             message = f"{field_text(owner[1], 'name')} has no member {name}"
             yield Fault(rule, line, name, message, options, certain=not self.may_be_hidden(owner))
+
+
+def _package_and_type(dotted: str) -> tuple[str, str]:
+    """By convention, the type is the first word with a capital. There may be none."""
+    words = dotted.split(".")
+    for index, word in enumerate(words):
+        if word[:1].isupper():
+            return ".".join(words[:index]), word
+    return dotted, ""

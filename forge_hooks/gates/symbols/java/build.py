@@ -6,16 +6,17 @@ import re
 from posixpath import basename
 
 from forge_hooks.atlas.languages import java
-from forge_hooks.atlas.languages.folders import upward
+from forge_hooks.core.paths import upward
 from forge_hooks.core.text import decode
-from forge_hooks.gates.symbols.comparison import MISSING_MODULE, UNDECLARED_PACKAGE, Fault
+from forge_hooks.gates.symbols.checker import Fault
+from forge_hooks.gates.symbols.rules import MISSING_MODULE, UNDECLARED_PACKAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from forge_hooks.atlas.project import Project
-    from forge_hooks.gates.symbols.comparison import Checker
+    from forge_hooks.gates.symbols.checker import Checker
 
 PLATFORM = (
     "java.", "javax.", "jdk.", "sun.", "com.sun.", "org.w3c.", "org.xml.", "org.ietf.", "android.",

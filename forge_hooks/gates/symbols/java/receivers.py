@@ -5,7 +5,7 @@ from __future__ import annotations
 from forge_hooks.atlas.languages.java.definitions import METHODS, TYPES
 from forge_hooks.atlas.languages.trees import ancestors, field, field_text, is_inside, kind, parts
 from forge_hooks.core.grammars import text_of
-from forge_hooks.gates.symbols.comparison import remembered
+from forge_hooks.gates.symbols.answers import remembered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,8 +46,9 @@ def _declarations(types: Types, path: str, name: str) -> list[tuple[Node, Node]]
     found = []
     for word in filter(_declares, types.tokens(path, name)):
         holder = word.parent or word
-        is_listed = holder.type == "variable_declarator"
-        found.append((word, holder.parent or holder if is_listed else holder))
+        if holder.type == "variable_declarator" and holder.parent:  # one of `int a, b`
+            holder = holder.parent
+        found.append((word, holder))
     return found
 
 
@@ -68,6 +69,8 @@ def _type_in_scope(declared: list[tuple[Node, Node]], use: Node) -> Node | None:
         if is_inside(word, member) or holder.type == "field_declaration":
             types.add(field_text(holder, "type"))
             scope = holder.parent
-            if scope and (scope.parent if scope.type == "formal_parameters" else scope) in above:
+            if scope and scope.type == "formal_parameters":
+                scope = scope.parent
+            if scope in above:
                 found = field(holder, "type")
     return found if len(types) == 1 else None

@@ -12,7 +12,8 @@ from forge_hooks.atlas.languages.java.definitions import (
 )
 from forge_hooks.atlas.languages.trees import first, is_inside, kind, parts
 from forge_hooks.core.grammars import text_of
-from forge_hooks.gates.symbols.comparison import Checker, remembered
+from forge_hooks.gates.symbols.answers import remembered
+from forge_hooks.gates.symbols.checker import Checker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,11 +21,11 @@ if TYPE_CHECKING:
 
     Place = tuple[str, Node]
 
-# The members of every type of a kind, and of the platform's small interfaces.
-OBJECT = (
+OF_EVERY_TYPE = (
     "clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString",
     "wait", "length",
 )  # fmt: skip
+# The members that each kind of declaration has unasked.
 IMPLIED = {
     "enum_declaration": (
         "compareTo", "describeConstable", "getDeclaringClass", "name", "ordinal", "valueOf",
@@ -32,11 +33,18 @@ IMPLIED = {
     ),
     "annotation_type_declaration": ("annotationType",),
 }  # fmt: skip
+# The members of the platform's small types.
 PLATFORM_BASES = {
-    "Serializable": (), "Cloneable": (), "Object": (), "Closeable": ("close",),
-    "AutoCloseable": ("close",), "Flushable": ("flush",), "Runnable": ("run",),
-    "Comparable": ("compareTo",), "Iterable": ("iterator", "forEach", "spliterator"),
-}  # fmt: skip
+    "AutoCloseable": ("close",),
+    "Cloneable": (),
+    "Closeable": ("close",),
+    "Comparable": ("compareTo",),
+    "Flushable": ("flush",),
+    "Iterable": ("iterator", "forEach", "spliterator"),
+    "Object": (),
+    "Runnable": ("run",),
+    "Serializable": (),
+}
 
 
 class Types(Checker):
@@ -64,8 +72,8 @@ class Types(Checker):
         root = self.tree(path)
         imported = [item.module for item in imports_of(root) if item.alias == title]
         package = first(first(root, "package_declaration"), "identifier", "scoped_identifier")
-        beside = f"{text_of(package)}.{title}".lstrip(".")
-        files, inside = java.locate([*imported, beside][0], self.project)
+        dotted = imported[0] if imported else f"{text_of(package)}.{title}".lstrip(".")
+        files, inside = java.locate(dotted, self.project)
         return self.declared_in(files[0], title) if len(files) == len(inside) == 1 else None
 
     def may_be_hidden(self, place: Place) -> bool:
@@ -80,14 +88,17 @@ class Types(Checker):
 
     def members(self, start: Place, until: str) -> set[str] | None:
         """With all that is inherited, or as many as include `until`. None if some are hidden."""
-        names, lineage = set(OBJECT), [start]
+        names, lineage = set(OF_EVERY_TYPE), [start]
         for path, declaration in lineage:
             if declaration.has_error or b"lombok" in self.source(path):
                 return None
             names |= self._own_members(path, declaration)
-            for base in bases_of(declaration) if until not in names else ():
+            if until in names:
+                break
+            for base in bases_of(declaration):
                 if found := self.named(path, base):
-                    lineage += [found] if found not in lineage else []
+                    if found not in lineage:
+                        lineage.append(found)
                 elif (known := PLATFORM_BASES.get(text_of(base).partition("<")[0])) is not None:
                     names.update(known)
                 else:

@@ -9,7 +9,7 @@ from forge_hooks.atlas.languages.javascript.module import DEFAULT
 from forge_hooks.atlas.languages.javascript.nodes import CLASSES, declaration_in
 from forge_hooks.atlas.languages.trees import field_text
 from forge_hooks.core.paths import JAVASCRIPT, suffix
-from forge_hooks.gates.symbols.comparison import new_faults
+from forge_hooks.gates.symbols.comparison import Comparison
 from forge_hooks.gates.symbols.javascript.imports import import_faults
 from forge_hooks.gates.symbols.javascript.members import member_faults
 from forge_hooks.gates.symbols.javascript.names import name_faults
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
     from forge_hooks.core.change import Change
     from forge_hooks.core.verdict import Finding
-    from forge_hooks.gates.symbols.comparison import Fault, Focus
+    from forge_hooks.gates.symbols.checker import Fault
+    from forge_hooks.gates.symbols.focus import Focus
 
 # A comment that tells another checker to look away, on this line or the next.
 EXCUSES = (b"@ts-expect-error", b"@ts-ignore", b"no-undef", b"no-unresolved", b"webpackIgnore")
@@ -29,7 +30,7 @@ LONGEST_WRITTEN_LINE = 5000  # past this, a file is a minified bundle
 
 
 def findings(change: Change) -> Iterable[Finding]:
-    return new_faults(change, ScriptChecker)
+    return Comparison(change, ScriptChecker).findings()
 
 
 class ScriptChecker(Program):

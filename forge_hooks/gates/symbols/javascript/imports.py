@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import re
-from itertools import starmap
 from posixpath import basename, dirname, join, normpath, splitext
 
 from forge_hooks.atlas.languages.javascript import manifests, resolution
 from forge_hooks.atlas.languages.javascript.module import DEFAULT, Link
 from forge_hooks.atlas.languages.trees import enclosing
 from forge_hooks.core.text import nearest
-from forge_hooks.gates.symbols.comparison import MISSING_IMPORT, MISSING_MODULE, Fault
+from forge_hooks.gates.symbols.checker import Fault, fill
 from forge_hooks.gates.symbols.javascript.packages import package_faults
+from forge_hooks.gates.symbols.rules import MISSING_IMPORT, MISSING_MODULE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from forge_hooks.gates.symbols.comparison import Focus
+    from forge_hooks.gates.symbols.focus import Focus
     from forge_hooks.gates.symbols.javascript.program import Program
 
 # Parts of a path that a build or a framework makes.
@@ -30,10 +30,10 @@ MOCKED = rb"""\.(?:mock|doMock|unstable_mockModule)\(\s*['"]%b['"]\s*,"""
 def import_faults(program: Program, path: str, focus: Focus) -> Iterator[Fault]:
     reported = set()
     for link in program.module(path).links:
-        asked = [(link.module_line, word) for word in (link.module, *_spellings(link.module))]
-        if link.module in reported or not any(starmap(focus, [(link.line, link.name), *asked])):
+        spellings = _spellings(link.module)
+        if not (focus.holds(link.line, link.name) or focus.holds(link.module_line, *spellings)):
             continue
-        if re.search(NOT_A_PATH, link.module):
+        if link.module in reported or re.search(NOT_A_PATH, link.module):
             continue
         if found := program.locate(link.module, path):
             faults = list(missing_export(program, link, link.name, link.line, found))
@@ -41,7 +41,7 @@ def import_faults(program: Program, path: str, focus: Focus) -> Iterator[Fault]:
             reported.add(link.module)
             faults = list(_unresolved(program, path, link))
         for fault in faults:
-            mocked = re.search(MOCKED % re.escape(link.module).encode(), program.source(path))
+            mocked = re.search(fill(MOCKED, link.module), program.source(path))
             optional = enclosing(link.node, ("try_statement",))
             fault.certain &= not (mocked or optional)
             yield fault
@@ -50,7 +50,7 @@ def import_faults(program: Program, path: str, focus: Focus) -> Iterator[Fault]:
 def _spellings(specifier: str) -> list[str]:
     """The words by which the removal of a file, a package or an alias is known."""
     steps = [step.partition(".")[0] for step in specifier.split("/")]
-    return [*steps, manifests.split_package(specifier)[0]]
+    return [specifier, *steps, manifests.split_package(specifier)[0]]
 
 
 def missing_export(
@@ -62,7 +62,7 @@ def missing_export(
     if name in names or not complete or (name == DEFAULT and link.node.type == "call_expression"):
         return
     if name == DEFAULT:
-        fix = "".join(f"import {{ {n} }} by name" for n in names if n == link.alias)
+        fix = f"import {{ {link.alias} }} by name" if link.alias in names else ""
         if ".d." not in files[0]:  # which may describe CommonJS, where there is always a default
             yield Fault(MISSING_IMPORT, line, name, f"{link.module} has no default export", fix=fix)
         return
@@ -96,11 +96,9 @@ def _unresolved(program: Program, path: str, link: Link) -> Iterator[Fault]:
     merged = any("rootDirs" in settings for settings in options)
     generated = re.search(GENERATED, specifier) and not project.files_in(dirname(places[0]))
     name = basename(specifier).partition(".")[0] or specifier
-    yield Fault(
-        MISSING_MODULE, link.module_line, name, f"there is no module {specifier}",
-        certain=not (merged or generated or re.search(r"(?i)generated|\.gen\b", name)),
-        fix=_nearest_module(program, specifier, places[0]),
-    )  # fmt: skip
+    certain = not (merged or generated or "generated" in name.lower())
+    message, fix = f"there is no module {specifier}", _nearest_module(program, specifier, places[0])
+    yield Fault(MISSING_MODULE, link.module_line, name, message, certain=certain, fix=fix)
 
 
 def _may_exist(program: Program, place: str) -> bool:
@@ -127,7 +125,7 @@ def _is_replaced(program: Program, place: str) -> bool:
 def _nearest_module(program: Program, specifier: str, place: str) -> str:
     name, dot, ending = basename(specifier).partition(".")
     stems = {basename(path).partition(".")[0] for path in program.project.files_in(dirname(place))}
-    for match in nearest(name, stems):
-        return f"did you mean {join(dirname(specifier), match)}{dot}{ending}?"
+    if matches := nearest(name, stems):
+        return f"did you mean {join(dirname(specifier), matches[0])}{dot}{ending}?"
     elsewhere = (p for added in resolution.ENDINGS for p in program.project.named(name + added))
     return next((f"did you mean {path}?" for path in elsewhere), "")

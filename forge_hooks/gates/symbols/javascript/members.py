@@ -17,8 +17,9 @@ from forge_hooks.atlas.languages.trees import (
     parts,
 )
 from forge_hooks.core.grammars import text_of
-from forge_hooks.gates.symbols.comparison import MISSING_ATTRIBUTE, Fault
+from forge_hooks.gates.symbols.checker import Fault, fill
 from forge_hooks.gates.symbols.javascript.imports import missing_export
+from forge_hooks.gates.symbols.rules import MISSING_ATTRIBUTE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,14 +27,14 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
-    from forge_hooks.gates.symbols.comparison import Focus
+    from forge_hooks.gates.symbols.focus import Focus
     from forge_hooks.gates.symbols.javascript.program import Place, Program
 
-# What every object, and every class as a function, has.
-INHERITED = (
+OBJECT_MEMBERS = (
     "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString",
-    "toString", "valueOf", "__proto__", "prototype", "name", "length", "apply", "bind", "call",
+    "toString", "valueOf", "__proto__",
 )  # fmt: skip
+FUNCTION_MEMBERS = ("prototype", "name", "length", "apply", "bind", "call")  # a class is one
 ERROR_MEMBERS = ("message", "stack", "cause", "captureStackTrace", "stackTraceLimit", "isError")
 # In a class, signs that its instances get members which it does not spell out.
 DYNAMIC = (
@@ -45,43 +46,44 @@ EXTENDED = (
     rb"\b%b\.prototype(?!\.\w)|\b(?:interface|namespace)\s+%b\b"
     rb"|(?i:assign|defineProp|mix|extend|merge|inherit|promisify)\w*\(\s*%b\s*[,)]|\b%b\[[^\]]+\]\s*=[^=]"
 )
+# Signs that the member named `%b` is assigned, or that the code asks whether it is there.
+STORED = rb"""\.%b\s*(?:\?\?|\|\|)?=[^=>]|\(this,\s*['"]%b['"]"""
+TESTED = rb"typeof [\w.]+\.%b\b|\.%b\s*(?:&&|\?[^.?])|if \(!?[\w.]+\.%b\)"
 MEMBER_ACCESS = ("member_expression", "nested_type_identifier")
 
 
 def member_faults(program: Program, path: str, focus: Focus) -> Iterator[Fault]:
-    for word in occurrences(program.module(path).root, "this", "super"):
-        member = _member_on(word, focus) if word.type in ("this", "super") else None
-        if member and (owner := _class_around(word)) and _is_needed(program, path, member):
-            yield from _missing(program, path, (path, owner), member, may_be_subclass=True)
-    for node, scope in program.scopes(path).references.items():
-        binding = scope.get(name := text_of(node))
-        if not binding or not _may_be_known(binding) or not (member := _member_on(node, focus)):
+    for access in focus.nodes(program.module(path).root):
+        if access.type not in MEMBER_ACCESS or access.has_error:
             continue
-        if isinstance(binding, Link) and not binding.name:
-            yield from _missing_from_module(program, path, binding, member)
-        elif binding is program.scopes(path).top.get(name) or _is_instance(binding):
-            owner_place = _owner(program, path, binding)
-            if owner_place and _is_needed(program, path, member, owner_place[1]):
-                yield from _missing(program, path, owner_place, member)
+        target, member = access.children[0], access.children[-1]
+        if not focus.holds(line_of(member), text_of(member)):
+            continue
+        if target.type in ("this", "super"):
+            if (owner := _class_around(target)) and _is_needed(program, path, member):
+                yield from _missing(program, path, (path, owner), member, may_be_subclass=True)
+        elif target.type == "identifier":
+            yield from _on_name(program, path, target, member)
 
 
-def _member_on(node: Node, focus: Focus) -> Node | None:
-    """The `b` of `a.b`, given `a`."""
-    access = node.parent
-    if not access or access.type not in MEMBER_ACCESS or access.children[0] != node:
-        return None
-    member = access.children[-1]
-    return member if focus(line_of(member), text_of(member)) and not access.has_error else None
+def _on_name(program: Program, path: str, target: Node, member: Node) -> Iterator[Fault]:
+    scopes = program.scopes(path)
+    if not (binding := scopes.binding_of(target)) or not _may_be_known(binding):
+        return
+    if isinstance(binding, Link) and not binding.name:
+        yield from _missing_from_module(program, path, binding, member)
+    elif binding is scopes.top.get(text_of(target)) or _is_instance(binding):
+        owner = _owner(program, path, binding)
+        if owner and _is_needed(program, path, member, owner[1]):
+            yield from _missing(program, path, owner, member)
 
 
 def _is_called(member: Node) -> bool:
+    """Whether it is the `b` of `a.b()` or `new a.b()`. In `a.b?.()` it may well be missing."""
     call = member.parent and member.parent.parent
-    callee = field(call, "function") or field(call, "constructor")
-    return bool(call and callee == member.parent and b"?." not in _gap(call, member))
-
-
-def _gap(call: Node, member: Node) -> bytes:
-    return (call.text or b"")[member.end_byte - call.start_byte :][:2]
+    if not call or member.parent not in (field(call, "function"), field(call, "constructor")):
+        return False
+    return not (call.text or b"").startswith(b"?.", member.end_byte - call.start_byte)
 
 
 def _is_needed(program: Program, path: str, member: Node, owner: Node | None = None) -> bool:
@@ -116,8 +118,7 @@ def _owner(program: Program, path: str, binding: Link | Node) -> Place | None:
 
 
 def _named_class(program: Program, path: str, name: Node | None) -> Place | None:
-    scope = program.scopes(path).references.get(name) if name else None
-    return program.origin(path, scope.get(text_of(name))) if scope else None
+    return program.origin(path, program.scopes(path).binding_of(name)) if name else None
 
 
 def _class_around(word: Node) -> Node | None:
@@ -125,7 +126,8 @@ def _class_around(word: Node) -> Node | None:
     for node in ancestors(word):
         if node.type == "class_body":
             return node.parent
-        if node.type in (*nodes.FUNCTION_VALUES[1:], *nodes.FUNCTION_DECLARATIONS, "ERROR"):
+        is_function = node.type in (*nodes.FUNCTION_VALUES, *nodes.FUNCTION_DECLARATIONS)
+        if node.is_error or (is_function and node.type != "arrow_function"):
             return None
         if node.type == "method_definition":
             typed = field_text(first(field(node, "parameters")), "pattern") == "this"
@@ -136,7 +138,7 @@ def _class_around(word: Node) -> Node | None:
 
 def _missing_from_module(program: Program, path: str, link: Link, member: Node) -> Iterator[Fault]:
     strict = link.node.type == "import_statement" and program.module(path).grammar != "javascript"
-    if (strict or _is_called(member)) and text_of(member) not in INHERITED[:8]:
+    if (strict or _is_called(member)) and text_of(member) not in OBJECT_MEMBERS:
         files = program.locate(link.module, path)
         for fault in missing_export(program, link, text_of(member), line_of(member), files):
             fault.rule = MISSING_ATTRIBUTE
@@ -149,7 +151,7 @@ def _missing(
     name, names, lineage = text_of(member), set[str](), [place]
     for home, owner in lineage:
         names |= program.members(home, owner)
-        if name in names or name in INHERITED:
+        if name in names or name in OBJECT_MEMBERS or name in FUNCTION_MEMBERS:
             return
         for base in nodes.bases_of(owner):
             found = _named_class(program, home, base)
@@ -160,11 +162,13 @@ def _missing(
     if any(_is_dynamic(owner) for _, owner in lineage):
         return
     titles = [field_text(owner, "name") for _, owner in lineage]
-    if all(titles) and not _is_supplied(program, path, name, titles):
-        untyped = may_be_subclass and program.module(path).grammar == "javascript"
-        if not (untyped and _is_left_to_subclass(program, name, titles[0])):
-            message = f"{titles[0]} has no member {name}"
-            yield Fault(MISSING_ATTRIBUTE, line_of(member), name, message, names)
+    if not all(titles) or _is_supplied(program, path, name, titles):
+        return
+    is_untyped = program.module(path).grammar == "javascript"
+    if may_be_subclass and is_untyped and _is_left_to_subclass(program, name, titles[0]):
+        return
+    message = f"{titles[0]} has no member {name}"
+    yield Fault(MISSING_ATTRIBUTE, line_of(member), name, message, names)
 
 
 def _is_dynamic(owner: Node) -> bool:
@@ -187,13 +191,10 @@ def _returns_another(constructor: Node) -> bool:
 
 def _is_supplied(program: Program, path: str, name: str, titles: list[str]) -> bool:
     """Whether the member is stored or tested for somewhere, or the class is added to."""
-    word = re.escape(name).encode()
-    near = {path} | {p for title in titles for p in program.mentioning(title)}
-    stored = rb"""\.%b\s*(?:\?\?|\|\|)?=[^=>]|\(this,\s*['"]%b['"]""" % (word, word)
-    tested = rb"typeof [\w.]+\.%b\b|\.%b\s*(?:&&|\?[^.?])|if \(!?[\w.]+\.%b\)" % ((word,) * 3)
-    if re.search(tested, program.source(path)):
+    if re.search(fill(TESTED, name), program.source(path)):
         return True
-    if any(re.search(stored, program.source(p)) for p in near & {*program.mentioning(name)}):
+    near = {path} | {other for title in titles for other in program.mentioning(title)}
+    if any(re.search(fill(STORED, name), program.source(other)) for other in near):
         return True
     return any(program.is_written(title, EXTENDED) for title in titles)
 

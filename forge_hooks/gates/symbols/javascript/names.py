@@ -11,15 +11,17 @@ from forge_hooks.atlas.languages.javascript import manifests
 from forge_hooks.atlas.languages.trees import field, kind, line_of
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.paths import CODE, CONFIG, JAVASCRIPT, kind_of, suffix
-from forge_hooks.gates.symbols.comparison import UNDEFINED_NAME, Fault
+from forge_hooks.gates.symbols.checker import Fault, fill
+from forge_hooks.gates.symbols.focus import Focus
+from forge_hooks.gates.symbols.javascript.program import WHOLE_WORD
+from forge_hooks.gates.symbols.rules import UNDEFINED_NAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator
 
     from tree_sitter import Node
 
-    from forge_hooks.gates.symbols.comparison import Focus
     from forge_hooks.gates.symbols.javascript.program import Program
 
 # Each of these gives a name to every file. `%b` is the name.
@@ -29,6 +31,8 @@ MAKES_GLOBAL = (
     rb"(?s)declare\s+global\b.*\b(?:var|let|const|function|class|interface|type|namespace|enum)\s+%b\b",
     rb"export as namespace %b\b",
 )
+# In a bundler's or a linter's settings.
+SET_BY_A_TOOL = rb"""(?<![\w$./-])%b['"]?\s*:|\bglobals\b[^;]*['"]%b['"]"""
 VOUCHED_FOR = rb"typeof\s*\(?%b\s*\)?\s*[=!]=|/\*\s*globals?\s[^*]*(?<![\w$])%b(?![\w$])"
 UNCHECKED = rb"eslint-disable\s*\*/|eslint-disable [^*]*no-undef|no-undef['\"]?:|eslint-env"
 PAGE_SCRIPT = rb"\b(?:window|document|jQuery|importScripts)\b|\$[(.]"
@@ -45,22 +49,20 @@ GLOBAL_TYPE_PACKAGES = r"@types/(?:dom-|w3c-|wicg-|web|google|.*-script$)|(?!@ty
 
 
 def name_faults(program: Program, path: str, focus: Focus) -> Iterator[Fault]:
-    unbound: dict[str, list[Node]] = {}
-    visible: dict[str, Iterable[str]] = {}
-    for node, scope in program.scopes(path).references.items():
-        name = text_of(node)
-        if name not in scope and name and name not in _runtime_globals():
-            unbound.setdefault(name, []).append(node)
-            visible.setdefault(name, scope)
-    for name, uses in unbound.items():
-        lines = [line for line in map(line_of, uses) if focus(line, name)]
-        if not lines or _is_misread(program, path, uses) or _is_ambient(program, path, name):
+    reported = set()
+    for node, scope in program.references(path, focus):
+        name, line = text_of(node), line_of(node)
+        if not name or name in scope or name in reported or not focus.holds(line, name):
             continue
-        yield Fault(
-            UNDEFINED_NAME, lines[0], name, f"{name} is not defined", visible[name],
-            certain=not _may_come_from_outside(program, path, name),
-            fix=_import_hint(program, path, name),
-        )  # fmt: skip
+        reported.add(name)
+        if name in _runtime_globals() or _is_misread(program, path, name):
+            continue
+        if not _is_ambient(program, path, name):
+            certain = not _may_come_from_outside(program, path, name)
+            home = _exporter(program, path, name)
+            fix = f"import it from {home}" if home else ""
+            message = f"{name} is not defined"
+            yield Fault(UNDEFINED_NAME, line, name, message, scope, certain=certain, fix=fix)
 
 
 @cache
@@ -69,14 +71,15 @@ def _runtime_globals() -> frozenset[str]:
         return frozenset(name for line in file if line[0] != "#" for name in line.split())
 
 
-def _is_misread(program: Program, path: str, uses: list[Node]) -> bool:
+def _is_misread(program: Program, path: str, name: str) -> bool:
     """Where the grammar lost its way, trust only a name that the file does nothing but call."""
     module = program.module(path)
     if not module.root.has_error and b"@flow" not in module.source:
         return False
-    word = re.escape(text_of(uses[0])).encode()
+    references = program.references(path, Focus({name}))
+    uses = (node for node, scope in references if text_of(node) == name and name not in scope)
     calls = [use for use in uses if field(use.parent, "function") == use and _is_sound(use)]
-    return len(calls) < len(re.findall(rb"(?<![\w$])%b(?![\w$])" % word, module.source))
+    return len(calls) < len(re.findall(fill(WHOLE_WORD, name), module.source))
 
 
 def _is_sound(node: Node) -> bool:
@@ -88,19 +91,17 @@ def _is_sound(node: Node) -> bool:
 
 def _is_ambient(program: Program, path: str, name: str) -> bool:
     """Whether the project itself supplies the name: in a script, a declaration or a setting."""
-    word = re.escape(name).encode()
-    if re.search(VOUCHED_FOR % (word, word), program.source(path)):
+    if re.search(fill(VOUCHED_FOR, name), program.source(path)):
         return True
     for other in program.mentioning(name, "*"):
         source = program.source(other)
         if suffix(other) in (*JAVASCRIPT, ".html", ".vue", ".svelte"):
-            if any(re.search(pattern % word, source) for pattern in MAKES_GLOBAL):
+            if any(re.search(fill(pattern, name), source) for pattern in MAKES_GLOBAL):
                 return True
             if suffix(other) in JAVASCRIPT and _script_declares(program, other, path, name):
                 return True
         is_setting = kind_of(other) == CONFIG and "lock" not in other
-        as_key = rb"""(?<![\w$./-])%b['"]?\s*:|\bglobals\b[^;]*['"]%b['"]""" % (word, word)
-        if is_setting and other != path and re.search(as_key, source):
+        if is_setting and other != path and re.search(fill(SET_BY_A_TOOL, name), source):
             return True
     return False
 
@@ -124,20 +125,23 @@ def _may_come_from_outside(program: Program, path: str, name: str) -> bool:
     if is_run_by_tool and not packages.isdisjoint(TOOLS):
         return True
     if module.is_script and module.grammar == "javascript":
-        in_page = re.search(PAGE_SCRIPT, module.source) or program.mentioning(
-            basename(path), *PAGES
-        )
-        if in_page or not (name[0].islower() and f"{name}(".encode() in module.source):
+        is_plain_call = name[0].islower() and f"{name}(".encode() in module.source
+        if not is_plain_call or _is_loaded_by_a_page(program, path):
             return True
     if _exporter(program, path, name):
         return False
     settings = program.mentioning(name, "*.config.*")  # a bundler's plugin may inject it
     if program.mentioning(name, *PAGES) or any(other != path for other in settings):
         return True
-    typed = [package[7:].replace("-", "") for package in packages if package.startswith("@types/")]
+    typed = [p.removeprefix("@types/").replace("-", "") for p in packages if "@types/" in p]
     if name.lower() in typed or (name.startswith("JQuery") and "jquery" in typed):
         return True
     return name[0].isupper() and _has_global_types(program, path, packages)
+
+
+def _is_loaded_by_a_page(program: Program, path: str) -> bool:
+    uses_page = re.search(PAGE_SCRIPT, program.module(path).source)
+    return bool(uses_page or program.mentioning(basename(path), *PAGES))
 
 
 def _has_global_types(program: Program, path: str, packages: set[str]) -> bool:
@@ -154,7 +158,3 @@ def _has_global_types(program: Program, path: str, packages: set[str]) -> bool:
 def _exporter(program: Program, user: str, name: str) -> str | None:
     files = (path for path in program.mentioning(name) if path != user)
     return next((path for path in files if name in program.module(path).exports.names), None)
-
-
-def _import_hint(program: Program, path: str, name: str) -> str:
-    return f"import it from {home}" if (home := _exporter(program, path, name)) else ""

@@ -5,18 +5,17 @@ from __future__ import annotations
 import re
 from posixpath import basename, dirname, join
 
-from forge_hooks.atlas.languages.folders import upward
 from forge_hooks.atlas.languages.javascript import manifests
 from forge_hooks.atlas.languages.javascript.resolution import files_at
-from forge_hooks.core.paths import CONFIG, kind_of
-from forge_hooks.gates.symbols.comparison import UNDECLARED_PACKAGE, Fault
+from forge_hooks.core.paths import CONFIG, kind_of, upward
+from forge_hooks.gates.symbols.checker import Fault
+from forge_hooks.gates.symbols.rules import UNDECLARED_PACKAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from forge_hooks.atlas.languages.javascript.module import Link
-    from forge_hooks.gates.symbols.comparison import Checker
     from forge_hooks.gates.symbols.javascript.program import Program
 
 NODE_MODULES = (
@@ -61,7 +60,7 @@ def package_faults(program: Program, path: str, link: Link) -> Iterator[Fault]:
     yield Fault(UNDECLARED_PACKAGE, link.module_line, name, message, declared, certain=certain)
 
 
-def _may_be_alias(program: Checker, path: str, name: str) -> bool:
+def _may_be_alias(program: Program, path: str, name: str) -> bool:
     """By tsconfig's `paths`, where `*` alone also matches every real package, or by unread ones."""
     options = program.project.once(manifests.compiler_options, dirname(path))
     if name.startswith("@") and any("partial" in settings for settings in options):
@@ -70,7 +69,7 @@ def _may_be_alias(program: Checker, path: str, name: str) -> bool:
     return any(key != "*" and f"{name}/".startswith(key.rstrip("/*") + "/") for key in keys)
 
 
-def _is_local(program: Checker, path: str, specifier: str) -> bool:
+def _is_local(program: Program, path: str, specifier: str) -> bool:
     """A bundler may search source folders as it does node_modules."""
     homes = (join(folder, inner) for folder in upward(dirname(path)) for inner in ("", "src"))
     stems = (join(home, specifier.lstrip("@")) for home in homes)
@@ -78,7 +77,7 @@ def _is_local(program: Checker, path: str, specifier: str) -> bool:
     return "/" in specifier and any(file != path for file in found)
 
 
-def _is_configured(program: Checker, path: str, name: str) -> bool:
+def _is_configured(program: Program, path: str, name: str) -> bool:
     """Whether an alias, an import map or an ambient declaration supplies the name."""
     head = re.escape(name.partition("/")[0]).encode()
     whole = re.escape(name).encode()
@@ -101,14 +100,14 @@ def _is_configured(program: Checker, path: str, name: str) -> bool:
     return False
 
 
-def _is_installed(program: Checker, path: str, name: str) -> bool:
+def _is_installed(program: Program, path: str, name: str) -> bool:
     """A lock file shows that another package brings it in. That works, until the other stops."""
     locks = (join(folder, lock) for folder in upward(dirname(path)) for lock in LOCK_FILES)
     entry = rb"""(?m)(?:node_modules/|^ *['"]?/?)%b["@/]""" % re.escape(name).encode()
     return any(re.search(entry, program.project.read(lock) or b"") for lock in locks)
 
 
-def _is_declared_elsewhere(program: Checker, name: str) -> bool:
+def _is_declared_elsewhere(program: Program, name: str) -> bool:
     """Workspaces usually share one node_modules."""
     found = program.project.named(manifests.PACKAGE)
     return any(name in program.project.once(manifests.dependencies, path) for path in found)

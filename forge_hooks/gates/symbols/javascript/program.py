@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from fnmatch import fnmatchcase
 from posixpath import dirname
 
 from forge_hooks.atlas.languages.javascript import manifests
@@ -12,15 +13,20 @@ from forge_hooks.atlas.languages.javascript.resolution import locate
 from forge_hooks.atlas.languages.trees import field, kind
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.paths import JAVASCRIPT, suffix
-from forge_hooks.gates.symbols.comparison import Checker, remembered
+from forge_hooks.gates.symbols.answers import remembered
+from forge_hooks.gates.symbols.checker import Checker, fill
 from forge_hooks.gates.symbols.javascript.scopes import Scopes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from forge_hooks.gates.symbols.focus import Focus
+    from forge_hooks.gates.symbols.javascript.scopes import Scope
+
     Place = tuple[str, Node]
 
+WHOLE_WORD = rb"(?<![\w$])%b(?![\w$])"
 LONGEST_DETOUR = 20  # re-exports may form a cycle
 
 
@@ -34,6 +40,21 @@ class Program(Checker):
     @remembered
     def scopes(self, path: str) -> Scopes:
         return Scopes(self.module(path))
+
+    @remembered
+    def references(self, path: str, focus: Focus) -> list[tuple[Node, Scope]]:
+        """The names on the lines that hold anything to look at, each with its scope."""
+        root = self.module(path).root
+        is_wanted = focus.test_for(root)
+        return self.scopes(path).references(is_wanted) if is_wanted(root) else []
+
+    @remembered
+    def mentioning(self, word: str, *globs: str) -> list[str]:
+        """A name is sought in code, pages and settings in turn, so one search covers them all."""
+        if globs == ("*",):
+            return super().mentioning(word, "*")
+        wanted = globs or self.globs
+        return [p for p in self.mentioning(word, "*") if any(fnmatchcase(p, g) for g in wanted)]
 
     @remembered
     def members(self, path: str, owner: Node) -> set[str]:
@@ -83,15 +104,18 @@ class Program(Checker):
         return None
 
     def _export(self, start: str, name: str) -> tuple[str, Link | Node | None]:
+        """The file that really exports a name, and what it exports under that name."""
         queue = [start]
-        for path in (path for path in queue if suffix(path) in JAVASCRIPT):
+        for path in queue:
+            if suffix(path) not in JAVASCRIPT:
+                continue
             module = self.module(path)
-            key = name or DEFAULT * module.exports.commonjs  # `require` gives the whole value
+            # With no name, `require` gives the whole value.
+            key = DEFAULT if not name and module.exports.commonjs else name
             if key in module.exports.names:
-                passed_on = (link for link in module.links if link.alias == key)
-                return path, module.exports.names[key] or next(
-                    passed_on, self.scopes(path).top.get(key)
-                )
+                passed_on = next((link for link in module.links if link.alias == key), None)
+                value = module.exports.names[key] or passed_on
+                return path, value or self.scopes(path).top.get(key)
             stars = (p for star in module.exports.stars for p in self.locate(star, path))
             queue += [inner for inner in stars if inner not in queue]
         return start, None
@@ -102,5 +126,5 @@ def _may_hide(module: Module, path: str, name: str) -> bool:
     if not (".d." in path or module.root.has_error):
         return False
     stars = module.source.count(b"export *") + module.source.count(b"export type *")
-    is_mentioned = re.search(rb"(?<![\w$])%b(?![\w$])" % re.escape(name).encode(), module.source)
+    is_mentioned = re.search(fill(WHOLE_WORD, name), module.source)
     return bool(is_mentioned) or stars > len(module.exports.stars)

@@ -5,11 +5,21 @@ from __future__ import annotations
 from collections import ChainMap
 
 from forge_hooks.atlas.languages.javascript import nodes
-from forge_hooks.atlas.languages.trees import field, field_text, first, has_token, kind, parts
+from forge_hooks.atlas.languages.trees import (
+    field,
+    field_text,
+    first,
+    has_token,
+    is_inside,
+    kind,
+    parts,
+)
 from forge_hooks.core.grammars import text_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from tree_sitter import Node
 
     from forge_hooks.atlas.languages.javascript.module import Link, Module
@@ -30,7 +40,7 @@ SCOPES = FUNCTIONS | {
 }  # fmt: skip
 DECLARATIONS = frozenset((*nodes.VARIABLES, *nodes.NAMED_DECLARATIONS, "import_alias"))
 # The first name in each of these is new, for the scope that it is in.
-INTRODUCERS = frozenset(("type_parameter", "infer_type", "mapped_type_clause", "index_signature"))
+INTRODUCERS = frozenset(("type_parameter", "mapped_type_clause", "index_signature"))
 JSX_TAGS = ("jsx_opening_element", "jsx_self_closing_element")
 UNREAD = frozenset((
     "import_statement", "jsx_closing_element", "jsx_namespace_name", "with_statement", "ERROR",
@@ -39,25 +49,63 @@ UNREAD = frozenset((
 
 
 class Scopes:
+    """The body of a function is read only when something inside it is asked for."""
+
     def __init__(self, module: Module) -> None:
         imports = (link for link in module.links if link.node.type == "import_statement")
         self.top: Scope = ChainMap({link.alias: link for link in imports})
-        self.references: dict[Node, Scope] = {}  # a declaration's own name is among them
-        self._required = {(link.node.start_byte, link.alias): link for link in module.links}
-        stack = [(module.root, self.top, self.top)]
+        self._links = {(link.node.start_byte, link.alias): link for link in module.links}
+        self._references: dict[Node, Scope] = {}  # a declaration's own name is among them
+        self._unread: list[tuple[Node, Scope]] = []
+        self._read(module.root, self.top)
+
+    def references(self, is_wanted: Callable[[Node], bool]) -> list[tuple[Node, Scope]]:
+        """Each wanted name with the scope that it stands in, in the order of the text."""
+        self._read_bodies(is_wanted)
+        wanted = sorted(filter(is_wanted, self._references), key=lambda node: node.start_byte)
+        return [(node, self._references[node]) for node in wanted]
+
+    def binding_of(self, name: Node) -> Link | Node | None:
+        if name not in self._references:
+            self._read_bodies(lambda body: is_inside(name, body))
+        scope = self._references.get(name)
+        return scope.get(text_of(name)) if scope else None
+
+    def _read_bodies(self, is_wanted: Callable[[Node], bool]) -> None:
+        passed_over = []
+        while self._unread:
+            body, function = self._unread.pop()
+            if is_wanted(body):
+                self._read(body, function)
+            else:
+                passed_over.append((body, function))
+        self._unread = passed_over
+
+    def _read(self, body: Node, outer: Scope) -> None:
+        # Each node comes with its scope, and with that of its function, where a `var` belongs.
+        stack = [(body, outer, outer)]
         while stack:
             node, scope, function = stack.pop()
             if (shape := node.type) in NAMES:
-                self.references[node] = scope
-            elif shape not in UNREAD and node.named_child_count:
-                if shape in DECLARATIONS:
-                    self._declare(node, scope, function)
-                elif shape in INTRODUCERS:  # `infer` reaches out of the type that it is in
-                    (self.top if shape == "infer_type" else scope)[text_of(first(node))] = node
-                if shape in SCOPES:
-                    scope = _open(node, scope, function)
-                    function = scope if shape in FUNCTIONS else function
-                stack += [(child, scope, function) for child in reversed(_children(node))]
+                self._references[node] = scope
+                continue
+            if shape in UNREAD or not node.named_child_count:
+                continue
+            if shape in DECLARATIONS:
+                self._declare(node, scope, function)
+            elif shape in INTRODUCERS:
+                scope[text_of(first(node))] = node
+            elif shape == "infer_type":  # it reaches out of the type that it is in
+                self.top[text_of(first(node))] = node
+            if shape in SCOPES:
+                scope = _open(node, scope, function)
+            children = _children(node)
+            if shape in FUNCTIONS:
+                function = scope
+                if (block := field(node, "body")) and block.type == "statement_block":
+                    self._unread.append((block, function))
+                    children = [child for child in children if child != block]
+            stack += [(child, scope, function) for child in reversed(children)]
 
     def _declare(self, node: Node, scope: Scope, function: Scope) -> None:
         if node.type == "variable_declaration" or node.type in nodes.FUNCTION_DECLARATIONS:
@@ -69,7 +117,7 @@ class Scopes:
             value = field(declarator, "value") or declarator
             for name in nodes.bound_by(field(declarator, "name")):
                 # Only a constant is sure to hold what it was given.
-                held = self._required.get((value.start_byte, name), declarator)
+                held = self._links.get((value.start_byte, name), declarator)
                 scope[name] = held if has_token(node, "const") else node
 
 

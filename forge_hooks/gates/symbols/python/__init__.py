@@ -3,7 +3,7 @@
 ty resolves imports and types, and most of what it reports on ordinary code is no fault. So each
 of its complaints goes to a rule that looks for a reason to doubt it: `members`, `keywords` or
 `modules`. The rules in `names` and `packages` need no resolver. `removals` widens the search to
-untouched users, and `review` puts it all together.
+untouched users, `evident` tells when ty is not needed after all, and `review` puts it together.
 """
 
 from __future__ import annotations
@@ -12,8 +12,8 @@ import os
 from collections.abc import Callable
 
 from forge_hooks.core.change import Change
-from forge_hooks.core.environment import USUAL_FOLDERS, folders_up
-from forge_hooks.core.paths import suffix
+from forge_hooks.core.environment import USUAL_FOLDERS
+from forge_hooks.core.paths import suffix, upward
 from forge_hooks.core.verdict import Finding
 from forge_hooks.gates.symbols import PYTHON
 from forge_hooks.gates.symbols.python.project import Project
@@ -52,13 +52,15 @@ def _by_environment(change: Change) -> dict[str, list[str]]:
         if suffix(path) in PYTHON
     }
     marks = ("poetry.lock", *(f"{name}/pyvenv.cfg" for name in USUAL_FOLDERS))
-    folders = {up for path in paths for up in folders_up(os.path.dirname(path))}
+    folders = {up for path in paths for up in upward(os.path.dirname(path))}
     homes = {
-        f for f in folders if f and any(os.path.exists(change.repo.path(f"{f}/{m}")) for m in marks)
+        folder
+        for folder in folders
+        if any(os.path.exists(os.path.join(change.repo.root, folder, mark)) for mark in marks)
     }
     groups: dict[str, list[str]] = {}
     for path in sorted(paths):
-        home = next((up for up in folders_up(os.path.dirname(path)) if up in homes), "")
+        home = next((up for up in upward(os.path.dirname(path)) if up in homes), "")
         groups.setdefault(home, []).append(path)
     return groups
 

@@ -6,9 +6,10 @@ import ast
 import re
 from collections.abc import Iterator
 
+from forge_hooks.gates.symbols.answers import remembered
 from forge_hooks.gates.symbols.python import scopes, standard
 from forge_hooks.gates.symbols.python.definitions import Defined, resolve
-from forge_hooks.gates.symbols.python.project import Project, remembered
+from forge_hooks.gates.symbols.python.project import Project
 from forge_hooks.gates.symbols.python.source import Function, Source, last_name, parameters
 
 # Decorators and metaclasses that add no names or parameters of their own choosing.
@@ -21,6 +22,7 @@ DYNAMIC = (
     r"\bsetattr\(\s*(?:self|cls|type\(self)|__setattr__\(\s*self, *[a-z]|def __getattr(?:ibute)?__"
     r"|__dict__(?:\.update|\[.*\] *=[^=]| *=[^=])|(?:vars\(self|locals\()\)[.\[]|__class__ *=[^=]"
 )
+SETTING_OF = r"\.(?<!\bself\.){name}(?: *[,:][^=\n(]*| *)=[^=]|setattr\([^)]*[\"']{name}[\"']"
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.NamedExpr)
 DEEPEST = 20  # also ends a cycle of bases
 EMPTY_BASES = ("Generic", "Protocol")
@@ -35,10 +37,10 @@ def class_of(project: Project, source: Source, value: ast.expr) -> tuple[object 
         scope, found = scopes.lookup(source, value, value.id)
         if value.id in ("self", "cls") and isinstance(scope, Function):
             owner = source.parent(scope)
-            first = found == parameters(scope)[:1] and not getattr(found[0], "annotation", None)
-            return (
-                Defined(source, owner) if first and isinstance(owner, ast.ClassDef) else None
-            ), False
+            is_first = found == parameters(scope)[:1] and not getattr(found[0], "annotation", None)
+            if is_first and isinstance(owner, ast.ClassDef):
+                return Defined(source, owner), False
+            return None, False
         assigned = (s for s in map(source.parent, found) if isinstance(s, ASSIGNMENTS))
         calls = [s.value for s in assigned if isinstance(s.value, ast.Call)]
         if calls and len(calls) == len(found) and len({ast.dump(c.func) for c in calls}) == 1:
@@ -66,13 +68,13 @@ def lineage(project: Project, cls: object, depth: int = 0) -> list[object]:
 @remembered
 def descendants(project: Project, cls: Defined) -> list[Defined]:
     """The repository's classes that derive from this one, or from one that may be it."""
-    family = {cls.node: cls}
-    for member in (pending := [cls]):
+    family, seen = [cls], {cls}
+    for member in family:
         for path in project.mentioning(member.node.name):
-            for child in _children_in(project, path, member):
-                if child.node not in family:
-                    pending.append(family.setdefault(child.node, child))
-    return pending[1:]
+            children = set(_children_in(project, path, member)) - seen
+            seen |= children
+            family += children
+    return family[1:]
 
 
 def may_have(project: Project, cls: object, name: str) -> bool:
@@ -81,7 +83,7 @@ def may_have(project: Project, cls: object, name: str) -> bool:
         if isinstance(member, Defined):
             if defines(project, member, name) or _is_dynamic(project, member):
                 return True
-        elif member is None or (_has_unlisted(member) and standard.may_have(member, name)):
+        elif member is None or (_may_add_names(member) and standard.may_have(member, name)):
             return True
     return False
 
@@ -112,9 +114,7 @@ def methods(cls: ast.AST, name: str) -> list[Function]:
 def assigned_on(project: Project, name: str) -> set[str]:
     """The last name of each object on which the repository sets this attribute from outside."""
     owners = set()
-    setting = (
-        rf"\.(?<!\bself\.){name}(?: *[,:][^=\n(]*| *)=[^=]|setattr\([^)]*[\"']{name}[\"']".encode()
-    )
+    setting = SETTING_OF.format(name=name).encode()
     for path in project.mentioning(name):
         if not re.search(setting, project.read(path) or b""):
             continue
@@ -122,9 +122,10 @@ def assigned_on(project: Project, name: str) -> set[str]:
             if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
                 if node.attr == name and last_name(node.value) != "self":
                     owners.add(last_name(node.value))
-            elif isinstance(node, ast.Call) and "setattr" in last_name(node) and node.args:
-                naming = (arg for arg in node.args if getattr(arg, "value", None) == name)
-                owners.update(last_name(node.args[0]) for _ in naming)
+            elif isinstance(node, ast.Call) and "setattr" in last_name(node):
+                texts = [arg.value for arg in node.args if isinstance(arg, ast.Constant)]
+                if name in texts:
+                    owners.add(last_name(node.args[0]))
     return owners
 
 
@@ -135,11 +136,11 @@ def _children_in(project: Project, path: str, parent: Defined) -> Iterator[Defin
     source = project.source(path)
     for word in {name, *re.findall(rf"\b{name} as (\w+)", source.text)}:
         for node in source.nodes_naming(word):
-            bases = node.bases if isinstance(node, ast.ClassDef) else []
-            for base in (b for b in bases if word in map(last_name, ast.walk(b))):
+            if not isinstance(node, ast.ClassDef):
+                continue
+            for base in (b for b in node.bases if word in map(last_name, ast.walk(b))):
                 found = resolve(project, source, base)
                 if found is None or getattr(found, "node", None) is parent.node:
-                    assert isinstance(node, ast.ClassDef)
                     yield Defined(source, node)
 
 
@@ -148,5 +149,6 @@ def _is_dynamic(project: Project, cls: Defined) -> bool:
     return is_altered(cls) or bool(re.search(DYNAMIC, cls.source.text_of(cls.node)))
 
 
-def _has_unlisted(cls: object) -> bool:
+def _may_add_names(cls: object) -> bool:
+    """Whether a standard class is more than a marker, as `object`, `ABC` and `Protocol` are."""
     return getattr(cls, "__module__", "") not in ("abc", "typing") and cls is not object

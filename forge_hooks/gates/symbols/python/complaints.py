@@ -5,14 +5,14 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from forge_hooks.gates.symbols.python import names, ty
+from forge_hooks.gates.symbols.python import keywords, members, modules, names, standard, ty
+from forge_hooks.gates.symbols.python.definitions import Defined
 from forge_hooks.gates.symbols.python.resolver import Resolver
 from forge_hooks.gates.symbols.python.source import Source, span
 from forge_hooks.gates.symbols.python.suspect import Suspect, line_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from forge_hooks.gates.symbols.python.definitions import Defined
     from forge_hooks.gates.symbols.python.removals import Removals
 
 
@@ -28,9 +28,9 @@ class Complaints:
         doubtful = [(d, s) for d, s in judged if s.certain and self._may_be_standard(d)]
         if doubtful and not self.project.version:
             again = self.resolver.on_oldest_python(sorted({d.path for d, _ in doubtful}))
-            places = {(d.path, d.line, d.column) for d in again}
+            places = {diagnostic.place for diagnostic in again}
             for diagnostic, suspect in doubtful:
-                suspect.certain = (diagnostic.path, diagnostic.line, diagnostic.column) in places
+                suspect.certain = diagnostic.place in places
         return [suspect for _, suspect in judged]
 
     def _judge(self, diagnostic: ty.Diagnostic) -> Iterator[Suspect]:
@@ -38,7 +38,8 @@ class Complaints:
             return
         file = self.project.change.by_path.get(diagnostic.path)
         if diagnostic.rule == ty.OVERLOAD:
-            yield from self._overloaded(diagnostic) if file else ()
+            if file:
+                yield from self._overloaded(diagnostic)
             return
         removed = self._is_removed(diagnostic, name)
         if not (removed or file):
@@ -47,17 +48,16 @@ class Complaints:
         if not (node := _node(source, diagnostic, name)):
             return
         added = self._is_added(source, node, name)
-        suspect = self._suspect(source, node, diagnostic, name) if added or removed else None
-        if suspect and not removed and self._is_established(source, node):
+        if not (added or removed) or not (suspect := self._suspect(source, node, diagnostic, name)):
+            return
+        if not removed and self._is_established(source, node):
             suspect.certain = False
-        if suspect and (added or suspect.certain):
+        if added or suspect.certain:
             yield suspect
 
     def _suspect(
         self, source: Source, node: ast.AST, said: ty.Diagnostic, name: str
     ) -> Suspect | None:
-        from forge_hooks.gates.symbols.python import keywords, members, modules
-
         project = self.project
         if said.rule == ty.NAME:
             unbound = source.star_imports and any(names.undefined(source, [node]))
@@ -68,7 +68,7 @@ class Complaints:
             return modules.missing(project, source, node, name)
         if isinstance(node, ast.keyword):
             return keywords.unknown(project, source, node, said.message)
-        if said.message.startswith("Module "):
+        if said.is_about_a_module:
             return members.of_module(project, source, node, said.quoted[0])
         assert isinstance(node, ast.Attribute)
         return members.of_object(project, source, node, said.quoted[0], self._loser(said, name))
@@ -77,22 +77,21 @@ class Complaints:
         source = self.project.source(diagnostic.path)
         for call in source.nodes_on([diagnostic.line]):
             if isinstance(call, ast.Call) and call.col_offset == diagnostic.column - 1:
-                for node in (k for k in call.keywords if k.arg and self._is_added(source, k, "")):
-                    from forge_hooks.gates.symbols.python.keywords import in_no_overload
-
-                    yield from filter(None, [in_no_overload(self.project, source, node)])
+                added = (k for k in call.keywords if k.arg and self._is_added(source, k, ""))
+                judged = (keywords.in_no_overload(self.project, source, node) for node in added)
+                yield from filter(None, judged)
 
     def _is_added(self, source: Source, node: ast.AST, name: str) -> bool:
         if not (file := self.project.change.by_path.get(source.path)):
             return False
         if name.startswith(".") and file.path != file.old_path:  # it now starts from elsewhere
             return True
+        if file.adds(line_of(node)):
+            return True
         # A call or an import can span lines, and the new one need not hold the name.
         outer = source.parent(node)
         head = line_of(outer.func) if isinstance(outer, ast.Call) else span(outer)[0]
-        return file.adds(line_of(node)) or (
-            isinstance(node, ast.alias | ast.keyword) and file.adds(head)
-        )
+        return isinstance(node, ast.alias | ast.keyword) and file.adds(head)
 
     def _is_established(self, source: Source, node: ast.AST) -> bool:
         """Whether an old line of the same class or function already relies on this attribute."""
@@ -110,14 +109,12 @@ class Complaints:
             return name in removals.keywords
         if diagnostic.rule == ty.MODULE:
             return not removals.modules.isdisjoint(name.split("."))
-        if diagnostic.rule == ty.NAME or diagnostic.message.startswith("Module "):
+        if diagnostic.rule == ty.NAME or diagnostic.is_about_a_module:
             return name in removals.names or name in removals.modules
         return name in removals.members
 
     def _loser(self, diagnostic: ty.Diagnostic, name: str) -> Defined | None:
         """The class that the change took this attribute from, if that is the object's class."""
-        from forge_hooks.gates.symbols.python.definitions import Defined
-
         for path, title in self.removals.members.get(name, ()) if self.removals else ():
             if diagnostic.quoted[0].partition("[")[0] == title:
                 source = self.project.source(path)
@@ -128,10 +125,8 @@ class Complaints:
 
     def _may_be_standard(self, diagnostic: ty.Diagnostic) -> bool:
         """Whether it could be about the standard library, as one about any class could."""
-        from forge_hooks.gates.symbols.python.standard import MODULES
-
-        about_module = diagnostic.rule == ty.MODULE or diagnostic.message.startswith("Module ")
-        return not about_module or diagnostic.quoted[0].partition(".")[0] in MODULES
+        about_module = diagnostic.rule == ty.MODULE or diagnostic.is_about_a_module
+        return not about_module or diagnostic.quoted[0].partition(".")[0] in standard.MODULES
 
 
 def _subject(diagnostic: ty.Diagnostic) -> str:
@@ -151,12 +146,12 @@ def _node(source: Source, diagnostic: ty.Diagnostic, name: str) -> ast.AST | Non
         if isinstance(node, ast.alias):
             return rule in (ty.MODULE, ty.IMPORTED) and node.name == name
         if isinstance(node, ast.ImportFrom):
-            return rule == ty.MODULE and "." * node.level + (node.module or "") == name
+            return rule == ty.MODULE and source.imported_module(node) == name
         if isinstance(node, ast.keyword):
             return rule == ty.KEYWORD and node.arg == name
         return isinstance(node, ast.Name) and rule == ty.NAME and node.id == name
 
-    candidates = filter(fits, source.nodes_on([diagnostic.line]))
-    return min(
-        candidates, key=lambda n: abs(vars(n)["col_offset"] - diagnostic.column), default=None
-    )
+    def distance(node: ast.AST) -> int:
+        return abs(getattr(node, "col_offset", 0) - diagnostic.column)
+
+    return min(filter(fits, source.nodes_on([diagnostic.line])), key=distance, default=None)

@@ -10,9 +10,8 @@ import ast
 import builtins
 import os
 import posixpath
-from typing import NamedTuple
 
-from forge_hooks.core.environment import folders_up
+from forge_hooks.core.paths import upward
 from forge_hooks.gates.symbols.python import scopes, standard
 from forge_hooks.gates.symbols.python.project import Project
 from forge_hooks.gates.symbols.python.source import Definition, Source, last_name
@@ -21,20 +20,31 @@ MODULE_FILES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 MOST_HOPS = 12
 
 
-class Defined(NamedTuple):
-    """A class or a function in source code."""
+class Defined:
+    """A class or a function in source code. Two are equal if they hold the same node."""
 
-    source: Source
-    node: Definition
+    def __init__(self, source: Source, node: Definition) -> None:
+        self.source, self.node = source, node
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Defined) and other.node is self.node
+
+    def __hash__(self) -> int:
+        return hash(self.node)
 
 
 def find_module(project: Project, importer: Source, dotted: str) -> Source | None:
     """The file of a module, which may be relative. A namespace package has none."""
-    files = (base + ending for base in places(project, importer, dotted) for ending in MODULE_FILES)
-    found = next(
-        (path for path in files if project.read(path.removeprefix("./")) is not None), None
-    )
-    return project.source(found.removeprefix("./")) if found else None
+    for path in files_for(project, importer, dotted):
+        if project.read(path) is not None:
+            return project.source(path)
+    return None
+
+
+def files_for(project: Project, importer: Source, dotted: str) -> list[str]:
+    """Each file that could be the module, in the order of Python's search."""
+    bases = places(project, importer, dotted)
+    return [f"{base}{ending}".removeprefix("./") for base in bases for ending in MODULE_FILES]
 
 
 def places(project: Project, importer: Source, dotted: str) -> list[str]:
@@ -45,14 +55,10 @@ def places(project: Project, importer: Source, dotted: str) -> list[str]:
     elif os.path.isabs(importer.path):
         starts = project.installed
     else:  # a script imports what lies beside it, and pytest what lies beside a test
-        beside = (f for f in folders_up(importer.folder) if not _is_package(project, f))
+        beside = (f for f in upward(importer.folder) if not _is_package(project, f))
         starts = [*dict.fromkeys([*beside, *project.roots]), *project.installed]
     found = (posixpath.normpath(posixpath.join(start, *name.split("."))) for start in starts)
     return [path for path in found if not path.startswith("..")]
-
-
-def module_named(node: ast.ImportFrom) -> str:
-    return "." * node.level + (node.module or "")
 
 
 def submodule(module: str, name: str) -> str:
@@ -85,7 +91,9 @@ def _member(project: Project, owner: object, name: str, hops: int) -> object | N
     if found := _meaning(project, owner, scopes.module_bindings(owner, name), hops):
         return found
     for star in owner.star_imports:
-        if found := _member(project, _module(project, owner, module_named(star)), name, hops + 4):
+        if found := _member(
+            project, _module(project, owner, owner.imported_module(star)), name, hops + 4
+        ):
             return found
     return find_module(project, owner, f".{name}") if "__init__." in owner.path else None
 
@@ -100,7 +108,7 @@ def _meaning(project: Project, source: Source, found: list[ast.AST], hops: int) 
         return Defined(source, node)
     statement = source.parent(node)
     if isinstance(node, ast.alias) and isinstance(statement, ast.ImportFrom):
-        module = module_named(statement)
+        module = source.imported_module(statement)
         owner = _module(project, source, module)
         inner = _member(project, owner, node.name, hops + 1) if owner is not source else None
         return inner or _module(project, source, submodule(module, node.name))

@@ -6,13 +6,14 @@ import ast
 import re
 
 from forge_hooks.gates.symbols.python.source import Definition, Source, last_name, span
-from forge_hooks.gates.symbols.python.suspect import ATTRIBUTE, KEYWORD, NAME, Suspect
+from forge_hooks.gates.symbols.python.suspect import Suspect
+from forge_hooks.gates.symbols.rules import MISSING_ATTRIBUTE, UNDEFINED_NAME, UNKNOWN_KEYWORD
 
 IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
 RAISES = {
-    NAME: {"NameError", "UnboundLocalError"},
-    ATTRIBUTE: {"AttributeError"},
-    KEYWORD: {"TypeError"},
+    UNDEFINED_NAME: {"NameError", "UnboundLocalError"},
+    MISSING_ATTRIBUTE: {"AttributeError"},
+    UNKNOWN_KEYWORD: {"TypeError"},
 }
 CATCH_ALL = {"Exception", "BaseException"}
 # A condition on the version of Python or of a package.
@@ -24,6 +25,7 @@ FEATURE_TEST = (
     r"platform|os\.name|implementation|find_spec|\b(?:HAS|HAVE|IS)_[A-Z]|(?i:_(?:available|installed)\b)"
     r"|(?i:\b(?:is_)?(?:win(?:dows|32)?|macos|darwin|linux)\b)"
 )
+PREPARES_IMPORTS = r"sys\.path(?:\.insert|\.append|\[)|importorskip\(|syspath|addsitedir\("
 IGNORE = (
     r"#.*\b(?:(?:type|ty|pyright|pyrefly): *ignore|(?i:noqa)(?! *:)|(?i:noqa) *:.*\bF(?:4|82)"
     r"|pylint: *disable.*(?:import-error|no-member|no-name-in|undefined-var|unexpected-keyword))"
@@ -79,9 +81,8 @@ def _catches(suspect: Suspect, outer: ast.AST, child: ast.AST) -> bool:
     if caught & raised:
         return True
     # A catch-all is there for the suspect only if little else in it could fail.
-    probing = len(outer.body) == 1 and (
-        suspect.rule == ATTRIBUTE or getattr(child, "value", None) is suspect.node
-    )
+    is_whole_value = getattr(child, "value", None) is suspect.node
+    probing = len(outer.body) == 1 and (suspect.rule == MISSING_ATTRIBUTE or is_whole_value)
     return bool(caught & CATCH_ALL) and (probing or suspect.rule not in RAISES)
 
 
@@ -104,24 +105,18 @@ def _asks_first(suspect: Suspect, test: ast.expr) -> bool:
     text = ast.unparse(test)
     if f"'{suspect.symbol}'" in text and re.search(r"attr\(|dir\(|vars\(|als\(\)|__dict__", text):
         return True
-    if suspect.rule == NAME:
+    if suspect.rule == UNDEFINED_NAME:
         return bool(re.search(r"version_info|(?i:\bpy(?:thon)?_?[23])", text))
-    if suspect.rule == ATTRIBUTE and re.search(r"hasattr\((?:sys|os)\b|getattr\(sys\b", text):
+    if suspect.rule == MISSING_ATTRIBUTE and re.search(
+        r"hasattr\((?:sys|os)\b|getattr\(sys\b", text
+    ):
         return True
     return bool(re.search(f"{VERSION_TEST}|{FEATURE_TEST}", text))
 
 
 def _prepares_imports(source: Source, outer: ast.AST, child: ast.AST) -> bool:
     simple = (s for s in _before(outer, child) if not isinstance(s, Definition))
-    signs = (
-        "sys.path.insert",
-        "sys.path.append",
-        "sys.path[",
-        "importorskip(",
-        "syspath",
-        "addsitedir(",
-    )
-    return any(sign in source.text_of(statement) for statement in simple for sign in signs)
+    return any(re.search(PREPARES_IMPORTS, source.text_of(statement)) for statement in simple)
 
 
 def _before(outer: ast.AST, child: ast.AST) -> list[ast.stmt]:

@@ -9,7 +9,8 @@ from forge_hooks.gates.symbols.python import classes, standard
 from forge_hooks.gates.symbols.python.definitions import Defined, resolve
 from forge_hooks.gates.symbols.python.project import Project
 from forge_hooks.gates.symbols.python.source import Function, Source, last_name, parameters
-from forge_hooks.gates.symbols.python.suspect import KEYWORD, Suspect, suggest
+from forge_hooks.gates.symbols.python.suspect import Suspect, suggest
+from forge_hooks.gates.symbols.rules import UNKNOWN_KEYWORD
 
 
 def unknown(project: Project, source: Source, node: ast.keyword, message: str) -> Suspect | None:
@@ -34,6 +35,17 @@ def unknown(project: Project, source: Source, node: ast.keyword, message: str) -
     return _suspect(source, node, title, options, certain)
 
 
+def is_taken(project: Project, source: Source, call: ast.Call, name: str) -> bool:
+    """Whether the callee's own signature lists the keyword."""
+    callee = resolve(project, source, call.func)
+    if callee is None and isinstance(call.func, ast.Attribute):
+        cls, _ = classes.class_of(project, source, call.func.value)
+        callee = _method(project, cls, call.func.attr)
+    elif isinstance(callee, Defined) and isinstance(callee.node, ast.ClassDef):
+        callee = _method(project, callee, "__init__")
+    return name in _signature(callee)
+
+
 def in_no_overload(project: Project, source: Source, node: ast.keyword) -> Suspect | None:
     """ty does not say why a call fits no overload, so the real signature has to."""
     call = source.parent(node)
@@ -50,9 +62,10 @@ def _suspect(
 ) -> Suspect:
     name = node.arg or ""
     taken = [option for option in options if option not in ("self", "cls", "**")]
-    fix = suggest(name, taken, f"it takes {clip(', '.join(taken), 120)}" if taken else "remove it")
+    advice = f"it takes {clip(', '.join(taken), 120)}" if taken else "remove it"
+    fix = suggest(name, taken, advice)
     message = f"{title}() takes no argument named {name}"
-    return Suspect(KEYWORD, source, node, name, message, fix, certain=certain)
+    return Suspect(UNKNOWN_KEYWORD, source, node, name, message, fix, certain=certain)
 
 
 def _signature(callee: object) -> list[str]:

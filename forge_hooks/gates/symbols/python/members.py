@@ -7,17 +7,18 @@ import os
 import re
 import sys
 
+from forge_hooks.gates.symbols.answers import remembered
 from forge_hooks.gates.symbols.python import classes, modules, names, scopes, standard
 from forge_hooks.gates.symbols.python.definitions import (
     Defined,
     find_module,
-    module_named,
     resolve,
     submodule,
 )
-from forge_hooks.gates.symbols.python.project import GLOBS, Project, remembered
+from forge_hooks.gates.symbols.python.project import GLOBS, Project
 from forge_hooks.gates.symbols.python.source import Source, last_name
-from forge_hooks.gates.symbols.python.suspect import ATTRIBUTE, IMPORTED, Suspect, suggest
+from forge_hooks.gates.symbols.python.suspect import Suspect, suggest
+from forge_hooks.gates.symbols.rules import MISSING_ATTRIBUTE, MISSING_IMPORT
 
 UNINFORMATIVE_TYPES = r"None|object|.* [|&] .*|\(.*|def .*|bound method .*|<super.*|~.*"
 
@@ -26,12 +27,12 @@ def of_module(project: Project, source: Source, node: ast.AST, dotted: str) -> S
     """`node` imports a name from the module, or reads an attribute of it."""
     statement, owner = source.parent(node), None
     if isinstance(node, ast.alias) and isinstance(statement, ast.ImportFrom):
-        rule, name = IMPORTED, node.name
-        written = module_named(statement)
+        rule, name = MISSING_IMPORT, node.name
+        written = source.imported_module(statement)
         owner = find_module(project, source, written) or standard.load(written)
     else:
         assert isinstance(node, ast.Attribute)
-        rule, name, written = ATTRIBUTE, node.attr, dotted
+        rule, name, written = MISSING_ATTRIBUTE, node.attr, dotted
         owner = find_module(project, source, dotted) or resolve(project, source, node.value)
     if isinstance(owner, Source):
         if (options := exports(project, owner, name)) is None:
@@ -39,10 +40,10 @@ def of_module(project: Project, source: Source, node: ast.AST, dotted: str) -> S
         options |= modules.inside(project, source, written)
         fix = modules.unstaged(project, source, written, name)
     elif owner is not None:
-        if standard.may_have(owner, name) and not _is_too_new(project, owner, name):
+        if is_standard_name(project, owner, name):
             return None
         options, fix = set(dir(owner)), ""
-    elif rule == IMPORTED and modules.is_own_folder(project, source, written):
+    elif rule == MISSING_IMPORT and modules.is_own_folder(project, source, written):
         options = modules.inside(project, source, written)
         fix = modules.unstaged(project, source, written, name)
     else:
@@ -73,7 +74,7 @@ def of_object(
             return None
         fix = "check the name, or narrow the type"
         message = f"{kind.partition('[')[0]} has no {name}"
-        return Suspect(ATTRIBUTE, source, node, name, message, fix, certain=False)
+        return Suspect(MISSING_ATTRIBUTE, source, node, name, message, fix, certain=False)
     if classes.may_have(project, cls, name) or classes.assigned_on(project, name):
         return None
     heirs = classes.descendants(project, cls) if isinstance(cls, Defined) and not exact else []
@@ -88,7 +89,9 @@ def of_object(
     options = set[str]().union(*map(classes.attributes, classes.lineage(project, cls)))
     fix = suggest(name, options, f"use a name that {title} has")
     certain = (called or lost_by is not None) and not unfinished
-    return Suspect(ATTRIBUTE, source, node, name, f"{title} has no {name}", fix, certain=certain)
+    return Suspect(
+        MISSING_ATTRIBUTE, source, node, name, f"{title} has no {name}", fix, certain=certain
+    )
 
 
 def exports(project: Project, module: Source, name: str, depth: int = 0) -> set[str] | None:
@@ -102,7 +105,7 @@ def exports(project: Project, module: Source, name: str, depth: int = 0) -> set[
     if names.is_dynamic(module) or "__getattr__" in found:
         return None
     for star in module.star_imports:
-        if (more := _passed_on(project, module, module_named(star), name, depth)) is None:
+        if (more := _passed_on(project, module, module.imported_module(star), name, depth)) is None:
             return None
         found |= more
     return found
@@ -122,10 +125,11 @@ def _passed_on(
     return exports(project, inner, name, depth + 1)
 
 
-def _is_too_new(project: Project, module: object, name: str) -> bool:
-    """Whether our Python has a name only because it is newer than the project's."""
+def is_standard_name(project: Project, module: object, name: str) -> bool:
+    """Whether a standard module has the name here, and not only because our Python is newer."""
     ours = sys.version_info[:2]
-    return name in getattr(module, "__all__", ()) and (project.version or ours) < ours
+    may_be_too_new = name in getattr(module, "__all__", ()) and (project.version or ours) < ours
+    return standard.may_have(module, name) and not may_be_too_new
 
 
 def _around(cls: Defined) -> set[str]:
@@ -136,10 +140,8 @@ def _around(cls: Defined) -> set[str]:
 
 def _has_factory(cls: Defined, name: str) -> bool:
     """Whether its file may make subclasses with `type(name, bases, {...})` that hold the name."""
-    text = cls.source.text
-    return bool(
-        re.search(rf"[\"']{name}[\"'][:\]]", text) and re.search(r"\btype\([^()]*,\s*\(", text)
-    )
+    as_key = re.search(rf"[\"']{name}[\"'][:\]]", cls.source.text)
+    return bool(as_key and re.search(r"\btype\([^()]*,\s*\(", cls.source.text))
 
 
 def _supplies(project: Project, heir: Defined, name: str) -> bool:
@@ -150,6 +152,5 @@ def _supplies(project: Project, heir: Defined, name: str) -> bool:
 @remembered
 def _is_defined_somewhere(project: Project, name: str) -> bool:
     definition = rf"{name}(?:(?<=def {name})\b|(?<=class {name})\b| *=[^=]|: |[\"'])".encode()
-    return any(
-        re.search(definition, project.read(path) or b"") for path in project.mentioning(name)
-    )
+    contents = (project.read(path) or b"" for path in project.mentioning(name))
+    return any(re.search(definition, content) for content in contents)

@@ -7,16 +7,19 @@ import os
 import re
 
 from forge_hooks.core.change import STAGED
+from forge_hooks.gates.symbols.answers import remembered
 from forge_hooks.gates.symbols.python import standard
 from forge_hooks.gates.symbols.python.definitions import (
     MODULE_FILES,
+    files_for,
     find_module,
     places,
     submodule,
 )
-from forge_hooks.gates.symbols.python.project import PROJECT_FILES, Project, remembered
+from forge_hooks.gates.symbols.python.project import PROJECT_FILES, Project
 from forge_hooks.gates.symbols.python.source import Source
-from forge_hooks.gates.symbols.python.suspect import MODULE, Suspect, suggest
+from forge_hooks.gates.symbols.python.suspect import Suspect, suggest
+from forge_hooks.gates.symbols.rules import MISSING_MODULE
 
 IMPORTABLE = (".py", ".pyi", ".pyx", ".so", ".pyd", ".pyc", ".c", ".cpp", ".rs", ".in")
 # Ways in which a module comes to hold others that are not files in its folder.
@@ -24,33 +27,40 @@ DYNAMIC = (
     r"sys\.modules(?:\[(?!__name__\]).*\] *=[^=]|\.setdefault|\.update)|meta_path"
     r"|__path__(?: \+?=|\.)|declare_namespace"
 )
+BUILD_FILES = (*PROJECT_FILES, "Cargo.toml")
 GENERATED = ("_pb2", "_pb2_grpc", "_rc")
 
 
 def missing(project: Project, source: Source, node: ast.AST, dotted: str) -> Suspect | None:
     """Judge an import that ty could not follow. A missing top-level name is not decided here."""
-    dots = dotted[: len(dotted) - len(dotted.lstrip("."))]
-    parts = dotted.removeprefix(dots).split(".")
-    parent, name = (dots, parts.pop(0)) if dots else (parts.pop(0), parts.pop(0) if parts else "")
-    if not name or standard.load(dotted):
+    if standard.load(dotted) or not (gap := _first_gap(project, source, dotted)):
         return None
-    while name in (options := inside(project, source, parent)):
-        if not parts:
-            return None
-        parent, name = submodule(parent, name), parts.pop(0)
+    parent, name = gap
     package = find_module(project, source, parent)
     if package and (re.search(DYNAMIC, package.text) or _top_is_dynamic(project, source, dotted)):
         return None
     if not (package or standard.load(parent) or is_own_folder(project, source, parent)):
         return None  # not installed, or a namespace that several packages share
     module = submodule(parent, name)
-    fix = unstaged(project, source, parent, name) or suggest(
-        name, options, "create the module, or import one that exists"
+    options, advice = (
+        inside(project, source, parent),
+        "create the module, or import one that exists",
     )
-    certain = not may_be_built(project, source, module)
-    return Suspect(
-        MODULE, source, node, module, f"there is no module {module}", fix, certain=certain
-    )
+    fix = unstaged(project, source, parent, name) or suggest(name, options, advice)
+    message, certain = f"there is no module {module}", not may_be_built(project, source, module)
+    return Suspect(MISSING_MODULE, source, node, module, message, fix, certain=certain)
+
+
+def _first_gap(project: Project, importer: Source, dotted: str) -> tuple[str, str] | None:
+    """The first package along a dotted path that lacks the next name, and that name."""
+    names = dotted.lstrip(".").split(".")
+    leading_dots = dotted.removesuffix(dotted.lstrip("."))
+    package = leading_dots or names.pop(0)
+    for name in filter(None, names):
+        if name not in inside(project, importer, package):
+            return package, name
+        package = submodule(package, name)
+    return None
 
 
 @remembered
@@ -65,13 +75,11 @@ def inside(project: Project, importer: Source, package: str) -> set[str]:
         files = [n for n in on_disk if "." in n or _holds_code(project, prefix + n)]
         files = [name for name in files if prefix + name not in project.stale]
         if not os.path.isabs(base):
-            tracked = (p for p in project.change.after.entries if p.startswith(prefix))
-            files += [
-                p.removeprefix(prefix).partition("/")[0] for p in tracked if p.endswith(IMPORTABLE)
-            ]
-        found |= {
-            name.partition(".")[0] for name in files if "." not in name or name.endswith(IMPORTABLE)
-        }
+            for path in project.change.after.entries:
+                if path.startswith(prefix) and path.endswith(IMPORTABLE):
+                    files.append(path.removeprefix(prefix).partition("/")[0])
+        importable = (name for name in files if "." not in name or name.endswith(IMPORTABLE))
+        found |= {name.partition(".")[0] for name in importable}
     return found - {"__init__", "__pycache__"}
 
 
@@ -82,17 +90,15 @@ def is_own_folder(project: Project, importer: Source, package: str) -> bool:
     from forge_hooks.gates.symbols.python.packages import is_declared
 
     own = (base for base in places(project, importer, package) if not os.path.isabs(base))
-    folders = {
-        os.path.dirname(path) for path in project.change.after.entries if path.endswith(".py")
-    }
+    paths = project.change.after.entries
+    folders = {os.path.dirname(path) for path in paths if path.endswith(".py")}
     return not folders.isdisjoint(own) and not is_declared(project, package.partition(".")[0])
 
 
 def unstaged(project: Project, importer: Source, package: str, name: str) -> str:
     """The repair, if the work tree has what the change lacks."""
-    for module in (submodule(package, name) if package else name, package):
-        bases = places(project, importer, module) if module else []
-        for path in (f"{base}{end}".removeprefix("./") for base in bases for end in MODULE_FILES):
+    for module in [submodule(package, name), package] if package else [name]:
+        for path in files_for(project, importer, module):
             content = project.disk.read(path) if path in project.stale else None
             if content is not None and (module != package or name.encode() in content):
                 verb = "stage" if project.change.scope == STAGED else "commit"
@@ -108,18 +114,15 @@ def may_be_built(project: Project, importer: Source, module: str) -> bool:
         return False
     if module.endswith(GENERATED):
         return True
-    asked = "".join(f"./{base}{end}\0" for base in homes for end in MODULE_FILES[:2])
+    asked = "".join(f"./{base}{end}\0" for base in homes for end in ("/__init__.py", ".py"))
     check = ("check-ignore", "-z", "--stdin")
     if project.repo.git(*check, feed=os.fsencode(asked), ok=(0, 1, 128)):
         return True
     tail = "[./]".join(map(re.escape, homes[0].split("/")[-2:]))
-    settings = (
-        p for p in project.change.after.entries if p.endswith((*PROJECT_FILES, "Cargo.toml"))
-    )
-    named = rf"{tail}(?:\.py)?[\"'\s](?<!:)".encode()
-    return not _was_tracked(project, homes) and any(
-        re.search(named, project.read(p) or b"") for p in settings
-    )
+    named = os.fsencode(rf"{tail}(?:\.py)?[\"'\s]")
+    settings = (path for path in project.change.after.entries if path.endswith(BUILD_FILES))
+    is_named = any(re.search(named, project.read(path) or b"") for path in settings)
+    return is_named and not _was_tracked(project, homes)
 
 
 def _was_tracked(project: Project, bases: list[str]) -> bool:
@@ -134,10 +137,8 @@ def _holds_code(project: Project, folder: str) -> bool:
         return os.path.isdir(folder)
     for above, _, files in os.walk(project.repo.path(folder)):
         inner = os.path.relpath(above, project.repo.root)
-        if any(
-            f.endswith((".py", ".so", ".pyd")) and f"{inner}/{f}" not in project.stale
-            for f in files
-        ):
+        code = (f"{inner}/{name}" for name in files if name.endswith((".py", ".so", ".pyd")))
+        if not project.stale.issuperset(code):
             return True
     return False
 

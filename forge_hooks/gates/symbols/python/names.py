@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import ast
 import builtins
+import posixpath
 import re
 import sys
 from collections.abc import Iterable, Iterator
 
-from forge_hooks.core.environment import folders_up
+from forge_hooks.core.paths import upward
 from forge_hooks.gates.symbols.python import scopes
 from forge_hooks.gates.symbols.python.project import Project
 from forge_hooks.gates.symbols.python.source import Function, Source, last_name, span
-from forge_hooks.gates.symbols.python.suspect import NAME, Suspect, suggest
+from forge_hooks.gates.symbols.python.suspect import Suspect, suggest
+from forge_hooks.gates.symbols.rules import UNDEFINED_NAME
 
 # Built into other versions and platforms, or put there by gettext, IPython and type checkers.
 BUILT_IN = {
@@ -42,11 +44,9 @@ def undefined(source: Source, nodes: Iterable[ast.AST]) -> Iterator[tuple[ast.AS
             if name in BUILT_IN or name in source.type_parameters or _is_dunder(name):
                 continue
             scope, found = scopes.lookup(source, node, name)
-            if (
-                _is_too_early(source, node, scope, found)
-                if found
-                else not _is_generic(source, node, name)
-            ):
+            if found and not _is_too_early(source, node, scope, found):
+                continue
+            if found or not _is_generic(source, node, name):
                 yield node, name
 
 
@@ -60,7 +60,7 @@ def suspect(project: Project, source: Source, node: ast.AST, name: str) -> Suspe
         visible = BUILT_IN.union(*map(scopes.bindings, around))
         standard = name in sys.stdlib_module_names
         fix = f"add `import {name}`" if standard else suggest(name, visible, "define or import it")
-    return Suspect(NAME, source, node, name, message, fix, certain=certain)
+    return Suspect(UNDEFINED_NAME, source, node, name, message, fix, certain=certain)
 
 
 def is_dynamic(source: Source) -> bool:
@@ -70,15 +70,13 @@ def is_dynamic(source: Source) -> bool:
 
 def _names_read(source: Source, node: ast.AST) -> list[str]:
     if isinstance(node, ast.Name):
-        only_bound = isinstance(node.ctx, ast.Store) and not isinstance(
-            source.parent(node), ast.AugAssign
-        )
-        return [] if only_bound else [node.id]
+        is_updated = isinstance(source.parent(node), ast.AugAssign)
+        return [] if isinstance(node.ctx, ast.Store) and not is_updated else [node.id]
     quoted = isinstance(node, ast.Constant) and node.value
     if isinstance(quoted, str) and _is_annotation(source, node) and "Literal" not in quoted:
         try:
             inner = ast.walk(ast.parse(quoted, mode="eval"))
-        except (SyntaxError, ValueError):
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
             return []
         return [name.id for name in inner if isinstance(name, ast.Name)]
     return []
@@ -127,9 +125,7 @@ def _may_be_injected(project: Project, source: Source, name: str) -> bool:
         return True
     if name in HOSTED_NAMES.get(source.path.rpartition("/")[2], ()):
         return True
-    nearby = (
-        f"{up}/{file}".lstrip("/") for up in folders_up(source.folder) for file in NAMING_BUILTINS
-    )
+    nearby = (posixpath.join(up, file) for up in upward(source.folder) for file in NAMING_BUILTINS)
     for path in (source.path, *nearby):
         content = project.disk.read(path) or b""
         if name.encode() in content and (b"builtins" in content or "builtins" in path):

@@ -12,15 +12,19 @@ from collections.abc import Iterable, Iterator
 
 from forge_hooks.core import requirements
 from forge_hooks.core.change import TREE
-from forge_hooks.core.environment import folders_up
+from forge_hooks.core.changed_file import DELETED
+from forge_hooks.core.paths import upward
+from forge_hooks.gates.symbols.answers import remembered
 from forge_hooks.gates.symbols.python import distributions, modules, standard
 from forge_hooks.gates.symbols.python.definitions import places
-from forge_hooks.gates.symbols.python.project import GLOBS, Project, remembered
+from forge_hooks.gates.symbols.python.project import GLOBS, Project
 from forge_hooks.gates.symbols.python.source import Source, last_name
-from forge_hooks.gates.symbols.python.suspect import MODULE, PACKAGE, Suspect, suggest
+from forge_hooks.gates.symbols.python.suspect import Suspect, suggest
+from forge_hooks.gates.symbols.rules import MISSING_MODULE, UNDECLARED_PACKAGE
 
 # Present wherever pip builds or installs a project.
 TOOLING = {"pip", "pkg_resources", "setuptools", "wheel"}
+IMPORT_OF = r"(?m)^[ \t]*(?:from {name}\b[\w.]* import|import (?:[\w. ]++,)* *{name}\b)"
 
 
 def suspects(
@@ -28,13 +32,11 @@ def suspects(
 ) -> Iterator[Suspect]:
     """Judge the absolute imports among the nodes, or just those of the packages in `only`."""
     for node in nodes:
-        if isinstance(node, ast.ImportFrom) and not node.level:
-            name = (node.module or "").partition(".")[0]
-        elif isinstance(node, ast.alias) and isinstance(source.parent(node), ast.Import):
-            name = node.name.partition(".")[0]
-        else:
-            continue
-        if (only is None or name in only) and (suspect := _judge(project, source, node, name)):
+        if isinstance(node, ast.alias) and isinstance(source.parent(node), ast.ImportFrom):
+            continue  # the statement speaks for its names
+        name = source.imported_module(node).partition(".")[0]
+        is_wanted = name and (only is None or name in only)
+        if is_wanted and (suspect := _judge(project, source, node, name)):
             yield suspect
 
 
@@ -48,7 +50,7 @@ def _judge(project: Project, source: Source, node: ast.AST, name: str) -> Suspec
     if (fix := modules.unstaged(project, source, "", name)) or _was_local(project, name):
         certain = bool(fix) or not providers
         message, fix = f"there is no module {name}", fix or "restore it, or stop importing it"
-        return Suspect(MODULE, source, node, name, message, fix, certain=certain)
+        return Suspect(MISSING_MODULE, source, node, name, message, fix, certain=certain)
     if providers & (_declared(project) | inline) or _was_imported(project, source, name):
         return None
     if modules.may_be_built(project, source, name):
@@ -61,15 +63,15 @@ def _judge(project: Project, source: Source, node: ast.AST, name: str) -> Suspec
         known = {*standard.MODULES, *_own_modules(project), *_declared(project)}
         fix = suggest(name, (option.replace("-", "_") for option in known), fix)
     doubtful = _is_only_for_types(source, node) or _may_come_with_others(project, name, providers)
-    return Suspect(PACKAGE, source, node, name, message, fix, certain=not doubtful)
+    return Suspect(UNDECLARED_PACKAGE, source, node, name, message, fix, certain=not doubtful)
 
 
 def _may_come_with_others(project: Project, name: str, providers: set[str]) -> bool:
     """Whether the repository's own code, or what it does declare, may account for the module."""
     declared = _declared(project)
-    if providers and (
-        not declared or providers & distributions.required_by(project.installed, declared)
-    ):
+    if providers and not declared:
+        return True
+    if providers and providers & distributions.required_by(project.installed, declared):
         return True
     return name in _own_modules(project) or _may_be_newly_declared(project)
 
@@ -90,7 +92,7 @@ def _own_modules(project: Project) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
     for path, (mode, _) in project.change.after.entries.items():
         if path.endswith((".py", ".pyi", ".pyx", ".so", ".pyd")) or not mode.startswith("100"):
-            for inner in filter(None, folders_up(path)):
+            for inner in filter(None, upward(path)):
                 folder, _, name = inner.rpartition("/")
                 found.setdefault(name.partition(".")[0], set()).add(folder)
     return found
@@ -114,7 +116,7 @@ def _is_only_for_types(source: Source, node: ast.AST) -> bool:
 
 def _was_local(project: Project, name: str) -> bool:
     for side in project.change.sides or [project.change]:
-        gone = (f.old_path for f in side.files if f.old_path != f.path or f.status == "D")
+        gone = (f.old_path for f in side.files if f.old_path != f.path or f.status == DELETED)
         for path in gone:
             found = re.fullmatch(rf"(.*/|){name}(?:\.py|/.*\.py)", path)
             if found and side.before.read(f"{found[1]}__init__.py") is None:
@@ -125,9 +127,7 @@ def _was_local(project: Project, name: str) -> bool:
 def _was_imported(project: Project, importer: Source, name: str) -> bool:
     """With no change to look back from, another file's import will do."""
     change = project.change
-    statement = (
-        rf"(?m)^[ \t]*(?:from {name}\b[\w.]* import|import (?:[\w. ]+, *)*{name}\b)".encode()
-    )
+    statement = IMPORT_OF.format(name=name).encode()
     if change.scope == TREE:
         others = (path for path in project.mentioning(name) if path != importer.path)
         return any(re.search(statement, project.read(path) or b"") for path in others)
@@ -143,14 +143,10 @@ def _may_be_newly_declared(project: Project) -> bool:
     """Whether the change declares a package whose import name we cannot know."""
     new: set[str] = set()
     for file in project.change.files:
-        if (
-            requirements.is_manifest(file.path)
-            and file.old_content
-            and not file.path.endswith("lock")
-        ):
+        is_written_by_hand = requirements.is_manifest(file.path) and not file.path.endswith("lock")
+        if is_written_by_hand and file.old_content:
             new |= requirements.declared_in(file.path, file.content or b"")
             new -= requirements.declared_in(file.path, file.old_content)
     unknown = new - distributions.installed(project.installed).keys()
-    return any(
-        not any(map(project.mentioning, distributions.likely_modules(name))) for name in unknown
-    )
+    guesses = map(distributions.likely_modules, unknown)
+    return any(not any(map(project.mentioning, guess)) for guess in guesses)

@@ -7,25 +7,22 @@ from functools import cached_property
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import PARSE_LIMIT
-from forge_hooks.core.environment import Environment, find_environment, folders_up
+from forge_hooks.core.environment import Environment, find_environment
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import names
-from forge_hooks.core.paths import suffix
+from forge_hooks.core.paths import suffix, upward
 from forge_hooks.core.process import Child
 from forge_hooks.core.snapshot import UNTRACKED, WorkTree
 from forge_hooks.gates.symbols import PYTHON
+from forge_hooks.gates.symbols.answers import remembered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any, TypeVar
-
     from forge_hooks.gates.symbols.python.source import Source
-
-    Question = TypeVar("Question", bound=Callable[..., object])
 
 GLOBS = ("*.py", "*.pyi")
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+UNPARSABLE = b"?"  # stands in for a file that is too large, which may then hold any name
 TREES_HELD = 200
 SEARCHES_BY_GIT = 4  # past this many, reading every file once is quicker
 
@@ -43,8 +40,6 @@ class Project:
         except BadInput as error:  # the setting is shared, and a hosted runner has no environment
             self.complaint = str(error)
         self._untracked: Child | None = None
-        self.answers: dict[tuple[object, ...], Any] = {}
-        self._contents: dict[str, bytes | None] = {}
         self._sources: dict[str, Source] = {}
         self._mentions: dict[str, list[str]] = {}
 
@@ -57,15 +52,13 @@ class Project:
         """The environment's import path, less what leads back into the repository."""
         if not self.environment:
             return []
-        libraries = self.environment.site_packages
-        return [
-            p for p in self.environment.import_path if p in libraries or self._inside(p) is None
-        ]
+        libraries, folders = self.environment.site_packages, self.environment.import_path
+        return [folder for folder in folders if folder in libraries or self._inside(folder) is None]
 
     @cached_property
     def roots(self) -> list[str]:
         """The folders of the repository in which absolute imports start."""
-        folders = {up for path in self.paths for up in folders_up(os.path.dirname(path))}
+        folders = {up for path in self.paths for up in upward(os.path.dirname(path))}
         projects = [
             folder
             for folder in sorted(folders)
@@ -83,9 +76,10 @@ class Project:
         ]
 
     def look_for_untracked(self) -> None:
-        """Call this before `stale` is used, if the change adds an import or drops a file.
+        """Call this before `stale` is used, if an untracked file could hide a fault.
 
-        Only then can an untracked file hide a fault, and git's walk costs as much as ty does.
+        That takes an import of a module that is not standard, or a dropped file. Otherwise we spare
+        git's walk, which costs as much as ty does.
         """
         if not self._untracked and not isinstance(self.change.after, WorkTree):
             self._untracked = self.repo.start(*UNTRACKED, "--", *GLOBS)
@@ -96,13 +90,9 @@ class Project:
         differing = self.change.after.differing_on_disk(GLOBS)
         return {*differing, *(names(self._untracked.output()) if self._untracked else ())}
 
+    @remembered
     def read(self, path: str) -> bytes | None:
         """A file of the snapshot. Ignored files, submodules and installed code come from disk."""
-        if path not in self._contents:
-            self._contents[path] = self._read(path)
-        return self._contents[path]
-
-    def _read(self, path: str) -> bytes | None:
         if (file := self.change.by_path.get(path)) and file.is_regular:
             return file.content
         if os.path.isabs(path) or path not in self.stale:
@@ -117,7 +107,9 @@ class Project:
 
         if path not in self._sources:
             content = self.read(path) or b""
-            self._sources[path] = Source(path, content if len(content) <= PARSE_LIMIT else b"?")
+            self._sources[path] = Source(
+                path, content if len(content) <= PARSE_LIMIT else UNPARSABLE
+            )
         return self._sources[path]
 
     def release(self, path: str) -> None:
@@ -136,7 +128,9 @@ class Project:
 
     @cached_property
     def _index(self) -> dict[bytes, list[str]]:
-        separators = bytes(c if chr(c).isalnum() or c == 95 or c > 127 else 32 for c in range(256))
+        """The files that hold each word."""
+        signs = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "_")
+        separators = bytes.maketrans(signs, b" " * len(signs))
         index: dict[bytes, list[str]] = {}
         for path in self.change.after.entries:
             if suffix(path) in PYTHON:
@@ -150,14 +144,3 @@ class Project:
     def _inside(self, path: str) -> str | None:
         root = os.path.realpath(self.repo.root)
         return path[len(root) + 1 :] if f"{path}/".startswith(f"{root}/") else None
-
-
-def remembered(question: Question) -> Question:
-    """Keep the answers to a costly question about a project, for as long as the project lives."""
-
-    def ask(project: Project, *details: object) -> object:
-        if (key := (question, *details)) not in project.answers:
-            project.answers[key] = question(project, *details)
-        return project.answers[key]
-
-    return ask  # type: ignore[return-value]

@@ -6,8 +6,11 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
+from posixpath import basename, dirname
 
 from forge_hooks.core.changed_file import DELETED, ChangedFile
+from forge_hooks.core.paths import upward
 from forge_hooks.gates.symbols.python import scopes
 from forge_hooks.gates.symbols.python.project import Project
 from forge_hooks.gates.symbols.python.source import Function, Source, parameters, statements
@@ -36,13 +39,15 @@ class Removals:
         edited = [n for n in statements(old.tree) if f"{old.text_of(n)}\n" not in new.text]
         self._compare(file.path, _definitions(edited), new.tree, "")
 
+    @cached_property
+    def _folders(self) -> set[str]:
+        """Those that still hold a file."""
+        innermost = {"", *map(dirname, self.project.change.after.entries)}
+        return {above for folder in innermost for above in upward(folder)}
+
     def _add_module(self, path: str) -> None:
-        entries, (*folders, _) = self.project.change.after.entries, path.split("/")
-        gone = {module_name(path)} | {
-            name
-            for depth, name in enumerate(folders, 1)
-            if not any(p.startswith("/".join(folders[:depth]) + "/") for p in entries)
-        }
+        emptied = (folder for folder in upward(dirname(path)) if folder not in self._folders)
+        gone = {module_name(path), *map(basename, emptied)}
         for name in gone - self.modules:
             self.modules.add(name)
             self._look_for(set(self.project.mentioning(name)), re.escape(name))
@@ -78,11 +83,8 @@ class Removals:
             name, folder = module_name(module), module.rpartition("/")[0]
             found.update(naming := self.project.mentioning(name))
             if module.endswith("/__init__.py"):  # `from . import x` does not name it
-                found.update(
-                    p
-                    for p in self.project.change.after.entries
-                    if p.startswith(f"{folder}/") and p.endswith(".py")
-                )
+                paths = self.project.change.after.entries
+                found.update(p for p in paths if p.startswith(f"{folder}/") and p.endswith(".py"))
             star = f"{name} import *".encode()
             passing = {p for p in naming if star in (self.project.read(p) or b"")} - seen
             seen |= passing

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from functools import cached_property
 
-from forge_hooks.core.environment import folders_up
 from forge_hooks.gates.symbols.python import ty
 from forge_hooks.gates.symbols.python.project import Project
+from forge_hooks.gates.symbols.python.scratch import Scratch
 
 
 class Resolver:
@@ -21,7 +22,7 @@ class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._early: tuple[list[str], ty.Run] | None = None
-        self._scratch: ty.Scratch | None = None
+        self._scratch: Scratch | None = None
 
     def start(self, paths: list[str]) -> None:
         root = self.project.repo.root
@@ -37,7 +38,8 @@ class Resolver:
             self._early, runs = None, [run]
             wanted = sorted(set(wanted).difference(started))
         self._cancel()
-        runs += [self._run(folder, wanted)] if wanted else []
+        if wanted:
+            runs.append(self._run(folder, wanted))
         return [diagnostic for run in runs for diagnostic in run.diagnostics()]
 
     def on_oldest_python(self, paths: list[str]) -> list[ty.Diagnostic]:
@@ -60,9 +62,8 @@ class Resolver:
     def _run(self, folder: str, paths: list[str], version: tuple[int, int] | None = None) -> ty.Run:
         project = self.project
         roots = [root for root in project.roots if os.path.isdir(os.path.join(folder, root))]
-        return ty.Run(
-            folder, paths, version or project.version or ty.USUAL, roots, project.installed
-        )
+        version = version or project.version or ty.USUAL
+        return ty.Run(folder, paths, version, roots, project.installed)
 
     def _folder(self, paths: list[str]) -> str:
         """Where the snapshot can be seen, with each of `paths` in the form that ty needs."""
@@ -73,32 +74,21 @@ class Resolver:
             if special or not os.path.isfile(self.project.repo.path(path)):
                 converted = ty.plain(self.project.source(path).text)
                 on_disk = self.project.disk.read(path) or b""
-                if converted != on_disk.replace(b"\r\n", b"\n").removeprefix(b"\xef\xbb\xbf"):
+                if converted != on_disk.replace(b"\r\n", b"\n").removeprefix(BOM_UTF8):
                     replaced[path] = converted
         if not replaced:
             return self.project.repo.root
-        self._scratch = ty.Scratch()
-        _mirror(self.project.repo.root, self._scratch, replaced)
+        self._scratch = Scratch()
+        self._scratch.mirror(self.project.repo.root, replaced)
         return self._scratch.path
 
     @cached_property
     def _differences(self) -> dict[str, bytes | None]:
+        """The snapshot's version of each stale file. None for one that is only on disk."""
         from forge_hooks.gates.symbols.python.source import as_text
 
-        contents = {path: self.project.change.after.read(path) for path in self.project.stale}
-        return {p: c and ty.plain(as_text(c) or "") for p, c in contents.items()}
-
-
-def _mirror(root: str, scratch: ty.Scratch, replaced: dict[str, bytes | None]) -> None:
-    """Link to all that `root` holds, except the replaced files. None means that one is absent."""
-    opened = {folder for path in replaced for folder in folders_up(os.path.dirname(path))}
-    for folder in opened:
-        real = os.path.join(root, folder)
-        for name in os.listdir(real) if os.path.isdir(real) else ():
-            path = f"{folder}/{name}".lstrip("/")
-            if path not in opened and path not in replaced and name != "__pycache__":
-                os.makedirs(os.path.join(scratch.path, folder), exist_ok=True)
-                os.symlink(os.path.join(root, path), os.path.join(scratch.path, path))
-    for path, content in replaced.items():
-        if content is not None:
-            scratch.write(path, content)
+        differences: dict[str, bytes | None] = dict.fromkeys(self.project.stale)
+        for path in differences:
+            if (content := self.project.change.after.read(path)) is not None:
+                differences[path] = ty.plain(as_text(content) or "")
+        return differences

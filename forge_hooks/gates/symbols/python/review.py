@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -14,22 +15,25 @@ from forge_hooks.gates.symbols import PYTHON
 from forge_hooks.gates.symbols.python import guards, names
 from forge_hooks.gates.symbols.python.project import Project
 from forge_hooks.gates.symbols.python.source import Source
-from forge_hooks.gates.symbols.python.suspect import NAME, PACKAGE, Suspect, line_of
+from forge_hooks.gates.symbols.python.suspect import Suspect, line_of
+from forge_hooks.gates.symbols.rules import UNDECLARED_PACKAGE, UNDEFINED_NAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.gates.symbols.python.removals import Removals
     from forge_hooks.gates.symbols.python.resolver import Resolver
 
-IMPORTS = {ast.alias, ast.ImportFrom}
-NEEDING_TYPES = {*IMPORTS, ast.Attribute, ast.keyword}
+IMPORTS = (ast.alias, ast.ImportFrom)
+NEEDING_TYPES = (*IMPORTS, ast.Attribute, ast.keyword)
+MOST_QUESTIONS = 40  # past this many, ty answers sooner than we can
 
 
 class Review:
     def __init__(self, project: Project, resolver: Resolver | None) -> None:
         self.project, self.change, self._resolver = project, project.change, resolver
         self._mine = set(project.paths)
-        self._to_resolve: set[str] = set()
+        self._to_resolve: set[str] = set()  # the files that ty must check
+        self._questions: list[tuple[Source, ast.AST]] = []  # what it may not be needed for
 
     def findings(self) -> Iterator[Finding]:
         if self.project.complaint:
@@ -47,12 +51,7 @@ class Review:
                 message = "symbols are unchecked, because the file does not parse"
                 yield Finding("symbols", "not-parsed", NOTE, message, path=file.path)
         suspects += self._left_behind()
-        if self._to_resolve:
-            from forge_hooks.gates.symbols.python.complaints import Complaints
-            from forge_hooks.gates.symbols.python.resolver import Resolver
-
-            self._resolver = self._resolver or Resolver(self.project)
-            suspects += Complaints(self._resolver, self._removals).suspects(self._to_resolve)
+        suspects += self._from_ty()
         yield from filter(None, map(self._finding, suspects))
 
     def close(self) -> None:
@@ -61,17 +60,42 @@ class Review:
 
     def _on_added_lines(self, file: ChangedFile, source: Source) -> Iterator[Suspect]:
         nodes = list(source.nodes(file.adds))
-        kinds, undefined = set(map(type, nodes)), list(names.undefined(source, nodes))
-        if kinds & NEEDING_TYPES or (undefined and source.star_imports) or file.status == RENAMED:
+        undefined = list(names.undefined(source, nodes))
+        if (undefined and source.star_imports) or file.status == RENAMED:
             self._to_resolve.add(file.path)
+        self._note_questions(source, [node for node in nodes if isinstance(node, NEEDING_TYPES)])
         if not source.star_imports:
             yield from (names.suspect(self.project, source, *found) for found in undefined)
-        if kinds & IMPORTS:
+        imports = [node for node in nodes if isinstance(node, IMPORTS)]
+        if not all(_is_standard(source, node) for node in imports):
             from forge_hooks.gates.symbols.python import packages
 
             self.project.look_for_untracked()
-            new = (node for node in nodes if type(node) in IMPORTS and file.adds(line_of(node)))
+            new = (node for node in imports if file.adds(line_of(node)))
             yield from packages.suspects(self.project, source, new)
+
+    def _note_questions(self, source: Source, nodes: list[ast.AST]) -> None:
+        if len(self._questions) + len(nodes) > MOST_QUESTIONS:
+            self._to_resolve.add(source.path)
+        else:
+            self._questions += [(source, node) for node in nodes]
+
+    def _from_ty(self) -> list[Suspect]:
+        if not self._to_resolve and self._are_all_evident():
+            return []
+        from forge_hooks.gates.symbols.python.complaints import Complaints
+        from forge_hooks.gates.symbols.python.resolver import Resolver
+
+        self._resolver = self._resolver or Resolver(self.project)
+        paths = self._to_resolve | {source.path for source, _ in self._questions}
+        return Complaints(self._resolver, self._removals).suspects(paths)
+
+    def _are_all_evident(self) -> bool:
+        if not self._questions:
+            return True
+        from forge_hooks.gates.symbols.python.evident import is_sound
+
+        return all(is_sound(self.project, source, node) for source, node in self._questions)
 
     def _left_behind(self) -> Iterator[Suspect]:
         """Uses, on lines that the change did not touch, of what it removes."""
@@ -80,15 +104,17 @@ class Review:
         if not (removals := self._removals):
             return
         for file, old in self._shrunk:
-            yield from self._newly_undefined(file, old) if file.is_regular else ()
+            if file.is_regular:
+                yield from self._newly_undefined(file, old)
         ignored = self.change.config.paths.get("ignore", ())
         users = [path for path in removals.users if not matches(path, ignored)]
         self._to_resolve.update(users)
-        for source in map(self.project.source, users if removals.modules else ()):
+        if removals.modules:
             from forge_hooks.gates.symbols.python import packages
 
-            imports = source.nodes_naming("import")
-            yield from packages.suspects(self.project, source, imports, removals.modules)
+            for source in map(self.project.source, users):
+                imports = source.nodes_naming("import")
+                yield from packages.suspects(self.project, source, imports, removals.modules)
 
     def _newly_undefined(self, file: ChangedFile, old: Source) -> Iterator[Suspect]:
         from forge_hooks.gates.symbols.python.removals import uses_of_unbound
@@ -126,24 +152,29 @@ class Review:
         path, message = suspect.source.path, suspect.message
         file, certain = self.change.by_path.get(path), suspect.certain
         if guards.is_guarded(suspect):
-            if suspect.rule != PACKAGE:  # even an optional import is worth a look
+            if suspect.rule != UNDECLARED_PACKAGE:  # even an optional import is worth a look
                 return None
             certain = False
         if line := guards.ignoring_line(suspect):
-            if not (self.change.strict and self.change.scope != TREE and file and file.adds(line)):
+            is_new = self.change.scope != TREE and file and file.adds(line)
+            if not (is_new and self.change.strict):
                 return None
             certain, message = False, f"{message}, and a new comment hides that"
         if not (file and file.adds(suspect.line)) and self._shrunk:
             message += " after this change"
-        if certain and suspect.rule == NAME and file and file.old_content:
-            # A name that the file has long done without is supplied by whatever runs it.
-            certain = suspect.symbol.encode() not in file.old_content or not _is_undefined_in(
-                Source(path, file.old_content), suspect.symbol
-            )
-        return Finding(
-            "symbols", suspect.rule, ERROR if certain else WARNING, message,
-            path=path, line=suspect.line, symbol=suspect.symbol, fix=suspect.fix,
-        )  # fmt: skip
+        if certain and suspect.rule == UNDEFINED_NAME and file:
+            certain = not _has_long_done_without(file, suspect.symbol)
+        return suspect.finding(ERROR if certain else WARNING, message)
+
+
+def _is_standard(source: Source, node: ast.AST) -> bool:
+    return source.imported_module(node).partition(".")[0] in sys.stdlib_module_names
+
+
+def _has_long_done_without(file: ChangedFile, name: str) -> bool:
+    """A name that the old version used and never bound is supplied by whatever runs the file."""
+    old = file.old_content or b""
+    return name.encode() in old and _is_undefined_in(Source(file.path, old), name)
 
 
 def _shrinks(file: ChangedFile) -> bool:

@@ -64,9 +64,11 @@ class Source:
 
     def nodes_on(self, numbers: list[int]) -> list[ast.AST]:
         """The nodes that touch any of these lines, which must be in order."""
-        return list(
-            self.nodes(lambda first, last: bisect(numbers, first - 1) < bisect(numbers, last))
-        )
+
+        def holds_one(first: int, last: int) -> bool:
+            return bisect(numbers, first - 1) < bisect(numbers, last)
+
+        return list(self.nodes(holds_one))
 
     def nodes_naming(self, word: str) -> list[ast.AST]:
         """The nodes on the lines that hold this word."""
@@ -82,6 +84,14 @@ class Source:
         while node is not self.tree:
             yield (outer := self.parent(node)), node
             node = outer
+
+    def imported_module(self, node: ast.AST) -> str:
+        """The module that an import, or one of its names, refers to. Empty for any other node."""
+        if isinstance(node, ast.ImportFrom):
+            return "." * node.level + (node.module or "")
+        if isinstance(node, ast.alias):
+            return self.imported_module(self.parent(node)) or node.name
+        return ""
 
     def text_of(self, node: ast.AST) -> str:
         """The whole lines that a node touches."""
@@ -126,12 +136,8 @@ def last_name(node: ast.AST) -> str:
 
 def parameters(function: Function | ast.Lambda) -> list[ast.arg]:
     args = function.args
-    return [
-        *args.posonlyargs,
-        *args.args,
-        *args.kwonlyargs,
-        *filter(None, (args.vararg, args.kwarg)),
-    ]
+    starred = filter(None, (args.vararg, args.kwarg))
+    return [*args.posonlyargs, *args.args, *args.kwonlyargs, *starred]
 
 
 def _parse(code: bytes | str) -> ast.Module | None:

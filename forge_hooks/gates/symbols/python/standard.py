@@ -53,10 +53,12 @@ def may_have(owner: object, name: str) -> bool:
 
 
 def parameters_of(function: object) -> list[str]:
+    if not callable(function):
+        return []
     import inspect
 
     try:
-        found = inspect.signature(function).parameters.values() if callable(function) else ()
+        found = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
         return []
     return ["**" if p.kind is p.VAR_KEYWORD else p.name for p in found]

@@ -8,11 +8,17 @@ from collections.abc import Iterable, Sequence
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.process import Child
+from forge_hooks.gates.symbols.python.scratch import Scratch
 
 OLDEST, USUAL, NEWEST = (3, 7), (3, 14), (3, 15)  # versions of Python that the pinned ty knows
-MODULE, IMPORTED, ATTRIBUTE = "import-not-found", "missing-module-member", "missing-attribute"
-NAME, KEYWORD, SYNTAX = "unresolved-reference", "unknown-argument", "invalid-syntax"
+# ty's names for the rules that concern us.
+MODULE = "import-not-found"
+IMPORTED = "missing-module-member"
+ATTRIBUTE = "missing-attribute"
+NAME = "unresolved-reference"
+KEYWORD = "unknown-argument"
 OVERLOAD = "no-matching-overload"
+SYNTAX = "invalid-syntax"
 TIMEOUT = 300
 OPTIONS = (
     "--output-format=concise", "--color=never", "--no-progress", "--exit-zero",
@@ -23,46 +29,32 @@ OPTIONS = (
 
 class Diagnostic:
     def __init__(self, path: str, line: int, column: int, rule: str, message: str) -> None:
-        self.path, self.line, self.column, self.rule, self.message = (
-            path,
-            line,
-            column,
-            rule,
-            message,
-        )
+        self.path, self.line, self.column = path, line, column
+        self.rule, self.message = rule, message
         self.quoted = message.split("`")[1::2]  # the names and types that the message cites
 
+    @property
+    def place(self) -> tuple[str, int, int]:
+        return self.path, self.line, self.column
 
-class Scratch:
-    """A private folder. It is made by hand, as importing `tempfile` would delay ty by a start."""
-
-    def __init__(self) -> None:
-        parent = next(
-            filter(os.path.isdir, (os.environ.get(v, "") for v in ("TMPDIR", "TEMP"))), "/tmp"
-        )
-        self.path = os.path.join(os.path.realpath(parent), f"forge-{os.urandom(8).hex()}")
-        os.mkdir(self.path, 0o700)
-
-    def write(self, name: str, content: bytes) -> str:
-        os.makedirs(os.path.dirname(path := os.path.join(self.path, name)), exist_ok=True)
-        with open(path, "wb") as file:
-            file.write(content)
-        return path
-
-    def remove(self) -> None:
-        from shutil import rmtree
-
-        rmtree(self.path, ignore_errors=True)
+    @property
+    def is_about_a_module(self) -> bool:
+        """Whether it says that a module lacks a name, as opposed to a class or an object."""
+        return self.message.startswith("Module ")
 
 
 class Run:
     """ty at work on some files of `folder`. Imports are sought in `roots`, then `installed`."""
 
     def __init__(
-        self, folder: str, paths: Sequence[str], version: tuple[int, int],
-        roots: Iterable[str] = (), installed: Iterable[str] = (),
-    ) -> None:  # fmt: skip
-        program, self._folder, self._scratch = _program(), folder, Scratch()
+        self,
+        folder: str,
+        paths: Sequence[str],
+        version: tuple[int, int],
+        roots: Iterable[str] = (),
+        installed: Iterable[str] = (),
+    ) -> None:
+        program, self._scratch = _program(), Scratch()
         python = "{}.{}".format(*min(max(version, OLDEST), NEWEST))
         # An environment of our own making: ty would fall back on the one that it is installed in,
         # and follow an editable install to the work tree.
@@ -72,10 +64,8 @@ class Run:
         settings = f"environment.root = [{search}]\nanalysis.respect-type-ignore-comments = false\n"
         config = self._scratch.write("ty.toml", settings.encode())
         listing = self._scratch.write("files", os.fsencode("\n".join(f"./{p}" for p in paths)))
-        argv = [
-            program, "check", *OPTIONS, f"--config-file={config}", f"--python={self._scratch.path}",
-            f"--python-version={python}", f"@{listing}",
-        ]  # fmt: skip
+        environment = (f"--python={self._scratch.path}", f"--python-version={python}")
+        argv = [program, "check", *OPTIONS, f"--config-file={config}", *environment, f"@{listing}"]
         env = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "APPDATA"), self._scratch.path)
         self._child = Child(argv, folder, env=env)
 
@@ -92,9 +82,8 @@ class Run:
                 raise Incomplete(f"ty failed: {row}")
             if marked:
                 path, line, column = place.rsplit(":", 2)
-                found.append(
-                    Diagnostic(path.replace(os.sep, "/"), int(line), int(column), rule, message)
-                )
+                path = path.replace(os.sep, "/")
+                found.append(Diagnostic(path, int(line), int(column), rule, message))
         return found
 
     def cancel(self) -> None:

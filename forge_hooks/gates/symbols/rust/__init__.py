@@ -6,14 +6,10 @@ from posixpath import basename
 
 from forge_hooks.atlas.languages.rust import crates
 from forge_hooks.atlas.languages.rust.items import attributes_of, used_paths, words_of
-from forge_hooks.atlas.languages.trees import descendants, field, field_text, kind, line_of, parts
-from forge_hooks.gates.symbols.comparison import (
-    MISSING_ATTRIBUTE,
-    MISSING_IMPORT,
-    MISSING_MODULE,
-    Fault,
-    new_faults,
-)
+from forge_hooks.atlas.languages.trees import field, field_text, kind, line_of, parts
+from forge_hooks.gates.symbols.checker import Fault
+from forge_hooks.gates.symbols.comparison import Comparison
+from forge_hooks.gates.symbols.rules import MISSING_ATTRIBUTE, MISSING_IMPORT, MISSING_MODULE
 from forge_hooks.gates.symbols.rust.calls import call_faults
 from forge_hooks.gates.symbols.rust.dependencies import crate_faults
 from forge_hooks.gates.symbols.rust.modules import Modules, names_in
@@ -26,7 +22,7 @@ if TYPE_CHECKING:
 
     from forge_hooks.core.change import Change
     from forge_hooks.core.verdict import Finding
-    from forge_hooks.gates.symbols.comparison import Focus
+    from forge_hooks.gates.symbols.focus import Focus
 
 PATHS = ("scoped_identifier", "scoped_type_identifier")
 PART_OF_MORE = ("scoped", "use_", "attribute")
@@ -34,7 +30,7 @@ PLAIN_ATTRIBUTES = ("allow", "doc", "macro_use", "cfg(")
 
 
 def findings(change: Change) -> Iterable[Finding]:
-    return new_faults(change, RustChecker)
+    return Comparison(change, RustChecker).findings()
 
 
 class RustChecker(Modules):
@@ -53,13 +49,15 @@ class RustChecker(Modules):
 
     def faults(self, path: str, focus: Focus) -> Iterator[Fault]:
         root = self.tree(path)
-        for node in descendants(root) if not root.has_error else ():
+        if root.has_error:
+            return
+        for node in focus.nodes(root):
             if node.type == "use_declaration":
                 for words, _, place in used_paths(field(node, "argument"), []):
                     yield from self._path(path, place, words, focus, MISSING_IMPORT)
             elif node.type in PATHS and not kind(node.parent).startswith(PART_OF_MORE):
                 yield from self._path(path, node, words_of(node), focus, MISSING_ATTRIBUTE)
-            elif node.type == "mod_item" and focus(line_of(node), field_text(node, "name")):
+            elif node.type == "mod_item" and focus.holds(line_of(node), field_text(node, "name")):
                 yield from self._module_file(path, node)
             elif node.type == "call_expression":
                 yield from call_faults(self, path, node, focus)
@@ -68,7 +66,7 @@ class RustChecker(Modules):
         self, path: str, place: Node, words: list[str], focus: Focus, rule: str
     ) -> Iterator[Fault]:
         line = line_of(place)
-        if not words or not any(focus(line, word) for word in words):
+        if not words or not focus.holds(line, *words):
             return
         if gap := self.gap_in(path, place, words):
             index, options, certain = gap

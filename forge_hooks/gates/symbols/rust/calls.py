@@ -16,7 +16,8 @@ from forge_hooks.atlas.languages.trees import (
     parts,
 )
 from forge_hooks.core.grammars import text_of
-from forge_hooks.gates.symbols.comparison import MISSING_ATTRIBUTE, UNDEFINED_NAME, Fault
+from forge_hooks.gates.symbols.checker import Fault, fill
+from forge_hooks.gates.symbols.rules import MISSING_ATTRIBUTE, UNDEFINED_NAME
 from forge_hooks.gates.symbols.rust.modules import INERT_ATTRIBUTE, PLAIN_TRAITS, derives, names_in
 
 TYPE_CHECKING = False
@@ -25,10 +26,12 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
-    from forge_hooks.gates.symbols.comparison import Focus
+    from forge_hooks.gates.symbols.focus import Focus
     from forge_hooks.gates.symbols.rust.modules import Modules
 
 DEFINES = rb"\bfn\s+%b\b|![^;]*(?<![.:\w])%b\b"  # a function, or a name given to a macro
+GIVEN_TO_A_MACRO = rb"(?m)^\w+!\s*[({][^;]*\b%b\b"
+TRAIT_FOR = rb"\bimpl\b[^{;]*?(\w+)(?:<[^{;]*>)?\s+for\s[^{;]*?\b%b\b"
 PRELUDE = ("drop", "size_of", "size_of_val", "align_of", "align_of_val")
 # The methods of `PLAIN_TRAITS`, and those that every type gets.
 COMMON_METHODS = (
@@ -42,7 +45,7 @@ COMMON_METHODS = (
 def call_faults(modules: Modules, path: str, call: Node, focus: Focus) -> Iterator[Fault]:
     callee = field(call, "function")
     name = field(callee, "field") or field(callee, "name") or callee
-    if not name or not text_of(name).islower() or not focus(line_of(name), text_of(name)):
+    if not name or not text_of(name).islower() or not focus.holds(line_of(name), text_of(name)):
         return
     if name.type == "identifier" and name == callee:
         yield from _function(modules, path, name)
@@ -58,9 +61,9 @@ def _function(modules: Modules, path: str, name: Node) -> Iterator[Fault]:
         return
     for holder in ancestors(name):
         is_inline = kind(holder.parent) == "mod_item"  # its parent is the next one that we ask
-        if (is_inline or holder.type in ("block", "source_file")) and modules.may_gain(
-            path, holder, word, seen_glob="super" if is_inline else ""
-        ):
+        is_scope = is_inline or holder.type in ("block", "source_file")
+        seen_glob = "super" if is_inline else ""
+        if is_scope and modules.may_gain(path, holder, word, seen_glob=seen_glob):
             return
     message = f"{word} is not defined"
     yield Fault(UNDEFINED_NAME, line_of(name), word, message, names_in(root))
@@ -90,23 +93,20 @@ def _method(modules: Modules, path: str, name: Node, owner: list[str]) -> Iterat
     if _has_only_plain_traits(modules, found[1]):
         home = descendants(modules.tree(found[0]))
         options = (field_text(node, "name") for node in home if node.type == "function_item")
-        yield Fault(
-            MISSING_ATTRIBUTE, line_of(name), word, f"{title} has no method {word}", options,
-            certain=not _imports_foreign_trait(modules, path),
-        )  # fmt: skip
+        message = f"{title} has no method {word}"
+        certain = not _imports_foreign_trait(modules, path)
+        yield Fault(MISSING_ATTRIBUTE, line_of(name), word, message, options, certain=certain)
 
 
 def _has_only_plain_traits(modules: Modules, item: Node) -> bool:
     """Any other trait may bring methods of its own, or lead by `Deref` to another type's."""
     attributes, title = attributes_of(item), field_text(item, "name")
     traits = list(derives(item))
-    word = re.escape(title).encode()
     for path in modules.mentioning(title):
         source = modules.source(path)
-        if re.search(rb"(?m)^\w+!\s*[({][^;]*\b%b\b" % word, source):
+        if re.search(fill(GIVEN_TO_A_MACRO, title), source):
             return False
-        pattern = rb"\bimpl\b[^{;]*?(\w+)(?:<[^{;]*>)?\s+for\s[^{;]*?\b%b\b" % word
-        traits += map(bytes.decode, re.findall(pattern, source))
+        traits += map(bytes.decode, re.findall(fill(TRAIT_FOR, title), source))
     inert = all(re.match(INERT_ATTRIBUTE, text) for text in attributes)
     return inert and set(traits) <= PLAIN_TRAITS
 

@@ -6,7 +6,8 @@ import re
 
 from forge_hooks.atlas.languages.folders import nearest_above
 from forge_hooks.atlas.languages.rust import crates
-from forge_hooks.gates.symbols.comparison import UNDECLARED_PACKAGE, Fault
+from forge_hooks.gates.symbols.checker import Fault, fill
+from forge_hooks.gates.symbols.rules import UNDECLARED_PACKAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def _may_be_called(package: str, library: str) -> bool:
 def _is_bound(modules: Modules, path: str, name: str, *, from_root: bool) -> bool:
     """In the file, or elsewhere if a glob or the 2015 edition's rules can reach that far."""
     source = modules.source(path)
-    if re.search(MAY_BIND.replace(b"%b", name.encode()), source):
+    if re.search(fill(MAY_BIND, name), source):
         return True
     far = MAY_BIND if from_root or re.search(GLOB, source) else rb"extern crate \w+ as %b\b"
     return modules.is_written(name, far)

@@ -8,14 +8,21 @@ from posixpath import dirname
 from forge_hooks.atlas.languages.folders import nearest_above
 from forge_hooks.atlas.languages.rust import crates
 from forge_hooks.atlas.languages.rust.items import attributes_of, macro_in, used_paths
-from forge_hooks.atlas.languages.trees import ancestors, descendants, field, field_text, kind, parts
+from forge_hooks.atlas.languages.trees import (
+    ancestors,
+    descendants,
+    field,
+    field_text,
+    is_inside,
+    kind,
+    parts,
+)
 from forge_hooks.core.grammars import text_of
-from forge_hooks.gates.symbols.comparison import Checker, remembered
+from forge_hooks.gates.symbols.answers import remembered
+from forge_hooks.gates.symbols.checker import Checker, fill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from tree_sitter import Node
 
     Place = tuple[str, Node]  # a file, and in it a module's body or an item
@@ -49,7 +56,7 @@ class Modules(Checker):
     def is_compiled(self, path: str) -> bool:
         """Whether plain `mod` lines lead to a file, so that its place tells its module path."""
         stem = crates.module_name(path)
-        line = rb"\bmod (?:r#)?%b;" % re.escape(stem).encode()
+        line = fill(rb"\bmod (?:r#)?%b;", stem)
         if self.project.once(crates.is_root, path):  # unless a test beside it takes it as a module
             others = [] if stem in ("lib", "main") else self.project.files_in(dirname(path))
             return not any(re.search(line, self.source(p)) for p in others if p.endswith(".rs"))
@@ -70,19 +77,21 @@ class Modules(Checker):
         """The first word of a path that surely does not exist, from every place it may start."""
         gaps = []
         for start in self._starts(path, place, words[0]):
-            index, (home, holder) = self._walk(start, words, 1)
+            index, (home, holder) = self._walk(start, words)
             if index == len(words) or not (gap := self._gap(home, holder, words[index])):
                 return None
             gaps.append((index, *gap))
         return gaps[0] if gaps else None
 
-    def item_at(self, path: str, place: Node, words: list[str]) -> Place | None:
-        for start in self._starts(path, place, words[0]):
-            index, found = self._walk(start, words, 1)
-            return found if index == len(words) else None
-        return None
+    def item_at(self, path: str, place: Node, words: list[str], depth: int = 0) -> Place | None:
+        """What a path names, from the likeliest place at which it may start."""
+        if not (starts := self._starts(path, place, words[0], depth)):
+            return None
+        index, found = self._walk(starts[0], words, depth)
+        return found if index == len(words) else None
 
     def _starts(self, path: str, place: Node, head: str, depth: int = 0) -> list[Place]:
+        """What the first word of a path may name. A file can belong to several crates."""
         around = [node for node in ancestors(place) if _is_module(node)]
         if head == "self":
             return [(path, around[0])]
@@ -96,7 +105,8 @@ class Modules(Checker):
         if any({head, "*"} & names_in(block).keys() for block in blocks):
             return []
         if head in names_in(around[0]) and not _is_within_own_use(place, around[0], head):
-            return list(self._enter((path, around[0]), head, depth))
+            entered = self._enter((path, around[0]), head, depth)
+            return [entered] if entered else []
         library = self.project.once(crates.libraries).get(head)
         is_ours = library and "*" not in names_in(around[0]) and self._depends_on(path, head)
         return [(library, self.tree(library))] if library and is_ours else []
@@ -109,36 +119,36 @@ class Modules(Checker):
         tables = self.source(cargo) + b"\n" + self.source(crates.MANIFEST)
         return crates.crate_name(package) == name or bool(re.search(line, tables))
 
-    def _walk(self, at: Place, words: list[str], index: int, depth: int = 0) -> tuple[int, Place]:
+    def _walk(self, at: Place, words: list[str], depth: int = 0) -> tuple[int, Place]:
+        """From the place that the first word names: how many words were followed, and to where."""
+        index = 1
         while index < len(words) and _is_module(at[1]):
-            if not (inner := next(self._enter(at, words[index], depth), None)):
+            if not (inner := self._enter(at, words[index], depth)):
                 break
             at, index = inner, index + 1
         return index, at
 
-    def _enter(self, at: Place, word: str, depth: int) -> Iterator[Place]:
+    def _enter(self, at: Place, word: str, depth: int) -> Place | None:
         """The module or the item that a word names, if there is just one and it can be read."""
         path, holder = at
         named = [item for item in parts(holder) if word in _names_of(item)]
         if len(named) != 1 or depth > LONGEST_DETOUR:
-            return
+            return None
         if (item := named[0]).type == "use_declaration":
-            words = next(
-                w for w, alias, _ in used_paths(field(item, "argument"), []) if alias == word
-            )
-            for start in self._starts(path, item, words[0], depth + 1)[:1]:
-                index, found = self._walk(start, words, 1, depth + 1)
-                yield from [found] if index == len(words) else []
-        elif item.type != "mod_item":
-            yield path, item
-        elif any(not re.match(INERT_ATTRIBUTE, a) or "path" in a for a in attributes_of(item)):
-            return
-        elif body := field(item, "body"):
-            yield path, body
-        elif not holder.parent and (file := crates.child(self.project, path, word)):
-            yield file, self.tree(file)
+            used = {alias: words for words, alias, _ in used_paths(field(item, "argument"), [])}
+            return self.item_at(path, item, used[word], depth + 1)
+        if item.type != "mod_item":
+            return path, item
+        if any(not re.match(INERT_ATTRIBUTE, a) or "path" in a for a in attributes_of(item)):
+            return None
+        if body := field(item, "body"):
+            return path, body
+        if not holder.parent and (file := crates.child(self.project, path, word)):
+            return file, self.tree(file)
+        return None
 
     def _gap(self, path: str, holder: Node, word: str) -> tuple[list[str], bool] | None:
+        """If a module or an enum lacks the word: the names that it has, and whether we are sure."""
         if not re.fullmatch(r"\w+", word) or word in ("super", "self") or holder.has_error:
             return None
         if holder.type == "enum_item":
@@ -185,7 +195,7 @@ class Modules(Checker):
         package = dirname(nearest_above(self.project, path, crates.MANIFEST) or "")
         near = (other for other in self.mentioning("macro_rules") if other.startswith(package))
         homes = [other for other in near if heading in self.source(other)]
-        unsure = rb"paste|concat_ident|include!|\b%b\b" % word.encode()
+        unsure = fill(rb"paste|concat_ident|include!|\b%b\b", word)
         return bool(homes) and not any(re.search(unsure, self.source(home)) for home in homes)
 
 
@@ -204,10 +214,8 @@ def _names_of(item: Node) -> list[str]:
 
 def _is_within_own_use(place: Node, holder: Node, head: str) -> bool:
     """In `use log::log`, the first word is the crate and not what the line itself binds."""
-    return (item := names_in(holder)[head]).type == "use_declaration" and item in (
-        place,
-        *ancestors(place),
-    )
+    item = names_in(holder)[head]
+    return item.type == "use_declaration" and is_inside(place, item)
 
 
 def derives(item: Node) -> set[str]:
