@@ -2,7 +2,7 @@
 
 python benchmarks/prediction.py [--fit | --short-walk] TRUTH.json...
 
-`--fit` prints the weights of forge_hooks/atlas/likelihood.py, and needs numpy.
+`--fit` prints the weights of forge_hooks/atlas/whole/likelihood.py, and needs numpy.
 """
 
 import argparse
@@ -12,9 +12,10 @@ from statistics import fmean
 
 from forge_hooks.atlas import built_atlas
 from forge_hooks.atlas.impact import NORMAL, Impact
-from forge_hooks.atlas.likelihood import WEIGHTS, likely_tests, signs
-from forge_hooks.atlas.reach import Reach
 from forge_hooks.atlas.suite import Suite
+from forge_hooks.atlas.whole.likelihood import WEIGHTS, likely_tests, signs
+from forge_hooks.atlas.whole.links import Links
+from forge_hooks.atlas.whole.reach import Reach
 from forge_hooks.core.git import Repository
 
 
@@ -23,16 +24,18 @@ class Package:
         truth = json.loads(path.read_text())
         self.name, self.tests = path.stem, set(truth["tests"])
         self.atlas = built_atlas(Repository(truth["repo"]))
-        self.reach = Reach(suite := Suite(self.atlas))  # `Impact` would walk for each function
+        suite = Suite(self.atlas)
         self.cases = [
             (targets, set(tests))
             for function, tests in truth["functions"].items()
             if (targets := self.atlas.definitions(function))
             if not suite.is_test_code(targets[0].path)
         ]
+        # `Impact` would walk for each function.
+        self.reach = Reach(Links(suite).network, [targets for targets, _ in self.cases])
 
     def whole(self, targets, every=False):
-        return likely_tests(self.reach, targets, every=every) or Impact(self.atlas, targets).tests
+        return likely_tests(self.reach, [targets], every=every) or Impact(self.atlas, targets).tests
 
     def every(self, targets):
         return self.whole(targets, every=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from functools import cached_property
+from functools import cached_property, partial
 
 from forge_hooks.atlas.facts import CLASS, MODULE
 from forge_hooks.atlas.radius import Radius
@@ -12,17 +12,23 @@ from forge_hooks.atlas.users import spelled_as
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from forge_hooks.atlas.graph import Atlas
     from forge_hooks.atlas.source import Symbol
     from forge_hooks.atlas.users import Use
+    from forge_hooks.atlas.whole.dependents import CompleteRadius
+    from forge_hooks.atlas.whole.links import Links
 
     Reason = list[Use] | str  # the hops to a target, or other evidence in words
+    Evidence = Callable[[], list[Use]] | str  # the hops are found only if someone asks
     Effort = tuple[int, int]
 
 # The most source, in bytes, that is analysed whole, and the work of the walk that stands in for it.
 GLANCE, QUICK, NORMAL = (100_000, 20), (100_000, 250), (3_000_000, 700)
 AVERAGE_FILE = 1_000  # few are smaller, so a count of files can show that a tree is large
 COUPLED = 0.3  # the share of a file's commits that makes a test its companion
+HOLDS_A_TARGET = "it holds a target"
 
 
 class Impact:
@@ -36,8 +42,8 @@ class Impact:
     @cached_property
     def files(self) -> list[str]:
         """The files that depend on a target, tests too, nearest first."""
-        nearest = self._radius.nearest
-        return sorted(nearest, key=lambda path: (nearest[path][0], path))
+        distances = self._radius.distances
+        return sorted(distances, key=lambda path: (distances[path], path))
 
     @property
     def tests(self) -> list[str]:
@@ -47,15 +53,18 @@ class Impact:
     @property
     def complete(self) -> bool:
         """False when a large repository was searched only near the targets."""
-        return self._radius.complete
+        return self._whole or self._short_walk.complete
 
     def distance(self, path: str) -> int:
         """For one of `files`; 1 is a direct user."""
-        return self._radius.nearest[path][0]
+        return self._radius.distances[path]
 
     def reason(self, path: str) -> Reason:
         """Why one of `tests` or `files` is there."""
-        return self._tests[path] if path in self._tests else self._radius.path(path)
+        if path not in self._tests:
+            return self._radius.path(path)
+        evidence = self._tests[path]
+        return evidence if isinstance(evidence, str) else evidence() or HOLDS_A_TARGET
 
     @cached_property
     def _parts(self) -> list[Symbol]:
@@ -68,31 +77,45 @@ class Impact:
         return list(dict.fromkeys(parts))
 
     @cached_property
-    def _radius(self) -> Radius:
-        effort = self._effort[1] if self._effort and not self._whole else None
-        return Radius(self._suite, self._parts, effort)
+    def _links(self) -> Links:
+        from forge_hooks.atlas.whole.links import Links
+
+        return Links(self._suite)
 
     @cached_property
-    def _tests(self) -> dict[str, Reason]:
+    def _radius(self) -> Radius | CompleteRadius:
+        if not self._whole:
+            return self._short_walk
+        from forge_hooks.atlas.whole.dependents import CompleteRadius
+
+        return CompleteRadius(self._links.dependents, self._parts)
+
+    @cached_property
+    def _short_walk(self) -> Radius:
+        return Radius(self._suite, self._parts, (self._effort or NORMAL)[1])
+
+    @cached_property
+    def _tests(self) -> dict[str, Evidence]:
         paths = dict.fromkeys(target.path for target in self.targets)
-        own = {path: "it holds a target" for path in paths if self._suite.collects(path)}
-        found: dict[str, Reason] = {**own, **self._covering()}
+        own = {path: HOLDS_A_TARGET for path in paths if self._suite.collects(path)}
+        found: dict[str, Evidence] = {**own, **self._covering()}
         reaching = self._reaching() if self._whole else {}
         for evidence in (reaching or self._in_radius(), self._companions(list(paths))):
             found |= {path: reason for path, reason in evidence.items() if path not in found}
         return found
 
-    def _reaching(self) -> dict[str, Reason]:
-        from forge_hooks.atlas.likelihood import likely_tests
-        from forge_hooks.atlas.reach import Reach
+    def _reaching(self) -> dict[str, Evidence]:
+        from forge_hooks.atlas.whole.likelihood import by_file, likely_tests
+        from forge_hooks.atlas.whole.reach import Reach
 
-        reach, every = Reach(self._suite), self._effort is None
-        if likely := likely_tests(reach, self._parts, every=every):
-            return {test: hops or "it holds a target" for test, hops in likely.items()}
+        network, every = self._links.network, self._effort is None
+        reach = Reach(network, groups := by_file(self._parts))
+        if likely := likely_tests(reach, groups, every=every):
+            return {test: partial(reach.path, test, node) for test, node in likely.items()}
         # Generated code or a framework may call it, most likely for the tests of its neighbours.
-        beside = [s for file in {t.file: None for t in self.targets} for s in file.symbols[1:]]
+        beside = [group[0].file.symbols[1:] for group in groups]
         reason = "no call was found, but it runs other code of the same file"
-        if likely := likely_tests(reach, beside, every=every):
+        if likely := likely_tests(Reach(network, beside), beside, every=every):
             return dict.fromkeys(likely, reason)
         # Or its module is loaded by a name that is made at run time.
         names = {name for t in self.targets for name in (t.bare_name, spelled_as(t.path))}
@@ -102,21 +125,21 @@ class Impact:
             for test in reach.saying(name)
         }
 
-    def _in_radius(self) -> dict[str, Reason]:
+    def _in_radius(self) -> dict[str, Evidence]:
         """A short walk misses much, so the tests that are named after a target are added."""
-        ties = dict(self._radius.ties)
+        ties = dict(self._short_walk.ties)
         tests = [path for path in self.files if self._suite.collects(path)]
-        found: dict[str, Reason] = {path: self._radius.path(path) for path in tests}
+        found: dict[str, Evidence] = {path: partial(self._radius.path, path) for path in tests}
         for test, subject in self._suite.namesakes(self.targets).items():
             found.setdefault(test, f"it is named after {subject}")
             ties[test] = 2 * ties.get(test, 0) + 1
-        return {path: found[path] for path in sorted(found, key=lambda path: -ties[path])}
+        return {path: found[path] for path in sorted(found, key=lambda path: -ties.get(path, 0))}
 
-    def _covering(self) -> dict[str, Reason]:
+    def _covering(self) -> dict[str, Evidence]:
         """The tests that a deep run saw execute a target."""
         from forge_hooks.core import evidence
 
-        root, found = self.atlas.repo.root, dict[str, "Reason"]()
+        root, found = self.atlas.repo.root, dict[str, "Evidence"]()
         unseen = list(self._parts)  # the newest run that measured a definition speaks for it
         for record in evidence.records(root) if evidence.has_records(root) else ():
             coverage = record.details.get("coverage") or {}
@@ -126,7 +149,7 @@ class Impact:
                     found |= dict.fromkeys(tests, f"a deep run saw it execute {target.name}")
         return {path: reason for path, reason in found.items() if path in self.atlas.index.keys}
 
-    def _companions(self, paths: list[str]) -> dict[str, Reason]:
+    def _companions(self, paths: list[str]) -> dict[str, Evidence]:
         """Tests that history ties to the targets. They may run them as a program or over HTTP."""
         if self._effort in (GLANCE, QUICK):
             return {}

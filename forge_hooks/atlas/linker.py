@@ -43,10 +43,19 @@ def remembered(method: Callable[..., list[T]]) -> Callable[..., list[T]]:
     return cached
 
 
+def look_ups_answered_by(path: str, name: str) -> list[str]:
+    """What `Linker.asked` holds if some answer rests on what this name means in this file."""
+    siblings = f"{name.rpartition('.')[0]}.*"
+    return [f"{path}::{name}", f"::{name}", f"{path}::{siblings}", f"::{siblings}"]
+
+
 class Linker:
+    """`asked` holds every name that was looked for: `PATH::name`, or `::name` for any file."""
+
     def __init__(self, index: Index) -> None:
         self.index = index
         self.memo: dict[object, list[Any]] = {}
+        self.asked: set[str] = set()
 
     def steps(self, user: Symbol, reference: str, how: int = 0) -> list[Step]:
         scope = user.name if user.kind == CLASS else user.name.rpartition(".")[0]
@@ -98,18 +107,25 @@ class Linker:
 
     def member_of(self, holder: Symbol, name: str) -> Step:
         if name.endswith("*"):
-            members = holder.file.members("") if holder.kind == MODULE else self.members(holder)
-            found = [member for member in members if member.bare_name.startswith(name[:-1])]
-            return Step(name, found, None if holder.kind == MODULE else holder)
+            return self._members_with_prefix(holder, name)
         if holder.kind == MODULE:
             return Step(name, self.offered(holder.file, name))
         return Step(name, self.member(holder, name), holder)
+
+    def _members_with_prefix(self, holder: Symbol, pattern: str) -> Step:
+        if holder.kind == MODULE:
+            self.asked.add(f"{holder.path}::.*")
+            receiver, members = None, holder.file.members("")
+        else:
+            self.asked.update(f"::{owner.name}.*" for owner in self.lineage(holder))
+            receiver, members = holder, self.members(holder)
+        return Step(pattern, [m for m in members if m.bare_name.startswith(pattern[:-1])], receiver)
 
     @remembered
     def types(self, symbol: Symbol) -> list[Symbol]:
         """The classes or modules whose members follow `symbol` in a chain."""
         # Before classes, JavaScript gave members to functions and to objects.
-        if symbol.kind in (CLASS, MODULE) or symbol.file.members(symbol.name):
+        if symbol.kind in (CLASS, MODULE) or symbol.file.has_members(symbol.name):
             return [symbol]
         meant = self.meaning(symbol, symbol.type) if symbol.type else []
         return list(dict.fromkeys(kind for found in meant for kind in self.types(found)))
@@ -117,11 +133,13 @@ class Linker:
     @remembered
     def visible(self, file: SourceFile, name: str) -> list[Symbol]:
         """What a top-level name means inside a file."""
+        self.asked.add(f"{file.path}::{name}")
         found = file.named(name)
         for item in file.bindings.get(name, ()):
             found += self.imported(file, item)
         if found or "." in name:
             return list(dict.fromkeys(found))
+        self.asked.add(f"{file.path}::*")
         for item in file.bindings.get("*", ()):
             for other, inner in self.destinations(file, item):
                 if inner == "*":
@@ -187,6 +205,7 @@ class Linker:
 
     @remembered
     def defining(self, name: str) -> list[str]:
+        self.asked.add(f"::{name}")
         return self.index.holding(name, "defined")
 
     def _fixture(self, file: SourceFile, classes: list[Symbol], name: str) -> list[Symbol]:
@@ -254,6 +273,7 @@ class Linker:
         """`self.x = 1` does not hide a base's property `x`, so the search goes on past it."""
         found: list[Symbol] = []
         for owner in classes:
+            self.asked.add(f"::{owner.name}.{name}")
             here = owner.file.named(f"{owner.name}.{name}")
             if not here and owner.file.language != "python":
                 here = [member for member in self.own_members(owner) if member.bare_name == name]

@@ -8,13 +8,18 @@ from json import dumps, loads
 from forge_hooks.atlas import languages
 from forge_hooks.atlas.facts import Definition, Import
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 
 class Symbol(Definition):
     """A definition in its file. An atlas holds each once, so they compare by identity."""
 
-    __slots__ = ("bare_name", "file")
+    __slots__ = ("bare_name", "file", "position")
     bare_name: str  # without its class
     file: SourceFile
+    position: int  # among the definitions of its name in that file
 
     @property
     def path(self) -> str:
@@ -40,9 +45,12 @@ class SourceFile:
         self._symbols: dict[int, Symbol] = {}
 
     def symbol(self, index: int) -> Symbol:
-        if (found := self._symbols.get(index)) is None:
-            found = self._symbols[index] = Symbol(self.names[index], *loads(self._lines[index]))
-            found.file, found.bare_name = self, found.name.rpartition(".")[2]
+        return self._symbols.get(index) or self._keep(index, loads(self._lines[index]))
+
+    def _keep(self, index: int, fields: list[Any]) -> Symbol:
+        found = self._symbols[index] = Symbol(name := self.names[index], *fields)
+        found.file, found.bare_name = self, name.rpartition(".")[2]
+        found.position = self._by_name[name].index(index)
         return found
 
     @property
@@ -52,7 +60,8 @@ class SourceFile:
     @cached_property
     def symbols(self) -> list[Symbol]:
         """Every definition, with the module first."""
-        return [self.symbol(index) for index in range(len(self.names))]
+        rows = enumerate(loads(f"[{','.join(self._lines)}]"))
+        return [self._symbols.get(index) or self._keep(index, fields) for index, fields in rows]
 
     def named(self, name: str) -> list[Symbol]:
         """A name has several definitions when it is overloaded or bound under conditions."""
@@ -64,6 +73,13 @@ class SourceFile:
 
     def members(self, owner: str) -> list[Symbol]:
         return [self.symbol(index) for index in self._by_owner.get(owner, ())]
+
+    def members_named(self, bare_name: str) -> list[Symbol]:
+        """In any of its classes."""
+        return [self.symbol(index) for index in self._by_member.get(bare_name, ())]
+
+    def has_members(self, owner: str) -> bool:
+        return owner in self._by_owner
 
     def mentioning(self, word: str) -> list[Symbol]:
         """A superset of the definitions that refer to `word`."""
@@ -89,6 +105,10 @@ class SourceFile:
     @cached_property
     def _by_owner(self) -> dict[str, list[int]]:
         return _positions([name.rpartition(".")[0] if name else "." for name in self.names])
+
+    @cached_property
+    def _by_member(self) -> dict[str, list[int]]:
+        return _positions([name.rpartition(".")[2] if "." in name else "." for name in self.names])
 
 
 def _positions(keys: list[str]) -> dict[str, list[int]]:

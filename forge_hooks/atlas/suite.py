@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from forge_hooks.atlas.facts import CLASS, FIXTURE, TEST
 from forge_hooks.atlas.users import DISTINCTIVE, spelled_as
 from forge_hooks.core import paths
@@ -10,7 +12,7 @@ from forge_hooks.core.config import Config
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.atlas.graph import Atlas
-    from forge_hooks.atlas.source import Symbol
+    from forge_hooks.atlas.source import SourceFile, Symbol
 
 SUPPORT = ("conftest.py", "__init__.py", ".pyi", ".d.ts")
 
@@ -18,13 +20,14 @@ SUPPORT = ("conftest.py", "__init__.py", ".pyi", ".d.ts")
 class Suite:
     def __init__(self, atlas: Atlas) -> None:
         self.index, self.linker = atlas.index, atlas.linker
-        self._kinds = Config.load(atlas.repo.root).paths
+        self.kinds = Config.load(atlas.repo.root).paths
+        self.is_test_code, self.collects = cache(self._is_test_code), cache(self._collects)
 
-    def is_test_code(self, path: str) -> bool:
+    def _is_test_code(self, path: str) -> bool:
         """Tests and their helpers."""
-        return paths.kind_of(path, self._kinds) == paths.TEST
+        return paths.kind_of(path, self.kinds) == paths.TEST
 
-    def collects(self, path: str) -> bool:
+    def _collects(self, path: str) -> bool:
         if path.endswith(".rs"):  # its tests stand beside the code
             return self.index.file(path).has_tests
         if path.endswith(SUPPORT) or not self.is_test_code(path) or "testdata/" in path:
@@ -36,13 +39,9 @@ class Suite:
         """Whether only the runner calls it."""
         return symbol.traits == TEST and self.collects(symbol.path)
 
-    def starts(self) -> dict[str, list[Symbol]]:
-        """Every test file, with the definitions that run because it is collected."""
-        return {path: self._starts(path) for path in sorted(self.index.keys) if self.collects(path)}
-
-    def _starts(self, path: str) -> list[Symbol]:
-        file = self.index.file(path)
-        if not self.is_test_code(path):
+    def starts(self, file: SourceFile) -> list[Symbol]:
+        """The definitions that run because a test file is collected."""
+        if not self.is_test_code(file.path):
             return [symbol for symbol in file.symbols if symbol.traits & TEST]
         found = [symbol for symbol in file.symbols if symbol.traits != FIXTURE]
         for owner in (symbol for symbol in file.symbols if symbol.kind == CLASS):

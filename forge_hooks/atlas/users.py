@@ -1,8 +1,9 @@
-"""One hop backwards: the places that use a definition or import a file."""
+"""One hop: the places that use a definition or import a file, and all that a definition uses."""
 
 from __future__ import annotations
 
 from forge_hooks.atlas.facts import CALLED, CLASS, DECORATES, MENTIONED, MODULE
+from forge_hooks.atlas.linker import remembered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,6 +59,47 @@ def users_by_file(linker: Linker, symbol: Symbol) -> Iterator[list[Use]]:
                 yield uses or [Use(file.module, line, IMPORTS, symbol) for _, line in bound[:1]]
 
 
+def uses_by(linker: Linker, user: Symbol) -> Iterator[Use]:
+    """The same hops from their other end. One that is made twice comes twice."""
+    if user.kind == MODULE:
+        yield from _imported_by(linker, user)
+    for base in linker.bases(user) if user.bases else ():
+        yield Use(user, user.line, EXTENDS, base)
+    for reference, (line, how) in user.uses.items():
+        for step in () if how & DECORATES else linker.steps(user, reference, how):
+            for symbol in _meant_by(linker, user.file, step):
+                if symbol is not user:
+                    yield Use(user, line, _verb(reference, how, step), symbol, not step.untyped)
+
+
+def _imported_by(linker: Linker, module: Symbol) -> Iterator[Use]:
+    file = module.file
+    for item in file.imports:
+        for other, _ in linker.destinations(file, item):
+            if other is not file:
+                yield Use(module, item.line, IMPORTS, other.module)
+        for symbol in linker.imported(file, item) if item.alias else ():
+            if symbol.kind != MODULE and "." not in symbol.name:
+                yield Use(module, item.line, IMPORTS, symbol)
+
+
+@remembered
+def _meant_by(linker: Linker, file: SourceFile, step: Step) -> list[Symbol]:
+    """The definitions that a step names, and the members that may run in their place."""
+    named = [] if step.name == "self" else [s for s in step.found if s.kind != MODULE]
+    if not (step.untyped or step.receiver):
+        return named
+    members = file.symbols if step.name.endswith("_*") else _members_named(linker, step.name)
+    others = (m for m in members if m.file.language == file.language and m not in named)
+    return named + [member for member in others if _may_mean(linker, step, member)]
+
+
+@remembered
+def _members_named(linker: Linker, name: str) -> list[Symbol]:
+    files = map(linker.index.file, linker.index.holding(name, "defined"))
+    return [member for file in files for member in file.members_named(name)]
+
+
 def spelled_as(path: str) -> str:
     """The word by which an import names a file."""
     folder, _, name = path.rpartition("/")
@@ -81,10 +123,10 @@ def _possible_importers(linker: Linker, file: SourceFile) -> list[str]:
 
 
 def _imports(linker: Linker, file: SourceFile, module: Symbol) -> list[Use]:
-    for item in file.imports if file.language == module.file.language else ():
-        if any(path == module.path for path, _ in linker.resolve(file, item)):
-            return [Use(file.module, item.line, IMPORTS, module)]
-    return []
+    if file.language != module.file.language or module.path not in linker.imports(file):
+        return []
+    items = (i for i in file.imports if module.path in dict(linker.resolve(file, i)))
+    return [Use(file.module, next(items).line, IMPORTS, module)]
 
 
 def _bindings(linker: Linker, file: SourceFile, name: str, symbol: Symbol) -> list[tuple[str, int]]:
@@ -115,10 +157,14 @@ def _references(linker: Linker, user: Symbol, name: str, symbol: Symbol) -> Iter
     for reference, (line, how) in user.uses.items():
         if (name in reference or reference[-2:] == "_*") and not how & DECORATES:
             for step in linker.steps(user, reference, how):
-                if _fits(step, symbol) if step.untyped else _leads_to(linker, step, symbol):
-                    called = how & CALLED and reference.endswith(step.name)
-                    verb = MENTIONS if how & MENTIONED else CALLS if called else USES
-                    yield Use(user, line, verb, symbol, certain=not step.untyped)
+                if _may_mean(linker, step, symbol):
+                    yield Use(user, line, _verb(reference, how, step), symbol, not step.untyped)
+
+
+def _verb(reference: str, how: int, step: Step) -> str:
+    if how & MENTIONED:
+        return MENTIONS
+    return CALLS if how & CALLED and reference.endswith(step.name) else USES
 
 
 def _fits(step: Step, member: Symbol) -> bool:
@@ -127,8 +173,10 @@ def _fits(step: Step, member: Symbol) -> bool:
     return named and "." in member.name
 
 
-def _leads_to(linker: Linker, step: Step, symbol: Symbol) -> bool:
-    """Directly, or as an override of what the receiver's class has."""
+def _may_mean(linker: Linker, step: Step, symbol: Symbol) -> bool:
+    """Directly, as an override of what the receiver's class has, or by its name alone."""
+    if step.untyped:
+        return _fits(step, symbol)
     if symbol in step.found:
         return True
     owner = linker.owner(symbol) if step.receiver and _fits(step, symbol) else None

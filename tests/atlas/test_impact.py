@@ -6,9 +6,9 @@ from forge_hooks.atlas import built_atlas
 from forge_hooks.atlas.edits import touched
 from forge_hooks.atlas.history import co_changes
 from forge_hooks.atlas.impact import Impact
-from forge_hooks.atlas.likelihood import worth_running
 from forge_hooks.atlas.predict import predicted_tests
 from forge_hooks.atlas.targets import find_targets
+from forge_hooks.atlas.whole.likelihood import worth_running
 from forge_hooks.core import evidence
 from forge_hooks.core.change import Change
 

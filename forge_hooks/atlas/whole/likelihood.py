@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from math import exp, log, log1p
 
-from forge_hooks.atlas.cues import words_of
 from forge_hooks.atlas.facts import MODULE
-from forge_hooks.atlas.reach import Reach
 from forge_hooks.atlas.source import Symbol
 from forge_hooks.atlas.suite import topic_of
-from forge_hooks.atlas.users import Use
+from forge_hooks.atlas.whole.cues import words_of
+from forge_hooks.atlas.whole.reach import Reach
 
 # What each sign adds to the log-odds that a test file executes the target.
 # `benchmarks/prediction.py --fit` prints this table from traced test suites.
@@ -27,13 +26,18 @@ WEIGHTS = {
 MISS = 3.25  # what a point of recall is worth, in points of precision
 
 
-def likely_tests(reach: Reach, targets: list[Symbol], *, every: bool) -> dict[str, list[Use]]:
-    """Tests with their hops, likeliest first. With `every`, the long shots are kept too."""
-    by_file: dict[str, list[Symbol]] = {}
+def by_file(targets: list[Symbol]) -> list[list[Symbol]]:
+    """Each file's targets are judged as one."""
+    groups: dict[str, list[Symbol]] = {}
     for target in targets:
-        by_file.setdefault(target.path, []).append(target)
+        groups.setdefault(target.path, []).append(target)
+    return list(groups.values())
+
+
+def likely_tests(reach: Reach, groups: list[list[Symbol]], *, every: bool) -> dict[str, int]:
+    """Tests with the node that each arrives at, likeliest first. `every` keeps the long shots."""
     chosen = []
-    for group in by_file.values():
+    for group in filter(None, groups):
         # Loading a module counts only when no test goes further into it.
         found = reach.doubts(t for t in group if t.kind != MODULE) or reach.doubts(group)
         evidence = signs(reach, group[0], {test: doubt for test, (doubt, _) in found.items()})
@@ -42,9 +46,9 @@ def likely_tests(reach: Reach, targets: list[Symbol], *, every: bool) -> dict[st
         count = len(ranked) if every else worth_running([chances[test] for test in ranked])
         certain = [test for test in ranked[count:] if not found[test][0]]
         chosen += [(chances[test], test, found[test][1]) for test in ranked[:count] + certain]
-    tests: dict[str, list[Use]] = {}
+    tests: dict[str, int] = {}
     for _, test, node in sorted(chosen, key=lambda choice: -choice[0]):
-        tests.setdefault(test, reach.path(test, node))
+        tests.setdefault(test, node)
     return tests
 
 

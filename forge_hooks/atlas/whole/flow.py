@@ -1,6 +1,6 @@
 """What may run next, and how doubtful that is. `reach` walks this graph from the tests.
 
-A node is a definition in one of three states, or a call that waits for an object to receive it.
+A node is a definition at one of four stages, or a call that waits for an object to receive it.
 Doubt adds up along a path: a plain call costs nothing, and each condition or guess costs a little.
 The amounts were tuned against traced test suites (docs/figures/atlas.md).
 """
@@ -17,9 +17,10 @@ from forge_hooks.atlas.source import Symbol
 from forge_hooks.atlas.suite import Suite
 from forge_hooks.atlas.users import BUILTIN_MEMBERS
 
-Node = tuple[str, Symbol | None, str]  # the state, the definition or receiver, a called name
+Node = tuple[str, Symbol | None, str]  # the stage, the definition or receiver, a called name
 Edge = tuple[int, Node, int]  # its doubt, where it leads, its line
 
+STARTS = "starts"  # a runner collects the module as a test file
 RUNS = "runs"  # a function runs, a variable is read, a module is loaded
 LOADS = "loads"  # it runs while a module loads, which says little of what it sets up for later
 EXISTS = "exists"  # the class has an instance, so calls can reach its methods
@@ -54,15 +55,18 @@ def doubt_of(how: int) -> int:
 
 class Flow:
     def __init__(self, suite: Suite) -> None:
-        self.linker, self._is_test_code = suite.linker, cache(suite.is_test_code)
+        self._suite, self.linker = suite, suite.linker
 
     def edges(self, node: Node) -> Iterator[Edge]:
-        state, symbol, _ = node
-        if state == CALL or symbol is None:
+        stage, symbol, _ = node
+        if stage == CALL or symbol is None:
             return
-        if state == EXISTS:
+        if stage == STARTS:
+            for root in self._suite.starts(symbol.file):
+                yield 0, (EXISTS if root.kind == CLASS else RUNS, root, ""), root.line
+        elif stage == EXISTS:
             yield from self._instance(symbol)
-        elif state == LOADS:
+        elif stage == LOADS:
             yield from self._loading(symbol)
         elif symbol.kind == MODULE:
             yield from self._module(symbol)
@@ -70,11 +74,11 @@ class Flow:
             is_table = symbol.kind not in (FUNCTION, METHOD) and len(symbol.uses) > 3
             yield 0, (RUNS, symbol.file.module, ""), symbol.line
             yield from self._running(symbol, ENTRY * is_table)
-            if symbol.kind != CLASS and symbol.file.members(symbol.name):  # a JavaScript object
+            if symbol.kind != CLASS and symbol.file.has_members(symbol.name):  # a JS object
                 yield 0, (EXISTS, symbol, ""), symbol.line
 
     def _running(self, user: Symbol, doubt: int) -> Iterator[Edge]:
-        in_test = self._is_test_code(user.path)
+        in_test = self._suite.is_test_code(user.path)
         for reference, (line, how) in user.uses.items():
             steps = [] if how & facts.DECORATES else self.linker.steps(user, reference, how)
             for step in steps:
@@ -105,7 +109,7 @@ class Flow:
                 yield 0, (RUNS, other.module, ""), item.line
         if package := self.linker.package(file):
             yield 0, (RUNS, package.module, ""), 1
-        yield from self._running(module, 0 if self._is_test_code(file.path) else UNSEEN)
+        yield from self._running(module, 0 if self._suite.is_test_code(file.path) else UNSEEN)
         for symbol in file.symbols:
             if symbol.kind not in (FUNCTION, METHOD):
                 yield from self._loading(symbol)
@@ -141,7 +145,7 @@ def _step(step: Step, how: int, guess: int, *, last: bool) -> Iterator[tuple[int
         yield 0, (CALL, step.receiver, step.name)
         if step.name != "*":
             # An interface's method has no body, and what implements it need not say so.
-            abstract = all(map(_has_no_body, step.found))
+            abstract = all(map(has_no_body, step.found))
             yield guess if abstract else MISTYPED, (CALL, None, step.name)
     for symbol in step.found:
         passed_on = SLIGHT * (last and not how & CALLED)
@@ -154,8 +158,12 @@ def _step(step: Step, how: int, guess: int, *, last: bool) -> Iterator[tuple[int
             yield passed_on * (symbol.kind == FUNCTION), (RUNS, symbol, "")
 
 
-def _has_no_body(member: Symbol) -> bool:
+def has_no_body(member: Symbol) -> bool:
     return member.kind == METHOD and all(how & facts.MENTIONED for _, how in member.uses.values())
+
+
+def calls_its_base(member: Symbol) -> bool:
+    return f"super.{member.bare_name}" in member.uses
 
 
 def _unnamed(member: Symbol, extends_library: bool) -> int:
@@ -167,7 +175,7 @@ def _unnamed(member: Symbol, extends_library: bool) -> int:
         return SLIGHT
     if member.traits & IMPLICIT and member.file.language != "python":
         return SLIGHT
-    if name in HIDDEN_CALLS or (extends_library and f"super.{name}" in member.uses):
+    if name in HIDDEN_CALLS or (extends_library and calls_its_base(member)):
         return PARTIAL
     if member.traits & IMPLICIT:
         return UNWRITTEN

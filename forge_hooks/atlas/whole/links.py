@@ -1,0 +1,96 @@
+"""Both graphs of the work tree, kept in `.forge/local/` and mended after each edit.
+
+Only the definitions that an edit changed are linked again. The exception is an edit to the meaning
+of a name that the linker has looked up: any link may rest on that, so all are made anew.
+"""
+
+from __future__ import annotations
+
+from binascii import crc32
+from contextlib import suppress
+
+from forge_hooks.atlas import store
+from forge_hooks.atlas.linker import look_ups_answered_by
+from forge_hooks.atlas.whole.dependents import Dependents
+from forge_hooks.atlas.whole.network import Network
+from forge_hooks.atlas.whole.nodes import Nodes
+from forge_hooks.atlas.whole.revision import Revision
+from forge_hooks.core import state
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any
+
+    from forge_hooks.atlas.suite import Suite
+
+RECORD = "atlas-links.json"
+MANIFESTS = (".json", ".toml", "go.mod")
+
+
+class Links:
+    """`relinked` says that nothing could be reused. `before_writing` may raise."""
+
+    def __init__(self, suite: Suite, before_writing: Callable[[], None] = lambda: None) -> None:
+        self._suite, self._index = suite, suite.index
+        self._layout = _layout(suite)
+        record = state.load_record(self._index.repo.root, RECORD, store.VERSION) or {}
+        revisions = self._revisions_since(record)
+        self.relinked = revisions is None
+        if revisions is None:
+            record = {}
+        self.nodes = Nodes(self._index, record.get("nodes", ()))
+        self.network = Network(suite, self.nodes, record)
+        self.dependents = Dependents(suite, self.nodes, record)
+        for revision in revisions or ():
+            self.network.revise(revision)
+            self.dependents.revise(revision)
+        if revisions or self.relinked:
+            changed = [revision.file.path for revision in revisions or ()] or self._index.keys
+            self.network.complete(changed)
+            self.dependents.complete(changed)
+            before_writing()
+            self._save(record.get("asked", ()))
+
+    def _revisions_since(self, record: dict[str, Any]) -> list[Revision] | None:
+        """None when they may have changed any link."""
+        if record.get("layout") != self._layout:
+            return None
+        revisions = []
+        for path, key in record["files"].items():
+            if key != self._index.keys[path]:
+                if not (old := self._index.stored(path, key.partition(".")[0])):
+                    return None
+                revisions.append(Revision(old, self._index.file(path)))
+        asked = set(record["asked"] if revisions else ())
+        return None if any(_reaches_far(revision, asked) for revision in revisions) else revisions
+
+    def _save(self, asked_before: Iterable[int]) -> None:
+        record = {
+            "layout": self._layout,
+            "files": self._index.keys,
+            "asked": list({*asked_before, *map(_checksum, self._suite.linker.asked)}),
+            "nodes": self.nodes.keys,
+            **self.network.record(),
+            **self.dependents.record(),
+        }
+        with suppress(OSError):  # a read-only checkout links each time
+            state.save_record(self._index.repo.root, RECORD, store.VERSION, record)
+
+
+def _layout(suite: Suite) -> int:
+    """A checksum of what decides, besides their content, how the source files are linked."""
+    manifests = sorted(item for item in suite.index.entries.items() if item[0].endswith(MANIFESTS))
+    return _checksum(repr((sorted(suite.index.keys), manifests, suite.kinds)))
+
+
+def _reaches_far(revision: Revision, asked: set[int]) -> bool:
+    path = revision.file.path
+    if revision.reshaped and path.endswith("conftest.py"):  # each test below it starts its hooks
+        return True
+    names = revision.reshaped | revision.rebound
+    return any(_checksum(key) in asked for n in names for key in look_ups_answered_by(path, n))
+
+
+def _checksum(text: str) -> int:
+    return crc32(text.encode(errors="surrogatepass"))

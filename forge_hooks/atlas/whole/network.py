@@ -1,0 +1,96 @@
+"""The flow graph as numbers: all of it that some test can reach."""
+
+from __future__ import annotations
+
+from forge_hooks.atlas.whole.cues import words_of
+from forge_hooks.atlas.whole.flow import EXISTS, STARTS, Flow
+from forge_hooks.core.text import decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from typing import Any
+
+    from forge_hooks.atlas.suite import Suite
+    from forge_hooks.atlas.whole.nodes import Nodes
+    from forge_hooks.atlas.whole.revision import Revision
+
+    Edges = list[tuple[int, list[int]]]  # each doubt, with the nodes that follow at that doubt
+
+
+class Network:
+    def __init__(self, suite: Suite, nodes: Nodes, record: Mapping[str, Any]) -> None:
+        self._suite, self.nodes, self._flow = suite, nodes, Flow(suite)
+        self.edges: dict[int, Edges] = dict(record.get("edges", ()))
+        # For each instance: the classes of its lineage, and its members.
+        self.classes: dict[int, tuple[list[int], list[int]]] = dict(record.get("classes", ()))
+        # For each test file: the node that it starts at, its length, and the words that it says.
+        self.tests: dict[str, tuple[int, int, str]] = record.get("tests", {})
+
+    def record(self) -> dict[str, object]:
+        edges, classes = list(self.edges.items()), list(self.classes.items())
+        return {"edges": edges, "classes": classes, "tests": self.tests}
+
+    def line_between(self, origin: int, following: int) -> int:
+        """Where one node leads to another. Lines move with every edit, so they are not kept."""
+        edges, node = self._flow.edges(self.nodes.node(origin)), self.nodes.node(following)
+        return min((doubt, line) for doubt, other, line in edges if other == node)[1]
+
+    def revise(self, revision: Revision) -> None:
+        """Forget the edges of what was edited, and of whatever lists its members."""
+        owners = {name.rpartition(".")[0] for name in revision.reshaped}
+        heirs = {
+            instance
+            for instance, (lineage, _) in self.classes.items()
+            if any(self.nodes.keys[ancestor][2] in owners for ancestor in lineage)
+        }
+        starts = [start for start, _, _ in self.tests.values() if start in self.edges]
+        self._forget([start for start in starts if not heirs.isdisjoint(self._following(start))])
+        self._forget(heirs)
+        self._forget(self.nodes.named(revision.file.path, revision.edited))
+
+    def complete(self, changed: Iterable[str]) -> None:
+        """Read these files again, and link whatever the tests reach that has no edges."""
+        for path in changed:
+            self._read_test(path)
+        self.tests = dict(sorted(self.tests.items()))
+        waiting, seen = {start for start, _, _ in self.tests.values()}, set[int]()
+        while waiting:
+            for number in waiting.difference(self.edges):
+                self._link(number)
+            seen |= waiting
+            waiting = set().union(*map(self._following, waiting)) - seen
+        self._forget(self.edges.keys() - seen)
+
+    def _following(self, number: int) -> list[int]:
+        return [node for _, nodes in self.edges[number] for node in nodes]
+
+    def _forget(self, numbers: Iterable[int]) -> None:
+        for number in numbers:
+            self.edges.pop(number, None)
+            self.classes.pop(number, None)
+
+    def _read_test(self, path: str) -> None:
+        self.tests.pop(path, None)
+        if self._suite.collects(path):
+            index = self._suite.index
+            start = self.nodes.number((STARTS, index.file(path).module, ""))
+            text = decode(index.project.read(path) or b"")
+            self.tests[path] = start, len(text), " ".join(sorted(words_of(text)))
+
+    def _link(self, number: int) -> None:
+        stage, symbol, _ = node = self.nodes.node(number)
+        least = {}
+        for doubt, following, _line in self._flow.edges(node):
+            if following not in least or doubt < least[following]:
+                least[following] = doubt
+        by_doubt: dict[int, list[int]] = {}
+        for following, doubt in least.items():
+            by_doubt.setdefault(doubt, []).append(self.nodes.number(following))
+        self.edges[number] = sorted(by_doubt.items())
+        if stage == EXISTS and symbol:
+            lineage, members = (
+                self._suite.linker.lineage(symbol),
+                self._suite.linker.members(symbol),
+            )
+            self.classes[number] = [*map(self.nodes.of, lineage)], [*map(self.nodes.of, members)]
