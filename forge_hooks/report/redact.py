@@ -16,7 +16,7 @@ def redact(value: Any) -> Any:
 
         return mask(value)
     if isinstance(value, dict):
-        return {key: redact(item) for key, item in value.items()}
+        return {redact(key): redact(item) for key, item in value.items()}
     return [redact(item) for item in value] if isinstance(value, list | tuple) else value
 
 
@@ -27,7 +27,7 @@ def public(finding: Finding) -> dict[str, Any]:
         "gate": finding.gate,
         "rule": finding.rule,
         "severity": finding.severity,
-        "path": finding.path,
+        "path": redact(finding.path),
         "line": finding.line,
         "symbol": redact(finding.symbol),
         "message": redact(finding.message),

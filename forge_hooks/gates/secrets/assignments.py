@@ -47,8 +47,8 @@ LONGEST = 2000
 SHORTEST = {names.PASSWORD: 8, names.SECRET: 16, names.KEY: 20}
 
 
-def find(text: bytes, lower: bytes) -> Iterator[Hit]:
-    for name, start, end, quoted in chain(_env_lines(text), _assignments(text, lower)):
+def find(text: bytes) -> Iterator[Hit]:
+    for name, start, end, quoted in chain(_env_lines(text), _assignments(text)):
         kind = names.kind_of_value(name)
         if kind and (confidence := _rate(kind, text[start:end], quoted)):
             what = "a password" if kind == names.PASSWORD else "a key or token"
@@ -60,9 +60,9 @@ def _env_lines(text: bytes) -> Iterator[Candidate]:
         yield match[1], match.start(2) - 1, match.end(2) - 1, True
 
 
-def _assignments(text: bytes, lower: bytes) -> Iterator[Candidate]:
+def _assignments(text: bytes) -> Iterator[Candidate]:
     search, name_start = re.compile(ASSIGNMENT).search, re.compile(NAME_START).match
-    position = 0
+    lower, position = text.lower(), 0
     while match := search(lower, position):
         start, end = match.span("value")
         quoted = bool(match["quote"])

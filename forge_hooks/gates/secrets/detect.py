@@ -42,7 +42,7 @@ def _find_in_window(text: bytes) -> list[Hit]:
     for rank, (name, literals) in enumerate(DETECTORS.items()):
         if any(map(lower.__contains__, literals)) if literals else any(long_words(text)):
             __import__(module := f"{__package__}.{name}")
-            ranked += ((rank, hit) for hit in sys.modules[module].find(text, lower))
+            ranked += ((rank, hit) for hit in sys.modules[module].find(text))
     return _merged(ranked)
 
 
@@ -67,6 +67,10 @@ def mask(text: str) -> str:
     """The text with each secret, certain or not, replaced by `[secret]`."""
     content = text.encode(errors="surrogatepass")
     content = hide(content, ((hit.start, hit.end) for hit in find(content)))
+    if any(long_words(content)):
+        from forge_hooks.gates.secrets.providers import within_names
+
+        content = hide(content, within_names(content))
     # A line from the middle of a key has no header to give it away. Unlike a hash or a path, it is
     # full of capitals.
     bodies = (

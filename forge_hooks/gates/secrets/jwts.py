@@ -17,7 +17,7 @@ SHOWN_CLAIMS = rb'(?i)"1234567890"|john doe|example|"anon"|-demo"|"foo"'
 SHORTEST_CLAIMS = 24  # less cannot say who may do what
 
 
-def find(text: bytes, _lower: bytes) -> Iterator[Hit]:
+def find(text: bytes) -> Iterator[Hit]:
     for match in re.finditer(TOKEN, text):
         if not match[2] or not values.is_generated(match[2]):
             continue

@@ -20,7 +20,7 @@ ENCODED = rb"(LS0tLS1CRUdJTi[A-Za-z0-9+/]{100,}+=*+)"
 SHORTEST_BODY, LONG_BODY = 64, 340  # an Ed25519 key, and one of 256 bytes or more
 
 
-def find(text: bytes, _lower: bytes) -> Iterator[Hit]:
+def find(text: bytes) -> Iterator[Hit]:
     for match in re.finditer(ARMORED, text) if b"PRIVATE KEY" in text else ():
         opening = text[max(match.start() - 24, 0) : match.start()]
         if b"BEGIN " in opening and _is_whole_key(match[1], text[match.end() : match.end() + 8]):

@@ -25,7 +25,8 @@ ALPHABETS = {
     "tilde": "A-Za-z0-9_.~-", "base64": "A-Za-z0-9+/=",
     "django": "a-z0-9!@#$%^&*()_=+-",
 }  # fmt: skip
-LONGEST_FIELD = 4000
+LONGEST_FIELD, LONGEST_NAME = 4000, 255
+JOINTS = b"-_."  # between the parts of a name
 
 
 class Shape:
@@ -76,21 +77,54 @@ def shapes() -> list[Shape]:
     return [Shape(rule, what, shape) for rule, what, listed in cells for shape in listed.split()]
 
 
-def find(text: bytes, _lower: bytes) -> Iterator[Hit]:
-    """Most shapes start a word, so one look-up for each long word serves for all of them."""
-    by_start, by_inner_literal = _indexes()
-    for start, _ in long_words(text):
-        if text[start - 1] in b"\\%" or text[start] in b"-_.":
-            start = _past_escape(text, start)
-        if (known := by_start.get(text[start : start + 2])) and text.startswith(known[0], start):
-            for shape in known[1]:
+class Family:
+    """The shapes whose literals start with the same two characters."""
+
+    def __init__(self) -> None:
+        self.literals: tuple[bytes, ...] = ()
+        self.shapes: list[Shape] = []
+
+    def add(self, shape: Shape) -> None:
+        self.literals += (shape.literal,)
+        self.shapes.append(shape)
+
+    def hit_at(self, text: bytes, start: int) -> Hit | None:
+        if text.startswith(self.literals, start):
+            for shape in self.shapes:
                 if text.startswith(shape.literal, start) and (hit := shape.hit_at(text, start)):
-                    yield hit
-                    break
-    for shape in by_inner_literal:
+                    return hit
+        return None
+
+
+def find(text: bytes) -> Iterator[Hit]:
+    """Most shapes start a word, so one look-up for each long word serves for all of them."""
+    families, inner_shapes = _indexes()
+    for start, _ in long_words(text):
+        if text[start - 1] in b"\\%" or text[start] in JOINTS:
+            start = _past_escape(text, start)
+        if (family := families.get(text[start : start + 2])) and (
+            hit := family.hit_at(text, start)
+        ):
+            yield hit
+    for shape in inner_shapes:
         for at in occurrences(text, shape.literal):
             if at >= shape.lead and (hit := shape.hit_at(text, at - shape.lead)):
                 yield hit
+
+
+def within_names(text: bytes) -> Iterator[tuple[int, int]]:
+    """Where a token is only a part of a name, as in `keys/old_TOKEN.txt`.
+
+    An identifier may look like that by chance, so these are masked and never reported.
+    """
+    families, _ = _indexes()
+    for first, end in long_words(text):
+        word, covered = text[first : min(end, first + LONGEST_NAME)], 0
+        for start in (0, *(at + 1 for at, byte in enumerate(word) if byte in JOINTS)):
+            family = families.get(word[start : start + 2])
+            if family and start >= covered and (hit := family.hit_at(word, start)):
+                covered = hit.end
+                yield first + hit.start, first + hit.end
 
 
 def _past_escape(text: bytes, start: int) -> int:
@@ -98,16 +132,14 @@ def _past_escape(text: bytes, start: int) -> int:
     if start and (escape := {b"\\": 1, b"%": 2}.get(text[start - 1 : start])):
         return start + escape
     head = text[start : start + 4]
-    return start + len(head) - len(head.lstrip(b"-_."))
+    return start + len(head) - len(head.lstrip(JOINTS))
 
 
 @cache
-def _indexes() -> tuple[dict[bytes, tuple[tuple[bytes, ...], list[Shape]]], list[Shape]]:
-    starting: dict[bytes, list[Shape]] = {}
-    inner = []
+def _indexes() -> tuple[dict[bytes, Family], list[Shape]]:
+    """The shapes that start a word, by their first two characters, and the others."""
+    families: dict[bytes, Family] = {}
     for shape in shapes():
         if shape.starts_a_word:
-            starting.setdefault(shape.literal[:2], []).append(shape)
-        else:
-            inner.append(shape)
-    return {k: (tuple(s.literal for s in group), group) for k, group in starting.items()}, inner
+            families.setdefault(shape.literal[:2], Family()).add(shape)
+    return families, [shape for shape in shapes() if not shape.starts_a_word]

@@ -24,7 +24,7 @@ RULES = (
 LOCAL_HOSTS = (b"localhost", b"127.0.0.1", b"0.0.0.0", b"host.docker.internal")
 
 
-def find(text: bytes, _lower: bytes) -> Iterator[Hit]:
+def find(text: bytes) -> Iterator[Hit]:
     for rule, what, literal, pattern in RULES:
         for match in re.finditer(pattern, text) if literal in text else ():
             if confidence := _confidence(*match.groups()):

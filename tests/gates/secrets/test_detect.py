@@ -128,6 +128,12 @@ def test_mask_hides_a_line_of_a_key_and_keeps_hashes_and_paths():
     assert mask(kept) == kept
 
 
+@pytest.mark.parametrize("name", ["@", "keys/@/a.csv", "old_@.txt", "a/v1.2-@", "@.@"])
+def test_mask_hides_a_token_in_a_path(name):
+    for token in ("AKIA" + chars(16).upper(), "ghp_" + chars(36)):
+        assert mask(name.replace("@", token)) == name.replace("@", "[secret]")
+
+
 @given(st.text(), st.text(string.printable))
 def test_mask_hides_a_token_in_any_text(before, after):
     assert fake_token()[6:] not in mask(f"{before} {fake_token()} {after}")
