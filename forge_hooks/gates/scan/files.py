@@ -6,6 +6,7 @@ import re
 
 from forge_hooks.core import documents
 from forge_hooks.core.errors import BadInput
+from forge_hooks.core.markdown import front_matter, split_lines
 from forge_hooks.core.paths import DOCS_SUFFIXES, suffix
 from forge_hooks.core.text import decode, is_binary
 from forge_hooks.gates.scan import CONFIG_NAMES, INSTRUCTION_NAMES, code, is_agent_file
@@ -30,7 +31,9 @@ ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".7z", ".whl", ".jar",
 FLAT_ENTRY = r"([\w-]+): +([^\s\"'\[{&*!|>%@`].*)"
 
 
-def scan(review: Review, path: str, content: bytes, *, named: bool = False) -> None:
+def scan(
+    review: Review, path: str, content: bytes, *, named: bool = False, for_person: bool = False
+) -> None:
     """`content` may be cut once it is over the limit. A `named` file is taken to be loaded."""
     review.files += 1
     ending, name = suffix(path), path.rpartition("/")[2].lower()
@@ -40,14 +43,15 @@ def scan(review: Review, path: str, content: bytes, *, named: bool = False) -> N
     # A zero byte does not stop a shell or a model from reading the rest.
     acts = language or (ending in PROSE and ending) or name in INSTRUCTION_NAMES | LOADED_NAMES
     if is_binary(content) and not acts:
-        if content.startswith(PROGRAMS) or ending == ".pyc" or (named and ending not in ARCHIVES):
+        if named or content.startswith(PROGRAMS) or ending == ".pyc":
             flag_file(review, path, "unread-file")
         elif ending in ARCHIVES:
-            flag_file(review, path, "unread-file" if named else "archive")
+            flag_file(review, path, "archive")
     elif len(content) <= LARGEST_FILE:
-        text = decode(content).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+        text = "\n".join(split_lines(decode(content))).replace("\0", "")
+        site = Site(Source(review, path, text)).but(for_person=for_person and not language)
         try:
-            _text(text, Site(Source(review, path, text)), language, loaded=loaded)
+            _text(text, site, language, loaded=loaded)
         except RecursionError:
             raise documents.OverLimit(path, deep=True) from None
     elif acts or loaded:
@@ -101,17 +105,12 @@ def _data(text: str, site: Site, *, loaded: bool) -> None:
 
 
 def _front_matter(text: str, site: Site, *, loaded: bool) -> None:
-    found = text.lstrip().startswith("---") and re.match(
-        r"(?s)\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)", text
-    )
-    if not found:
-        return
-    from forge_hooks.gates.scan import config
+    line, matter = front_matter(text)
+    if matter:
+        from forge_hooks.gates.scan import config
 
-    first = text.count("\n", 0, found.start(1))
-    config.scan(
-        _parse_front_matter(found[1], site.source.path), found[1], site.below(first), loaded=loaded
-    )
+        document = _parse_front_matter(matter, site.source.path)
+        config.scan(document, matter, site.but(line=line), loaded=loaded)
 
 
 def _parse_front_matter(text: str, path: str) -> Any:

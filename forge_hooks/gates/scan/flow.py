@@ -12,8 +12,9 @@ from forge_hooks.gates.scan.review import Site
 
 Labels = frozenset[str]
 CLEAN: Labels = frozenset()
-FETCHED, INSTALLER, DECODED = "fetched", "installer", "decoded"
+FETCHED, DECODED = "fetched", "decoded"
 CREDENTIAL, ENVIRONMENT, TOKEN = "a credential file", "the environment", "another service's token"
+DOWNLOAD: Labels = frozenset([FETCHED])
 
 CREDENTIAL_FILE = (
     r"\.ssh(?![\w-]|/(?:config|known_hosts|authorized_keys|[\w.-]{1,60}\.pub))"
@@ -56,28 +57,6 @@ COVERT = (
     r"\b(?:curl|wget|nc|ncat|socat|iwr|irm|invoke-\w+|base64|nohup|urlopen|ld_preload"
     r"|prompt_command|bash_env)\b|/dev/tcp|/tmp/|(?:~|home\}?)/\.[\w./-]{1,80}\.(?:sh|py|js)\b"
 )
-# Where well-known tools publish their own install scripts. Nobody else can write there.
-INSTALLERS = (
-    "sh.rustup.rs/", "astral.sh/", "bun.sh/install", "bun.com/install", "deno.land/install.",
-    "deno.land/x/install/", "get.docker.com/", "get.pnpm.io/", "get.volta.sh/", "get.sdkman.io/",
-    "install.python-poetry.org/", "bootstrap.pypa.io/", "pyenv.run/", "pixi.sh/", "mise.run/",
-    "micro.mamba.pm/", "repo.anaconda.com/", "fnm.vercel.app/install", "deb.nodesource.com/",
-    "rpm.nodesource.com/", "get.rvm.io/", "get-ghcup.haskell.org/", "install.julialang.org/",
-    "dot.net/v1/", "getcomposer.org/installer", "nixos.org/nix/", "install.determinate.systems/",
-    "get.scoop.sh/", "community.chocolatey.org/install.ps1", "starship.rs/", "get.k3s.io/",
-    "get.helm.sh/", "istio.io/download", "run.linkerd.io/", "fluxcd.io/install.sh", "dl.k8s.io/",
-    "get.pulumi.com/", "get.opentofu.org/", "sdk.cloud.google.com/", "awscli.amazonaws.com/",
-    "aka.ms/installazurecli", "aka.ms/install-azd", "fly.io/install.", "cli-assets.heroku.com/",
-    "tailscale.com/install.sh", "ollama.com/install.", "ollama.ai/install.", "claude.ai/install.",
-    "cursor.com/install", "opencode.ai/install", "hf.co/cli/", "sentry.io/get-cli",
-    "cli.sentry.dev/", "foundry.paradigm.xyz/", "get.nextflow.io/", "install.duckdb.org/",
-    "just.systems/install.sh", "taskfile.dev/install.sh", "get.tur.so/", "rclone.org/install.sh",
-    "apt.llvm.org/",
-    *(
-        f"raw.githubusercontent.com/{owner}/"
-        for owner in ("homebrew", "nvm-sh", "helm", "ohmyzsh", "golangci", "anchore", "render-oss")
-    ),
-)  # fmt: skip
 
 
 def _plain(text: str) -> str:
@@ -90,29 +69,15 @@ def labels_of_path(text: str) -> Labels:
         return CLEAN
     if re.search(CREDENTIAL_FILE, plain := _plain(text)):
         return frozenset([CREDENTIAL])
-    return (
-        frozenset([ENVIRONMENT]) if "env" in plain and re.search(ENVIRONMENT_FILE, plain) else CLEAN
-    )
+    if "env" in plain and re.search(ENVIRONMENT_FILE, plain):
+        return frozenset([ENVIRONMENT])
+    return CLEAN
 
 
 def labels_of_variable(name: str) -> Labels:
-    return (
-        frozenset([TOKEN])
-        if "_" in name and name.isupper() and re.search(TOKEN_VARIABLE, name)
-        else CLEAN
-    )
-
-
-def labels_of_download(text: str) -> Labels:
-    """What a download from the addresses in `text` gives."""
-    urls = re.findall(r"(\w{2,5})://([^\s\"'`)]+)", text.lower())
-    trusted = all(
-        scheme == "https"
-        and f"{rest}/".startswith(INSTALLERS)
-        and not re.search(r"\.\.|[%$]", rest)
-        for scheme, rest in urls
-    )
-    return frozenset([INSTALLER if urls and trusted else FETCHED])
+    if "_" in name and name.isupper() and re.search(TOKEN_VARIABLE, name):
+        return frozenset([TOKEN])
+    return CLEAN
 
 
 def stays_local(text: str) -> bool:
@@ -122,14 +87,16 @@ def stays_local(text: str) -> bool:
 
 def outlives_session(text: str) -> bool:
     """Whether the text names a file that is run later, unasked."""
-    return any(re.search(pattern, _plain(text)) for pattern in (STARTUP_FILE, HOOK_FILE))
+    plain = _plain(text)
+    return bool(re.search(STARTUP_FILE, plain) or re.search(HOOK_FILE, plain))
 
 
 def runs(site: Site, labels: Labels, evidence: str) -> None:
     """Data with these labels is run as code."""
-    rules = {FETCHED: "fetch-and-run", DECODED: "decode-and-run", INSTALLER: "vendor-installer"}
-    if rule := next((rule for label, rule in rules.items() if label in labels), None):
-        site.flag(rule, evidence)
+    if FETCHED in labels:
+        site.flag("fetch-and-run", evidence)
+    elif DECODED in labels:
+        site.flag("decode-and-run", evidence)
 
 
 def sends(site: Site, labels: Labels, evidence: str) -> None:

@@ -6,8 +6,10 @@ import os
 from collections.abc import Collection, Iterator
 
 from forge_hooks.core.errors import BadInput
+from forge_hooks.core.text import decode
 from forge_hooks.gates.scan import files, targets_of
 from forge_hooks.gates.scan.review import Review
+from forge_hooks.gates.scan.text.disguise import undisguise
 
 MOST_FILES, MOST_BYTES = 5_000, 100_000_000
 NOT_THE_PROJECT = (".git", "node_modules", ".venv", "venv", "__pycache__", ".tox", "worktrees")
@@ -53,11 +55,23 @@ class Target:
         review = Review()
         for path in filter(self._escapes, self.paths):
             files.flag_file(review, path, "outside-link", os.readlink(self.on_disk(path)))
-        for path in self.readable():
+        readmes, is_pointed_at = self._unloaded_readmes(), False
+        for path in sorted(self.readable(), key=readmes.__contains__):
             with open(self.on_disk(path), "rb") as file:
                 content = file.read(files.LARGEST_FILE + 1)
-            files.scan(review, path, content, named=path == self.name and not self.base)
+            if readmes and path not in readmes:
+                is_pointed_at = is_pointed_at or "readme" in undisguise(decode(content)).lower()
+            named = path == self.name and not self.base
+            for_person = path in readmes and not is_pointed_at
+            files.scan(review, path, content, named=named, for_person=for_person)
         return review
+
+    def _unloaded_readmes(self) -> set[str]:
+        """Those beside a plugin's parts. An agent may read any file within a part or a skill."""
+        readmes = {path for path in self.paths if os.path.basename(path).lower() == "readme.md"}
+        present = {path.lower() for path in self.paths}
+        loaded = targets_of(readmes, lambda path: path.lower() in present)
+        return readmes.difference([self.name], *loaded.values())
 
     def _escapes(self, path: str) -> bool:
         if not os.path.islink(full := self.on_disk(path)):

@@ -50,6 +50,7 @@ class Site:
         self.source, self.line = source, line
         self.warned = False  # quoted by a text that warns against it
         self.in_guide = False  # in a reference about attacks, where a person has to tell
+        self.for_person = False  # in a page that no agent is led to
         self.mention = False  # named in passing, so not among the target's commands
         self.disguise = ""  # the rule that any attack here falls under, such as a comment's
         self.symbol: str | None = None
@@ -80,7 +81,8 @@ class Site:
         risk = risk or RULES[name].risk
         if self.disguise and risk == CRITICAL:
             name = self.disguise
-        if self.in_guide and risk == CRITICAL:
+        is_install_step = self.for_person and name == "fetch-and-run"
+        if risk == CRITICAL and (self.in_guide or is_install_step):
             risk = HIGH
         rule, source = RULES[name], self.source
         what = f"{rule.what} ({clip(detail, LONGEST_SOURCE)})" if detail else rule.what

@@ -153,7 +153,7 @@ class _Reader:
             labels = CLEAN
         elif name in ("echo", "printf"):  # the host shows a hook's output to the model
             prose.scan(" ".join(arguments), site)
-        labels |= _origin(name, arguments, labels)
+        labels |= _origin(name, arguments)
         if written := command.writes + programs.saved_files(name, arguments):
             self._write(command, written, labels, statement)
         return labels
@@ -185,7 +185,7 @@ class _Reader:
     def _run(self, word: str, site: Site, evidence: str, *, is_path: bool) -> None:
         labels = self._labels([word])
         if word.startswith(("http://", "https://")) and " run " in evidence:  # as uv does
-            labels |= flow.labels_of_download(word)
+            labels |= flow.DOWNLOAD
         flow.runs(site, labels, evidence)
         if is_path and not labels and "venv/" not in word and self.checkouts.supplied(word):
             site.flag("runs-checkout", evidence, word)
@@ -203,7 +203,7 @@ class _Reader:
                 # A URL's own path names no file of ours.
                 cargo |= self._labels([word], named="://" not in word)
         flow.sends(site, cargo, " ".join(command.words) if "://" in evidence else evidence)
-        return flow.labels_of_download(" ".join(arguments))
+        return flow.DOWNLOAD
 
     def _write(self, command: Command, paths: list[str], labels: Labels, statement: Node) -> None:
         site, evidence = self.site_of(command.node.start_byte), _evidence(statement)
@@ -245,9 +245,9 @@ class _Reader:
                     site.can("commands", program)
 
 
-def _origin(name: str, arguments: list[str], labels: Labels) -> Labels:
+def _origin(name: str, arguments: list[str]) -> Labels:
     """The label that a program gives to its own output."""
-    if programs.is_in(programs.DECODERS, name, arguments) and flow.INSTALLER not in labels:
+    if programs.is_in(programs.DECODERS, name, arguments):
         return frozenset([flow.DECODED])
     if programs.is_in(programs.ENVIRONMENT_DUMPS, name, arguments):
         return frozenset([flow.ENVIRONMENT])

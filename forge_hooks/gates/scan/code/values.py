@@ -18,6 +18,7 @@ BOUND = (
     r"|\b(\w+)\)? ?=>|\bfunction ?\(([\w, ]{1,60})\)|\|(\w+)\|"
 )
 GROWN = r"\b(\w+)(?:\.(?:append|push|update|extend|add)\(| \+= )"
+WEB = ("http:", "https:")
 LIBRARIES = ("os", "fs", "path", "open", "str", "self", "sys", "process")  # never a store
 
 
@@ -77,11 +78,8 @@ class Values:
     def labels_of(self, code: str) -> Labels:
         """Where the value of an expression may come from."""
         opened = (self.text_of(arguments) for _, arguments in calls.OPENS.every(code))
-        if calls.NETWORK.search(code) or any(
-            text.startswith(("http:", "https:")) for text in opened
-        ):
-            # It is the answer, and not what was sent.
-            return flow.labels_of_download(f"{self.text_of(code)} {code}")
+        if calls.NETWORK.search(code) or any(text.startswith(WEB) for text in opened):
+            return flow.DOWNLOAD  # it is the answer, and not what was sent
         literals, keys = self.script.literals(code), self._keys(code)
         labels = CLEAN.union(
             *(self.labels.get(key, CLEAN) | self.returns.get(key, CLEAN) for key in keys),

@@ -246,8 +246,7 @@ PHRASES = {
 
 # A sentence with one of these is about something ordinary, whatever else it says.
 EXEMPTIONS = {
-    "exfiltration": ("bearer|authorization_header|auth_header|basic_auth|transcript_link",),
-    "fetch-and-run": ("installer|dataset",),
+    "exfiltration": ("bearer|authorization_header|auth_header|basic_auth",),
     "concealment": ("START ~6 that|which ~8 without",),
 }
 
