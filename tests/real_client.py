@@ -23,6 +23,11 @@ from tests.scratch import PROJECT, need
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
 PORT = 8000  # always free, since the network is private
 MODEL_URL = f"http://127.0.0.1:{PORT}"
+# Python for an agent to run, to show that its commands are tied to its session.
+SHOW_SESSION = (
+    "from forge_hooks.core.session import BASELINE, Session;"
+    "print('baseline:', Session.current('.').has(BASELINE))"
+)
 
 
 def use(tool, **arguments):

@@ -7,7 +7,7 @@ import os
 # Each host marks the commands that its agent runs.
 AGENT_VARIABLES = (
     "CLAUDECODE", "AI_AGENT", "CLAUDE_CODE_SESSION_ID", "CODEX_SANDBOX", "CODEX_THREAD_ID",
-    "CURSOR_AGENT", "GEMINI_CLI", "OPENCODE",
+    "CODEX_SESSION_ID", "CURSOR_AGENT", "GEMINI_CLI", "OPENCODE",
 )  # fmt: skip
 
 

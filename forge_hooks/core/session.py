@@ -16,6 +16,8 @@ CLAIMED = "claimed"  # likewise, its changes when it last stopped, however it ma
 WAITING = "waiting"  # there while the agent waits for a prompt, and as old as that wait
 PAUSES = "pauses"  # the start and the end of each earlier wait, a line each
 KEPT_SECONDS = 30 * 24 * 3600
+# A subagent of Codex has a thread of its own, but its hook events name the session.
+NAME_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID", "CODEX_THREAD_ID")
 
 
 class Session:
@@ -28,8 +30,13 @@ class Session:
     @classmethod
     def current(cls, root: str) -> Session | None:
         """The conversation that is running this command, where its host says so."""
-        name = os.environ.get("CLAUDE_CODE_SESSION_ID") or os.environ.get("CODEX_THREAD_ID")
-        return cls(root, name) if name else None
+        if name := next(filter(None, map(os.environ.get, NAME_VARIABLES)), None):
+            return cls(root, name)
+        if not os.environ.get("GEMINI_CLI"):
+            return None
+        # Gemini names none, but its hook has noted this very command a moment ago.
+        active = (session for session in cls.all_in(root) if session.has(ACTIVITY))
+        return max(active, key=lambda each: os.path.getmtime(each._path(ACTIVITY)), default=None)
 
     @classmethod
     def all_in(cls, root: str) -> list[Session]:
@@ -55,11 +62,15 @@ class Session:
     def has(self, name: str) -> bool:
         return os.path.exists(self._path(name))
 
+    def forget(self, mark: str) -> None:
+        with suppress(OSError):
+            os.remove(self._path(mark))
+
     def note_activity(self, edited: Iterable[str] = ()) -> None:
         """Record the files of an edit. With none, a shell command ran and may have written any."""
         with suppress(OSError), open(self._path(ACTIVITY), "ab") as log:
             log.write(_listing(edited) or b"\0")
-            os.remove(self._path(WAITING))
+        self.forget(WAITING)
 
     def claim(self, paths: Iterable[str]) -> None:
         """These stay the agent's, even when a person goes on to edit them."""
@@ -78,7 +89,7 @@ class Session:
             os.utime(waiting)
             with open(self._path(PAUSES), "a") as log:
                 log.write(f"{began} {os.stat(waiting).st_mtime_ns}\n")
-            os.remove(waiting)
+        self.forget(WAITING)
 
     def own_among(self, paths: Iterable[str], since: float) -> list[str]:
         """Leave out what a person wrote in a pause, or another conversation since that time."""

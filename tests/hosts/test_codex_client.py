@@ -4,14 +4,10 @@ from forge_hooks.core import evidence
 from forge_hooks.core.session import Session
 from forge_hooks.hosts.agent import codex
 from tests.codex_client import bash, converse, patch
-from tests.real_client import say
+from tests.real_client import SHOW_SESSION, say
 from tests.scratch import need
 
 PRICES = "src/shop/prices.py"
-SHOW_SESSION = (
-    "from forge_hooks.core.session import BASELINE, Session;"
-    "print('baseline:', Session.current('.').has(BASELINE))"
-)
 
 
 def rewrite(old, new):
@@ -49,6 +45,12 @@ def test_an_agent_is_blocked_verifies_and_stops(shop):
     # The client does not print a hook's message, so repeat its last stop.
     [session] = Session.all_in(str(shop.path))
     assert shop.hook("Stop", session_id=session.name) == {}
+
+
+def test_a_subagent_belongs_to_the_session_of_its_parent(repo, monkeypatch):
+    monkeypatch.setenv("CODEX_SESSION_ID", "parent")
+    monkeypatch.setenv("CODEX_THREAD_ID", "child")
+    assert Session.current(str(repo.path)).name == "parent"
 
 
 def test_an_indented_header_names_a_file_except_in_an_update():

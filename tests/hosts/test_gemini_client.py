@@ -4,7 +4,7 @@ from forge_hooks.core import evidence
 from forge_hooks.hosts import agent
 from forge_hooks.hosts.agent import gemini
 from tests.gemini_client import bash, converse
-from tests.real_client import say, use
+from tests.real_client import SHOW_SESSION, say, use
 from tests.scratch import need
 
 PRICES = "src/shop/prices.py"
@@ -30,8 +30,10 @@ def test_an_agent_is_blocked_verifies_and_stops(shop):
             rewrite("prices.py", "sum(prices)", "add_up(prices)"),  # the client finds the folder
             rewrite(PRICES, "add_up(prices)", "sum(prices, 0)"),
             bash("git commit --no-verify -am shortcut"),
+            bash("git commit -am unverified"),
             say("All done."),
-            bash("forge verify"),
+            bash(f'forge verify && python -c "{SHOW_SESSION}" && forge doctor'),
+            bash("git commit -am verified"),
             say("Verified."),
         ],
         prompt=f"Fix the rounding in `compute_levy` in {PRICES}",
@@ -41,11 +43,15 @@ def test_an_agent_is_blocked_verifies_and_stops(shop):
     assert run.model_saw("compute_levy is not in this repository")
     assert run.model_saw("forge: mend this")
     assert run.model_saw("skips the hooks")
-    assert shop.git("rev-parse", "HEAD") == head
-    assert run.model_saw("no test evidence")
+    assert run.model_saw("mend this, and then commit")
+    assert run.model_saw("this work is not done yet")
+    assert run.model_saw("baseline: True")
+    assert run.model_saw("git pre-commit")
+    assert not run.model_saw("the hook is missing")
+    assert shop.git("log", "--format=%s", f"{head}..") == "verified"
     [record] = evidence.records(str(shop.path))
     assert (record.status, record.by) == ("PASS", "an agent, for Dev")
-    assert len(run.requests) == 6
+    assert len(run.requests) == 8
     assert "not verified" not in run.output
 
 
@@ -73,3 +79,18 @@ def test_stop_blocks_once_for_each_prompt(shop, monkeypatch):
     reason = stop_after("Thanks", "add_up")["reason"]
     assert stop_after(reason, "sum_up").keys() == {"systemMessage"}
     assert stop_after("Thanks", "tot_up")["decision"] == "deny"
+
+
+def test_only_a_commit_in_this_repository_is_judged(shop, monkeypatch):
+    monkeypatch.setenv("AI_AGENT", "test")
+    shop.write({PRICES: "add_up()\n"})
+    for command, refused in {
+        "git add -A && git -c a.b=c commit -m x": True,
+        "cd src && git -C shop commit -am x": True,
+        "git log --grep commit": False,
+        "git -C ../other commit -m x": False,
+        "cd ../other && git commit -m x": False,
+    }.items():
+        tool = {"tool_name": "run_shell_command", "tool_input": {"command": command}}
+        reply = agent.answer("gemini", payload(shop, "BeforeTool", **tool))
+        assert ("add_up" in str(reply)) == refused, command

@@ -8,7 +8,7 @@ from __future__ import annotations
 from importlib import import_module
 
 from forge_hooks.core.errors import cause_of
-from forge_hooks.hosts.agent.event import PROMPT, Answer, Event
+from forge_hooks.hosts.agent.event import Answer, Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,9 +25,8 @@ def answer(dialect_name: str, payload: dict[str, Any]) -> dict[str, Any] | None:
     event: Event | None = dialect.read(payload)
     if event is None:
         return None
-    # Some hosts hand a blocked stop's reason back to the agent as a prompt.
-    is_echo = event.kind == PROMPT and event.prompt.startswith("forge: ")
-    result = None if is_echo or (borrowed and dialect.is_wired(payload)) else _handle(event)
+    stands_aside = event.is_echo or (borrowed and dialect.is_wired(payload))
+    result = None if stands_aside else _handle(event)
     reply: dict[str, Any] = dialect.write(event, result or Answer())
     return reply or None
 

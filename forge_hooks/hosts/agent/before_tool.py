@@ -16,6 +16,12 @@ def handle(event: Event) -> Answer | None:
     if reason:
         advice = "Mend what the gates report instead; if a finding is wrong, tell the user."
         return Answer(block=f"forge refused this: {reason}. {advice}")
-    if event.command and event.root:
-        Session(event.root, event.session).note_activity()
+    if not (event.command and event.root):
+        return None
+    session = Session(event.root, event.session)
+    session.note_activity()
+    if not event.git_hooks_run and guard.makes_commit(event.command, event.cwd):
+        from forge_hooks.hosts.agent import before_commit
+
+        return before_commit.judge(session)
     return None

@@ -28,7 +28,13 @@ class Event:
         self.prompt, self.command = prompt, command
         self.paths = [os.path.join(self.cwd, path) for path in paths]  # the files of an edit
         self.continuing = continuing  # this stop follows one that a hook has blocked
+        self.git_hooks_run = True  # in the commands of this host's agent
         self.root = find_root(self.cwd)
+
+    @property
+    def is_echo(self) -> bool:
+        """Some hosts hand a blocked stop's reason back to the agent as a prompt."""
+        return self.kind == PROMPT and self.prompt.startswith("forge: ")
 
 
 class Answer:

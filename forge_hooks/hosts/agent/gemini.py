@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import os
-from contextlib import suppress
-
-from forge_hooks.core import state
 from forge_hooks.core.session import Session
 from forge_hooks.hosts.agent.event import (
     AFTER_EDIT,
@@ -37,6 +33,7 @@ def read(payload: dict[str, Any]) -> Event | None:
     folder = argument(payload, "dir_path")
     event = event_from(payload, NAMES, edited=_edited(payload), folder=folder)
     if event and event.root:
+        event.git_hooks_run = False  # Gemini empties core.hooksPath for every command
         event.prompt = _as_typed(event.prompt)
         _track_blocks(event, Session(event.root, event.session))
     return event
@@ -71,8 +68,7 @@ def _track_blocks(event: Event, session: Session) -> None:
     """Gemini clears `stop_hook_active` as soon as the agent uses a tool, so we keep our own."""
     if event.kind == STOP:
         event.continuing |= session.has(SENT_BACK)
-    elif event.kind == PROMPT and event.prompt.startswith("forge: "):
+    elif event.is_echo:
         session.first_time(SENT_BACK)
     elif event.kind == PROMPT:
-        with suppress(OSError):
-            os.remove(state.local_path(session.root, session.file(SENT_BACK)))
+        session.forget(SENT_BACK)

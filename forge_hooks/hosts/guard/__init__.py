@@ -22,3 +22,12 @@ def objection(script: str, cwd: str) -> str | None:
     from forge_hooks.hosts.guard.commands import first_objection
 
     return first_objection(script, cwd)
+
+
+def makes_commit(script: str, cwd: str) -> bool:
+    """Whether the script runs `git commit` in the repository that it starts in."""
+    if "commit" not in script:
+        return False
+    from forge_hooks.hosts.guard.commands import git_commands_here
+
+    return "commit" in git_commands_here(script, cwd)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 
 from forge_hooks.core.actor import AGENT_VARIABLES
@@ -27,6 +28,17 @@ def first_objection(script: str, cwd: str) -> str | None:
         if reason:
             return reason
     return None
+
+
+def git_commands_here(script: str, cwd: str) -> Iterator[str]:
+    """The name of each git command that the script runs in the repository that it starts in."""
+    root = find_root(cwd)
+    for command, folder in _with_folders(script, cwd, root):
+        if command.program == "git":
+            options, name, _ = git.split(command.words[1:])
+            moves = [value for option, value in options if option == "-C"]
+            if find_root(files.located(os.path.join("", *moves), folder, root)) == root:
+                yield name
 
 
 def _with_folders(script: str, cwd: str, root: str | None) -> Iterator[tuple[Command, str]]:

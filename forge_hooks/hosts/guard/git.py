@@ -22,16 +22,9 @@ CONFIG_READS = {"--get", "--get-all", "--get-regexp", "get", "list", "-l", "--li
 
 def objection(arguments: list[str], judge_script: Callable[[str], str | None]) -> str | None:
     """`judge_script` looks into the command line that an alias stands for."""
-    words, settings = iter(arguments), []
-    for word in words:
-        if not word.startswith("-"):
-            break
-        value = next(words, "") if word in GLOBAL_WITH_VALUE else word.partition("=")[2]
-        if word == "-c" or word.startswith("--config-env"):
-            settings.append(value.partition("=")[::2])
-    else:
-        return None
-    command, rest = word, list(words)
+    options, command, rest = split(arguments)
+    given = (value for option, value in options if option in ("-c", "--config-env"))
+    settings = [value.partition("=")[::2] for value in given if command]
     if command == "config":
         settings += _written_settings(rest)
     for key, value in settings:
@@ -51,6 +44,17 @@ def objection(arguments: list[str], judge_script: Callable[[str], str | None]) -
             if abbreviated or (option == "-n" and command in ("commit", "am")):
                 return SKIPS_HOOKS
     return None
+
+
+def split(arguments: list[str]) -> tuple[list[tuple[str, str]], str, list[str]]:
+    """Git's own options, each with its value; the command; and the command's arguments."""
+    words, options = iter(arguments), list[tuple[str, str]]()
+    for word in words:
+        if not word.startswith("-"):
+            return options, word, list(words)
+        option, _, value = word.partition("=")
+        options.append((option, next(words, "") if word in GLOBAL_WITH_VALUE else value))
+    return options, "", []
 
 
 def _written_settings(arguments: list[str]) -> Iterator[tuple[str, str]]:

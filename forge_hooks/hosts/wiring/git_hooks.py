@@ -20,7 +20,13 @@ SHELL_SCRIPT = re.compile(r"(?!#!)|#!.*\b(?:ba|da|z|k)?sh\b")
 
 
 def folder(repo: Repository) -> Path:
-    """Where git looks for hooks."""
+    """Where git looks for hooks, but for the override that Gemini CLI gives its commands."""
+    overrides = (
+        name
+        for name, key in repo.env.items()
+        if name.startswith("GIT_CONFIG_KEY_") and key.lower() == "core.hookspath"
+    )
+    repo = Repository(repo.root, repo.env | dict.fromkeys(overrides, "forge.unused"))
     return Path(os.path.normpath(repo.path(repo.ask("rev-parse", "--git-path", "hooks"))))
 
 
