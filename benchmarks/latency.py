@@ -118,9 +118,12 @@ class Clone:
             ("symbols",), ("completion",), ("scan",), ("predict",), ("preflight", task),
             ("route", task), ("reuse", task), ("context", task), ("scope", path), ("lean", task),
             ("anchor", "show"), ("ledger", "stats"), ("task", "status"), ("config",),
-            ("handoff", "timed"),
+            ("handoff", "timed"), ("atlas", "callers", symbol), ("atlas", "query", symbol),
+            ("report",), ("waive", "--list"), ("taste",), ("uicheck", "design"),
+            ("init", "--dry-run"), ("harden", "--dry-run"), ("doctor",),
         ):  # fmt: skip
-            self.command(f"`{' '.join(a for a in args if a.isalpha() and a != 'timed')}`", *args)
+            name = " ".join(word for word in args if word not in (task, path, symbol, "timed"))
+            self.command(f"`{name}`", *args)
         for host in filter(shutil.which, ("pre-commit", "prek")):
             self.run(host, "run", row=f"`{host} run`", expect="Passed")
         asyncio.run(
