@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 
 from forge_hooks.cli.options import Args, Command, Option, print_json
-from forge_hooks.core import config, state
+from forge_hooks.core import config
 from forge_hooks.core.errors import BadInput
-from forge_hooks.core.root import find_root
 from forge_hooks.core.text import did_you_mean, printable
-from forge_hooks.ui.tastes import TASTES, Taste, brief, is_generated
+from forge_hooks.ui import brief
+from forge_hooks.ui.tastes import TASTES
 
 
 def run(args: Args) -> int:
-    root = find_root() or os.path.realpath(".")
+    root = config.find_home()
     if args.name is None:
         _list(config.Config.load(root)["taste"], args.json)
         return 0
@@ -22,7 +22,7 @@ def run(args: Args) -> int:
         raise BadInput(f"there is no taste {args.name!r}{hint}")
     config.store(root, "taste", name)
     path = os.path.abspath(args.brief) if args.brief else os.path.join(root, "DESIGN.md")
-    written, shown = _write_brief(path, TASTES[name]), printable(os.path.relpath(path))
+    written, shown = brief.write(path, TASTES[name]), printable(os.path.relpath(path))
     if args.json:
         print_json({"taste": name, "brief": path, "written": written})
     elif written:
@@ -39,14 +39,6 @@ def _list(chosen: str | None, as_json: bool) -> None:
         return
     for name, taste in TASTES.items():
         print(f"{'*' if name == chosen else ' '} {name:11} {taste.summary}")
-
-
-def _write_brief(path: str, taste: Taste) -> bool:
-    existing = state.read(*os.path.split(path))
-    if os.path.islink(path) or (existing and not is_generated(existing)):
-        return False
-    state.write_atomically(path, brief(taste))
-    return True
 
 
 COMMAND = Command(

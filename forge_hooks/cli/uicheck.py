@@ -17,7 +17,7 @@ from forge_hooks.cli.options import (
 )
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.settings import TASTES
-from forge_hooks.core.verdict import EXIT_STATUS, FAIL, PASS, Verdict
+from forge_hooks.core.verdict import EXIT_STATUS, Verdict
 from forge_hooks.report import emit
 
 TYPE_CHECKING = False
@@ -27,66 +27,40 @@ if TYPE_CHECKING:
 
 
 def contrast(args: Args) -> int:
-    from forge_hooks.report.terminal import table
-    from forge_hooks.ui import colour
+    from forge_hooks.report.contrast import Answer
+    from forge_hooks.ui.colour import WHITE
 
-    text, background = _colour(args.foreground), _colour(args.background).over(colour.WHITE)
-    ratio, size = colour.contrast(text, background), "large" if args.large else "normal"
-    required = colour.LEVELS[args.level][size]
-    status = PASS if ratio >= required else FAIL
-    nearest = colour.nearest_passing(text, background, required) if status == FAIL else None
-    passes = {
-        level: {s: ratio >= r for s, r in row.items()} for level, row in colour.LEVELS.items()
-    }
+    text, background = _colour(args.foreground), _colour(args.background).over(WHITE)
+    answer = Answer(text, background, args.level, "large" if args.large else "normal")
     if args.json:
-        colours = {"foreground": str(text), "background": str(background)}
-        answer = {"ratio": round(ratio, 4), "level": args.level, "required": required, **passes}
-        print_json({"status": status, **colours, **answer, "nearest": nearest and str(nearest)})
-        return EXIT_STATUS[status]
-    rows = [
-        [level, *(PASS if ok else FAIL for ok in row.values())] for level, row in passes.items()
-    ]
-    print(f"{text} on {background} is {colour.show_ratio(ratio)}")
-    print(table(("level", "normal text", "large text"), rows))
-    if nearest:
-        reached = colour.show_ratio(colour.contrast(nearest, background))
-        print(f"The nearest text colour that passes {args.level} is {nearest}, at {reached}.")
-    elif status == FAIL:
-        print(f"No text colour reaches {required:g}:1 on {background}; change the background.")
-    return EXIT_STATUS[status]
+        print_json(answer.document())
+    else:
+        print(answer)
+    return EXIT_STATUS[answer.status]
 
 
 def _colour(given: str) -> Colour:
-    from forge_hooks.ui import values
+    from forge_hooks.ui.values import colours
 
     # A shell takes an unquoted `#` for a comment, so bare digits are welcome.
-    if found := values.one_colour(given) or values.one_colour(f"#{given}"):
+    if found := colours.parse(given) or colours.parse(f"#{given}"):
         return found
     raise BadInput(f"{given!r} is not a CSS colour; try '#1a2b3c', navy or 'rgb(0 0 0 / 60%)'")
 
 
 def fingerprint(args: Args) -> int:
-    from forge_hooks.core import state, trust
     from forge_hooks.report.text import safe
-    from forge_hooks.ui.fingerprint import FACETS, REFERENCE, Fingerprint, show
+    from forge_hooks.ui.fingerprint import REFERENCE, Fingerprint
     from forge_hooks.ui.workspace import Workspace
 
     workspace = Workspace()
     found = Fingerprint.of(workspace.design(args.paths))
     if args.save:
-        trust.require_person("replace the design reference")
-        if not found.size:
-            raise BadInput(
-                "these files set no colours, sizes or fonts, so there is nothing to save"
-            )
-        state.write(workspace.root, REFERENCE, found.to_bytes())
-        trust.approve(workspace.root, REFERENCE, found.to_bytes())
+        workspace.save_reference(found)
     if args.json:
         print_json(found.document())
         return 0
-    for facet in FACETS:
-        listed = [show(facet, value) for value in sorted(found[facet])]
-        print(f"{facet:12} {safe(('; ' if facet == 'shadows' else ', ').join(listed)) or 'none'}")
+    print("\n".join(map(safe, found.listing())))
     if args.save:
         print(f"Saved as the project's reference. Commit {REFERENCE}.")
     return 0
@@ -103,9 +77,8 @@ def design(args: Args) -> int:
 
     workspace = Workspace()
     standard = Standard.read(workspace.settings, args.taste)
-    return emit(
-        _settled(workspace, rules.review(workspace.design(args.paths), standard)), args.format
-    )
+    verdict = rules.review(workspace.design(args.paths), standard)
+    return emit(_settled(workspace, verdict), args.format)
 
 
 def visual(args: Args) -> int:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 
-from forge_hooks.ui import selectors, values
+from forge_hooks.ui import selectors
 from forge_hooks.ui.design import Design
-from forge_hooks.ui.model import COMPUTED, LIGHT, Declaration, Element, Rule, Source
+from forge_hooks.ui.model import LIGHT, Declaration, Element, Rule, Source
 from forge_hooks.ui.read import tailwind
+from forge_hooks.ui.values import fonts
 
 BACKGROUND = ("background", "background-color", "background-image")
 Ranked = tuple[tuple[int, ...], Rule]
@@ -23,7 +24,7 @@ def merged(rules: Iterable[Rule]) -> Rule:
 def font_part(style: Rule, name: str) -> Declaration | None:
     """`font-size` or `font-weight`, which the `font` shorthand sets too."""
     if (found := style.last(name, "font")) and found.name == "font":
-        return found._replace(value=values.font_longhands(found.value).get(name, ""))
+        return found._replace(value=fonts.longhands(found.value).get(name, ""))
     return found
 
 
@@ -33,16 +34,21 @@ class Cascade:
     def __init__(self, design: Design, source: Source) -> None:
         self.design, self.source = design, source
         self._reaching: dict[Element, tuple[list[Ranked], bool]] = {}
-        known = {other.path: other for other in design.known}
-        linked = [known.get(path) for path in source.stylesheets()]
+        self._styles: dict[tuple[Element, str, str], Rule] = {}
+        linked = [design.by_path.get(path) for path in source.stylesheets()]
         self.sheets = [*filter(None, linked), source]
-        self.sees_everything = all(linked) and any(e.tag == "body" for e in source.elements)
-        self.sees_everything &= not any(
-            COMPUTED in e.text or e.tag == "script" for e in source.elements if _is_in_head(e)
-        )
+        is_page = any(element.tag == "body" for element in source.elements)
+        self.sees_everything = is_page and all(linked) and not source.has_computed_head
+        # What holds a positioned child may show that child, and not its own background.
+        self.over_backdrops = {e.parent for e in source.elements if "absolute" in e.classes}
 
     def style(self, element: Element, scheme: str, state: str = "") -> Rule:
         """`state` is one such as `:hover`, for the element's own utility classes."""
+        if (key := (element, scheme, state)) not in self._styles:
+            self._styles[key] = self._merge(*key)
+        return self._styles[key]
+
+    def _merge(self, element: Element, scheme: str, state: str) -> Rule:
         ranked = [(rank, rule.scheme != LIGHT, rule) for rank, rule in self._match(element)[0]]
         sheet = [rule for *_, rule in sorted(ranked, key=lambda entry: entry[:2])]
         own = [
@@ -65,7 +71,7 @@ class Cascade:
         """The rules that reach the element, and whether others may colour it."""
         if element not in self._reaching:
             reaching, in_doubt = [], False
-            for name in (*selectors.names_of(element), "*"):
+            for name in (*element.names, "*"):
                 for order, selector, rule in self._by_name.get(name, ()):
                     if reach := selectors.reaches(selector, element):
                         reaching.append(((*selectors.specificity(selector), order), rule))
@@ -83,8 +89,3 @@ class Cascade:
                     key = min(selectors.names(selector), default="*")
                     index.setdefault(key, []).append((order, selector, rule))
         return index
-
-
-def _is_in_head(element: Element) -> bool:
-    """There, a script or a template's block may bring styles of its own."""
-    return element.tag != "title" and any(e.tag == "head" for e in element.lineage())

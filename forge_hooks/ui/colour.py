@@ -1,16 +1,19 @@
-"""Colours as a screen shows them, and WCAG 2's contrast between them."""
+"""Colours as a screen shows them, and how alike two of them look."""
 
 from __future__ import annotations
 
 import math
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from coloraide import Color
+if TYPE_CHECKING:
+    from coloraide import Color
 
-# The least ratio for each level, by the size of the text.
-LEVELS = {"AA": {"normal": 4.5, "large": 3.0}, "AAA": {"normal": 7.0, "large": 4.5}}
 NEUTRAL_CHROMA = 0.05  # in OKLCH; tinted greys such as slate stay below it
+STEPS_PER_DIFFERENCE = 16  # colours that are further apart in sRGB differ by more than 1
+HUE_WIDTH = 30  # degrees
 
 
 class Colour(NamedTuple):
@@ -22,14 +25,18 @@ class Colour(NamedTuple):
     alpha: float = 1.0
 
     @classmethod
+    def from_srgb(cls, channels: Sequence[float], alpha: float) -> Colour:
+        """From channels of 0 to 1. Browsers clip what the screen cannot show."""
+        red, green, blue = (int(min(max(channel, 0), 1) * 255 + 0.5001) for channel in channels)
+        return cls(red, green, blue, round(alpha, 2))
+
+    @classmethod
     def of(cls, color: Color) -> Colour:
-        shown = color.convert("srgb").clip()  # browsers clip what the screen cannot show
-        red, green, blue = (int(channel * 255 + 0.5001) for channel in shown.coords(nans=False))
-        return cls(red, green, blue, round(shown.alpha(nans=False), 2))
+        return cls.from_srgb(color.convert("srgb").coords(nans=False), color.alpha(nans=False))
 
     @property
     def color(self) -> Color:
-        return Color("srgb", [channel / 255 for channel in self[:3]], self.alpha)
+        return in_space("srgb", [channel / 255 for channel in self[:3]], self.alpha)
 
     @property
     def opaque(self) -> Colour:
@@ -48,57 +55,11 @@ class Colour(NamedTuple):
 WHITE, BLACK = Colour(255, 255, 255), Colour(0, 0, 0)
 
 
-@cache
-def parse(text: str) -> Colour | None:
-    match = Color.match(text.strip().lower(), fullmatch=True)
-    try:
-        return Colour.of(match.color) if match else None
-    except (ArithmeticError, ValueError):  # a channel too large to convert
-        return None
+def in_space(space: str, coordinates: Sequence[float], alpha: float = 1.0) -> Color:
+    """A colour to calculate with. coloraide takes 45 ms to load, and most changes never need it."""
+    from coloraide import Color
 
-
-@cache
-def luminance(colour: Colour) -> float:
-    """With WCAG's own rounded weights, which its published ratios follow."""
-    red, green, blue = colour.color.convert("srgb-linear").coords()
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
-
-
-def contrast(text: Colour, background: Colour) -> float:
-    darker, lighter = sorted(map(luminance, (text.over(background), background)))
-    return (lighter + 0.05) / (darker + 0.05)
-
-
-def show_ratio(ratio: float) -> str:
-    """Never rounded up, so that a ratio that fails does not read as one that passes."""
-    return f"{math.floor(ratio * 100 + 1e-9) / 100:g}:1"
-
-
-def required_ratio(size: float, weight: float) -> float:
-    """Level AA for text of this many pixels. Large means 18 points, or 14 in bold."""
-    return LEVELS["AA"]["large" if size >= 24 or (size >= 18.66 and weight >= 700) else "normal"]
-
-
-@cache
-def nearest_passing(text: Colour, background: Colour, ratio: float) -> Colour | None:
-    """The closest colour of the same hue that reaches `ratio`, if any does."""
-    shown = text.over(background)
-    lightness, chroma, hue = oklch(shown)
-
-    def at(level: float) -> Colour:
-        return Colour.of(Color("oklch", [level, chroma, hue]).fit("srgb", method="raytrace"))
-
-    def toward(passing: float, best: Colour) -> Colour:
-        failing = lightness
-        for _ in range(11):
-            if contrast(candidate := at(middle := (passing + failing) / 2), background) >= ratio:
-                passing, best = middle, candidate
-            else:
-                failing = middle
-        return best
-
-    ends = [end for end in ((0.0, BLACK), (1.0, WHITE)) if contrast(end[1], background) >= ratio]
-    return min((toward(*end) for end in ends), key=lambda c: difference(c, shown), default=None)
+    return Color(space, coordinates, alpha)
 
 
 @cache
@@ -111,11 +72,26 @@ def is_neutral(colour: Colour) -> bool:
     return oklch(colour)[1] < NEUTRAL_CHROMA
 
 
+def same_hue(one: Colour, other: Colour) -> bool:
+    gap = abs(oklch(one)[2] - oklch(other)[2])
+    return min(gap, 360 - gap) <= HUE_WIDTH
+
+
 def difference(one: Colour, other: Colour) -> float:
     """CIEDE2000: below 1, the eye cannot tell two colours apart."""
-    return one.color.delta_e(other.color, method="2000")
+    return _in_lab(one).delta_e(_in_lab(other), method="2000")
 
 
-def alike(one: Colour, other: Colour, within: float) -> bool:
-    """Whether the difference is below `within`. Most pairs are ruled out far more cheaply."""
-    return math.dist(one[:3], other[:3]) < within * 16 and difference(one, other) < within
+def lookalikes(colour: Colour, palette: Sequence[Colour], within: float) -> Iterator[Colour]:
+    """The others of a sorted palette that differ by less than `within`."""
+    reach = within * STEPS_PER_DIFFERENCE
+    first, last = (bisect(palette, (colour.red + step,)) for step in (-reach, reach))
+    for other in palette[first:last]:
+        is_near = other != colour and math.dist(colour[:3], other[:3]) < reach
+        if is_near and difference(colour, other) < within:
+            yield other
+
+
+@cache
+def _in_lab(colour: Colour) -> Color:
+    return colour.color.convert("lab-d65")

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import takewhile
 
-from forge_hooks.ui import selectors, values
+from forge_hooks.ui import selectors
 from forge_hooks.ui.model import DARK, LIGHT, Element, Rule, Source
 from forge_hooks.ui.read import tailwind
+from forge_hooks.ui.values import variables
+from forge_hooks.ui.values.tokens import UNKNOWN
 
 Variables = dict[str, str]
 
@@ -22,6 +24,8 @@ class Design:
         self.context = sorted(context, key=lambda source: source.path)
         self.paths = {source.path for source in self.sources}
         self.known = self.context + self.sources
+        self.by_path = {source.path: source for source in self.known}
+        self._own: dict[Rule, Variables] = {}
         self._roots: dict[tuple[str, str], Variables] = {}
         self._pages: dict[str, list[Rule]] = {}
 
@@ -50,6 +54,11 @@ class Design:
             "body" in rule.selectors for rule in self.rules()
         )
 
+    @cached_property
+    def themed(self) -> list[Source]:
+        """The files that have rules for the page itself."""
+        return [source for source in self.known if self.page_rules(source)]
+
     def page_rules(self, source: Source) -> list[Rule]:
         """The file's rules for the page itself."""
         if source.path not in self._pages:
@@ -58,16 +67,20 @@ class Design:
 
     def resolve(self, value: str, path: str, scheme: str, *rules: Rule) -> str:
         """A value as it is in the file `path`, under `rules`, the closest of them first."""
-        if not values.is_variable(value):
+        if not variables.is_variable(value):
             return value
-        own = [_variables(rule) for rule in rules if not _is_root(rule)]
-        scope = ChainMap(*own, self._root(path, scheme))
+        scope = ChainMap(*filter(None, map(self._set_by, rules)), self._root(path, scheme))
 
         def lookup(name: str) -> str | None:
             # What some other rule sets may well apply here, so a fallback would only be a guess.
-            return scope.get(name, values.UNKNOWN if name in self._set_somewhere else None)
+            return scope.get(name, UNKNOWN if name in self._set_somewhere else None)
 
-        return values.substitute(value, lookup, scheme)
+        return variables.substitute(value, lookup, scheme)
+
+    def _set_by(self, rule: Rule) -> Variables:
+        if rule not in self._own:
+            self._own[rule] = {} if _is_root(rule) else _variables(rule)
+        return self._own[rule]
 
     def _root(self, path: str, scheme: str) -> Variables:
         """Where files disagree, as two apps in one repository do, the nearest one wins."""

@@ -5,13 +5,12 @@ Each distance runs from 0, the same, to 1, nothing in common.
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 from forge_hooks.ui import colour
-from forge_hooks.ui.colour import Colour
-from forge_hooks.ui.fingerprint import PILL, Fingerprint, same_hue
+from forge_hooks.ui.colour import Colour, same_hue
+from forge_hooks.ui.fingerprint import PILL, Fingerprint
 
 SAME_COLOUR = 2.0
 COMPARED = ("spacing", "fonts", "fontSizes", "radii", "shadows")
@@ -60,7 +59,7 @@ def _from_look(design: Fingerprint, look: Look) -> float:
         0.55 * _borrowed(design, accents),
         0.15 * min(1, sum(is_among(grey, greys) for grey in own_greys) / 3),
         0.10 * all(font.partition(",")[0] in DEFAULT_FONTS for font in text_fonts(design)),
-        0.12 * fmean([size in look.radii for size in design["radii"] if size != PILL] or [0]),
+        0.12 * _mean([size in look.radii for size in design["radii"] if size != PILL]),
         0.08 * bool(design["shadows"]),
     )
     return round(1 - sum(likeness), 2)
@@ -72,8 +71,8 @@ def _borrowed(design: Fingerprint, stock: list[Colour]) -> float:
         return 0
     uses = design.colours
     used = [accent for accent in design.accents for _ in uses[accent]]
-    as_they_are = fmean(accent in taken for accent in used)
-    with_tints = fmean(any(same_hue(accent, other) for other in taken) for accent in used)
+    as_they_are = _mean([accent in taken for accent in used])
+    with_tints = _mean([any(same_hue(accent, other) for other in taken) for accent in used])
     return min(1, with_tints / 0.6, as_they_are / 0.15) * (1 if len(taken) > 1 else 0.75)
 
 
@@ -82,7 +81,7 @@ def from_reference(design: Fingerprint, reference: Fingerprint) -> float:
     known = reference.colours
     strange = [[not is_among(found, known) for found in design.colours]]
     strange += [[value not in reference[facet] for value in design[facet]] for facet in COMPARED]
-    return round(fmean([fmean(facet) for facet in strange if facet] or [0]), 2)
+    return round(_mean([_mean(facet) for facet in strange if facet]), 2)
 
 
 def text_fonts(design: Fingerprint) -> list[str]:
@@ -91,7 +90,11 @@ def text_fonts(design: Fingerprint) -> list[str]:
 
 
 def is_among(found: Colour, known: Collection[Colour]) -> bool:
-    return found in known or any(colour.alike(found, other, SAME_COLOUR) for other in known)
+    return found in known or any(colour.lookalikes(found, sorted(known), SAME_COLOUR))
+
+
+def _mean(numbers: Sequence[float]) -> float:
+    return sum(numbers) / len(numbers) if numbers else 0.0
 
 
 def _colours(row: str) -> list[Colour]:

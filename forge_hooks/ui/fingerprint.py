@@ -10,20 +10,26 @@ from typing import Any
 
 from forge_hooks.core.documents import load_object
 from forge_hooks.core.errors import BadInput
-from forge_hooks.ui import colour, values
-from forge_hooks.ui.colour import Colour
+from forge_hooks.ui import colour
+from forge_hooks.ui.colour import Colour, same_hue
 from forge_hooks.ui.design import Design
-from forge_hooks.ui.model import DARK, LIGHT, Declaration
+from forge_hooks.ui.model import DARK, LIGHT, Declaration, Rule
+from forge_hooks.ui.values import colours, fonts, lengths, shadows, tokens
 
 REFERENCE, VERSION = ".forge/design.json", 1
 # Each facet, and the type of its values in JSON. Lengths are in pixels.
 FACETS: dict[str, Any] = {
-    "palette": str, "darkPalette": str, "spacing": int | float, "fonts": str,
-    "fontSizes": int | float, "fontWeights": int | float, "radii": int | float,
-    "borders": int | float, "shadows": str,
-}  # fmt: skip
+    "palette": str,
+    "darkPalette": str,
+    "spacing": int | float,
+    "fonts": str,
+    "fontSizes": int | float,
+    "fontWeights": int | float,
+    "radii": int | float,
+    "borders": int | float,
+    "shadows": str,
+}
 PILL = 9999.0  # every radius that makes a pill or a circle
-HUE_WIDTH = 30
 COLOURED = r"color|fill|stroke|(background|border|outline)(?!.*(radius|width|size|position)).*"
 BORDER = r"border(-(top|right|bottom|left|block|inline)(-start|-end)?)?(-width)?"
 
@@ -41,16 +47,9 @@ class Fingerprint:
     def of(cls, design: Design) -> Fingerprint:
         found = cls()
         for rule in design.rules():
-            if rule.is_under("keyframes", "print", "forced-colors"):
-                continue
-            for use in rule.declarations:
-                seen: set[tuple[str, Any]] = set()
-                for scheme in design.schemes if rule.scheme == LIGHT else (DARK,):
-                    value = design.resolve(use.value, use.place.path, scheme, rule)
-                    for facet, item in _traits(use.name, value) - seen:
-                        seen.add((facet, item))
-                        facet = "darkPalette" if (facet, scheme) == ("palette", DARK) else facet
-                        found[facet].setdefault(item, []).append(use)
+            for use in rule.declarations if rule.is_on_screen else ():
+                for facet, item in _in_each_scheme(design, rule, use):
+                    found[facet].setdefault(item, []).append(use)
         return found
 
     @classmethod
@@ -74,6 +73,15 @@ class Fingerprint:
 
     def to_bytes(self) -> bytes:
         return json.dumps(self.document(), indent=2).encode() + b"\n"
+
+    def listing(self) -> list[str]:
+        """A line for each facet, for a person."""
+        lines = []
+        for facet in FACETS:
+            separator = "; " if facet == "shadows" else ", "
+            listed = separator.join(show(facet, value) for value in sorted(self[facet]))
+            lines.append(f"{facet:12} {listed or 'none'}")
+        return lines
 
     def without(self, other: Fingerprint) -> Fingerprint:
         rest = Fingerprint()
@@ -106,11 +114,6 @@ class Fingerprint:
         return leaders
 
 
-def same_hue(one: Colour, other: Colour) -> bool:
-    gap = abs(colour.oklch(one)[2] - colour.oklch(other)[2])
-    return min(gap, 360 - gap) <= HUE_WIDTH
-
-
 def spacing_base(sizes: Collection[float]) -> int:
     """The grid that the sizes keep to best."""
     steps = [size for size in sizes if size > 4]
@@ -121,9 +124,13 @@ def spacing_base(sizes: Collection[float]) -> int:
 
 
 def show(facet: str, value: Any) -> str:
+    if facet == "fonts":
+        return str(value).rpartition(",")[0]
+    if facet == "fontWeights":
+        return f"{value:g}"
     if isinstance(value, float):
-        return "full" if value == PILL else f"{value:g}" + ("" if facet == "fontWeights" else "px")
-    return str(value).rpartition(",")[0] if facet == "fonts" else str(value)
+        return "full" if value == PILL else f"{value:g}px"
+    return str(value)
 
 
 def _plain(value: Any) -> object:
@@ -134,10 +141,23 @@ def _plain(value: Any) -> object:
 
 def _stored(facet: str, item: Any) -> object:
     if facet in ("palette", "darkPalette"):
-        return colour.parse(item)
+        return colours.parse(item)
     if facet == "fonts":
-        return item.lower() if ", " in item else values.font_family(item)
+        return item.lower() if ", " in item else fonts.family(item)
     return item if facet == "shadows" else float(item)
+
+
+def _in_each_scheme(design: Design, rule: Rule, use: Declaration) -> Iterator[tuple[str, Any]]:
+    """A colour is in the dark palette only where it differs from the light one."""
+
+    def traits(scheme: str) -> frozenset[tuple[str, Any]]:
+        return _traits(use.name, design.resolve(use.value, use.place.path, scheme, rule))
+
+    light = traits(LIGHT) if rule.scheme == LIGHT else frozenset()
+    yield from light
+    if DARK in design.schemes:
+        for facet, item in traits(DARK) - light:
+            yield "darkPalette" if facet == "palette" else facet, item
 
 
 @cache
@@ -147,25 +167,25 @@ def _traits(name: str, value: str) -> frozenset[tuple[str, Any]]:
 
 def _read(name: str, value: str) -> Iterator[tuple[str, Any]]:
     if name.startswith("--"):
-        if (token := values.one_colour(value)) and token.alpha:
+        if (token := colours.parse(value)) and token.alpha:
             yield "palette", token.opaque
     elif name == "font":
-        for longhand in values.font_longhands(value).items():
+        for longhand in fonts.longhands(value).items():
             yield from _read(*longhand)
     elif name == "font-family":
-        yield "fonts", values.font_family(value)
+        yield "fonts", fonts.family(value)
     elif name == "font-size":
-        yield from (("fontSizes", size) for size in values.lengths(value))
+        yield from (("fontSizes", size) for size in lengths.of(value))
     elif name == "font-weight":
-        yield "fontWeights", values.font_weight(value)
+        yield "fontWeights", fonts.weight(value)
     elif name == "box-shadow":
-        yield "shadows", values.shadow(value)
+        yield "shadows", shadows.elevation(value)
     elif re.fullmatch(r"(margin|padding)(-.+)?|(grid-|row-|column-)?gap", name):
-        yield from (("spacing", abs(size)) for size in values.lengths(value))
+        yield from (("spacing", abs(size)) for size in lengths.of(value))
     elif re.fullmatch(r"border.*-radius", name):
-        sizes = [PILL] if value in ("50%", "100%") else values.lengths(value)
+        sizes = [PILL] if value in ("50%", "100%") else lengths.of(value)
         yield from (("radii", PILL if size >= 99 else max(size, 0)) for size in sizes)
     elif re.fullmatch(COLOURED, name):
-        yield from (("palette", found.opaque) for found in values.colours(values.tokens(value)))
+        yield from (("palette", found.opaque) for found in colours.among(tokens.of(value)))
     if re.fullmatch(BORDER, name) and "transparent" not in value:
-        yield from (("borders", size) for size in values.lengths(value))
+        yield from (("borders", size) for size in lengths.of(value))

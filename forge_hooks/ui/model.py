@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from posixpath import dirname, normpath
 from typing import NamedTuple
 
@@ -12,12 +13,17 @@ from forge_hooks.core.verdict import Finding
 GATE = "uicheck"
 LIGHT, DARK = "light", "dark"
 COMPUTED = "\ue000"  # stands for whatever a template or an expression puts in at run time
+DEEPEST = 100  # as in a browser, what is nested deeper than a limit stands side by side
 MIXIN = "@mixin"  # a declaration that stands for styles that we cannot see
 
 
 class Place(NamedTuple):
     path: str
     line: int  # 0 in a rendered page, which has no lines
+
+    @classmethod
+    def of(cls, finding: Finding) -> Place:
+        return cls(finding.path or "", finding.line or 0)
 
     def finding(self, rule: str, severity: str, message: str, fix: str, anchor: str) -> Finding:
         """`anchor` says which fault this is, however its lines are moved or formatted."""
@@ -46,6 +52,15 @@ class Rule:
     def last(self, *names: str) -> Declaration | None:
         return next((d for d in reversed(self.declarations) if d.name in names), None)
 
+    @property
+    def is_on_screen(self) -> bool:
+        """Whether it styles a page at rest, in the page's own colours."""
+        return not self.is_under("keyframes", "print", "forced-colors")
+
+    def outline(self) -> tuple[object, ...]:
+        declared = [(d.name, d.value, d.important) for d in self.declarations]
+        return self.selectors, self.scheme, self.conditions, declared
+
     def is_under(self, *words: str) -> bool:
         return any(word in condition for condition in self.conditions for word in words)
 
@@ -59,11 +74,16 @@ class Element:
     place: Place
     parent: Element | None = field(default=None, repr=False)
     children: list[Element] = field(default_factory=list)
-    text: str = ""  # its own, not its children's
+    has_text: bool = False  # of its own, not its children's
     rules: list[Rule] = field(default_factory=list)  # from its utility classes, then its `style`
 
+    depth: int = 0
+
     def __post_init__(self) -> None:
+        if self.parent and self.parent.depth == DEEPEST:
+            self.parent = self.parent.parent
         if self.parent:
+            self.depth = self.parent.depth + 1
             self.parent.children.append(self)
 
     @property
@@ -82,6 +102,12 @@ class Element:
     @property
     def classes(self) -> list[str]:
         return self.attributes.get("class", "").split()
+
+    @cached_property
+    def names(self) -> set[str]:
+        """What a selector can call it: `a`, `.button`, `#top`."""
+        identity = self.attributes.get("id")
+        return {self.tag, *(f".{name}" for name in self.classes), f"#{identity}"}
 
     def lineage(self) -> Iterator[Element]:
         """Itself, then each ancestor."""
@@ -110,6 +136,7 @@ class Source:
     rules: list[Rule] = field(default_factory=list)  # those with selectors
     elements: list[Element] = field(default_factory=list)
     variants: list[Rule] = field(default_factory=list)  # class lists that apply only at times
+    has_computed_head: bool = False  # a script or a template there may bring styles of its own
     tailwind: int = 0  # the major version that this file sets up, if it does
 
     def stylesheets(self) -> list[str]:
@@ -117,6 +144,12 @@ class Source:
         links = (e.attributes for e in self.elements if e.attributes.get("rel") == "stylesheet")
         addresses = (link.get("href", "").partition("?")[0] for link in links)
         return [normpath(f"{dirname(self.path) or '.'}/{address}") for address in addresses]
+
+    def outline(self) -> list[object]:
+        """All that it says but for the places: the same after an edit that only moves things."""
+        elements = [(e.tag, e.attributes, e.has_text, e.depth, len(e.rules)) for e in self.elements]
+        rules = [rule.outline() for rule in self.all_rules()]
+        return [self.path, self.tailwind, self.has_computed_head, elements, rules]
 
     def all_rules(self) -> Iterator[Rule]:
         yield from self.rules

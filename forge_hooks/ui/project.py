@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Collection
 
-from forge_hooks.core.errors import BadInput
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.ui.design import closeness
 from forge_hooks.ui.model import Source
-from forge_hooks.ui.read import read
-from forge_hooks.ui.suffixes import STYLESHEETS, is_own
+from forge_hooks.ui.read.cache import read_stylesheets
+from forge_hooks.ui.suffixes import STYLESHEETS, TAILWIND_CONFIGS, is_own
 
-GLOBS = (*(f"*{ending}" for ending in STYLESHEETS), "*tailwind.config.*")
+GLOBS = [f"*{ending}" for ending in (*STYLESHEETS, *TAILWIND_CONFIGS)]
 TELLTALES = (
     "root", "html", "body", "theme", "tailwind", "tailwindcss", "focus", "prefers-reduced-motion",
 )  # fmt: skip
-BUDGET = 400_000  # bytes; reading this much CSS takes about a fifth of a second
+BUDGET = 400_000  # bytes; parsing this much CSS takes about a fifth of a second
 
 
 def context(snapshot: Snapshot, judged: Collection[str]) -> list[Source]:
@@ -30,13 +28,4 @@ def context(snapshot: Snapshot, judged: Collection[str]) -> list[Source]:
     for path in others:
         if len(content := snapshot.read(path) or b"") <= left:
             chosen[path], left = content, left - len(content)
-    return readable(chosen.items())
-
-
-def readable(files: Iterable[tuple[str, bytes]]) -> list[Source]:
-    """A fault in a file that is not judged is not ours to report."""
-    sources = []
-    for path, content in files:
-        with suppress(BadInput):
-            sources.append(read(path, content))
-    return sources
+    return read_stylesheets(snapshot.repo.root, chosen)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-import tinycss2  # type: ignore[import-untyped]
-
 from forge_hooks.ui.model import Element
+from forge_hooks.ui.values import tokens
 
 STATES = r":(?:hover|active|visited|focus(?:-visible|-within)?)\b(?!-)"
 PSEUDO_ELEMENTS = r"::|:(?:before|after)\b"
+ROOTS = (":root", "html", "body", ":host", "html body", ":root body")
 
 
 @dataclass
@@ -25,12 +26,12 @@ class Compound:
 
 @cache
 def compounds(selector: str) -> list[Compound]:
-    found, prefix, between = [Compound()], "", True
-    for node in tinycss2.parse_component_value_list(selector.replace(":root", "html")):
+    found, prefix, after_gap = [Compound()], "", True
+    for node in tokens.spaced(selector.replace(":root", "html")):
         last = found[-1]
         is_gap = node.type == "whitespace" or node in (">", "+", "~")
         if is_gap:
-            if not between:
+            if not after_gap:
                 found.append(Compound())
             found[-1].combinator += node.value.strip()
         elif node.type == "hash":
@@ -39,7 +40,8 @@ def compounds(selector: str) -> list[Compound]:
             last.names.add(f".{node.value}" if prefix else node.lower_value)
         elif node not in ("*", ".", ":"):
             last.is_exact = False
-        prefix, between = node.value if node in (".", ":") else "", is_gap
+        prefix = node.value if node in (".", ":") else ""
+        after_gap = is_gap
     return found
 
 
@@ -48,12 +50,23 @@ def names(selector: str) -> set[str]:
     return compounds(selector)[-1].names
 
 
+def all_names(selector: str) -> set[str]:
+    """Those of the elements around it too."""
+    return {name for part in compounds(selector) for name in part.names}
+
+
 def without_negations(selector: str) -> str:
-    return re.sub(r":not\((?:[^()]|\([^()]*\))*\)", "", selector)
+    return re.sub(r":not\((?:[^()]|\([^()]*+\))*+\)", "", selector)
 
 
-def at_rest(selector: str) -> str:
-    return re.sub(STATES, "", without_negations(selector))
+def surroundings(selector: str) -> Iterator[str]:
+    """`.card a:hover` stands on `.card a`, and that on `.card`."""
+    at_rest = re.sub(STATES, "", without_negations(selector)).partition("::")[0]
+    yield at_rest
+    for gap in reversed(list(re.finditer(r"[\s>+~]+", at_rest))):
+        if gap[0].strip(" >") or not gap.start():  # a sibling does not lie behind it
+            return
+        yield at_rest[: gap.start()]
 
 
 def is_in_state(selector: str) -> bool:
@@ -65,17 +78,12 @@ def is_pseudo_element(selector: str) -> bool:
 
 
 def is_root(selector: str) -> bool:
-    return selector in (":root", "html", "body", ":host", "html body", ":root body")
+    return selector in ROOTS
 
 
 def specificity(selector: str) -> tuple[int, ...]:
     kinds = [name[0] for part in compounds(selector) for name in part.names]
     return kinds.count("#"), kinds.count("."), sum(map(str.isalpha, kinds))
-
-
-def names_of(element: Element) -> set[str]:
-    identity = element.attributes.get("id")
-    return {element.tag, *(f".{name}" for name in element.classes), f"#{identity}"}
 
 
 def reaches(selector: str, element: Element) -> bool | None:
@@ -84,7 +92,7 @@ def reaches(selector: str, element: Element) -> bool | None:
     is_exact = all(part.is_exact for part in parts)
     candidates = [element]
     for part in reversed(parts):
-        if not (hits := [found for found in candidates if part.names <= names_of(found)]):
+        if not (hits := [found for found in candidates if part.names <= found.names]):
             return False
         if part.combinator in ("+", "~"):
             return None

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from forge_hooks.core.paths import CODE, DATA, matches, suffix
+from forge_hooks.core.paths import CODE, DATA, JAVASCRIPT, matches, suffix
 
 STYLESHEETS = (".css", ".pcss", ".scss", ".less")
 MARKUP = (".html", ".htm", ".vue", ".svelte", ".astro", ".jinja", ".erb", ".hbs", ".njk")
 SCRIPTS = (".jsx", ".tsx", ".js")
+TAILWIND_CONFIGS = tuple(f"tailwind.config{ending}" for ending in JAVASCRIPT)
 ALL = (*STYLESHEETS, *MARKUP, *SCRIPTS)
 NOT_WRITTEN_HERE = ("*.min.*", "node_modules", "vendor", "third_party", "dist", "htmlcov")
 
@@ -21,6 +22,10 @@ def is_own(path: str) -> bool:
     return not matches(path, NOT_WRITTEN_HERE)
 
 
-def has_interface(path: str, content: bytes) -> bool:
+def is_tailwind_config(path: str) -> bool:
+    return path.endswith(TAILWIND_CONFIGS)
+
+
+def has_interface(path: str, content: bytes | None) -> bool:
     """Most `.js` files hold no JSX, and need not be parsed to tell."""
-    return not path.lower().endswith(".js") or b"</" in content or b"/>" in content
+    return suffix(path) != ".js" or any(mark in (content or b"") for mark in (b"</", b"/>"))

@@ -1,22 +1,20 @@
-"""The visual directions: what each forbids, what it needs, and the brief that says so."""
+"""The visual directions: what each forbids, and what it needs."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from hashlib import sha256
 from typing import Any
 
-from forge_hooks.core.text import decode
-from forge_hooks.ui import values
 from forge_hooks.ui.fingerprint import PILL, Fingerprint
+from forge_hooks.ui.values import shadows
 
 NOUNS = {
-    "fonts": "font family",
-    "radii": "corner radius",
-    "shadows": "shadow",
-    "hues": "accent hue",
+    "fonts": ("font family", "font families"),
+    "radii": ("corner radius", "corner radii"),
+    "shadows": ("shadow", "shadows"),
+    "hues": ("accent hue", "accent hues"),
 }
 
 
@@ -70,7 +68,7 @@ def _is_blunt(design: Fingerprint) -> bool:
     return is_heavy or any(f.endswith("monospace") for f in fonts) or not any(map(_is_serif, fonts))
 
 
-SOFT_SHADOWS = Ban("shadows", lambda s: not values.blur_of(s), "use only soft, blurred shadows")
+SOFT_SHADOWS = Ban("shadows", lambda s: not shadows.blur(s), "use only soft, blurred shadows")
 SANS_ONLY = Ban("fonts", _is_serif, "set text in a sans-serif")
 
 NO_TASTE = Taste("", "", {"fonts": 3, "radii": 6, "shadows": 5})
@@ -83,7 +81,7 @@ TASTES = {
             {"fonts": 2, "shadows": 2, "hues": 2},
             (
                 Ban("radii", bool, "keep every corner square"),
-                Ban("shadows", lambda s: values.blur_of(s) > 0, "use only hard, unblurred shadows"),
+                Ban("shadows", lambda s: shadows.blur(s) > 0, "use only hard, unblurred shadows"),
             ),
             (
                 Need("a border of 2px or more", _reaches("borders", 2)),
@@ -147,37 +145,6 @@ TASTES = {
 }
 
 
-def brief(taste: Taste) -> bytes:
-    """The page that an agent reads before it builds an interface."""
-    lines = [
-        f"# Design direction: {taste.name}",
-        "",
-        f"{taste.summary.capitalize()}.",
-        "",
-        *(f"- Give each page {need.what}." for need in taste.needs),
-        *(f"- {ban.instead.capitalize()}." for ban in taste.bans),
-        *(f"- Use at most {count(most, key)}." for key, most in taste.most.items()),
-        "- Reuse the project's colours and spacing; do not start from a framework's defaults.",
-        "- Keep text at 4.5:1 contrast and focus visible. Label every control and image.",
-        "- Give each animation a `prefers-reduced-motion` rule.",
-        "",
-        "Check your work with `forge-hooks uicheck design FILES`.",
-    ]
-    body = "\n".join(lines) + "\n"
-    return f"{_seal(body)}\n{body}".encode()
-
-
-def is_generated(content: bytes) -> bool:
-    """Whether this is a brief that nobody has edited since we wrote it."""
-    first, _, body = decode(content).replace("\r\n", "\n").partition("\n")
-    return first == _seal(body)
-
-
 def count(number: int, key: str) -> str:
-    plurals = {"fonts": "font families", "radii": "corner radii"}
-    return f"{number} {NOUNS[key] if number == 1 else plurals.get(key, NOUNS[key] + 's')}"
-
-
-def _seal(body: str) -> str:
-    digest = sha256(body.encode()).hexdigest()[:8]
-    return f"<!-- Written by forge taste (v1, {digest}). Edit it, and it is never replaced. -->"
+    one, several = NOUNS[key]
+    return f"{number} {one if number == 1 else several}"

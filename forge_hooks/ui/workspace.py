@@ -6,26 +6,27 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from forge_hooks.core import state
+from forge_hooks.core import state, trust
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import PARSE_LIMIT
+from forge_hooks.core.config import find_home
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository, names
 from forge_hooks.core.paths import kind_of, matches, suffix
 from forge_hooks.core.root import find_root, relative_to
 from forge_hooks.ui import project, suffixes
 from forge_hooks.ui.design import Design
+from forge_hooks.ui.fingerprint import REFERENCE, Fingerprint
 from forge_hooks.ui.model import Source
-from forge_hooks.ui.read import read
+from forge_hooks.ui.read import read, readable
 
 
 class Workspace:
-    """With no repository, the current folder stands in for its top."""
+    """With no repository, the folder that holds `.forge/`, or else this one, is the top."""
 
     def __init__(self) -> None:
-        root = find_root()
-        self.root = root or os.path.realpath(".")
-        self.tree = Change.tree(Repository(root), ()) if root else None
+        self.root = find_home()
+        self.tree = Change.tree(Repository(self.root), ()) if find_root() else None
 
     def settings(self, path: str) -> bytes | None:
         """The version of a `.forge/` file that applies to whoever is asking."""
@@ -53,9 +54,7 @@ class Workspace:
         linked = {path for source in sources.values() for path in source.stylesheets()}
         linked -= {*sources, *(source.path for source in found)}
         files = {path: Path(self.root, path) for path in linked if suffix(path) == ".css"}
-        return found + project.readable(
-            (p, f.read_bytes()) for p, f in files.items() if f.is_file()
-        )
+        return found + readable((p, f.read_bytes()) for p, f in files.items() if f.is_file())
 
     def _files(self, given: str) -> Iterator[str]:
         if os.path.isdir(given):
@@ -80,10 +79,18 @@ class Workspace:
             os.path.relpath(f"{top}/{name}", folder) for top, _, files in walk for name in files
         ]
 
+    def save_reference(self, design: Fingerprint) -> None:
+        trust.require_person("replace the design reference")
+        if not design.size:
+            raise BadInput("these files set no colours, sizes or fonts; there is nothing to save")
+        state.write(self.root, REFERENCE, content := design.to_bytes())
+        trust.approve(self.root, REFERENCE, content)
+
     def keep(self, name: str, image: bytes, folder: str | None) -> str:
         """Save a screenshot, and give its path."""
-        path = (
-            f"{folder}/{name}" if folder else state.prepare(self.root, f"{state.LOCAL}/ui/{name}")
-        )
+        if folder:
+            path = os.path.join(folder, name)
+        else:
+            path = state.prepare_file(self.root, f"{state.LOCAL}/ui/{name}")
         state.write_atomically(path, image)
         return os.path.abspath(path)

@@ -23,6 +23,50 @@ def test_moving_and_formatting_old_faults_adds_nothing(repo):
     assert found(repo.stage({"a.css": None, "styles/b.css": moved})) == []
 
 
+def test_of_two_faults_that_are_alike_the_one_on_the_new_line_is_reported(repo):
+    repo.commit({"a.html": "<img>\n<hr>\n"})
+    repo.stage({"a.html": "<img class=new>\n<img>\n<hr>\n"})
+    assert found(repo) == [("missing-alt", "a.html", 1)]
+
+
+@pytest.mark.parametrize(("grey", "expected"), [("#858585", []), ("#ccc", ["low-contrast"])])
+def test_retuning_a_token_brings_back_an_old_fault_only_if_it_is_far_worse(repo, grey, expected):
+    css = ":root { --dim: #888 }\n.a { color: var(--dim); background: #fff }\n"
+    repo.commit({"a.css": css})
+    repo.stage({"a.css": css.replace("#888", grey)})
+    assert [rule for rule, *_ in found(repo)] == expected
+
+
+def test_the_old_version_is_judged_by_the_old_tailwind_config(repo):
+    config = "module.exports = {theme: {colors: {dim: '%s'}}}"
+    page = '<p class="bg-white text-dim">Hi</p>\n'
+    repo.commit({"tailwind.config.cjs": config % "#333", "a.html": page})
+    repo.stage({"tailwind.config.cjs": config % "#ccc", "a.html": page + "<hr>\n"})
+    assert found(repo) == [("low-contrast", "a.html", 1)]
+
+
+def test_an_edit_of_logic_alone_loads_no_rules_and_a_plain_colour_no_colour_library(repo):
+    component = 'const A = () => <p className="p-4">{1}</p>;\n'
+    repo.commit({"a.tsx": component, "a.css": FAINT})
+
+    def imports(files):
+        return repo.stage(files).forge("uicheck", "design", env={"PYTHONVERBOSE": "1"}).stderr
+
+    assert "ui.rules" not in imports({"a.tsx": "\n" + component.replace("1", "2")})
+    loaded = imports({"a.css": FAINT + "p { color: #123 }\n"})
+    assert "ui.rules" in loaded and "coloraide" not in loaded
+
+
+def test_remembered_stylesheets_give_the_same_findings_and_follow_an_edit(repo):
+    repo.commit({"theme.css": ":root { --ink: #777 }", "broken.css": ":root {"})
+    repo.stage({"a.css": "p { color: var(--ink); background: #888 }"})
+    status = repo.git("status", "--porcelain")
+    assert found(repo) == found(repo) == [("low-contrast", "a.css", 1)]
+    assert repo.git("status", "--porcelain") == status
+    repo.commit({"theme.css": ":root { --ink: #000 }"})
+    assert found(repo.stage({"b.css": "p { color: var(--ink); background: #888 }"})) == []
+
+
 def test_a_deletion_can_add_a_fault(repo):
     repo.commit({"a.html": "<form>\n<label for=a>A</label>\n<input id=a>\n"})
     assert found(repo.stage({"a.html": "<form>\n<input id=a>\n"})) == [

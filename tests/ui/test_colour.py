@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forge_hooks.ui import colour
-from forge_hooks.ui.colour import Colour
-from forge_hooks.ui.values import one_colour
+from forge_hooks.ui import wcag
+from forge_hooks.ui.colour import WHITE, Colour
+from forge_hooks.ui.values.colours import parse
 
 colours = st.builds(Colour, *[st.integers(0, 255)] * 3, st.just(1.0))
 
@@ -25,16 +25,12 @@ colours = st.builds(Colour, *[st.integers(0, 255)] * 3, st.just(1.0))
     ],
 )
 def test_ratios(text, background, ratio):
-    assert colour.show_ratio(colour.contrast(one_colour(text), one_colour(background))) == ratio
+    assert wcag.show_ratio(wcag.contrast(parse(text), parse(background))) == ratio
 
 
 @given(colours)
-def test_luminance_follows_wcags_formula(found):
-    red, green, blue = (
-        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4
-        for c in (channel / 255 for channel in found[:3])
-    )
-    assert colour.luminance(found) == pytest.approx(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+def test_luminance_agrees_with_coloraide(found):
+    assert wcag.luminance(found) == pytest.approx(found.color.luminance(), abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -42,15 +38,15 @@ def test_luminance_follows_wcags_formula(found):
     ["RED", "#F00", "#ff0000ff", "rgba(255,0,0,1)", "hsl(0 100% 50%)", "oklch(62.8% .2577 29.23)",
      "color-mix(in srgb, red 100%, blue)"],
 )  # fmt: skip
-def test_every_spelling_is_one_colour(spelling):
-    assert one_colour(spelling) == Colour(255, 0, 0)
+def test_every_spelling_is_parse(spelling):
+    assert parse(spelling) == Colour(255, 0, 0)
 
 
 @given(colours, colours)
 def test_the_suggested_colour_passes(text, background):
-    assert colour.contrast(colour.nearest_passing(text, background, 4.5), background) >= 4.5
+    assert wcag.contrast(wcag.nearest_passing(text, background, 4.5), background) >= 4.5
 
 
 def test_the_suggestion_is_the_nearest_or_none():
-    assert str(colour.nearest_passing(one_colour("#aaa"), colour.WHITE, 4.5)) == "#767676"
-    assert colour.nearest_passing(colour.WHITE, one_colour("#777"), 7) is None
+    assert str(wcag.nearest_passing(parse("#aaa"), WHITE, 4.5)) == "#767676"
+    assert wcag.nearest_passing(WHITE, parse("#777"), 7) is None

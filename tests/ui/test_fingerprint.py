@@ -1,15 +1,9 @@
-from contextlib import suppress
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from forge_hooks.core.errors import BadInput
-from forge_hooks.ui import rules
 from forge_hooks.ui.design import Design
 from forge_hooks.ui.fingerprint import Fingerprint
 from forge_hooks.ui.read import read
-from forge_hooks.ui.rules.subject import Standard
 
 
 def fingerprint(files):
@@ -85,38 +79,3 @@ def test_a_saved_reference_reads_back():
 def test_a_damaged_reference_is_named(content):
     with pytest.raises(BadInput, match=r"design\.json"):
         Fingerprint.parse(content)
-
-
-@pytest.mark.parametrize(
-    ("path", "text", "line"),
-    [
-        ("a.css", "a {}\nb { color: red", 2),
-        ("a.css", "a {}\n\n} b {}", 3),
-        ("a.css", "a {}\n/* never closed", 2),
-        ("a.css", "just words", 1),
-        ("a.css", "\0\1", 1),
-        ("a.html", "<p>\n<style>\na { </style>", 3),
-        ("a.jsx", "const a = 1;\nconst b = <p>;", 2),
-    ],
-)
-def test_an_unparsable_file_is_named_with_its_line(path, text, line):
-    with pytest.raises(BadInput, match=f"{path}:{line}: "):
-        read(path, text.encode())
-
-
-PIECES = (
-    "color:", "background:", "font:", "margin:", "box-shadow:", "font-family:", "--a:", "var(--a)",
-    "var()", "calc()", "calc(1px/0)", "calc(1px +)", "clamp()", "color-mix()", "light-dark()",
-    "color-mix(in hsl,red 0%,red 0%)", "rgb(1e999 0 0)", "1e999px", "#777", "1px", ",", ";", "/",
-    "lab(50 1e300 0)", "color-mix(in srgb,red 1e999%,blue)", "calc(1px 2px 0)", "<![x",
-    " ", "&{}", ">{outline:0}", "@apply p-[ text-[] -;", '"', "<a class='", "'>", "</style>",
-)  # fmt: skip
-
-
-@settings(max_examples=300)
-@given(st.lists(st.sampled_from(PIECES), max_size=8), st.sampled_from(["a.css", "a.scss", "a.vue"]))
-def test_odd_input_is_judged_or_refused(pieces, path):
-    text = "<style>" * path.endswith("vue") + f"a {{ {''.join(pieces)} }}"
-    with suppress(BadInput):
-        design = Design([read(path, text.encode())])
-        assert rules.review(design, Standard(), design).findings == []

@@ -31,6 +31,8 @@ FIRES = {
         ("css", ".a { color: #888; background: #fff; font-size: 14px }"),
         ("css", f".a {{ color: #222; background: #fff }} {DARK} {{ .a {{ background: #111 }} }}"),
         ("html", '<p style="color: #777; background: #888">Hi</p>'),
+        ("html", '<body><h2 class="text-xl text-gray-400">Hi'),
+        ("html", "<html><head><title>A</title><body><p style='color: #888'>Hi"),
         ("html", "<style>body {background: #888} main p {color: #777}</style><body><main><p>Hi"),
         ("html", "<style>.a { color: #ddd }</style><body><p class=a>Hi"),
         ("jsx", '<div className="flex bg-white"><p className="text-gray-300">{a}</p></div>'),
@@ -59,8 +61,14 @@ FIRES = {
         ("html", "<form><label>Name</label><input name=a></form>"),
         ("html", "<body><select></select>"),
         ("jsx", "<button><svg /></button>"),
+        ("vue", "<template><p><button><svg /></button></p></template>"),
+        ("svelte", "<button>{#if open}<svg />{:else}<i></i>{/if}</button>"),
     ],
-    "warning missing-label": [("html", "<body><input placeholder=Name>"), ("vue", "<input id=a>")],
+    "warning missing-label": [
+        ("html", "<body><input placeholder=Name>"),
+        ("vue", "<input id=a>"),
+        ("vue", "<template><button><svg /></button></template>"),
+    ],
     "warning unguarded-motion": [
         ("css", ".a { animation: b 1s } @keyframes b { to { transform: scale(2) } }"),
         ("css", ".a { transition: transform 1s }"),
@@ -72,13 +80,21 @@ FIRES = {
     "warning too-many-radii": [("css", each("border-radius: {}px", range(1, 8)))],
     "warning too-many-shadows": [("css", each("box-shadow: 0 {}px red", range(1, 7)))],
     "warning stock-look": [
-        ("css", ".a { background: linear-gradient(#667eea, #764ba2); border-radius: 12px;"
-                " padding: 40px; box-shadow: 0 10px 30px #0003; font-family: Inter }"),
+        (
+            "css",
+            ".a { background: linear-gradient(#667eea, #764ba2); border-radius: 12px;"
+            " padding: 40px; box-shadow: 0 10px 30px #0003; font-family: Inter }",
+        ),
         ("html", '<p class="bg-blue-600 hover:bg-blue-700 text-white p-4 rounded-lg shadow-md">'),
     ],
-}  # fmt: skip
+}
 QUIET = [
     ("css", ".a { color: #888; background: #fff; font: 700 19px serif }"),
+    ("html", "<style>h2 { color: #888; font-size: 20px }</style><body><h2>Bold"),
+    ("html", "<body><p style='color: #ccc'><div>After the paragraph"),
+    ("html", "<body><table><tr style='color: #ccc'><td><tr><td>The next row"),
+    ("svelte", '<dl class="bg-white text-gray-200">{#each rows as row}<Row />{/each}</dl>'),
+    ("astro", "---\nconst tag = '<img src=a>';\n---\n<p>{/* <img> */}Hi</p>"),
     ("css", ".a:disabled { color: #ccc; background: #fff }"),
     ("css", ".a { color: #fff } .b { color: #999; background: url(dark.png) }"),
     ("css", ".a { color: var(--unknown); background: #888; *zoom: 1 }"),

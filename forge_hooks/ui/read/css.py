@@ -5,17 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice, product
 
 import tinycss2  # type: ignore[import-untyped]
 
 from forge_hooks.core.documents import Malformed
-from forge_hooks.ui import selectors, values
+from forge_hooks.core.paths import suffix
+from forge_hooks.ui import selectors
 from forge_hooks.ui.model import COMPUTED, DARK, MIXIN, Declaration, Place, Rule, Source
 from forge_hooks.ui.read import tailwind
-from forge_hooks.ui.values import Token
+from forge_hooks.ui.values import tokens
+from forge_hooks.ui.values.tokens import Token
 
 END = "forge-end"
-MOST_SELECTORS = 200  # nested lists multiply
+LINE_COMMENT, INTERPOLATION = r"(?<![^\s;{}])//.*", r"[#@]\{[^{}\n]*\}"
+# Nested lists multiply, and each `&` repeats its parent.
+MOST_SELECTORS, LONGEST_SELECTOR = 200, 1000
 THEME = (
     r"""\[[\w-]*(?:theme|mode|scheme)[~*]?=["']?{0}["']?\]"""
     r"|\.(?:theme-|is-)?{0}(?:-theme|-mode)?(?![\w\\-])"
@@ -23,9 +28,14 @@ THEME = (
 NOT_STYLES = ("font-face", "property", "page", "counter-style", "function", "utility", "mixin")
 
 
-def read(source: Source, text: str, *, is_plain: bool, first_line: int = 1) -> None:
+def read(source: Source, text: str) -> None:
+    read_block(source, text, is_plain=suffix(source.path) == ".css", first_line=1)
+
+
+def read_block(source: Source, text: str, *, is_plain: bool, first_line: int) -> None:
+    """Only plain CSS is held to its syntax."""
     if not is_plain:
-        text = re.sub(r"(?m)(?<![^\s;{}])//.*", "", re.sub(r"[#@]\{[^{}\n]*\}", COMPUTED, text))
+        text = re.sub(LINE_COMMENT, "", re.sub(INTERPOLATION, COMPUTED, text))
     # CSS closes at the end whatever is still open, so only a marker shows that something was.
     *nodes, end = tinycss2.parse_component_value_list(f"{text}\n{END}")
     reader = _Reader(source, first_line)
@@ -33,14 +43,11 @@ def read(source: Source, text: str, *, is_plain: bool, first_line: int = 1) -> N
         raise reader.fault(end, "a bracket or a comment that opens here is never closed")
     if end.type != "ident":
         nodes.append(end)
-    parse = tinycss2.parse_stylesheet if is_plain else tinycss2.parse_blocks_contents
-    top = parse(nodes, skip_comments=True, skip_whitespace=True)
-    for node in top if is_plain else ():
-        if node.type == "error":
-            raise reader.fault(node, "expected a rule with its declarations in braces")
-        for token in node.prelude:
-            if token.type == "error":
-                raise reader.fault(token, token.message)
+    if is_plain:
+        top = tinycss2.parse_stylesheet(nodes, skip_comments=True, skip_whitespace=True)
+        reader.check(top)
+    else:
+        top = _statements(nodes)
     reader.block(top, Rule(()))
 
 
@@ -60,6 +67,14 @@ class _Reader:
     def fault(self, node: Token, cause: str) -> Malformed:
         return Malformed(*self.place(node), f"not valid CSS: {cause}")
 
+    def check(self, rules: Sequence[Token]) -> None:
+        for node in rules:
+            if node.type == "error":
+                raise self.fault(node, "expected a rule with its declarations in braces")
+            for token in node.prelude:
+                if token.type == "error":
+                    raise self.fault(token, token.message)
+
     def block(self, nodes: Sequence[Token], rule: Rule) -> None:
         if rule.selectors:
             self.source.rules.append(rule)
@@ -68,12 +83,12 @@ class _Reader:
                 rule.declarations.append(_declaration(node, self.place(node)))
             elif node.type == "qualified-rule":
                 for nested in _nested(node.prelude, rule):
-                    self.block(_contents(node), nested)
+                    self.block(_statements(node.content), nested)
             elif node.type == "at-rule":
                 self.at_rule(node, rule)
 
     def at_rule(self, node: Token, rule: Rule) -> None:
-        keyword, prelude = node.lower_at_keyword, values.text(node.prelude)
+        keyword, prelude = node.lower_at_keyword, tokens.text(node.prelude)
         if keyword == "tailwind" or (keyword == "import" and "tailwindcss" in prelude):
             is_old = keyword == "tailwind" or "tailwindcss/base" in prelude
             self.source.tailwind = 3 if is_old else 4
@@ -85,36 +100,37 @@ class _Reader:
         elif keyword in ("include", "extend") and node.content is None:
             rule.declarations.append(Declaration(MIXIN, prelude, self.place(node)))
         elif keyword == "theme" and node.content:
-            self.block(_contents(node), Rule((":root",), conditions=("@theme",)))
+            self.block(_statements(node.content), Rule((":root",), conditions=("@theme",)))
         elif node.content and keyword not in NOT_STYLES:
             inner, condition = replace(rule, declarations=[]), f"@{keyword} {prelude}"
             if re.search(r"(?i)prefers-color-scheme\s*:\s*dark|^@variant dark", condition):
                 inner.scheme = DARK
             elif keyword != "layer" and "prefers-color-scheme" not in condition:
                 inner.conditions += (condition,)
-            self.block(_contents(node), inner)
+            self.block(_statements(node.content), inner)
 
 
-def _contents(node: Token) -> list[Token]:
-    return list(tinycss2.parse_blocks_contents(node.content, True, True))
+def _statements(nodes: Sequence[Token]) -> list[Token]:
+    return list(tinycss2.parse_blocks_contents(nodes, skip_comments=True, skip_whitespace=True))
 
 
 def _declaration(node: Token, place: Place) -> Declaration:
-    name, value = node.name if node.name[:2] == "--" else node.lower_name, values.text(node.value)
-    return Declaration(name, value, place, node.important)
+    name = node.name if node.name.startswith("--") else node.lower_name
+    return Declaration(name, tokens.text(node.value), place, node.important)
 
 
 def _nested(prelude: Sequence[Token], outer: Rule) -> Iterator[Rule]:
     """One rule for each scheme that the selectors speak of."""
-    own = [values.text(part).replace("/**/", "") for part in values.by_comma(prelude)]
+    own = [tokens.text(part).replace("/**/", "") for part in tokens.by_comma(prelude)]
     if outer.selectors:
         own = [
             inner.replace("&", parent) if "&" in inner else f"{parent} {inner}"
-            for parent in outer.selectors[:MOST_SELECTORS]
-            for inner in own
+            for parent, inner in islice(product(outer.selectors, own), MOST_SELECTORS)
         ]
     by_scheme: dict[str, list[str]] = {}
     for selector in own:
+        if len(selector) > LONGEST_SELECTOR:
+            continue
         scheme = outer.scheme
         if "dark" in selector or "light" in selector:
             if re.search(THEME.format("dark"), selectors.without_negations(selector)):

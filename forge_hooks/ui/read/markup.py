@@ -7,46 +7,36 @@ from html.parser import HTMLParser
 
 from forge_hooks.core.paths import suffix
 from forge_hooks.ui.model import COMPUTED, Element, Place, Source
-from forge_hooks.ui.read import css, tailwind
+from forge_hooks.ui.read import css, tailwind, templates
 
 VOID = {
     "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track",
     "wbr",
 }  # fmt: skip
-CLOSED_BY_ITS_LIKE = {"li", "p", "dt", "dd", "tr", "td", "th", "option"}
-TEMPLATE_TAG = r"(?s)\{\{.{0,2000}?\}\}|\{%.{0,2000}?%\}|<%.{0,2000}?%>|<\?.{0,2000}?\?>"
-TEMPLATE_COMMENT = r"(?s)\{#\s.{0,2000}?#\}|\{% comment.{0,5000}?endcomment %\}"
+# The elements whose end tag may be left out, and the start tags that then end each.
+ENDED_BY = {
+    "p": r"p|div|[uod]l|li|d[td]|h[1-6]|hr|pre|table|t[rdh]|form|section|nav|main|header|footer",
+    "li": r"li",
+    "dt": r"dt|dd",
+    "dd": r"dt|dd",
+    "td": r"td|th|tr|tbody|tfoot",
+    "th": r"td|th|tr|tbody|tfoot",
+    "tr": r"tr|tbody|tfoot",
+    "option": r"option|optgroup",
+    "head": r"body",
+}
+COMPONENT_FILES = (".vue", ".svelte", ".astro")
 BINDING = r"(?:v-bind:|x-bind:|bind:|th:|:)([\w-]+).*|\[(?:attr\.)?([\w-]+).*\]|(class|style):.+"
 
 
 def read(source: Source, text: str) -> None:
     if suffix(source.path) in (".svelte", ".astro"):
-        text = _mask_expressions(text)
+        text = templates.without_expressions(text)
     else:
-        text = re.sub(TEMPLATE_COMMENT, lambda found: "\n" * found[0].count("\n"), text)
-        text = re.sub(TEMPLATE_TAG, lambda found: _mask(found[0]), text)
+        text = templates.without_tags(text)
     parser = _Parser(source)
     parser.feed(text.replace("<![", "<!"))  # a browser reads these as comments; Python may raise
     parser.close()
-
-
-def _mask(code: str) -> str:
-    return COMPUTED + "\n" * code.count("\n")
-
-
-def _mask_expressions(text: str) -> str:
-    """Braces hold JavaScript, whose `>` and quotes would end a tag early."""
-    pieces, depth, start = [], 0, 0
-    for found in re.finditer(r"(?s)<(script|style)\b.*?</\1>|[{}]", text):
-        if found[0] == "{":
-            if not depth:
-                pieces.append(text[start : found.start()])
-                start = found.start()
-            depth += 1
-        elif found[0] == "}" and depth and not (depth := depth - 1):
-            pieces.append(_mask(text[start : found.end()]))
-            start = found.end()
-    return "".join([*pieces, text[start:]])
 
 
 class _Parser(HTMLParser):
@@ -57,9 +47,9 @@ class _Parser(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         written = self.get_starttag_text() or ""
-        if suffix(self.source.path) in (".vue", ".svelte", ".astro"):
+        if suffix(self.source.path) in COMPONENT_FILES:
             tag = written[1 : len(tag) + 1]  # there, `Input` is a component
-        if self.open and self.open.tag == tag and tag in CLOSED_BY_ITS_LIKE:
+        while self.open and self._ends_open(tag):
             self.open = self.open.parent
         place = Place(self.source.path, self.getpos()[0])
         element = Element(tag, _attributes(attrs), place, self.open)
@@ -72,8 +62,18 @@ class _Parser(HTMLParser):
         if style := element.attributes.get("style"):
             element.rules.append(css.inline(style, place_of("style")))
         self.source.elements.append(element)
+        if tag == "script" and _is_in_head(element):
+            self.source.has_computed_head = True
         if tag not in VOID:
             self.open = element
+
+    def _ends_open(self, tag: str) -> bool:
+        """A component is built as it is written, so there an element is ended only by its like."""
+        if not self.open or self.open.tag not in ENDED_BY:
+            return False
+        if suffix(self.source.path) in COMPONENT_FILES:
+            return tag == self.open.tag
+        return bool(re.fullmatch(ENDED_BY[self.open.tag], tag))
 
     def handle_endtag(self, tag: str) -> None:
         lineage = self.open.lineage() if self.open else ()
@@ -85,9 +85,15 @@ class _Parser(HTMLParser):
             return
         if self.open.tag == "style":
             is_plain = self.open.attributes.get("lang", "css") == "css" and COMPUTED not in data
-            css.read(self.source, data, is_plain=is_plain, first_line=self.getpos()[0])
-        else:
-            self.open.text += data.strip()
+            css.read_block(self.source, data, is_plain=is_plain, first_line=self.getpos()[0])
+        elif data.strip():
+            self.open.has_text = True
+            if COMPUTED in data and self.open.tag != "title" and _is_in_head(self.open):
+                self.source.has_computed_head = True
+
+
+def _is_in_head(element: Element) -> bool:
+    return any(outer.tag == "head" for outer in element.lineage())
 
 
 def _attributes(written: list[tuple[str, str | None]]) -> dict[str, str]:

@@ -11,29 +11,44 @@ import re
 from functools import cache
 from pathlib import Path
 
-from forge_hooks.ui import values
 from forge_hooks.ui.model import COMPUTED, DARK, Declaration, Place, Rule
+from forge_hooks.ui.values.tokens import UNKNOWN
 
 WEIGHTS = (
     "thin", "extralight", "light", "normal", "medium", "semibold", "bold", "extrabold", "black",
 )  # fmt: skip
 SHADES = (50, 100, 200, 300, 400, 500, 600, 700, 800, 900, 950)
 FIXED = {
-    "outline-none": ("outline", "none"), "outline-hidden": ("outline", "none"),
-    "outline-0": ("outline", "none"), "outline": ("outline-style", "solid"),
-    "absolute": ("position", "absolute"), "fixed": ("position", "fixed"),
-    "hidden": ("display", "none"), "sr-only": ("clip-path", "inset(50%)"),
-    "underline": ("text-decoration", "underline"), "scroll-smooth": ("scroll-behavior", "smooth"),
-    "animate-none": ("animation", "none"), "ring-0": ("box-shadow", "none"),
-    "shadow-none": ("box-shadow", "none"), "bg-transparent": ("background-color", "transparent"),
+    "outline-none": ("outline", "none"),
+    "outline-hidden": ("outline", "none"),
+    "outline-0": ("outline", "none"),
+    "outline": ("outline-style", "solid"),
+    "absolute": ("position", "absolute"),
+    "fixed": ("position", "fixed"),
+    "hidden": ("display", "none"),
+    "sr-only": ("clip-path", "inset(50%)"),
+    "underline": ("text-decoration", "underline"),
+    "scroll-smooth": ("scroll-behavior", "smooth"),
+    "animate-none": ("animation", "none"),
+    "ring-0": ("box-shadow", "none"),
+    "shadow-none": ("box-shadow", "none"),
+    "bg-transparent": ("background-color", "transparent"),
     **{f"font-{name}": ("font-weight", f"{n}00") for n, name in enumerate(WEIGHTS, 1)},
-}  # fmt: skip
+}
 COLOURED = {
-    "text": "color", "bg": "background-color", "border": "border-color", "fill": "fill",
-    "stroke": "stroke", "ring": "outline-color", "outline": "outline-color",
-    "divide": "border-color", "from": "background-image", "via": "background-image",
+    "text": "color",
+    "bg": "background-color",
+    "border": "border-color",
+    "divide": "border-color",
+    "fill": "fill",
+    "stroke": "stroke",
+    "ring": "outline-color",
+    "outline": "outline-color",
+    "from": "background-image",
+    "via": "background-image",
     "to": "background-image",
-}  # fmt: skip
+}
+LONGEST_CLASS = 500  # anything longer is data, such as an inline image
 NOT_COLOURS = (
     r"text-(left|center|right|justify|start|end|\w*wrap|balance|pretty|ellipsis|clip)"
     r"|bg-(cover|contain|center|fixed|none|(no-)?repeat.*|clip-.*|top|bottom)"
@@ -83,6 +98,8 @@ def is_utility(word: str) -> bool:
 
 
 def _split(word: str) -> tuple[tuple[str, ...], str]:
+    if len(word) > LONGEST_CLASS:
+        return (), COMPUTED
     *variants, utility = re.split(r":(?![^\[(]*[\])])", word)
     return tuple(variants), utility.strip("!")
 
@@ -138,4 +155,4 @@ def _themed(namespace: str, name: str) -> str:
 def _colour(name: str) -> str:
     if found := re.fullmatch(r"(.+)/(\d+)", name):
         return f"color-mix(in srgb, {_themed('color', found[1])} {found[2]}%, transparent)"
-    return values.UNKNOWN if "/[" in name else _themed("color", name)
+    return UNKNOWN if "/[" in name else _themed("color", name)

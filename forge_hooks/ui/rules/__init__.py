@@ -2,31 +2,32 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from forge_hooks.core.verdict import WARNING, Finding, Verdict
 from forge_hooks.ui.design import Design
 from forge_hooks.ui.fingerprint import Fingerprint
+from forge_hooks.ui.model import Place
 from forge_hooks.ui.rules import consistency, contrast, direction, focus, motion, names
+from forge_hooks.ui.rules.novelty import Earlier
 from forge_hooks.ui.rules.subject import Standard, Subject
 
-# Each of these finds faults at single places. The others weigh the design's values together.
-LOCAL_RULES = (contrast.check, focus.check, names.check, motion.check)
 MOST_REPEATS = 3
 
 
-def review(design: Design, standard: Standard, earlier: Design | None = None) -> Verdict:
+def review(design: Design, standard: Standard, earlier: Earlier | None = None) -> Verdict:
     """With `earlier`, only the faults that it does not have, so moving code reports nothing."""
-    verdict = weigh(design, standard, earlier)
-    for check in LOCAL_RULES:
-        added = _added(check, design, earlier)
-        verdict.findings += folded((f.symbol if f.severity == WARNING else None, f) for f in added)
+    local = _local_faults(design)
+    if earlier:
+        local = earlier.added(local, _local_faults, Place.of, lambda f: (f.rule, f.anchor))
+    local += contrast.check(design, earlier)
+    verdict = weigh(design, standard, earlier.design if earlier else None)
+    verdict.findings += folded((f.symbol if f.severity == WARNING else None, f) for f in local)
     return verdict
 
 
 def weigh(design: Design, standard: Standard, earlier: Design | None = None) -> Verdict:
-    """Only the rules about the design's values."""
+    """Only the rules that weigh the design's values together."""
     subject = Subject(design, standard, Fingerprint.of(earlier) if earlier else None)
     findings = [*consistency.check(subject), *direction.check(subject)]
     return Verdict(findings, details={} if earlier else direction.measures(subject))
@@ -44,19 +45,5 @@ def folded(by_cause: Iterable[tuple[object, Finding]]) -> list[Finding]:
     return [finding for group in groups.values() for finding in group]
 
 
-def _added(
-    check: Callable[[Design], list[Finding]], design: Design, earlier: Design | None
-) -> list[Finding]:
-    findings = check(design)
-    if not (findings and earlier):
-        return findings
-    known = check(earlier)
-    # Of several faults that are alike, those that stand where they stood are the old ones.
-    places = {(f.rule, f.anchor, f.path, f.line) for f in known}
-    findings.sort(key=lambda f: (f.rule, f.anchor, f.path, f.line) not in places)
-    unmatched, added = Counter((f.rule, f.anchor) for f in known), []
-    for finding in findings:
-        unmatched[finding.rule, finding.anchor] -= 1
-        if unmatched[finding.rule, finding.anchor] < 0:
-            added.append(finding)
-    return added
+def _local_faults(design: Design) -> list[Finding]:
+    return [*focus.check(design), *names.check(design), *motion.check(design)]

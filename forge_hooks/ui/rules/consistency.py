@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from forge_hooks.core.verdict import ERROR, WARNING, Finding
 from forge_hooks.ui import colour, distance, tastes
-from forge_hooks.ui.colour import Colour
-from forge_hooks.ui.fingerprint import PILL, REFERENCE, Fingerprint, same_hue, show, spacing_base
+from forge_hooks.ui.colour import Colour, same_hue
+from forge_hooks.ui.fingerprint import PILL, REFERENCE, Fingerprint, show, spacing_base
 from forge_hooks.ui.model import Declaration
 from forge_hooks.ui.rules.direction import NAMES
 from forge_hooks.ui.rules.subject import Subject, first_place
+from forge_hooks.ui.values import shadows
 
 HABIT = 3  # a size that is used in this many places is part of the scale
 NUDGE = 4  # below this many pixels, space corrects for a border or for the eye
@@ -22,7 +23,8 @@ TWINS, NAMED_TWINS = 1.0, 0.4  # a colour that has a name of its own is more lik
 def check(subject: Subject) -> Iterator[Finding]:
     yield from _spacing(subject)
     yield from _colours(subject)
-    yield from _off_reference(subject)
+    if subject.reference:
+        yield from _off_reference(subject, subject.reference)
     for key, most in subject.taste.most.items():
         yield from _too_many(subject, key, most)
 
@@ -32,8 +34,9 @@ def _spacing(subject: Subject) -> Iterator[Finding]:
     base = spacing_base(scale)
     for size, uses in subject.new["spacing"].items():
         is_half_step = size < 16 and size % 2 == 0
+        is_on_scale = size % base == 0 or size % 4 == 0 or is_half_step
         is_habit = subject.reference is None and len(uses) >= HABIT
-        if not (NUDGE < size <= LAYOUT and size % base and size % 4) or is_half_step or is_habit:
+        if is_on_scale or is_habit or not NUDGE < size <= LAYOUT:
             continue
         # A token is a decision, and a negative margin answers to some other size.
         if strays := [use for use in uses if not _is_derived(use)]:
@@ -54,6 +57,7 @@ def _colours(subject: Subject) -> Iterator[Finding]:
     saved = subject.reference.colours if subject.reference else {}
     project = subject.elsewhere.colours if subject.earlier is not None else {}
     uses = saved | project | own
+    palette = sorted(uses)
 
     def standing(found: Colour) -> tuple[object, ...]:
         is_settled = found not in new or found in project
@@ -62,8 +66,7 @@ def _colours(subject: Subject) -> Iterator[Finding]:
     for found in sorted(new.keys() - project.keys()):
         written = [use for use in new[found] if "var(" not in use.value]
         within = NAMED_TWINS if _token(new[found]) else TWINS
-        twins = [c for c in uses if c != found and colour.alike(c, found, within)]
-        twin = max(twins, key=standing, default=found)
+        twin = max(colour.lookalikes(found, palette, within), key=standing, default=found)
         if written and standing(twin) > standing(found):
             message = f"{found} cannot be told from {twin}"
             fix = f"use {_token(uses[twin]) or twin}"
@@ -78,17 +81,17 @@ def _token(uses: list[Declaration]) -> str | None:
     return next((f"var({use.name})" for use in uses if use.name.startswith("--")), None)
 
 
-def _off_reference(subject: Subject) -> Iterator[Finding]:
-    for facet in ("fonts", "fontSizes", "radii", "shadows") if subject.reference else ():
-        saved = sorted((subject.reference or subject.values)[facet])
+def _off_reference(subject: Subject, reference: Fingerprint) -> Iterator[Finding]:
+    for facet in ("fonts", "fontSizes", "radii", "shadows"):
         for value, uses in subject.new[facet].items():
-            near = [min(saved, key=lambda s: abs(s - value))] if _are_sizes(saved) else saved[:3]
-            instead = " or ".join(show(facet, other) for other in near)
+            instead = " or ".join(show(facet, other) for other in _nearest(value, reference[facet]))
             yield _stray(f"the {NAMES[facet]} {show(facet, value)}", uses, instead)
 
 
-def _are_sizes(items: list[Any]) -> bool:
-    return bool(items) and isinstance(items[0], float)
+def _nearest(value: Any, saved: Iterable[Any]) -> list[Any]:
+    if isinstance(value, float):
+        return sorted(saved, key=lambda size: (abs(size - value), size))[:1]
+    return sorted(saved)[:3]
 
 
 def _stray(what: str, uses: list[Declaration], instead: str) -> Finding:
@@ -120,9 +123,6 @@ def _kinds(design: Fingerprint, key: str) -> dict[Any, list[Declaration]]:
     if key == "fonts":
         return {font: design[key][font] for font in distance.text_fonts(design)}
     if key == "shadows":  # one shape in two colours, as for two schemes, is one level
-        return dict({_shape(item[0]): item for item in sorted(design[key].items())}.values())
+        levels = {shadows.shape(shadow): shadow for shadow in sorted(design[key])}
+        return {shadow: design[key][shadow] for shadow in levels.values()}
     return {size: uses for size, uses in design[key].items() if size != PILL}
-
-
-def _shape(shadow: str) -> tuple[str, ...]:
-    return tuple(layer.rpartition(" ")[0] for layer in shadow.split(", "))

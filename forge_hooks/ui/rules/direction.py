@@ -2,28 +2,33 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.verdict import ERROR, WARNING, Finding
 from forge_hooks.ui import distance
-from forge_hooks.ui.fingerprint import REFERENCE, show
+from forge_hooks.ui.fingerprint import REFERENCE, Fingerprint, show
 from forge_hooks.ui.model import Place
 from forge_hooks.ui.rules.subject import Subject, first_place
 
 LEAST_EVIDENCE = 6  # fewer values than this say nothing about a design as a whole
 NAMES = {
-    "radii": "radius", "shadows": "shadow", "borders": "border width", "fonts": "font",
-    "fontWeights": "font weight", "fontSizes": "font size",
-}  # fmt: skip
+    "radii": "radius",
+    "shadows": "shadow",
+    "borders": "border width",
+    "fonts": "font",
+    "fontWeights": "font weight",
+    "fontSizes": "font size",
+}
 
 
 def check(subject: Subject) -> Iterator[Finding]:
     yield from _taste(subject)
     if subject.reference is None:  # a team that saved a stock look has chosen it
         yield from _stock_look(subject)
-    else:
-        yield from _drift(subject)
+    elif subject.new.size >= LEAST_EVIDENCE:
+        yield from _drift(subject, subject.reference)
 
 
 def measures(subject: Subject) -> dict[str, object]:
@@ -56,8 +61,10 @@ def _taste(subject: Subject) -> Iterator[Finding]:
 
 
 def _stock_look(subject: Subject) -> Iterator[Finding]:
+    if subject.new.size < LEAST_EVIDENCE or not subject.new.accents:
+        return
     least, (gap, look) = subject.taste.least_from_stock, distance.from_stock(subject.values)
-    if gap >= least or subject.new.size < LEAST_EVIDENCE or not subject.new.accents:
+    if gap >= least:
         return
     if subject.earlier is not None and any(
         distance.from_stock(known)[0] < least for known in (subject.earlier, subject.elsewhere)
@@ -69,24 +76,20 @@ def _stock_look(subject: Subject) -> Iterator[Finding]:
     yield _whole(subject).finding("stock-look", severity, message, fix, look)
 
 
-def _drift(subject: Subject) -> Iterator[Finding]:
-    assert subject.reference is not None
-    most = subject.taste.most_from_reference
-    gap = distance.from_reference(subject.values, subject.reference)
-    if gap > most and subject.new.size >= LEAST_EVIDENCE:
-        message = f"the distance from {REFERENCE} is {gap:g}, and the most is {most:g}"
-        save = forge_command("uicheck", "fingerprint", "--save")
-        fix = f"use the project's values; for a redesign, a person can run `{save}`"
-        was_near = subject.earlier is None or (
-            distance.from_reference(subject.earlier, subject.reference) <= most
-        )
-        severity = ERROR if was_near else WARNING
-        yield _whole(subject).finding("design-drift", severity, message, fix, "drift")
+def _drift(subject: Subject, reference: Fingerprint) -> Iterator[Finding]:
+    most, earlier = subject.taste.most_from_reference, subject.earlier
+    if (gap := distance.from_reference(subject.values, reference)) <= most:
+        return
+    message = f"the distance from {REFERENCE} is {gap:g}, and the most is {most:g}"
+    save = forge_command("uicheck", "fingerprint", "--save")
+    fix = f"use the project's values; for a redesign, a person can run `{save}`"
+    was_near = earlier is None or distance.from_reference(earlier, reference) <= most
+    yield _whole(subject).finding(
+        "design-drift", ERROR if was_near else WARNING, message, fix, "drift"
+    )
 
 
 def _whole(subject: Subject) -> Place:
     """A fault of the whole design is given to the file that brings the most colours."""
-    paths = [use.place.path for uses in subject.new.colours.values() for use in uses]
-    return Place(
-        max(sorted(set(paths)), key=paths.count, default=subject.design.sources[0].path), 0
-    )
+    counts = Counter(use.place.path for uses in subject.new.colours.values() for use in uses)
+    return Place(max((s.path for s in subject.design.sources), key=counts.__getitem__), 0)

@@ -24,21 +24,19 @@ def check(design: Design) -> list[Finding]:
     ]
     if set() in calmed:  # a rule for every element
         return []
-    names, still = set().union(*calmed), _still_keyframes(design)
+    names, still = set[str]().union(*calmed), _still_keyframes(design)
     findings = []
-    for source in design.sources:
-        for rule in source.rules:
-            is_calmed = any(selectors.names(selector) & names for selector in rule.selectors)
-            if not is_calmed and (moving := _movement(rule, still)):
-                fix = f"turn it off under @media ({QUERY}: reduce)"
-                findings.append(_finding(rule.selectors[0], moving, fix))
-        for element in source.elements:
-            if not any(rule.is_under(QUERY) for rule in element.rules) and not (
-                selectors.names_of(element) & names
-            ):
-                moves = filter(None, (_movement(rule, still) for rule in element.rules))
-                fix = "apply it only with motion-safe:, or under that media query"
-                findings += [_finding(str(element), moving, fix) for moving in moves][:1]
+    for rule in (rule for source in design.sources for rule in source.rules):
+        is_calmed = any(selectors.names(selector) & names for selector in rule.selectors)
+        if not is_calmed and (moving := _movement([rule], still)):
+            fix = f"turn it off under @media ({QUERY}: reduce)"
+            findings.append(_finding(rule.selectors[0], moving, fix))
+    for element in design.elements():
+        has_own_rule = any(rule.is_under(QUERY) for rule in element.rules)
+        is_calmed = has_own_rule or bool(element.names & names)
+        if not is_calmed and (moving := _movement(element.rules, still)):
+            fix = "apply it only with motion-safe:, or under that media query"
+            findings.append(_finding(str(element), moving, fix))
     return findings
 
 
@@ -49,26 +47,26 @@ def _finding(subject: str, moving: Declaration, fix: str) -> Finding:
     return finding
 
 
-def _movement(rule: Rule, still: set[str]) -> Declaration | None:
-    for found in () if rule.is_under(QUERY, "keyframes") else rule.declarations:
-        if found.name in ("animation", "animation-name"):
-            moves = not re.search(STILL, found.value) and still.isdisjoint(found.value.split())
-        elif found.name in ("transition", "transition-property"):
-            moves = bool(re.search(rf"(?<!-){MOVING}", found.value))
-        else:
-            moves = (found.name, found.value) == ("scroll-behavior", "smooth")
-        if moves:
-            return found
-    return None
+def _movement(rules: list[Rule], still: set[str]) -> Declaration | None:
+    unguarded = (rule for rule in rules if not rule.is_under(QUERY, "keyframes"))
+    return next((d for rule in unguarded for d in rule.declarations if _moves(d, still)), None)
+
+
+def _moves(declaration: Declaration, still: set[str]) -> bool:
+    name, value = declaration.name, declaration.value
+    if name in ("animation", "animation-name"):
+        return not re.search(STILL, value) and still.isdisjoint(value.split())
+    if name in ("transition", "transition-property"):
+        return bool(re.search(rf"(?<!-){MOVING}", value))
+    return (name, value) == ("scroll-behavior", "smooth")
 
 
 def _still_keyframes(design: Design) -> set[str]:
     """The animations that change only such things as colour and opacity."""
-    moves: dict[str, bool] = {}
+    defined, moving = set(), set()
     for rule in design.known_rules:
         if rule.is_under("keyframes"):
-            name = rule.conditions[-1].rpartition(" ")[2]
-            moves[name] = moves.get(name) or any(
-                re.match(MOVING, d.name) for d in rule.declarations
-            )
-    return {name for name, is_moving in moves.items() if not is_moving}
+            defined.add(name := rule.conditions[-1].rpartition(" ")[2])
+            if any(re.match(MOVING, d.name) for d in rule.declarations):
+                moving.add(name)
+    return defined - moving

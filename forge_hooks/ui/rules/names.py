@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
+from forge_hooks.core.paths import suffix
 from forge_hooks.core.verdict import ERROR, WARNING, Finding
 from forge_hooks.ui.design import Design
 from forge_hooks.ui.model import COMPUTED, Element
@@ -14,49 +13,76 @@ NEED_NO_LABEL = ("hidden", "submit", "reset", "button", "image", COMPUTED)
 
 
 def check(design: Design) -> list[Finding]:
-    findings: list[Finding] = []
+    findings = []
     for source in design.sources:
-        labelled = {e.attributes["for"] for e in source.elements if "for" in e.attributes}
+        targets = (e.attributes["for"] for e in source.elements if "for" in e.attributes)
+        labelled = {COMPUTED if COMPUTED in target else target for target in targets}
         for element in source.elements:
-            if not (_is_named(element) or any(map(_is_hidden, element.lineage()))):
-                findings += _faults(element, labelled)
+            finding = _fault(element, labelled)
+            if finding and not (_is_named(element) or any(map(_is_hidden, element.lineage()))):
+                if _inherits_attributes(element):
+                    finding.severity = WARNING
+                findings.append(finding)
     return findings
 
 
-def _faults(element: Element, labelled: set[str]) -> Iterator[Finding]:
-    tag, attributes, name = element.tag, element.attributes, str(element)
+def _fault(element: Element, labelled: set[str]) -> Finding | None:
+    tag, attributes = element.tag, element.attributes
     if tag == "img" or (tag, attributes.get("type")) == ("input", "image"):
-        if "alt" not in attributes and attributes.get("role") not in ("none", "presentation"):
-            fix = 'say what it shows in alt, or give it alt="" if it is decoration'
-            yield element.place.finding("missing-alt", ERROR, f"{name} has no alt text", fix, name)
-    elif tag in ("input", "select", "textarea"):
-        if severity := _unlabelled(element, labelled):
-            message = f"{name} has no label"
-            message += "; a placeholder goes once it is filled" * ("placeholder" in attributes)
-            fix = "give it a <label>, or an aria-label"
-            yield element.place.finding("missing-label", severity, message, fix, name)
-    elif (tag == "button" or (tag == "a" and "href" in attributes)) and not any(
-        map(_gives_text, element.subtree())
-    ):
-        # A script may fill an empty one. One that holds only a picture is finished.
-        severity = ERROR if element.children else WARNING
-        fix = "give it text, or an aria-label"
-        yield element.place.finding("missing-label", severity, f"{name} has no name", fix, name)
+        return _of_image(element)
+    if tag in ("input", "select", "textarea"):
+        return _of_field(element, labelled)
+    if tag == "button" or (tag == "a" and "href" in attributes):
+        return _of_control(element)
+    return None
 
 
-def _unlabelled(element: Element, labelled: set[str]) -> str | None:
-    lineage, identity = list(element.lineage()), element.attributes.get("id")
-    if element.attributes.get("type", "").lower() in NEED_NO_LABEL or identity in labelled:
+def _of_image(image: Element) -> Finding | None:
+    if "alt" in image.attributes or image.attributes.get("role") in ("none", "presentation"):
+        return None
+    fix = 'say what it shows in alt, or give it alt="" if it is decoration'
+    return image.place.finding("missing-alt", ERROR, f"{image} has no alt text", fix, str(image))
+
+
+def _of_control(control: Element) -> Finding | None:
+    if any(map(_gives_text, control.subtree())):
+        return None
+    # A script may fill an empty one. One that holds only a picture is finished.
+    severity = ERROR if control.children else WARNING
+    message, fix = f"{control} has no name", "give it text, or an aria-label"
+    return control.place.finding("missing-label", severity, message, fix, str(control))
+
+
+def _of_field(field: Element, labelled: set[str]) -> Finding | None:
+    lineage, identity = list(field.lineage()), field.attributes.get("id")
+    if field.attributes.get("type", "").lower() in NEED_NO_LABEL or identity in labelled:
         return None
     if any("label" in e.tag.lower() or "label" in e.attributes for e in lineage):
         return None
-    is_page = lineage[-1].tag in ("html", "body")
-    if identity and (COMPUTED in identity + "".join(labelled)):
+    if identity and (COMPUTED in identity or COMPUTED in labelled):
         return None
-    # Another file may hold the label: one for this id, or one around this whole fragment.
-    in_doubt = not is_page and (identity or not any(e.tag == "form" for e in lineage))
-    in_doubt = in_doubt or any(e.is_component for e in lineage)
-    return WARNING if in_doubt or "placeholder" in element.attributes else ERROR
+    message, severity = f"{field} has no label", ERROR
+    if "placeholder" in field.attributes:
+        message, severity = f"{message}; a placeholder goes once it is filled", WARNING
+    elif _may_be_labelled_elsewhere(lineage):
+        severity = WARNING
+    fix = "give it a <label>, or an aria-label"
+    return field.place.finding("missing-label", severity, message, fix, str(field))
+
+
+def _may_be_labelled_elsewhere(lineage: list[Element]) -> bool:
+    """Another file may hold a label for this field's id, or one around this whole fragment."""
+    if any(element.is_component for element in lineage):
+        return True
+    if lineage[-1].tag in ("html", "body"):
+        return False
+    return bool(lineage[0].attributes.get("id")) or all(e.tag != "form" for e in lineage)
+
+
+def _inherits_attributes(element: Element) -> bool:
+    """Vue passes a component's attributes on to its root, so each use of it may give a name."""
+    is_root = element.depth == 1 and element.parent and element.parent.tag == "template"
+    return bool(is_root) and suffix(element.place.path) == ".vue"
 
 
 def _is_named(element: Element) -> bool:
@@ -65,19 +91,15 @@ def _is_named(element: Element) -> bool:
 
 def _is_hidden(element: Element) -> bool:
     attributes = element.attributes
-    return (
-        "hidden" in attributes
-        or attributes.get("aria-hidden") == "true"
-        or element.tag == "noscript"
-        or (element.tag == "input" and "hidden" in element.classes)
-        or (
-            element.tag == "input"
-            and "display:none" in attributes.get("style", "").replace(" ", "")
-        )
-    )
+    if element.tag == "input":
+        style = attributes.get("style", "").replace(" ", "")
+        if "hidden" in element.classes or "display:none" in style:
+            return True
+    is_unread = attributes.get("aria-hidden") == "true"
+    return is_unread or "hidden" in attributes or element.tag == "noscript"
 
 
 def _gives_text(element: Element) -> bool:
     is_filled = any(name in FILLING or "i18n" in name for name in element.attributes)
     is_image = element.tag == "img" and element.attributes.get("alt") != ""  # missing-alt tells
-    return bool(element.text) or element.is_component or _is_named(element) or is_filled or is_image
+    return element.has_text or element.is_component or _is_named(element) or is_filled or is_image

@@ -80,7 +80,7 @@ def check(
                 place.finding("remote-resource", WARNING, message, fix, address)
             )
     stem = re.sub(r"\W+", "-", target.name.partition("://")[2] or target.name).strip("-")[-80:]
-    scheme = "-dark" * dark
+    scheme = "-dark" if dark else ""
     return verdict, {f"{stem}-{view}{scheme}.png": seen.screenshot for view, seen in visits.items()}
 
 
@@ -95,7 +95,7 @@ def _findings(visits: dict[str, page.Visit], place: Place) -> list[Finding]:
             found.setdefault(key, (fault, set()))[1].add(view)
     findings = []
     for (rule, anchor), (fault, views) in found.items():
-        message = fault.cause + "".join(f" (at {v} width)" for v in views if len(views) == 1)
+        message = f"{fault.cause} (at {views.pop()} width)" if len(views) == 1 else fault.cause
         if element := fault.element:
             words = f' "{element["text"]}"' if element["text"] else f" at {element['selector']}"
             message = f"<{element['tag']}>{words}: {message}"

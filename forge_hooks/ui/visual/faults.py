@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from forge_hooks.core.verdict import ERROR, WARNING
-from forge_hooks.ui import colour
+from forge_hooks.ui import wcag
 from forge_hooks.ui.colour import Colour
-from forge_hooks.ui.rules.contrast import flatten, too_faint
+from forge_hooks.ui.values import colours
 
 Measured = dict[str, Any]  # one element: its selector, tag, text and box, and what was asked
 LEAST_TARGET = 24  # pixels, by WCAG 2.2's level AA
@@ -25,23 +25,23 @@ class Fault(NamedTuple):
 
 def low_contrast(texts: list[Measured]) -> Iterator[Fault]:
     for text in texts:
-        ink, papers = colour.parse(text["colour"]), _papers(text)
+        ink, papers = colours.parse(text["colour"]), _papers(text)
         if not (ink and ink.alpha and papers) or text["isOutlined"]:
             continue
         pairs = [(_as_painted(ink, paper, text["layers"]), paper) for paper in papers]
-        pairs.sort(key=lambda pair: colour.contrast(*pair))
+        pairs.sort(key=lambda pair: wcag.contrast(*pair))
         pair = pairs[len(pairs) // 4]  # on a picture, a few bad pixels leave a word readable
-        required = colour.required_ratio(text["size"], text["weight"])
-        if colour.contrast(*pair) < required:
-            yield Fault("low-contrast", ERROR, *too_faint(*pair, required), text)
+        required = wcag.required_ratio(text["size"], text["weight"])
+        if wcag.contrast(*pair) < required:
+            yield Fault("low-contrast", ERROR, *wcag.too_faint(*pair, required), text)
 
 
 def _papers(text: Measured) -> list[Colour]:
     """The pixels behind the text. Where no screenshot shows it, its ancestors' colours."""
     if text["behind"]:
         return [Colour(*pixel) for pixel in text["behind"]]
-    paper = flatten(background for background, _ in text["layers"])
-    is_invisible = paper == colour.parse(text["colour"])
+    paper = colours.flatten(background for background, _ in text["layers"])
+    is_invisible = paper == colours.parse(text["colour"])
     return [paper] if paper and (text["isScrolledAway"] or is_invisible) else []
 
 
@@ -52,7 +52,7 @@ def _as_painted(ink: Colour, paper: Colour, layers: list[tuple[str, float]]) -> 
         return ink.over(paper)
     backgrounds = [background for background, _ in layers]
     has_own = any(layer != "rgba(0, 0, 0, 0)" for layer in backgrounds[: faded[-1] + 1])
-    own = (flatten(iter(backgrounds)) if has_own else None) or paper
+    own = (colours.flatten(backgrounds) if has_own else None) or paper
     share = ink.alpha * math.prod(opacity for _, opacity in layers)
     mixed = (p + share * (i - o) for p, i, o in zip(paper[:3], ink[:3], own[:3], strict=True))
     return Colour(*(min(255, max(0, round(channel))) for channel in mixed))

@@ -60,7 +60,8 @@ def _listen(page: Page, seen: Visit, *, remote: bool) -> None:
         source = message.location.get("url", "")
         is_ours = source in seen.refused or (not remote and "ERR_NAME_NOT_RESOLVED" in message.text)
         if message.type == "error" and not is_ours and not source.endswith("/favicon.ico"):
-            report(message.text + f" ({source})" * message.text.startswith("Failed to load"))
+            is_about_source = message.text.startswith("Failed to load")
+            report(f"{message.text} ({source})" if is_about_source else message.text)
 
     def on_request(request: Request) -> None:
         if not is_local(request.url):
