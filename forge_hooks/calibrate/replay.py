@@ -44,5 +44,6 @@ def replay(
         return Replayed(commit, subject, Verdict(incomplete=[str(error)]), [])
     refused = {finding.id for finding in verdict.errors}
     warning = sorted({f.gate for f in verdict.findings if f.severity == WARNING})
+    # Only a gate that warned a person can have more to say to an agent.
     strict = sandbox.judge(warning, strict=True).errors if warning else []
     return Replayed(commit, subject, verdict, [f for f in strict if f.id not in refused], seconds)

@@ -15,11 +15,9 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository, foreign_environment
 from forge_hooks.core.process import Child, own_command
 from forge_hooks.core.snapshot import Commit
-from forge_hooks.core.suites import find_suites
 from forge_hooks.core.verdict import EXIT_STATUS, Verdict
 from forge_hooks.gates import floor
 from forge_hooks.verify import scratch
-from forge_hooks.verify.runners import recognised
 from forge_hooks.verify.workspace import Workspace
 
 # Each would make the hook act for someone else, or on another change.
@@ -36,9 +34,7 @@ def last_commit(repo: Repository) -> Workspace:
     """What is measured: HEAD, under today's settings."""
     if not (head := repo.resolve("HEAD")):
         raise BadInput("this repository has no commit yet, so there is nothing to measure")
-    snapshot, settings = Commit(repo, head), config.Config.load(repo.root)
-    suites = list(map(recognised, find_suites(snapshot, settings)))
-    return Workspace(snapshot, settings, suites, repo.root)
+    return Workspace.of(Commit(repo, head), config.Config.load(repo.root))
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from forge_hooks.core.git import Repository
 from forge_hooks.core.progress import Progress
 from forge_hooks.core.text import plural
 from forge_hooks.verify import scratch
+from forge_hooks.verify.base import NO_SUITE
 from forge_hooks.verify.process import Watch
 from forge_hooks.verify.workspace import Workspace
 
@@ -55,7 +56,7 @@ class Session:
         if not self.plan.tests:
             self.notes.append("the tests were left out")
         elif not space.suites:
-            self.notes.append("no test suite was found; the `test` setting names a command")
+            self.notes.append(NO_SUITE)
         elif self.trials:
             self._test(replace(space, watch=Watch(deadline=self._deadline(1))))
 
@@ -83,15 +84,16 @@ class Session:
             copy.watch.show = lambda _: progress.advance(0)
             try:
                 self.tests = Tests(copy)
-                for trial in queue if self.tests.clean else ():
+                if not self.tests.clean:
+                    self.tests = None
+                    self.notes.append("the test suite holds no tests")
+                    return
+                for trial in queue:
                     trial.tests = self.tests.catch(trial.fault)
                     progress.advance()
             except Incomplete as error:
                 self._cut_short(error, progress.done)
-        if self.tests and not self.tests.clean:
-            self.tests = None
-            self.notes.append("the test suite holds no tests")
-        elif self.tests and self.tests.failing:
+        if self.tests and self.tests.failing:
             count = plural(self.tests.failing, "test")
             self.notes.append(f"{count} failed with no fault planted, and so caught nothing")
 

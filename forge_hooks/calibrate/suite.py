@@ -26,7 +26,7 @@ class Tests:
         self.clean = {suite: run for suite, run in runs.items() if run.status != NOT_CONFIGURED}
         for run in self.clean.values():
             if run.status != PASS and not _partly_passed(run):
-                raise Incomplete(f"with no fault planted, `{run.command}`: {run.cause}")
+                raise Incomplete(f"with no fault planted, {run.account}")
 
     @property
     def failing(self) -> int:
@@ -66,11 +66,11 @@ def _failures(run: Outcome) -> set[str]:
 
 
 def _passes(run: Outcome) -> int:
-    return run.report.counts[PASSED] if run.report else 0
+    return run.counts[PASSED] if run.counts else 0
 
 
 def _all_skipped(run: Outcome) -> bool:
-    return bool(run.report and run.report.counts[SKIPPED]) and not (_passes(run) or _failures(run))
+    return bool(run.counts and run.counts[SKIPPED]) and not (_passes(run) or _failures(run))
 
 
 def _partly_passed(run: Outcome) -> bool:

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from forge_hooks.calibrate.faults.model import Fault
 from forge_hooks.calibrate.sandbox import Sandbox
+from forge_hooks.core.settings import OPT_IN
 from forge_hooks.core.verdict import Verdict
 from forge_hooks.gates import floor
 
 # It asks every change of code for a test run, faulty or not. The tests are measured in its place.
 EVIDENCE_GATE = "completion"
-GATES = [gate for gate in floor.GATES if gate not in (EVIDENCE_GATE, *floor.OPT_IN)]
+GATES = [gate for gate in floor.GATES if gate not in (EVIDENCE_GATE, *OPT_IN)]
 
 
 @dataclass

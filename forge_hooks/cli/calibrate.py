@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import signal
-
 from forge_hooks.calibrate import figures
 from forge_hooks.calibrate.session import Plan, Session
 from forge_hooks.cli.options import Args, Command, Option, flag, print_json
@@ -15,12 +13,12 @@ from forge_hooks.core.verdict import EXIT_STATUS
 from forge_hooks.report import plain
 from forge_hooks.report.pages import calibration
 from forge_hooks.report.redact import redact
+from forge_hooks.verify.process import interrupt_when_terminated
 
 
 def run(args: Args) -> int:
     session, repo = Session(_plan(args)), Repository.find()
-    for ending in (signal.SIGTERM, signal.SIGHUP):  # tidy up as on Ctrl-C
-        signal.signal(ending, signal.default_int_handler)
+    interrupt_when_terminated()
     session.run(repo)
     report = redact(figures.document(repo, session))
     hint = f"\n`{forge_command('report', '--calibration')}` makes a page of this."

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import signal
 from typing import Any
 
 from forge_hooks import verify
@@ -16,14 +15,14 @@ from forge_hooks.core.verdict import PASS, Verdict
 from forge_hooks.report import emit
 from forge_hooks.report.terminal import paint, table
 from forge_hooks.report.text import safe
+from forge_hooks.verify.process import interrupt_when_terminated
 
 
 def run(args: Args) -> int:
     if args.deep and args.predicted:
         raise BadInput("--deep stands on the whole suite, so it cannot go with --predicted")
     repo = Repository.find()
-    for ending in (signal.SIGTERM, signal.SIGHUP):  # tidy up as on Ctrl-C
-        signal.signal(ending, signal.default_int_handler)
+    interrupt_when_terminated()
     change = _chosen_change(repo, args)
     force = args.force or args.base is not None  # CI trusts no record that came with the checkout
     verdict = verify.run(repo, change, deep=args.deep, predicted=args.predicted, force=force)
@@ -31,9 +30,10 @@ def run(args: Args) -> int:
         for line in _account(verdict):
             print(line)
     status = emit(verdict, args.format)
+    # The report is silent on a pass, unless it has several warnings to count.
     if args.format == "text" and verdict.status == PASS and len(verdict.findings) < 2:
-        partial = ": the predicted tests only, which is not a full pass" * args.predicted
-        print(paint(PASS, PASS) + partial)
+        caveat = ": the predicted tests only, which is not a full pass" if args.predicted else ""
+        print(paint(PASS, PASS) + caveat)
     return status
 
 
@@ -57,9 +57,8 @@ def _account(verdict: Verdict) -> list[str]:
     tests, lines = details.get("tests", {}), []
     for suite in tests.get("suites", ()):
         lines += [f"  {safe(line)}" for line in suite["output"].splitlines()]
-        counts = ", ".join(f"{n:,} {fate}" for fate, n in (suite["counts"] or {}).items() if n)
-        told = (counts or "no tests") if suite["counts"] else "counts unknown"
-        lines.append(f"{paint(safe(suite['command']), 'bold')}: {told} ({suite['seconds']:.1f} s)")
+        command, counts = paint(safe(suite["command"]), "bold"), _in_words(suite["counts"])
+        lines.append(f"{command}: {counts} ({suite['seconds']:.1f} s)")
     if "reused" in tests:
         lines.append(f"This code passed at {tests['reused']}; --force runs the tests again.")
     if lenses := details.get("lenses"):
@@ -71,6 +70,12 @@ def _account(verdict: Verdict) -> list[str]:
     if unexamined := details.get("unexamined"):
         lines.append(f"No lens measured the tests of: {safe(', '.join(unexamined))}")
     return lines
+
+
+def _in_words(counts: dict[str, int] | None) -> str:
+    if counts is None:
+        return "counts unknown"
+    return ", ".join(f"{n:,} {fate}" for fate, n in counts.items() if n) or "no test ran"
 
 
 COMMAND = Command(

@@ -94,12 +94,16 @@ def records(root: str, fingerprint: str = "") -> Iterator[Record]:
                 yield Record(name.partition("-")[0], facts)
 
 
-def latest(root: str, fingerprint: str) -> Record | None:
-    """The run that speaks for this code: the newest, except where it asked less than an older one.
+def conclusive(root: str, fingerprint: str) -> Iterator[Record]:
+    """The runs on this code, newest first. A run of only some tests counts only if one failed."""
+    return (
+        run for run in records(root, fingerprint) if not run.partial or run.tests_status == FAIL
+    )
 
-    A run of some tests counts only if one failed, and a plain pass does not undo a lens's failure.
-    """
-    runs = (r for r in records(root, fingerprint) if not r.partial or r.tests_status == FAIL)
+
+def latest(root: str, fingerprint: str) -> Record | None:
+    """The run that speaks for this code: the newest, but a plain pass undoes no lens's failure."""
+    runs = conclusive(root, fingerprint)
     newest = next(runs, None)
     if newest and not newest.deep and newest.tests_status != FAIL:
         deep = next((run for run in runs if run.deep and run.tests_status == PASS), None)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 from posixpath import basename, dirname, join
 
 from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput
-from forge_hooks.core.paths import TEST_FOLDERS, matches
+from forge_hooks.core.paths import JAVASCRIPT, TEST_FOLDERS, is_inside, matches, upward
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
 
@@ -17,12 +18,26 @@ ASIDE = {
     "benchmark", "benchmarks", "fixtures", "__fixtures__", "testdata", "template", "templates",
     "vendor", "_vendor", "third_party", "node_modules", "site-packages", "fuzz",
 }  # fmt: skip
+# In pytest's order of precedence, each with the text that it must hold.
 PYTEST_SETTINGS = {
-    "pytest.ini": "", ".pytest.ini": "", "pytest.toml": "", ".pytest.toml": "",
-    "pyproject.toml": "[tool.pytest", "tox.ini": "[pytest]", "setup.cfg": "[tool:pytest]",
-}  # fmt: skip
+    "pytest.toml": "",
+    ".pytest.toml": "",
+    "pytest.ini": "",
+    ".pytest.ini": "",
+    "pyproject.toml": "[tool.pytest",
+    "tox.ini": "[pytest]",
+    "setup.cfg": "[tool:pytest]",
+}
 PYTHON_PROJECT = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
 GRADLE_PROJECT = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
+BUN_PROJECT = ("bun.lock", "bun.lockb", "bunfig.toml")
+SHELL_SYNTAX = r"[;&|<>$`*?~(#\n]|^\s*\w+="
+# A `test` setting that plainly calls one of these runners gets all that a discovered suite does.
+PLAIN_CALLS = {
+    "pytest": r"((uv|poetry|pdm) run )?(\S*python[\d.]* -m |\S*/)?pytest( |$)",
+    "go": r"go test( |$)",
+    "bun": r"bun test( |$)",
+}
 
 
 class Suite:
@@ -44,14 +59,10 @@ def find_suites(snapshot: Snapshot, config: Config) -> list[Suite]:
     return list(_discover(snapshot, snapshot.entries, config))
 
 
-def is_inside(path: str, folder: str) -> bool:
-    return not folder or f"{path}/".startswith(f"{folder}/")
-
-
 def _discover(snapshot: Snapshot, paths: Iterable[str], config: Config) -> Iterator[Suite]:
     if commands := config["test"]:
         for command in [commands] if isinstance(commands, str) else commands:
-            yield Suite("command", target=command)
+            yield Suite(_runner_of(command), target=command)
         return
     tree, found = _Tree(snapshot, paths, config), False
     for finder in (_python, _node, _go, _cargo, _java):
@@ -62,7 +73,17 @@ def _discover(snapshot: Snapshot, paths: Iterable[str], config: Config) -> Itera
         yield from _make(tree)
 
 
+def _runner_of(command: str) -> str:
+    if not re.search(SHELL_SYNTAX, command):
+        for runner, call in PLAIN_CALLS.items():
+            if runner in command and re.match(call, command):
+                return runner
+    return "command"
+
+
 class _Tree:
+    """The paths in which to look for suites."""
+
     def __init__(self, snapshot: Snapshot, paths: Iterable[str], config: Config) -> None:
         ignored = config.paths.get("ignore")
         self.snapshot = snapshot
@@ -83,30 +104,36 @@ def _is_ours(folder: str) -> bool:
     return not any(part in ASIDE or part.startswith((".", "{{")) for part in folder.split("/"))
 
 
-def _nearest(path: str, folders: Iterable[str]) -> str | None:
-    return max((folder for folder in folders if is_inside(path, folder)), key=len, default=None)
+def _nearest(path: str, folders: Collection[str]) -> str | None:
+    """The innermost of these folders that holds the path, or is it."""
+    return next((folder for folder in upward(path) if folder in folders), None)
 
 
 def _outermost(folders: list[str]) -> list[str]:
-    return [f for f in folders if not any(o != f and is_inside(f, o) for o in folders)]
+    found: list[str] = []
+    for folder in sorted(folders):
+        if _nearest(folder, found) is None:
+            found.append(folder)
+    return found
 
 
 def _python(tree: _Tree) -> Iterator[Suite]:
     configured = [
-        folder
-        for folder in tree.projects(*PYTEST_SETTINGS)
-        if any(
-            join(folder, name) in tree.paths and section in tree.text(folder, name)
-            for name, section in PYTEST_SETTINGS.items()
-        )
+        folder for folder in tree.projects(*PYTEST_SETTINGS) if _configures_pytest(tree, folder)
     ]
     yield from (Suite("pytest", folder) for folder in configured)
-    projects, tests = tree.projects(*PYTHON_PROJECT), dict[str, list[str]]()
+    projects = tree.projects(*PYTHON_PROJECT)
+    tests: dict[str, list[str]] = {}
     for path in sorted(filter(_is_python_test, tree.paths)):
         if _nearest(path, configured) is None:
             tests.setdefault(_nearest(path, projects) or "", []).append(path)
     for folder, files in tests.items():
         yield from _unconfigured_python(tree, folder, files)
+
+
+def _configures_pytest(tree: _Tree, folder: str) -> bool:
+    present = (name for name in PYTEST_SETTINGS if join(folder, name) in tree.paths)
+    return any(PYTEST_SETTINGS[name] in tree.text(folder, name) for name in present)
 
 
 def _is_python_test(path: str) -> bool:
@@ -117,6 +144,7 @@ def _is_python_test(path: str) -> bool:
 
 
 def _unconfigured_python(tree: _Tree, folder: str, files: list[str]) -> Iterator[Suite]:
+    """Django's runner if it has one, pytest if any test needs it, and otherwise unittest."""
     for script in ("manage.py", "runtests.py", "tests/runtests.py"):
         if "django" in tree.text(folder, script):
             yield Suite("django", folder, script)
@@ -126,8 +154,8 @@ def _unconfigured_python(tree: _Tree, folder: str, files: list[str]) -> Iterator
         text = "\n" + tree.text(path)
         if "def test" not in text:
             continue
-        plain = "TestCase" in text and basename(path).startswith("test")
-        if plain and "import pytest" not in text and "\ndef test_" not in text:
+        needs_pytest = "import pytest" in text or "\ndef test_" in text
+        if "TestCase" in text and basename(path).startswith("test") and not needs_pytest:
             starts.add(_discovery_start(tree, folder, path))
         elif basename(path).startswith("test_") or path.endswith("_test.py"):
             yield Suite("pytest", folder)
@@ -147,22 +175,48 @@ def _discovery_start(tree: _Tree, project: str, path: str) -> str:
 
 
 def _node(tree: _Tree) -> Iterator[Suite]:
-    workspaces: list[str] = []  # their own script stands for their members
+    whole: list[str] = []  # the folders whose suite stands for every package below them
     for folder in tree.projects("package.json"):
-        from forge_hooks.core.documents import load_object
-
-        path = join(folder, "package.json")
-        try:
-            manifest = load_object(tree.snapshot.read(path), path)
-        except BadInput:  # the package manager will say what is wrong with it
-            manifest = {"scripts": {"test": "test"}}
-        scripts = manifest.get("scripts")
-        script = str(scripts.get("test", "")) if isinstance(scripts, dict) else ""
-        if not _is_placeholder(script):
-            if _nearest(folder, workspaces) is None:
-                yield Suite("node", folder, script)
+        if _nearest(folder, whole) is not None:
+            continue
+        manifest = _manifest(tree, folder)
+        if script := _test_script(manifest):
+            yield Suite("node", folder, script)
             if "workspaces" in manifest or join(folder, "pnpm-workspace.yaml") in tree.paths:
-                workspaces.append(folder)
+                whole.append(folder)
+        elif _has_bun_tests(tree, folder):
+            yield Suite("bun", folder)
+            whole.append(folder)
+
+
+def _manifest(tree: _Tree, folder: str) -> dict[str, object]:
+    from forge_hooks.core.documents import load_object
+
+    path = join(folder, "package.json")
+    try:
+        return load_object(tree.snapshot.read(path), path)
+    except BadInput:  # the package manager will say what is wrong with it
+        return {"scripts": {"test": "test"}}
+
+
+def _has_bun_tests(tree: _Tree, folder: str) -> bool:
+    """`bun test` needs no script. But Bun may be only the installer, so a test must name it."""
+    if not any(join(folder, name) in tree.paths for name in BUN_PROJECT):
+        return False
+    # Where a package below has a script of its own, that script knows best.
+    below = (other for other in tree.projects("package.json") if is_inside(other, folder))
+    if any(_test_script(_manifest(tree, other)) for other in below):
+        return False
+    scripts = (path for path in tree.paths if path.endswith(JAVASCRIPT) and is_inside(path, folder))
+    tests = (path for path in scripts if re.search(r"[._](test|spec)\.\w+$", path))
+    return any("bun:test" in tree.text(path) for path in tests if _is_ours(dirname(path)))
+
+
+def _test_script(manifest: dict[str, object]) -> str:
+    """Nothing for a placeholder, such as the one that `npm init` writes."""
+    scripts = manifest.get("scripts")
+    script = str(scripts.get("test", "")) if isinstance(scripts, dict) else ""
+    return "" if _is_placeholder(script) else script
 
 
 def _is_placeholder(script: str) -> bool:
@@ -182,7 +236,7 @@ def _cargo(tree: _Tree) -> Iterator[Suite]:
 
 def _java(tree: _Tree) -> Iterator[Suite]:
     maven = tree.projects("pom.xml")
-    for folder in _outermost(sorted({*maven, *tree.projects(*GRADLE_PROJECT)})):
+    for folder in _outermost(maven + tree.projects(*GRADLE_PROJECT)):
         if any("src/test/" in path and is_inside(path, folder) for path in tree.paths):
             yield Suite("maven" if folder in maven else "gradle", folder)
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,15 +12,16 @@ from forge_hooks.core import evidence
 from forge_hooks.core.change import STAGED, WORKTREE
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.suites import Suite
-from forge_hooks.core.text import clip, plural
-from forge_hooks.core.verdict import ERROR, FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, Finding, Verdict
-from forge_hooks.verify import provenance, scratch
-from forge_hooks.verify.results import FAILED, Case, Outcome, overall
+from forge_hooks.core.text import plural
+from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, Verdict
+from forge_hooks.gates.secrets import mask
+from forge_hooks.verify import failures, provenance, scratch
+from forge_hooks.verify.results import FAILED, Outcome
 from forge_hooks.verify.selection import Selection
 from forge_hooks.verify.suite_run import command_of, run_suite
 from forge_hooks.verify.workspace import Workspace
 
-MOST_NAMED, MOST_SHOWN, LINES_SHOWN, TRACES_SHOWN = 500, 20, 40, 3
+MOST_NAMED = 500
 NO_SUITE = "no test suite was found; the `test` setting names a command"
 
 
@@ -30,7 +30,7 @@ class BaseRun:
     verdict: Verdict
     fingerprint: str
     tests: dict[str, Any]  # the `tests` key of the JSON report
-    drift: provenance.Drift = field(default_factory=lambda: provenance.Drift([], [], set()))
+    drift: provenance.Drift = field(default_factory=provenance.Drift)
     reused: evidence.Record | None = None
 
 
@@ -44,10 +44,7 @@ def run_base(space: Workspace, scope: str, selection: Selection, *, reuse: bool)
         if scope == WORKTREE and earlier.leftovers:
             base.drift = provenance.drift(repo, space.config, code)
         return base
-    in_place = scope == WORKTREE or not selection
-    # A clean checkout of a range is tested where it is: CI has built and installed it there.
-    if scope != STAGED and not in_place:
-        in_place = evidence.covered(WorkTree(repo), space.config) == code
+    in_place = not selection or _is_on_disk(space, scope, code)
     with nullcontext(space) if in_place else scratch.copy_of(space) as place:
         outcomes = {suite: run_suite(place, suite, only) for suite, only in selection.items()}
     base = BaseRun(_verdict(outcomes), fingerprint, _summary(command, list(outcomes.values())))
@@ -60,83 +57,51 @@ def run_base(space: Workspace, scope: str, selection: Selection, *, reuse: bool)
     return base
 
 
+def _is_on_disk(space: Workspace, scope: str, code: dict[str, str]) -> bool:
+    """A clean checkout of a range is tested where it is: CI has built and installed it there."""
+    if scope in (WORKTREE, STAGED):
+        return scope == WORKTREE
+    return evidence.covered(WorkTree(space.snapshot.repo), space.config) == code
+
+
 def _earlier_pass(root: str, fingerprint: str, command: str) -> evidence.Record | None:
-    runs = evidence.records(root, fingerprint)
-    last = next((run for run in runs if not run.partial or run.tests_status == FAIL), None)
-    fits = last and last.tests_status == PASS and last.command == command
-    return last if last and fits and "tests" in last.details else None
+    last = next(evidence.conclusive(root, fingerprint), None)
+    if last and last.tests_status == PASS and last.command == mask(command):
+        return last if "tests" in last.details else None
+    return None
 
 
 def _verdict(outcomes: Mapping[Suite, Outcome]) -> Verdict:
-    def causes(status: str) -> list[str]:
-        return [f"`{o.command}`: {o.cause}" for o in outcomes.values() if o.status == status]
-
-    failed = [(suite, o) for suite, o in outcomes.items() if o.status == FAIL]
-    verdict = Verdict(
-        (f for pair in failed for f in _failures(*pair)), incomplete=causes(INCOMPLETE)
-    )
-    if overall(outcome.status for outcome in outcomes.values()) == NOT_CONFIGURED:
-        verdict.not_configured = "; ".join(causes(NOT_CONFIGURED)) or NO_SUITE
+    verdict = Verdict()
+    for suite, outcome in outcomes.items():
+        if outcome.status == FAIL:
+            verdict.findings += failures.findings(suite, outcome)
+        elif outcome.status == INCOMPLETE:
+            verdict.incomplete.append(outcome.account)
+    # A suite with nothing to run does not hold the others back.
+    if all(outcome.status == NOT_CONFIGURED for outcome in outcomes.values()):
+        verdict.not_configured = "; ".join(o.account for o in outcomes.values()) or NO_SUITE
     return verdict
-
-
-def _failures(suite: Suite, outcome: Outcome) -> Iterator[Finding]:
-    if not (cases := outcome.cases(FAILED)):
-        yield Finding("verify", "suite-failed", ERROR, f"`{outcome.command}`: {outcome.cause}")
-    for case in cases[:MOST_SHOWN]:
-        what = f"{case.name} failed" if case.loaded else f"{case.name} could not be loaded"
-        path = case.path and os.path.join(suite.folder, case.path)
-        yield Finding(
-            "verify", "test-failed", ERROR, what + gist(case),
-            path=path, line=case.line, symbol=case.name,
-        )  # fmt: skip
-    if more := len(cases[MOST_SHOWN:]):
-        message = f"`{outcome.command}`: {plural(more, 'more test')} failed; --json names them"
-        yield Finding("verify", "suite-failed", ERROR, message)
-
-
-def gist(case: Case) -> str:
-    """The first line of why a test failed, to end a message with."""
-    line = masked(case.message[:10_000]).strip().partition("\n")[0]
-    return f": {clip(line, 200)}" if line else ""
-
-
-def masked(text: str) -> str:
-    """Before text is cut or stored: half a secret is no longer recognised."""
-    from forge_hooks.gates.secrets import mask
-
-    return mask(text)
 
 
 def _summary(command: str, outcomes: list[Outcome]) -> dict[str, Any]:
     counts = Counter[str]()
     for outcome in outcomes:
-        counts.update(outcome.report.counts if outcome.report else {})
+        counts.update(outcome.counts or {})
     failing = [case.name for o in outcomes if o.status == FAIL for case in o.cases(FAILED)]
     return {
-        "command": masked(command),
+        "command": mask(command),
         "counts": dict(counts) if outcomes and all(o.report for o in outcomes) else None,
-        "failing": list(map(masked, failing[:MOST_NAMED])),
+        "failing": list(map(mask, failing[:MOST_NAMED])),
         "seconds": round(sum(outcome.seconds for outcome in outcomes), 2),
         "suites": [
             {
-                "command": masked(outcome.command),
+                "command": mask(outcome.command),
                 "status": outcome.status,
-                "counts": outcome.report and outcome.report.counts,
+                "counts": outcome.counts,
                 "seconds": round(outcome.seconds, 2),
-                "output": "" if outcome.status == PASS else excerpt(outcome),
+                "output": "" if outcome.status == PASS else failures.excerpt(outcome),
             }
             for outcome in outcomes
         ],
     }
-
-
-def excerpt(outcome: Outcome) -> str:
-    """The first few failures in the runner's words, or else the end of its output."""
-    traces = [f"--- {c.name}\n{_ending(c.trace)}" for c in outcome.cases(FAILED)[:TRACES_SHOWN]]
-    return masked("\n".join(traces)) or _ending(outcome.output)
-
-
-def _ending(text: str) -> str:
-    lines = masked(text[-100_000:]).strip("\n").splitlines()[-LINES_SHOWN:]
-    return "\n".join(clip(line, 300) for line in lines)

@@ -11,13 +11,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.verify.process import Log, Process, spawn
+from forge_hooks.core.process import spawn
+from forge_hooks.verify.process import Log, Process, start_logged
 
 PATIENCE = 10.0  # seconds for a server to load pytest, or the libraries
 
 
 class Forks:
-    """Starts programs one at a time, as `spawn` does, which it falls back on."""
+    """Starts programs one at a time, as `start_logged` does, which it falls back on."""
 
     def __init__(self) -> None:
         self._servers: dict[object, _Server] = {}
@@ -26,10 +27,11 @@ class Forks:
         # macOS's system libraries do not survive a fork.
         if sys.platform == "linux" and list(argv[1:3]) == ["-m", "pytest"]:
             with suppress(OSError, Incomplete, subprocess.TimeoutExpired):
-                if (key := (argv[0], cwd, *env.items())) not in self._servers:
-                    self._servers[key] = _Server(argv[0], cwd, env)
+                python = argv[0]
+                if (key := (python, cwd, *env.items())) not in self._servers:
+                    self._servers[key] = _Server(python, cwd, env)
                 return self._servers[key].fork(argv[3:], log)
-        return spawn(argv, cwd, env, log)
+        return start_logged(argv, cwd, env, log)
 
     def close(self) -> None:
         for server in self._servers.values():
@@ -41,12 +43,17 @@ class _Server:
 
     def __init__(self, python: str, cwd: str, env: Mapping[str, str]) -> None:
         reading, writing = os.pipe()
-        self._answers, null = os.fdopen(reading, "rb", buffering=0), subprocess.DEVNULL
+        self._answers = os.fdopen(reading, "rb", buffering=0)
         with os.fdopen(writing, "wb"):
-            self._process = subprocess.Popen(
-                [python, "-m", "forge_forks", str(writing)], cwd=cwd, env=env, pass_fds=[writing],
-                stdin=subprocess.PIPE, stdout=null, stderr=null, bufsize=0, start_new_session=True,
-            )  # fmt: skip
+            self._process = spawn(
+                [python, "-m", "forge_forks", str(writing)],
+                cwd,
+                env,
+                stdin=subprocess.PIPE,
+                bufsize=0,
+                pass_fds=[writing],
+                start_new_session=True,
+            )
 
     def fork(self, arguments: Sequence[str], log: Log) -> _Fork:
         assert self._process.stdin

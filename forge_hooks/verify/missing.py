@@ -7,7 +7,7 @@ from functools import cached_property
 from posixpath import join
 
 from forge_hooks.core import requirements
-from forge_hooks.core.environment import folders_up
+from forge_hooks.core.paths import upward
 from forge_hooks.core.suites import Suite
 from forge_hooks.core.text import decode
 from forge_hooks.gates.symbols.python import distributions
@@ -25,13 +25,25 @@ NODE_PACKAGE = (
 PROGRAM = r"(?m)^(?:\S*sh|make\S*): (?:line )?(?:\d+: )?(\S+): (?:(?:command )?not found|No such)"
 # What Go, Cargo, Maven, Gradle and the Node package managers say when they cannot get one.
 UNREACHABLE = (
-    r"(?m)^.*(?:: (?:Get|reading) \"?https?:|module lookup disabled|missing go\.sum entry"
-    r"|go\.mod requires go >=|failed to get `.*` as a dependency|failed to download"
-    r"|you're using offline mode|requires rustc \d|rustup could not choose"
-    r"|toolchain '.*' is not installed|Could not (?:resolve (?:dependencies|all)|transfer artifact)"
-    r"|could not be resolved|Network access disabled|find the node_modules state file"
-    r"|canceled due to missing packages|JAVA_HOME .*not|Required package missing from disk"
-    r"|doesn't seem to (?:have been installed|be present in your lockfile)).*"
+    r": (Get|reading) \"?https?:",
+    r"module lookup disabled",
+    r"missing go\.sum entry",
+    r"go\.mod requires go >=",
+    r"failed to get `[^`]*` as a dependency",
+    r"failed to download",
+    r"you're using offline mode",
+    r"requires rustc \d",
+    r"rustup could not choose",
+    r"toolchain '[^']*' is not installed",
+    r"Could not (resolve (dependencies|all)|transfer artifact)",
+    r"could not be resolved",
+    r"Cannot find a Java installation|No matching toolchains found",
+    r"JAVA_HOME .{0,80}not",
+    r"Network access disabled",
+    r"find the node_modules state file",
+    r"canceled due to missing packages",
+    r"Required package missing from disk",
+    r"doesn't seem to (have been installed|be present in your lockfile)",
 )
 
 
@@ -43,10 +55,11 @@ class Inventory:
 
     def lacking(self, text: str) -> str:
         """What a failure's text shows to be absent, or nothing."""
+        modules = re.findall(PYTHON_MODULE, text) + re.findall(PYTHON_METADATA, text)
+        features = [fixture or keyword for fixture, keyword in re.findall(PYTEST_FEATURE, text)]
         absent = [
-            *filter(self._is_expected_module, re.findall(PYTHON_MODULE, text)),
-            *filter(self._is_expected_module, re.findall(PYTHON_METADATA, text)),
-            *filter(None, (self._plugin_for(a or b) for a, b in re.findall(PYTEST_FEATURE, text))),
+            *filter(self._is_expected_module, modules),
+            *filter(None, map(self._plugin_for, features)),
             *filter(self._is_declared_for_node, re.findall(NODE_PACKAGE, text)),
         ]
         return f"{absent[0]} is not installed in the project's environment" if absent else ""
@@ -55,8 +68,9 @@ class Inventory:
         """The same, for a runner that failed though no test did."""
         if found := re.search(PROGRAM, output):
             return f"{found[1]} is not installed"
-        if found := re.search(UNREACHABLE, output):
-            return f"a dependency is missing: {found[0].strip()}"
+        for line in output.splitlines():
+            if re.search("|".join(UNREACHABLE), line):
+                return f"a dependency is missing: {line.strip()}"
         return self.lacking(output)
 
     @cached_property
@@ -74,13 +88,13 @@ class Inventory:
         )
 
     def _plugin_for(self, feature: str) -> str | None:
-        start = f"pytest-{PLUGINS_FOR.get(feature, feature)[:4]}"
+        """A declared plugin that is absent, and whose name starts as the feature's does."""
+        start = f"pytest-{PLUGINS_FOR.get(feature, feature)[:4]}"  # `mocker` is pytest-mock's
         installed = distributions.installed(self.space.site_packages(self.suite.folder))
-        return min(
-            (p for p in self._declared - set(installed) if p.startswith(start)), default=None
-        )
+        absent = self._declared.difference(installed)
+        return min((name for name in absent if name.startswith(start)), default=None)
 
     def _is_declared_for_node(self, package: str) -> bool:
-        paths = (join(folder, "package.json") for folder in folders_up(self.suite.folder))
+        paths = (join(folder, "package.json") for folder in upward(self.suite.folder))
         manifests = (decode(self.space.snapshot.read(path) or b"") for path in paths)
         return any(re.search(rf'"{re.escape(package)}"\s*:', text) for text in manifests)

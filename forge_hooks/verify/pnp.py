@@ -7,7 +7,7 @@ import re
 
 MAPS = (".pnp.cjs", ".pnp.js", ".pnp.data.json")
 # A package with peers is named by a virtual folder, with a count in place of that many `../`.
-LOCATION = rb'("packageLocation": ")(?:(\./\.yarn/__virtual__/[^/"]+/)(\d+)/)?([^"]+)'
+LOCATION = rb'("packageLocation": ")(?:(\./\.yarn/__virtual__/[^/"]+/)(\d{1,3})/)?([^"]+)'
 
 
 def relocate(path: str, old_folder: str) -> None:
@@ -16,9 +16,9 @@ def relocate(path: str, old_folder: str) -> None:
 
     def moved(found: re.Match[bytes]) -> bytes:
         key, virtual, depth, rest = found.groups()
-        start = b".yarn" if virtual else b"."
+        start = b".yarn" if virtual else b"."  # what its path is relative to
         place = os.path.normpath(os.path.join(start, b"../" * int(depth or 0), rest))
-        if not place.startswith(b"../"):
+        if not place.startswith(b"../"):  # it lies in the project, and so in the copy too
             return found[0]
         way = os.path.relpath(os.path.join(old, place), os.path.join(folder, start)) + b"/"
         if virtual:

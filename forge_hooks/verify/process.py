@@ -1,4 +1,8 @@
-"""Running the repository's programs: any amount of output, and no process left behind."""
+"""Running the repository's programs: any amount of output, and no process left behind.
+
+`core.process.Child` is for our own short tools, whose output we read from a pipe. A test suite may
+run for minutes and start anything, so it writes to a file and leads a process group that we end.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +10,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,12 +20,14 @@ from threading import Event
 from typing import Protocol
 
 from forge_hooks.core.errors import BadInput, Incomplete
+from forge_hooks.core.process import spawn
 from forge_hooks.core.text import decode
 
 TICK = 0.03  # Popen.wait polls ever more slowly, so a longer one would notice the end late
-GRACE, TAIL, LONGEST_LINE = 2.0, 16_000, 1 << 20
+GRACE = 2.0  # seconds between asking a program to end and killing it
+TAIL, LONGEST_LINE = 16_000, 1 << 20  # bytes
 # Its input closes when we end, however we end. So not even `kill -9` leaves a test running.
-WATCHDOG = ("/bin/sh", "-c", 'read group || exit; read _; kill -s KILL -- "-$group"')
+WATCHDOG = 'read group || exit; read _; kill -s KILL -- "-$group"'
 
 
 class Timeout(Incomplete):
@@ -68,6 +75,9 @@ class Log:
         # Half a line could hold half a secret, which nothing would recognise.
         return (text.partition("\n")[2] if start else text).strip()
 
+    def last_line(self) -> str:
+        return self.tail().rpartition("\n")[2]
+
 
 class Process(Protocol):
     """The leader of a process group."""
@@ -80,17 +90,20 @@ class Process(Protocol):
 Start = Callable[[Sequence[str], str, Mapping[str, str], Log], Process]
 
 
-def spawn(argv: Sequence[str], cwd: str, env: Mapping[str, str], log: Log) -> Process:
-    null = subprocess.DEVNULL
+def through_shell(command: str) -> list[str]:
+    return ["/bin/sh", "-c", command]
+
+
+def interrupt_when_terminated() -> None:
+    """Make a request to end, or a closed terminal, tidy up as Ctrl-C does."""
+    for ending in signal.Signals:
+        if ending.name in ("SIGTERM", "SIGHUP"):  # Windows lacks the second
+            signal.signal(ending, signal.default_int_handler)
+
+
+def start_logged(argv: Sequence[str], cwd: str, env: Mapping[str, str], log: Log) -> Process:
     with open(log.path, "wb") as file:
-        try:
-            return subprocess.Popen(
-                argv, cwd=cwd, env=env, stdin=null, stdout=file, stderr=file, start_new_session=True
-            )
-        except FileNotFoundError:
-            raise Incomplete(f"{argv[0]} is not installed") from None
-        except OSError as error:
-            raise Incomplete(f"{argv[0]} cannot be started: {error.strerror}") from None
+        return spawn(argv, cwd, env, stdout=file, stderr=file, start_new_session=True)
 
 
 def execute(
@@ -100,9 +113,11 @@ def execute(
     log: Log,
     timeout: float,
     watch: Watch,
-    start: Start = spawn,
+    start: Start = start_logged,
 ) -> int:
     """The program's exit status, which is negative if a signal ended it."""
+    if sys.platform == "win32":
+        raise Incomplete("running a project's programs needs a POSIX system; on Windows, use WSL")
     watch.check()
     end = time.monotonic() + timeout
     with _ended_with_us(lambda: start(argv, cwd, env, log)) as process:
@@ -113,16 +128,14 @@ def execute(
             if time.monotonic() > end:
                 raise Timeout(f"it did not finish in {timeout:g} s")
             if watch.show:
-                watch.show(log.tail().rpartition("\n")[2])
+                watch.show(log.last_line())
 
 
 @contextmanager
 def _ended_with_us(start: Callable[[], Process]) -> Iterator[Process]:
-    null = subprocess.DEVNULL
-    # It starts first, so that no kill can fall between the two starts.
-    with subprocess.Popen(
-        WATCHDOG, bufsize=0, stdin=subprocess.PIPE, stdout=null, stderr=null, start_new_session=True
-    ) as watchdog:
+    # The watchdog starts first, so that no kill can fall between the two starts.
+    argv = through_shell(WATCHDOG)
+    with spawn(argv, os.sep, stdin=subprocess.PIPE, bufsize=0, start_new_session=True) as watchdog:
         assert watchdog.stdin
         process = start()
         try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from forge_hooks.core import actor, evidence
@@ -16,9 +16,11 @@ from forge_hooks.core.snapshot import Index, WorkTree
 class Drift:
     """What differs on disk after a run."""
 
-    edited: list[str]  # code or settings that were there before: the result is void
-    leftovers: list[str]  # what the tests wrote
-    same_code: set[str]  # fingerprints that differ from the tested one only by leftovers
+    # Code or settings that were there before. If there are any, the result is void.
+    edited: list[str] = field(default_factory=list)
+    leftovers: list[str] = field(default_factory=list)  # what the tests wrote
+    # The fingerprints that differ from the tested one only by leftovers.
+    same_code: set[str] = field(default_factory=set)
 
 
 def drift(repo: Repository, config: Config, before: dict[str, str]) -> Drift:
@@ -36,7 +38,8 @@ def drift(repo: Repository, config: Config, before: dict[str, str]) -> Drift:
     # Code that appeared during the run may be a test's output, but nothing says that it was tested.
     tested = {path: blob for path, blob in after.items() if path in before or not is_source(path)}
     tidy = {path: tested[path] for path in tested.keys() - set(leftovers)}
-    return Drift(edited, leftovers, set() if edited else set(map(evidence.digest, (tested, tidy))))
+    same_code = set() if edited else {evidence.digest(tested), evidence.digest(tidy)}
+    return Drift(edited, leftovers, same_code)
 
 
 def signature(repo: Repository, tip: str = "HEAD") -> dict[str, object]:

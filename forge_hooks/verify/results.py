@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-
-from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS
 
 PASSED, FAILED, SKIPPED = "passed", "failed", "skipped"
 
@@ -31,9 +28,6 @@ class Report:
     cases: list[Case] = field(default_factory=list)
     unnamed: Counter[str] = field(default_factory=Counter)
 
-    def __add__(self, other: Report) -> Report:
-        return Report(self.cases + other.cases, self.unnamed + other.unnamed)
-
     @property
     def counts(self) -> dict[str, int]:
         total = Counter(case.fate for case in self.cases) + self.unnamed
@@ -52,11 +46,15 @@ class Outcome:
     seconds: float = 0.0
     timed_out: bool = False
 
+    @property
+    def counts(self) -> dict[str, int] | None:
+        """None when the runner gave no report."""
+        return self.report.counts if self.report else None
+
+    @property
+    def account(self) -> str:
+        """One line on why it did not pass."""
+        return f"`{self.command}`: {self.cause}"
+
     def cases(self, fate: str) -> list[Case]:
         return [case for case in self.report.cases if case.fate == fate] if self.report else []
-
-
-def overall(statuses: Iterable[str]) -> str:
-    """Several runs as one. One with nothing to run does not hold the others back."""
-    seen = set(statuses)
-    return next((status for status in (FAIL, INCOMPLETE, PASS) if status in seen), NOT_CONFIGURED)

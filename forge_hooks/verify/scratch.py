@@ -6,13 +6,13 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 
 from forge_hooks.core.git import Repository, foreign_environment, names
+from forge_hooks.core.paths import is_inside
 from forge_hooks.core.snapshot import SUBMODULE, Commit, Snapshot
 from forge_hooks.core.state import FOLDER
-from forge_hooks.core.suites import is_inside
 from forge_hooks.verify import pnp
 from forge_hooks.verify.workspace import Workspace
 
@@ -22,6 +22,7 @@ CACHES = (
     "lcov.info", "worktrees",
 )  # fmt: skip
 LARGEST_EXTRA = 100_000_000  # an ignored file or folder over this size is left out
+BLOCK = 4096  # what a file costs besides its bytes
 
 
 def reopened(snapshot: Snapshot) -> Snapshot:
@@ -32,6 +33,7 @@ def reopened(snapshot: Snapshot) -> Snapshot:
 
 @contextmanager
 def copy_of(space: Workspace) -> Iterator[Workspace]:
+    """The only maker of scratch copies: `--staged`, the lenses and `calibrate` all come here."""
     snapshot = reopened(space.snapshot)
     snapshot.entries = space.snapshot.entries
     with tempfile.TemporaryDirectory(prefix="forge-", ignore_cleanup_errors=True) as parent:
@@ -39,8 +41,8 @@ def copy_of(space: Workspace) -> Iterator[Workspace]:
         _clone(snapshot, root)
         _copy_files(snapshot, root)
         _add_ignored(snapshot.repo, root)
-        yield replace(space, snapshot=snapshot, root=root)
-        snapshot.repo.close()
+        with closing(snapshot.repo):
+            yield replace(space, snapshot=snapshot, root=root)
 
 
 def _clone(snapshot: Snapshot, root: str) -> None:
@@ -112,9 +114,11 @@ def _copy(source: str, target: str) -> None:
 
 
 def _is_small(source: str) -> bool:
+    if os.path.islink(source):
+        return True
     size = os.lstat(source).st_size
-    for folder, _, files in () if os.path.islink(source) else os.walk(source):
-        size += sum(os.lstat(os.path.join(folder, name)).st_size + 4096 for name in files)
+    for folder, _, files in os.walk(source):
+        size += sum(os.lstat(os.path.join(folder, name)).st_size + BLOCK for name in files)
         if size > LARGEST_EXTRA:
             break
     return size <= LARGEST_EXTRA

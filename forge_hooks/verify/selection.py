@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from posixpath import join
 
-from forge_hooks.core.paths import JAVASCRIPT, suffix
-from forge_hooks.core.suites import Suite, is_inside
+from forge_hooks.core.paths import JAVASCRIPT, is_inside, suffix
+from forge_hooks.core.suites import Suite
 from forge_hooks.verify.runners import RUNNERS, can_select
 
 Selection = Mapping[Suite, Sequence[str]]  # the tests to run in each suite; none means all
@@ -16,9 +16,10 @@ RUNNERS_FOR = {
     ".py": ("pytest", "unittest", "django"),
     ".go": ("go",),
     ".rs": ("cargo",),
-    **dict.fromkeys((*JAVASCRIPT, ".vue", ".svelte"), ("node",)),
+    **dict.fromkeys((*JAVASCRIPT, ".vue", ".svelte"), ("node", "bun")),
     **dict.fromkeys((".java", ".kt"), ("maven", "gradle")),
 }
+TEST_FILE = r"(^|/)test[^/]*\.py$|_test\.(py|go)$|[._-](test|spec)\.[cm]?[jt]sx?$"
 
 
 def speaks(suite: Suite, path: str) -> bool:
@@ -43,13 +44,18 @@ def select(files: Iterable[str], suites: Sequence[Suite]) -> dict[Suite, list[st
     selection: dict[Suite, list[str]] = {}
     for path in files:
         for suite in owners(path, suites):
-            relative = path.removeprefix(f"{suite.folder}/")
-            selection.setdefault(suite, []).extend([relative] * can_select(suite))
+            chosen = selection.setdefault(suite, [])
+            if can_select(suite):
+                chosen.append(path.removeprefix(f"{suite.folder}/"))
     return selection
 
 
+def select_around(files: Sequence[str], suites: Sequence[Suite]) -> dict[Suite, list[str]]:
+    """The test files among these; for a fixture or a helper, the whole suite that may use it."""
+    shared = select((path for path in files if not is_test_file(path)), suites)
+    return select(filter(is_test_file, files), suites) | {suite: [] for suite in shared}
+
+
 def is_test_file(path: str) -> bool:
-    """Whether a runner would take it for tests, and not for their helper or data."""
-    return bool(
-        re.search(r"(^|/)test[^/]*\.py$|_test\.(py|go)$|[._-](test|spec)\.[cm]?[jt]sx?$", path)
-    )
+    """Whether it can be run by name. Anything else may be a helper or data for any test."""
+    return bool(re.search(TEST_FILE, path))

@@ -14,17 +14,19 @@ from forge_hooks.core.errors import BadInput, Incomplete, cause_of
 from forge_hooks.core.git import Repository
 from forge_hooks.core.progress import Progress
 from forge_hooks.core.snapshot import Commit
-from forge_hooks.core.suites import Suite, find_suites
+from forge_hooks.core.suites import Suite
 from forge_hooks.core.verdict import Verdict
 from forge_hooks.gates import floor
+from forge_hooks.gates.secrets import mask
 from forge_hooks.verify import provenance, scratch
-from forge_hooks.verify.base import BaseRun, masked, run_base
-from forge_hooks.verify.process import Watch
-from forge_hooks.verify.runners import recognised
+from forge_hooks.verify.base import BaseRun, run_base
 from forge_hooks.verify.selection import Selection, select
 from forge_hooks.verify.workspace import Workspace, forget_bytecode
 
 GATES = ("symbols", "weakening")
+MOST_CAUSES = 20
+# Turns the base run, which is still going on, into the verdict of the whole command.
+Judge = Callable[[Change, Workspace, Future[BaseRun]], Verdict]
 
 
 def run(
@@ -37,22 +39,18 @@ def run(
 ) -> Verdict:
     """Test what `change` leads to, by default the work tree, and record the result."""
     change = change or own_change(repo)
-    config = change.config
-    snapshot = scratch.reopened(change.after)
-    suites = list(map(recognised, find_suites(snapshot, config)))
-    selection = _predicted(change, suites) if predicted else dict.fromkeys(suites, ())
-    if suites and not selection:
+    space = Workspace.of(scratch.reopened(change.after), change.config)
+    selection = _predicted(change, space.suites) if predicted else dict.fromkeys(space.suites, ())
+    if space.suites and not selection:
         return Verdict(not_configured="no test is predicted for this change; run them all")
     judge = _deep_judge(change) if deep else _judge
     for file in change.select(".py"):
         forget_bytecode(repo.path(file.path))
     reuse = not (force or predicted)
     with Progress("verifying") as progress:
-        watch = Watch(
-            (lambda line: progress.advance(0, masked(line))) if sys.stderr.isatty() else None
-        )
-        space = Workspace(snapshot, config, suites, repo.root, watch)
-        with watch.workers(2) as pool:
+        if sys.stderr.isatty():
+            space.watch.show = lambda line: progress.advance(0, mask(line))
+        with space.watch.workers(2) as pool:
             base_run = pool.submit(run_base, space, change.scope, selection, reuse=reuse)
             pool.submit(_refresh_atlas, repo.root)
             verdict, base = judge(change, space, base_run), base_run.result()
@@ -79,7 +77,7 @@ def _judge(change: Change, _: Workspace, base_run: Future[BaseRun]) -> Verdict:
     return verdict
 
 
-def _deep_judge(change: Change) -> Callable[[Change, Workspace, Future[BaseRun]], Verdict]:
+def _deep_judge(change: Change) -> Judge:
     from forge_hooks.verify import deep
 
     return partial(deep.examine, lenses=deep.wired(change))
@@ -103,7 +101,7 @@ def _record(
 ) -> evidence.Record:
     if base.reused and not deep and base.reused.status == verdict.status:
         return base.reused
-    causes = [": ".join(filter(None, (f.path, f.message))) for f in verdict.errors[:20]]
+    causes = [": ".join(filter(None, (f.path, f.message))) for f in verdict.errors[:MOST_CAUSES]]
     tip = change.after.rev if isinstance(change.after, Commit) else "HEAD"
     facts = provenance.signature(change.repo, tip) | {
         "fingerprint": base.fingerprint,
@@ -112,7 +110,7 @@ def _record(
         **{key: base.tests[key] for key in ("command", "counts", "failing")},
         "deep": deep,
         "partial": predicted,
-        "causes": list(map(masked, causes + verdict.incomplete)),
+        "causes": list(map(mask, causes + verdict.incomplete)),
         "findings": {f.id: waivers.entry_for(f) for f in verdict.findings if f.gate != "verify"},
         "leftovers": base.drift.leftovers,
         "details": verdict.details,

@@ -20,6 +20,12 @@ LAYOUTS = [
     ({"package.json": '{"scripts": {"test": "echo Error: no test specified"}}'}, []),
     ({"package.json": SCRIPT, "pnpm-workspace.yaml": "", "a/package.json": SCRIPT}, ["node jest"]),
     ({"examples/a/package.json": SCRIPT, "examples/b/test_b.py": BARE}, []),
+    ({"package.json": "{}", "bun.lock": "", "a.test.ts": "import 'bun:test'"}, ["bun"]),
+    ({"package.json": "{}", "bun.lock": "", "a.test.ts": "import 'vitest'"}, []),
+    (
+        {"package.json": "{}", "bun.lock": "", "a/package.json": SCRIPT, "a/a.test.ts": "bun:test"},
+        ["node a jest"],
+    ),
     ({"go.mod": "", "a.go": "", "b/go.mod": "", "b/b_test.go": ""}, ["go b"]),
     ({"Cargo.toml": "", "member/Cargo.toml": ""}, ["cargo"]),
     ({"pom.xml": "", "a/pom.xml": "", "a/src/test/java/T.java": ""}, ["maven"]),
@@ -41,8 +47,16 @@ def test_suites_are_found_from_files_alone(repo, files, expected):
     assert has_suite(WorkTree(git), Config({})) == bool(expected)
 
 
-def test_the_setting_replaces_discovery(repo):
-    found = find_suites(
-        WorkTree(repo.write({"pytest.ini": ""}).open()), Config({"test": ["a", "b"]})
-    )
-    assert [suite.target for suite in found] == ["a", "b"]
+def test_the_setting_replaces_discovery_and_a_plain_call_keeps_its_runner(repo):
+    runners = {
+        "a": "command",
+        "uv run pytest -n auto": "pytest",
+        "pytest && b": "command",
+        "pytest # the quick ones": "command",
+        "go test ./a": "go",
+        "bun test": "bun",
+        "bun test:unit": "command",
+    }
+    tree = WorkTree(repo.write({"pytest.ini": ""}).open())
+    found = find_suites(tree, Config({"test": list(runners)}))
+    assert {suite.target: suite.runner for suite in found} == runners

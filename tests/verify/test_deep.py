@@ -155,6 +155,7 @@ def test_unittest_projects_are_traced_and_mutated(project):
     [
         ("node", "node --test", "const { it } = require('node:test');"),
         ("jest", "jest", ""),
+        ("bun", "bun test", "const { it } = require('bun:test');"),
     ],
 )
 def test_javascript_is_traced_and_mutated(project, program, script, prelude):
@@ -221,11 +222,25 @@ def test_semgrep_on_changed_lines(project):
     assert [(f["rule"], f["line"]) for f in report["findings"]] == [("no-eval", 2)]
 
 
+def test_a_new_javascript_test_that_needs_no_change(project):
+    need("node")
+    test = "const { it } = require('node:test'), a = require('./a'), { ok } = require('assert');\n"
+    files = {"package.json": '{"scripts": {"test": "node --test"}}', "a.js": "exports.n = 1"}
+    only(project.write(files), "new-tests")
+    test += "it('is some', () => ok(a.n > 0))\nit('is two', () => ok(a.n == 2))\n"
+    report = project.write({"a.js": "exports.n = 2", "a.test.js": test}).verify(deep=True)
+    assert [(f["symbol"], f["line"]) for f in report["findings"]] == [("is some", 2)]
+
+
 def test_stale_docs(project):
     docs = {"README.md": "The total is easy.\n\nCall `total`.\n", "CHANGES.md": "Added `total`.\n"}
-    only(project.write(docs | {"a.py": "def total(): ...\n"}), "stale-docs", test="true")
-    report = project.write({"a.py": "def add_up(): ...\n"}).verify(deep=True)
-    assert [(f["path"], f["line"]) for f in report["findings"]] == [("README.md", 3)]
+    docs["API.md"] = "`kept` and `default`\n`Cart.clearAll`\n"
+    script = "export class Cart { clearAll() {} kept() {} }\nexport default () => 1\n"
+    code = {"a.py": "def total(): ...\n", "b.ts": script, "c.go": "package c\nfunc kept() {}\n"}
+    only(project.write(docs | code), "stale-docs", test="true")
+    project.write({"a.py": "def add_up(): ...\n", "b.ts": "export class Cart {}\n"})
+    found = [(f["path"], f["line"]) for f in project.verify(deep=True)["findings"]]
+    assert found == [("API.md", 2), ("README.md", 3)]
 
 
 def test_the_users_own_lenses_and_the_budget(project):

@@ -9,7 +9,7 @@ import pytest
 
 from forge_hooks.verify.forks import Forks
 from forge_hooks.verify.process import Log, Timeout, Watch, execute
-from forge_hooks.verify.workspace import PROBE
+from forge_hooks.verify.variables import PROBE
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 

@@ -2,12 +2,17 @@
 
 import os
 import re
+import time
 from pathlib import Path
 
 import pytest
 
 from forge_hooks.core.change import Change
-from forge_hooks.verify import scratch, summaries
+from forge_hooks.core.suites import Suite
+from forge_hooks.verify import scratch
+from forge_hooks.verify.reports import printed
+from forge_hooks.verify.runners import java
+from forge_hooks.verify.runners.launch import Request
 from forge_hooks.verify.workspace import Workspace
 from tests.scratch import REAL_HOME, need
 
@@ -23,6 +28,7 @@ CASES = """
             self.assertEqual(1, 2)
 """
 JS = "it('good', () => {}); it('bad', () => { throw new Error('wrong') });"
+BUN = "import { describe, it } from 'bun:test';"
 GO = 'package a\nimport "testing"\nfunc TestGood(t *testing.T) {}\n'
 CARGO = '[package]\nname = "a"\nversion = "0.1.0"\n[lib]\ndoctest = false\n'
 
@@ -42,6 +48,14 @@ PROJECTS = {
     "jest": (node("jest"), "test/a.test.js > bad"),
     "vitest": (node("vitest --globals"), "test/a.test.js > bad"),
     "mocha": (node("mocha --reporter dot"), "bad"),
+    "bun": (
+        {
+            "package.json": "{}",
+            "bun.lock": "",
+            "a.test.js": BUN + f"describe('x', () => {{ {JS} }})",
+        },
+        "a.test.js > x > bad",
+    ),
     "go": (
         {
             "go.mod": "module a\n",
@@ -90,9 +104,43 @@ def test_every_suite_of_a_monorepo_runs_once(project):
 
 
 def test_printed_failures_count_only_with_the_runners_totals():
-    assert summaries.read(["not ok 1 - printed by a test"]) is None
-    report = summaries.read(["FAIL: test_a (m.T)", "Ran 3 tests in 0.1s", "", "OK (skipped=1)"])
+    assert printed.read(["not ok 1 - printed by a test"]) is None
+    report = printed.read(["FAIL: test_a (m.T)", "Ran 3 tests in 0.1s", "", "OK (skipped=1)"])
     assert report.counts == {"passed": 2, "failed": 0, "skipped": 1}
+
+
+JAVA_REPORT = """<testsuite><testcase classname="shop.TaxTest$Inner" name="adds()"><failure>wrong
+\tat app//org.junit.jupiter.api.Assertions.fail(Assertions.java:1)
+\tat app//shop.Tax.add(Tax.java:3)
+\tat app//shop.TaxTest$Inner.lambda$adds$0(TaxTest.java:7)
+\tat java.base/java.lang.reflect.Method.invoke(Method.java:569)
+</failure></testcase></testsuite>"""
+
+
+def test_a_java_failure_has_its_place_and_an_old_report_is_not_read(project):
+    source, reports = "a/src/test/java/shop/TaxTest.java", "a/build/test-results/test"
+    project.commit({"settings.gradle": "", source: "", ".gitignore": "build\n"})
+    change = Change.worktree(project.open())
+    space = Workspace.of(change.after, change.config)
+    launch = java.gradle(Request(space.suites[0], space, os.devnull))
+    for name, age in (("old", 60), ("new", -60)):
+        project.write({f"{reports}/TEST-{name}.xml": JAVA_REPORT})
+        os.utime(project.path / reports / f"TEST-{name}.xml", (time.time() - age,) * 2)
+    [case] = launch.read(None).cases
+    assert (case.path, case.line) == (source, 7)
+    assert re.findall(r"\w+\.java", case.trace) == ["Tax.java", "TaxTest.java"]
+
+
+@pytest.mark.parametrize(("stored", "program"), [("8.1-bin", "./gradlew"), ("8.10-bin", "gradle")])
+def test_a_wrapper_is_used_only_if_its_version_is_here(project, monkeypatch, stored, program):
+    monkeypatch.setenv("GRADLE_USER_HOME", str(project.path / "home"))
+    settings = "distributionUrl=https\\://example.invalid/gradle-8.1-bin.zip\r\n"
+    project.write({"gradle/wrapper/gradle-wrapper.properties": settings, "gradlew": ""})
+    project.write({f"home/wrapper/dists/gradle-{stored}/a": ""})
+    (project.path / "gradlew").chmod(0o755)
+    change = Change.worktree(project.open())
+    request = Request(Suite("gradle"), Workspace.of(change.after, change.config), os.devnull)
+    assert java.gradle(request).command[0] == program
 
 
 def test_a_copy_of_yarns_map_still_leads_to_the_cache(project):
@@ -102,7 +150,7 @@ def test_a_copy_of_yarns_map_still_leads_to_the_cache(project):
     project.commit({".gitignore": ".pnp.*\n"})
     repo = project.write({".pnp.cjs": rows}).open()
     change = Change.worktree(repo)
-    with scratch.copy_of(Workspace(change.after, change.config, [], repo.root)) as copy:
+    with scratch.copy_of(Workspace.of(change.after, change.config)) as copy:
         moved = re.findall(r': "(.*)"', Path(copy.path(".pnp.cjs")).read_text())
         depth, rest = moved[3].removeprefix(f"{virtual}/").split("/", 1)
         reached = copy.path(moved[2]), copy.path(".yarn/" + "../" * int(depth) + rest)

@@ -190,6 +190,13 @@ def test_staged_tests_the_index_through_an_editable_install(shop, install):
     assert source.read_text() == sound
 
 
+def test_a_packages_source_goes_ahead_of_an_installed_release(project):
+    manifest = '[project]\nauthors = [{name = "Dev"}]\nname = "Left.Pad"\n'
+    project.write({"pyproject.toml": manifest, "src/left_pad/__init__.py": ""})
+    project.commit(settings(test='test "${PYTHONPATH%%:*}" = "$PWD/src"'))
+    assert project.verify()["status"] == "PASS"
+
+
 def test_a_copy_that_loads_the_real_tree_proves_nothing(shop):
     loader = f"""
         import importlib.util, sys

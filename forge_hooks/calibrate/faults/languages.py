@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from forge_hooks.core.grammars import grammar_for
+from forge_hooks.atlas.languages import name_for
+from forge_hooks.verify.source import TYPES_ALONE
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Language:
     new_import: str  # of the package {0}
     constant: str  # named {0}, which holds the text {1}
     skips: dict[str, str]  # the line that skips a test, by a pattern that the file must match
-    leave: str = "return;"
+    leave: str = "return;"  # a statement that ends a test
     nothing: str = ""  # what stands in for a statement that is removed
 
 
@@ -105,12 +106,15 @@ JAVA = Language(
     skips={"jupiter": "@org.junit.jupiter.api.Disabled", "org.junit": "@org.junit.Ignore"},
     leave="if (true) return;",  # Java refuses code that cannot be reached
 )
-BY_GRAMMAR: dict[str | None, Language] = {
-    "python": PYTHON, "go": GO, "rust": RUST, "java": JAVA,
-    **dict.fromkeys(("javascript", "typescript", "tsx"), JAVASCRIPT),
-}  # fmt: skip
+LANGUAGES: dict[str | None, Language] = {
+    "python": PYTHON,
+    "javascript": JAVASCRIPT,
+    "go": GO,
+    "rust": RUST,
+    "java": JAVA,
+}
 
 
 def language_of(path: str) -> Language | None:
     """None for another language, and for a file of types alone."""
-    return None if path.endswith((".pyi", ".d.ts")) else BY_GRAMMAR.get(grammar_for(path))
+    return None if path.endswith(TYPES_ALONE) else LANGUAGES.get(name_for(path))

@@ -3,40 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from forge_hooks.calibrate.faults.model import Form, Site, Source
+from forge_hooks.calibrate.faults.languages import JAVASCRIPT, PYTHON
+from forge_hooks.calibrate.faults.model import Form, Site, Target
 from forge_hooks.core.grammars import text_of
-from forge_hooks.core.text import clip
-from forge_hooks.verify import source as statements
-from forge_hooks.verify.base import masked
-from forge_hooks.verify.source.model import BLUNT, Edit
-
-SWAPS = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", "&&": "||", "-": "+"}
-BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+from forge_hooks.verify.source import mutants, swaps
+from forge_hooks.verify.source.edits import Edit
+from forge_hooks.verify.source.faults import BLUNT
 
 
-def _mutated(source: Source) -> Iterator[Site]:
-    is_dynamic = source.grammar in statements.DIALECTS
-    for edit in source.shuffled(_mutants(source)) if is_dynamic else _swaps(source):
-        before = source.content[edit.start : edit.end].decode(errors="replace")
-        was, now = (clip(" ".join(masked(text).split()), 50) for text in (before, edit.text))
-        yield f"`{was}` became `{now}`", [edit]
+def _mutated(target: Target) -> Iterator[Site]:
+    is_dynamic = target.language in (PYTHON, JAVASCRIPT)
+    for edit in _mutants(target) if is_dynamic else _swapped_operators(target):
+        before, after = edit.shown(target.content, 50)
+        yield f"`{before}` became `{after}`", [edit]
 
 
-def _mutants(source: Source) -> Iterator[Edit]:
+def _mutants(target: Target) -> list[Edit]:
     """Those of `forge verify --deep`, but for the blunt ones, which mostly crash."""
-    shift = len(BYTE_ORDER_MARK) * source.content.startswith(BYTE_ORDER_MARK)
-    for mutant in statements.mutants(source.path, source.content):
-        if mutant.kind != BLUNT:
-            yield replace(mutant.edit, start=mutant.edit.start + shift, end=mutant.edit.end + shift)
+    found = mutants(target.path, target.content)
+    return target.shuffled(mutant.edit for mutant in found if mutant.kind != BLUNT)
 
 
-def _swaps(source: Source) -> Iterator[Edit]:
-    """In a compiled language only operators change, so that the types still fit."""
-    own_tests = source.content.find(b"#[cfg(test)]")
-    for node in source.find("(binary_expression operator: _ @it)"):
-        if (swap := SWAPS.get(text_of(node))) and not 0 <= own_tests < node.start_byte:
+def _swapped_operators(target: Target) -> Iterator[Edit]:
+    code = target.content.partition(b"#[cfg(test)]")[0]  # Rust's tests follow its code
+    for node in target.find("(binary_expression operator: _ @it)"):
+        if (swap := swaps.COMPILED.get(text_of(node))) and node.start_byte < len(code):
             yield Edit.replacing(node, swap)
 
 

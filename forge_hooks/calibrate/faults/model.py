@@ -14,12 +14,14 @@ from forge_hooks.calibrate.faults.languages import Language, language_of
 from forge_hooks.core import grammars
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
-from forge_hooks.verify.source.model import Edit, apply
+from forge_hooks.core.text import decode
+from forge_hooks.verify.source import parse
+from forge_hooks.verify.source.edits import Edit, apply
 
 LARGEST_FILE = 300_000  # nobody wrote a larger one by hand
 Item = TypeVar("Item")
 Site = tuple[str, Sequence[Edit]]  # what is done, in words, and the edits that do it
-Form = Callable[["Source"], Iterable[Site]]  # every place for one form of fault, in random order
+Form = Callable[["Target"], Iterable[Site]]  # every place for one form of fault, in random order
 
 
 @dataclass
@@ -35,7 +37,9 @@ class Fault:
 
 
 @dataclass
-class Source:
+class Target:
+    """A file in which faults are planted. `tree` is the repository, `chance` its seeded dice."""
+
     tree: Change
     path: str
     content: bytes
@@ -45,20 +49,19 @@ class Source:
     chance: Random
 
     @classmethod
-    def read(cls, tree: Change, file: ChangedFile, chance: Random) -> Source | None:
+    def read(cls, tree: Change, file: ChangedFile, chance: Random) -> Target | None:
         """None for a file in another language, and for one that is huge or does not parse."""
         grammar, language = grammars.grammar_for(file.path), language_of(file.path)
         if not (grammar and language and file.content) or len(file.content) > LARGEST_FILE:
             return None
-        if (root := grammars.parse(grammar, file.content)).has_error:
-            return None
-        return cls(tree, file.path, file.content, grammar, language, root, chance)
+        root = parse(file.path, file.content)
+        return cls(tree, file.path, file.content, grammar, language, root, chance) if root else None
 
     def faults(self, kind: str, name: str, form: Form) -> Iterator[Fault]:
         """A fault that broke the syntax would be caught for the wrong reason, so none does."""
         for what, edits in form(self):
             content = apply(self.content, edits)
-            if not grammars.parse(self.grammar, content).has_error:
+            if parse(self.path, content):
                 line = self.content.count(b"\n", 0, edits[0].start) + 1
                 yield Fault(kind, name, self.path, line, what, content, self.content)
 
@@ -88,8 +91,8 @@ class Source:
     def before(self, node: Node, text: str) -> Edit:
         """The edit that puts a statement or a decorator ahead of a node."""
         start = node.start_byte
-        indent = self.content[start - node.start_point.column : start].decode(errors="replace")
-        return Edit(start, start, f"{text}; " if indent.strip() else f"{text}\n{indent}")
+        indent = decode(self.content[start - node.start_point.column : start])
+        return Edit.inserting(start, f"{text}; " if indent.strip() else f"{text}\n{indent}")
 
 
 @cache

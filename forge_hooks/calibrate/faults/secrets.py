@@ -7,8 +7,8 @@ from functools import partial
 from random import Random
 from string import ascii_letters, ascii_uppercase, digits
 
-from forge_hooks.calibrate.faults.model import Form, Site, Source
-from forge_hooks.verify.source.model import Edit
+from forge_hooks.calibrate.faults.model import Form, Site, Target
+from forge_hooks.verify.source.edits import Edit
 
 ALPHANUMERIC, BASE32, HEX = ascii_letters + digits, ascii_uppercase + "234567", digits + "abcdef"
 NEUTRAL_NAMES = ("UPSTREAM", "DEFAULT_ACCOUNT", "BILLING")
@@ -40,11 +40,11 @@ SHAPES: dict[str, tuple[str, Callable[[Random], str]]] = {
 }
 
 
-def _added(form: str, source: Source) -> Iterator[Site]:
+def _added(form: str, target: Target) -> Iterator[Site]:
     name, make = SHAPES[form]
-    name = name or source.chance.choice(NEUTRAL_NAMES)
-    line, end = source.language.constant.format(name, make(source.chance)), len(source.content)
-    yield f"`{name}` was given a fake {form}", [Edit(end, end, f"\n{line}\n")]
+    name = name or target.chance.choice(NEUTRAL_NAMES)
+    line, end = target.language.constant.format(name, make(target.chance)), len(target.content)
+    yield f"`{name}` was given a fake {form}", [Edit.inserting(end, f"\n{line}\n")]
 
 
 FORMS: dict[str, Form] = {form: partial(_added, form) for form in SHAPES}

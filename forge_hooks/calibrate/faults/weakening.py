@@ -8,55 +8,59 @@ from functools import partial
 
 from tree_sitter import Node
 
-from forge_hooks.calibrate.faults.model import Form, Site, Source
+from forge_hooks.atlas.languages.trees import field, is_inside
+from forge_hooks.calibrate.faults.languages import GO, RUST
+from forge_hooks.calibrate.faults.model import Form, Site, Target
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.text import decode
-from forge_hooks.verify.source.model import Edit
+from forge_hooks.verify.source.edits import Edit
 
 ASSERTION = re.compile(r"(await |self\.|Assert\w*\.)?(assert|expect\(|require\.|t\.(Error|Fatal))")
 Test = dict[str, Node]  # the captures of `Language.tests`
-Weakening = Callable[[Source, Test, list[Node]], list[Edit]]
+Weakening = Callable[[Target, Test, list[Node]], list[Edit]]
 
 
-def _one_assertion(source: Source, _: Test, assertions: list[Node]) -> list[Edit]:
-    return [Edit.replacing(assertions[0], source.language.nothing)] if assertions[1:] else []
+def _one_assertion(target: Target, _: Test, assertions: list[Node]) -> list[Edit]:
+    return [Edit.replacing(assertions[0], target.language.nothing)] if len(assertions) > 1 else []
 
 
-def _every_assertion(source: Source, _: Test, assertions: list[Node]) -> list[Edit]:
-    return [Edit.replacing(node, source.language.nothing) for node in assertions]
+def _every_assertion(target: Target, _: Test, assertions: list[Node]) -> list[Edit]:
+    return [Edit.replacing(node, target.language.nothing) for node in assertions]
 
 
-def _skipped(source: Source, test: Test, _: list[Node]) -> list[Edit]:
+def _skipped(target: Target, test: Test, _: list[Node]) -> list[Edit]:
     if runner := test.get("runner"):
-        return [Edit(runner.end_byte, runner.end_byte, ".skip")]
-    place = test["body"].named_children[0] if source.grammar == "go" else test["it"]
-    skips, text = source.language.skips, decode(source.content)
-    return [source.before(place, skips[sign]) for sign in skips if re.search(sign, text)][:1]
+        return [Edit.inserting(runner.end_byte, ".skip")]
+    place = test["body"].named_children[0] if target.language is GO else test["it"]
+    for sign, line in target.language.skips.items():
+        if re.search(sign, decode(target.content)):
+            return [target.before(place, line)]
+    return []
 
 
-def _left_early(source: Source, test: Test, _: list[Node]) -> list[Edit]:
-    if source.grammar == "rust" and test["it"].child_by_field_name("return_type"):
+def _left_early(target: Target, test: Test, _: list[Node]) -> list[Edit]:
+    if target.language is RUST and field(test["it"], "return_type"):
         return []  # it would not compile
-    return [source.before(test["body"].named_children[0], source.language.leave)]
+    return [target.before(test["body"].named_children[0], target.language.leave)]
 
 
-def _deleted(source: Source, test: Test, _: list[Node]) -> list[Edit]:
-    return [source.removal(test["it"])]
+def _deleted(target: Target, test: Test, _: list[Node]) -> list[Edit]:
+    return [target.removal(test["it"])]
 
 
-def _sites(form: str, weaken: Weakening, source: Source) -> Iterator[Site]:
+def _sites(form: str, weaken: Weakening, target: Target) -> Iterator[Site]:
     """Only a test that asserts something can be made to assert less."""
-    for test in source.matches(source.language.tests):
-        statements = source.find(source.language.statements, test["body"])
+    for test in target.matches(target.language.tests):
+        statements = target.find(target.language.statements, test["body"])
         found = [node for node in statements if ASSERTION.match(text_of(node))]
         outermost = [node for node in found if not any(_holds(other, node) for other in found)]
-        if outermost and (edits := weaken(source, test, outermost)):
+        if outermost and (edits := weaken(target, test, outermost)):
             name = text_of(test["name"]).strip("'\"")
             yield f"`{name}`: {form}", edits
 
 
 def _holds(outer: Node, inner: Node) -> bool:
-    return outer.start_byte < inner.start_byte < outer.end_byte
+    return outer != inner and is_inside(inner, outer)
 
 
 WEAKENINGS: dict[str, Weakening] = {

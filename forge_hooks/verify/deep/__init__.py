@@ -74,14 +74,15 @@ def examine(
     for opinion in opinions.values():
         floor.settle(change, opinion.verdict)
     base = base_run.result().verdict
-    verdict, ran = consensus(base, list(opinions.values())), base.status == PASS
-    if ran and change.scope == WORKTREE and drift(change.repo, change.config, code).edited:
+    verdict, passed = consensus(base, list(opinions.values())), base.status == PASS
+    if passed and change.scope == WORKTREE and drift(change.repo, change.config, code).edited:
         verdict.incomplete.append("the code changed while the lenses ran; run again")
     measured = {path for opinion in opinions.values() for path in opinion.measured}
+    unexamined = {file.path for file in subject.code} - measured if passed else set()
     verdict.details |= {
         "waived": [waiver for opinion in opinions.values() for waiver in opinion.waived],
         "lenses": [opinion.row(name) for name, opinion in opinions.items()],
-        "unexamined": sorted({file.path for file in subject.code if ran} - measured),
+        "unexamined": sorted(unexamined),
     }
     return verdict
 
@@ -89,7 +90,9 @@ def examine(
 def _gather(
     subject: Subject, base_run: Future[BaseRun], lenses: dict[str, Lens]
 ) -> dict[str, Opinion]:
-    watch, static = subject.space.watch, [n for n in lenses if lenses[n] is STATIC.get(n)]
+    watch = subject.space.watch
+    # A command of the user's own may have taken the name of one of ours.
+    static = [name for name in lenses if lenses[name] is STATIC.get(name)]
     early = [name for name in EARLY if lenses.get(name) is RUNNING[name]]
     opinions = {name: Opinion("the tests did not pass", skipped=NOT_RUN) for name in lenses}
     with watch.workers(len(lenses) or 1) as pool:

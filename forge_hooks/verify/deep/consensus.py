@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from forge_hooks.core.verdict import FAIL, PASS, Verdict
-from forge_hooks.verify.base import masked
+from forge_hooks.gates.secrets import mask
 
 NOT_APPLICABLE, NOT_RUN = "NOT_APPLICABLE", "NOT_RUN"
 
@@ -17,8 +17,8 @@ class Opinion:
     evidence: str  # one line for the table
     verdict: Verdict = field(default_factory=Verdict)
     measured: Collection[str] = ()  # the files whose tests it put to the proof
-    skipped: str = ""
-    static: bool = False
+    skipped: str = ""  # NOT_APPLICABLE or NOT_RUN, if it has no verdict
+    static: bool = False  # it ran none of the project's code
     seconds: float = 0.0
 
     @classmethod
@@ -34,7 +34,7 @@ class Opinion:
         return self.verdict.details.get("waived", [])
 
     def row(self, name: str) -> dict[str, object]:
-        seconds, evidence = round(self.seconds, 2), masked(self.evidence)
+        seconds, evidence = round(self.seconds, 2), mask(self.evidence)
         return {"name": name, "status": self.status, "seconds": seconds, "evidence": evidence}
 
 

@@ -17,11 +17,12 @@ Lines = dict[str, dict[int, bool]]  # by path and line: whether a test executed 
 Hit = tuple[str, int, bool]  # the path is the tool's own spelling
 
 LCOV_NAMES = (".lcov", "lcov.info", "coverage.info")
-GO_BLOCK = re.compile(r"(.+):(\d+)\.\d+,(\d+)\.\d+ [1-9]\d* (\d+)$")
-NO_STATEMENT = re.compile(r"\s*(//.*|[)}\],;]*|\} else \{|func .*\{|default:)\s*$")
+GO_BLOCK = re.compile(r"(.+):(\d{1,7})\.\d+,(\d{1,7})\.\d+ [1-9]\d* (\d+)$")
+NO_STATEMENT = re.compile(r"//.*|[)}\],;]*|\} else \{|func .*\{|default:")
 
 
 def may_measure(suite: Suite, path: str) -> bool:
+    """Whether the suite may write a profile of a file that takes no probes."""
     if suite.runner == "command":
         return True
     own_language = path.endswith((".go", ".vue", ".svelte"))
@@ -29,28 +30,35 @@ def may_measure(suite: Suite, path: str) -> bool:
 
 
 def options(copy: Workspace, suite: Suite) -> list[str]:
-    return [f"-coverprofile={copy.root}.cover", "-coverpkg=./..."] if suite.runner == "go" else []
+    if suite.runner != "go":
+        return []
+    return [f"-coverprofile={copy.beside('cover')}", "-coverpkg=./..."]
 
 
 def add(lines: Lines, copy: Workspace, suite: Suite, files: Sequence[ChangedFile]) -> None:
     """Add what the suite's run says of the changed lines of these files."""
+    if not files:
+        return
     texts = {file.path: decode(file.content or b"").split("\n") for file in files}
     by_path = {file.path: file for file in files}
-    for path, line, executed in _hits(copy, suite) if files else ():
+    hits = _go_hits(copy, suite) if suite.runner == "go" else _lcov_hits(copy, suite)
+    for path, line, executed in hits:
         if file := by_path.get(path):
             known = lines.setdefault(path, {})
-            if file.adds(line) and not NO_STATEMENT.match("".join(texts[path][line - 1 : line])):
+            text = texts[path][line - 1] if 0 < line <= len(texts[path]) else ""
+            if file.adds(line) and not NO_STATEMENT.fullmatch(text.strip()):
                 known[line] = executed or known.get(line, False)
 
 
-def _hits(copy: Workspace, suite: Suite) -> Iterator[Hit]:
-    if suite.runner == "go":
-        manifest = decode(copy.snapshot.read(os.path.join(suite.folder, "go.mod")) or b"")
-        module = "".join(re.findall(r'(?m)^module\s+"?([^\s"]+)', manifest)) + "/"
-        if os.path.exists(profile := f"{copy.root}.cover"):
-            for path, line, executed in go_profile(Log(profile).lines()):
-                yield os.path.join(suite.folder, path.removeprefix(module)), line, executed
-        return
+def _go_hits(copy: Workspace, suite: Suite) -> Iterator[Hit]:
+    manifest = decode(copy.snapshot.read(os.path.join(suite.folder, "go.mod")) or b"")
+    module = "".join(re.findall(r'(?m)^module\s+"?([^\s"]+)', manifest))
+    if os.path.exists(profile := copy.beside("cover")):
+        for path, line, executed in go_profile(Log(profile).lines()):
+            yield os.path.join(suite.folder, path.removeprefix(f"{module}/")), line, executed
+
+
+def _lcov_hits(copy: Workspace, suite: Suite) -> Iterator[Hit]:
     for report in _lcov_files(copy):
         for path, line, executed in lcov(Log(report).lines()):
             full = os.path.join(copy.root, suite.folder, path)
@@ -77,5 +85,5 @@ def lcov(rows: Iterable[str]) -> Iterator[Hit]:
     for row in rows:
         if row.startswith("SF:"):
             path = row[3:]
-        elif found := re.match(r"DA:(\d+),(\d+)", row):
-            yield path, int(found[1]), int(found[2]) > 0
+        elif found := re.match(r"DA:(\d{1,9}),(\d+)", row):
+            yield path, int(found[1]), bool(found[2].strip("0"))

@@ -34,7 +34,8 @@ def address(suite: Suite, case: Case) -> str:
     if suite.runner == "pytest":
         return case.name if case.path else ""
     if suite.runner in ("unittest", "django"):
-        return case.name if "setUp" not in case.name and "tearDown" not in case.name else ""
+        is_fixture = "setUp" in case.name or "tearDown" in case.name
+        return "" if is_fixture else case.name
     return case.path or ""
 
 
@@ -46,5 +47,9 @@ def finished(copy: Workspace, suite: Suite, only: Sequence[str] = ()) -> Outcome
     """A run that came to an end. Tests and code of different ages may fail in any way."""
     outcome = run_suite(copy, suite, only, trial=True)
     if outcome.status == INCOMPLETE and not outcome.report:
-        raise Incomplete(f"in a scratch copy, `{outcome.command}`: {outcome.cause}")
+        raise unfinished(outcome)
     return outcome
+
+
+def unfinished(outcome: Outcome) -> Incomplete:
+    return Incomplete(f"in a scratch copy, {outcome.account}")

@@ -33,8 +33,9 @@ class Subject:
             for file in self.files
             if file.status != ADDED and file.mode != SUBMODULE
         }
-        for file in self.files:
+        for file in self.files:  # each is read on first use, which must be in this thread
             _ = file.content, file.old_content, file.added
+        self.base_seconds = self.began = 0.0  # see `start_clock`
         self._trace: Trace | None = None
         self._tracing = Lock()
 

@@ -11,24 +11,26 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, product
 
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.core.paths import JAVASCRIPT
-from forge_hooks.core.suites import Suite, is_inside
+from forge_hooks.core.paths import JAVASCRIPT, is_inside, upward
+from forge_hooks.core.suites import Suite
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, PASS
 from forge_hooks.verify import scratch
 from forge_hooks.verify.deep import profiles
 from forge_hooks.verify.deep.changed import Altered, altered, needs_tests
-from forge_hooks.verify.deep.reruns import only_failing
+from forge_hooks.verify.deep.reruns import only_failing, unfinished
 from forge_hooks.verify.process import Log
 from forge_hooks.verify.results import FAILED, Outcome
 from forge_hooks.verify.selection import speaks
 from forge_hooks.verify.suite_run import run_suite
-from forge_hooks.verify.workspace import PROBE, Workspace
+from forge_hooks.verify.variables import PROBE, source_folder
+from forge_hooks.verify.workspace import Workspace
 
 ANY_TEST = ""  # ran outside any test that we can name, as at import
+BUILD_FOLDERS = ("dist", "lib", "build")
 
 
 @dataclass
@@ -44,11 +46,12 @@ class Trace:
         """Before a lens blames the tests: a test that broke in the copy may have been the one."""
         for outcome in self.broken.values():
             first = "".join(f" ({case.name})" for case in outcome.cases(FAILED)[:1])
-            raise Incomplete(f"in a scratch copy, `{outcome.command}`: {outcome.cause}{first}")
+            raise Incomplete(f"{unfinished(outcome)}{first}")
 
 
 def trace(files: Sequence[ChangedFile], space: Workspace, strict: bool) -> Trace:
-    found = Trace({p: a for p, a in altered(files, strict).items() if _has_suite(space, p)})
+    changed = altered(files, strict)
+    found = Trace({path: changed[path] for path in changed if _has_suite(space, path)})
     others = [file for file in files if needs_tests(file) and file.path not in found.altered]
     probed = [path for path, statements in found.altered.items() if statements]
     suites = [
@@ -64,8 +67,8 @@ def trace(files: Sequence[ChangedFile], space: Workspace, strict: bool) -> Trace
         except Incomplete as error:
             found.fault = str(error)
     for path, statements in found.altered.items():
-        found.lines[path] = {a.statement.line: True for a in statements}
-        found.lines[path] |= {a.statement.line: False for a in statements if a not in found.tests}
+        missed = {a.statement.line for a in statements if a not in found.tests}
+        found.lines[path] = {a.statement.line: a.statement.line not in missed for a in statements}
     return found
 
 
@@ -74,28 +77,34 @@ def _has_suite(space: Workspace, path: str) -> bool:
 
 
 def _measure(found: Trace, copy: Workspace, suites: list[Suite], others: list[ChangedFile]) -> None:
-    log, loaded = Log(f"{copy.root}.hits"), set[str]()
+    log, loaded = Log(copy.beside("hits")), set[str]()
     probes = _plant(found, copy, log.path)
     for suite in suites:
-        outcome = _run(copy, suite, log.path)
-        profiles.add(found.lines, copy, suite, others)
-        if outcome.status == PASS:
-            found.passed[suite] = outcome
-        if outcome.status == FAIL:  # it has just passed outside the copy, so perhaps a flake
-            outcome = _run(copy, suite, log.path, only_failing(suite, outcome))
-            profiles.add(found.lines, copy, suite, others)
-        if outcome.status == INCOMPLETE:
-            raise Incomplete(f"in a scratch copy, `{outcome.command}`: {outcome.cause}")
-        if outcome.status == FAIL:
-            found.broken[suite] = outcome
+        _observe(found, copy, suite, others)
         for number, test in _hits(log, copy.path(suite.folder)):
             if isinstance(probe := probes[number], str):
                 loaded.add(probe)
             else:
                 found.tests.setdefault(probe, {}).setdefault(suite, []).append(test)
     for path in {probe for probe in probes.values() if isinstance(probe, str)} - loaded:
-        if twin := _built_twin(copy, path):
+        find_twin = _build_of if path.endswith(JAVASCRIPT) else _install_of
+        if twin := find_twin(copy, path):
             raise Incomplete(f"the tests never load {path}; they seem to run its build in {twin}")
+
+
+def _observe(found: Trace, copy: Workspace, suite: Suite, others: list[ChangedFile]) -> None:
+    """Run one suite with the probes in place. `others` are the files that have none."""
+    outcome = _run(copy, suite)
+    profiles.add(found.lines, copy, suite, others)
+    if outcome.status == PASS:
+        found.passed[suite] = outcome
+    if outcome.status == FAIL:  # it has just passed outside the copy, so perhaps a flake
+        outcome = _run(copy, suite, only_failing(suite, outcome))
+        profiles.add(found.lines, copy, suite, others)
+    if outcome.status == INCOMPLETE:
+        raise unfinished(outcome)
+    if outcome.status == FAIL:
+        found.broken[suite] = outcome
 
 
 def _plant(found: Trace, copy: Workspace, log: str) -> dict[int, Altered | str]:
@@ -110,10 +119,14 @@ def _plant(found: Trace, copy: Workspace, log: str) -> dict[int, Altered | str]:
     return probes
 
 
-def _run(copy: Workspace, suite: Suite, log: str, only: Sequence[str] = ()) -> Outcome:
-    recorder = shutil.copy(f"{PROBE}/hits.js", f"{copy.root}.hits.cjs")
+def _run(copy: Workspace, suite: Suite, only: Sequence[str] = ()) -> Outcome:
+    recorder = shutil.copy(f"{PROBE}/hits.js", copy.beside("hits.cjs"))
     node = f'{os.environ.get("NODE_OPTIONS", "")} --require "{recorder}"'
-    variables = {"FORGE_HITS": log, "NODE_OPTIONS": node}
+    variables = {
+        "FORGE_HITS": copy.beside("hits"),
+        "FORGE_RECORDER": recorder,
+        "NODE_OPTIONS": node,
+    }
     options = profiles.options(copy, suite)
     return run_suite(copy, suite, only, trial=True, options=options, variables=variables)
 
@@ -129,20 +142,22 @@ def _hits(log: Log, folder: str) -> Iterator[tuple[int, str]]:
         os.remove(log.path)
 
 
-def _built_twin(copy: Workspace, path: str) -> str:
-    """Where an installed or compiled version of a source file lies, if there is one."""
-    *folders, name = path.split("/")
-    if path.endswith(JAVASCRIPT):
-        stem = glob.escape(name.rpartition(".")[0])
-        above = ("/".join(folders[:depth]) or "." for depth in range(len(folders) + 1))
-        patterns = (f"{f}/{out}/**/{stem}.*js" for f in above for out in ("dist", "lib", "build"))
-        built = (
-            p
-            for pattern in patterns
-            for p in glob.glob(pattern, root_dir=copy.root, recursive=True)
-        )
-        return next((p for p in map(os.path.normpath, built) if p not in copy.snapshot.entries), "")
-    inside = path.rpartition("src/")[2]
-    sites = copy.site_packages(os.path.dirname(path)) if "/" in inside else ()
-    first = any(is_inside(copy.path(path), f) for s in copy.suites for f in copy.sources(s.folder))
-    return next((s for s in sites if not first and os.path.exists(f"{s}/{inside}")), "")
+def _build_of(copy: Workspace, path: str) -> str | None:
+    """Where a compiled version of a script lies, if there is one."""
+    stem = glob.escape(os.path.splitext(os.path.basename(path))[0])
+    for folder, output in product(upward(os.path.dirname(path)), BUILD_FOLDERS):
+        pattern = os.path.join(glob.escape(folder), output, "**", f"{stem}.*js")
+        for built in glob.glob(pattern, root_dir=copy.root, recursive=True):
+            if built not in copy.snapshot.entries:
+                return built
+    return None
+
+
+def _install_of(copy: Workspace, path: str) -> str | None:
+    """The folder with an installed version of a package's module, unless the source goes first."""
+    module = path.rpartition("src/")[2]
+    sources = filter(None, (source_folder(copy, suite.folder) for suite in copy.suites))
+    if "/" not in module or any(is_inside(copy.path(path), folder) for folder in sources):
+        return None
+    sites = copy.site_packages(os.path.dirname(path))
+    return next((site for site in sites if os.path.exists(f"{site}/{module}")), None)

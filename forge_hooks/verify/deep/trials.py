@@ -10,14 +10,15 @@ from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.suites import Suite
 from forge_hooks.core.verdict import NOT_CONFIGURED, PASS
 from forge_hooks.verify.deep.reruns import narrowed, only_failing
-from forge_hooks.verify.process import Start, spawn
+from forge_hooks.verify.process import Start, start_logged
 from forge_hooks.verify.results import Outcome
-from forge_hooks.verify.source.model import Mutant
+from forge_hooks.verify.source.file import Mutant
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace
 
 Tests = Mapping[Suite, Sequence[str]]
 Soundness = dict[tuple[Suite, tuple[str, ...]], bool]  # whether these tests pass with no fault
+WHOLE_SUITE: list[str] = []  # as the tests to run
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Bench:
     trusted: list[tuple[Suite, list[str]]] | None = None
 
     def trusted_rightly(self) -> bool:
+        """Whether the tests that were taken on trust do pass with no fault."""
         by_suite: dict[Suite, list[str]] = {}
         for suite, only in self.trusted or ():
             by_suite.setdefault(suite, []).extend(only)
@@ -49,11 +51,12 @@ class Bench:
 
     def _catches(self, mutant: Mutant, suite: Suite, names: Sequence[str]) -> bool:
         # Chosen tests may need others to run before them, and then only the whole suite can tell.
-        for only in [chosen, []] if (chosen := narrowed(suite, names)) else [[]]:
+        chosen = narrowed(suite, names)
+        for only in (chosen, WHOLE_SUITE) if chosen else (WHOLE_SUITE,):
             if not _objects(outcome := self._run(suite, only, mutant)):
                 return False
-            witness = only_failing(suite, outcome)
-            is_quicker = witness not in ([], only) and self._is_sound(suite, witness)
+            witness = only_failing(suite, outcome)  # the same failure again, from fewer tests
+            is_quicker = witness not in (WHOLE_SUITE, only) and self._is_sound(suite, witness)
             if is_quicker and _objects(self._run(suite, witness, mutant)):
                 return True
             if self._is_sound(suite, only):
@@ -72,7 +75,7 @@ class Bench:
         if mutant:
             self.copy.write(mutant.path, mutant.content)
         # The whole suite has the last word, so it starts as it did when it was seen to pass.
-        limit, start = (self.timeout, self.start) if only else (2 * self.timeout, spawn)
+        limit, start = (self.timeout, self.start) if only else (2 * self.timeout, start_logged)
         try:
             outcome = run_suite(
                 self.copy, suite, only, trial=True, first_failure=True, timeout=limit, start=start

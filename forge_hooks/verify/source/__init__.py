@@ -7,28 +7,33 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
+from forge_hooks.atlas.languages import name_for
 from forge_hooks.core import grammars
+from forge_hooks.verify.source.file import Mutant, Source
 from forge_hooks.verify.source.javascript import JavaScript
-from forge_hooks.verify.source.model import Dialect, Mutant, Source
+from forge_hooks.verify.source.model import Dialect
 from forge_hooks.verify.source.python import Python
 from forge_hooks.verify.source.walk import statements
 
-DIALECTS: dict[str | None, Dialect] = {
-    "python": Python(),
-    **dict.fromkeys(("javascript", "typescript", "tsx"), JavaScript()),
-}
+DIALECTS: dict[str | None, Dialect] = {"python": Python(), "javascript": JavaScript()}
+TYPES_ALONE = (".pyi", ".d.ts", ".d.mts", ".d.cts")
+
+
+def parse(path: str, content: bytes) -> Node | None:
+    """None for a file that has no grammar, holds types alone, or does not parse."""
+    if not (grammar := grammars.grammar_for(path)) or path.endswith(TYPES_ALONE):
+        return None
+    root = grammars.parse(grammar, content)
+    return None if root.has_error else root
 
 
 def read(path: str, content: bytes) -> Source | None:
-    """None for another language, a file of types alone, and a file that does not parse."""
-    grammar = grammars.grammar_for(path)
-    if not grammar or grammar not in DIALECTS or path.endswith((".pyi", ".d.ts")):
-        return None
-    content = content.removeprefix(b"\xef\xbb\xbf")
-    if (root := grammars.parse(grammar, content)).has_error:
-        return None
-    dialect = DIALECTS[grammar]
-    return Source(path, content, root, dialect, list(statements(root, dialect)))
+    """None for a language that has no dialect, and wherever `parse` gives none."""
+    if (dialect := DIALECTS.get(name_for(path))) and (root := parse(path, content)):
+        return Source(path, content, root, dialect, list(statements(root, dialect)))
+    return None
 
 
 def mutants(path: str, content: bytes) -> Iterator[Mutant]:

@@ -7,10 +7,16 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from forge_hooks.atlas.languages.trees import field, first, kind, parts
 from forge_hooks.core.grammars import text_of
 from forge_hooks.verify.source.model import Dialect, Statement
 
 Fault = tuple[str, Node, str]  # its kind, the node to replace, and the replacement
+
+# From the kind that a test is likeliest to notice to the least likely.
+KINDS = ("condition", "result", "operator", "effect", "constant", "value")
+SUBTLE = ("operator", "constant")  # these may happen to change nothing
+BLUNT = "value"  # it mostly crashes the code, which even a test with no assertion notices
 
 # No sensible test pins these down.
 REMARK = re.compile(
@@ -18,13 +24,17 @@ REMARK = re.compile(
     r"|(\w+\.)*(debug|warn|deprecate|sleep|flush)\("
 )
 TUNING = re.compile(r"stacklevel|timeout|maxsize|(buf|buffer|chunk)_?size", re.IGNORECASE)
+EMPTY = ("None", "null", "undefined", "NotImplemented")
+TEXT_COMPARISONS = ("==", "!=", "===", "!==", "in", "not in")  # the only ones swapped beside text
+
+# Kinds of node, in both grammars.
 LOOPS = ("while_statement", "do_statement", "for_statement")
-CALLS = ("call", "call_expression", "await", "await_expression", "yield", "yield_expression")
+YIELDS = ("yield", "yield_expression")
+CALLS = ("call", "call_expression", "await", "await_expression")
 UPDATES = ("augmented_assignment", "augmented_assignment_expression", "update_expression")
-ASSIGNMENTS = ("assignment", "assignment_expression", "variable_declarator")
+HOLDERS = ("assignment", "assignment_expression", "variable_declarator", "keyword_argument", "pair")
 MEMBERS = ("attribute", "subscript", "member_expression", "subscript_expression")
 EXITS = ("raise_statement", "throw_statement", "break_statement", "continue_statement")
-EMPTY = ("None", "null", "undefined", "NotImplemented")
 
 
 def faults(statement: Statement, dialect: Dialect) -> Iterator[Fault]:
@@ -36,58 +46,69 @@ def faults(statement: Statement, dialect: Dialect) -> Iterator[Fault]:
         return
     yield from _of_whole(node, dialect)
     for part in statement.parts:
+        yield from _of_condition(part, dialect)
         yield from _of_part(part, dialect)
 
 
 def _of_whole(node: Node, dialect: Dialect) -> Iterator[Fault]:
-    inner = next((child for child in node.named_children if child.type != "comment"), None)
+    inner = first(node)
     if node.type == "return_statement":
         if inner is None:
             yield "effect", node, dialect.nothing
         elif text_of(inner) not in (*EMPTY, *dialect.swaps):
             yield "result", inner, dialect.null
-    elif node.parent and node.parent.type == "arrow_function":
+    elif kind(node.parent) == "arrow_function":
         yield "result", node, dialect.null
-    elif node.type == "expression_statement" and inner:
-        target = inner.child_by_field_name("left")
-        # Dropping a plain assignment would only raise a name error.
-        if inner.type in CALLS + UPDATES or (target and target.type in MEMBERS):
-            yield "effect" if "yield" not in inner.type else "value", node, dialect.nothing
-    elif node.type.startswith("for_") and (items := node.child_by_field_name("right")):
+    elif node.type == "expression_statement":
+        if kind(inner) in YIELDS:
+            yield BLUNT, node, dialect.nothing
+        # Dropping an assignment to a plain name would only raise a name error.
+        elif kind(inner) in CALLS + UPDATES or kind(field(inner, "left")) in MEMBERS:
+            yield "effect", node, dialect.nothing
+    elif node.type.startswith("for_") and (items := field(node, "right")):
         yield "effect", items, "[]"
 
 
-def _of_part(node: Node, dialect: Dialect) -> Iterator[Fault]:
-    parent, text = node.parent, text_of(node)
-    if condition := _condition(node):
-        never = f"({dialect.swaps.get('True') or 'false'})"  # the opposite may never end
-        opposite = f"({dialect.negation}({text_of(condition)}))"
-        yield "condition", condition, never if node.type in LOOPS else opposite
-    if parent is None or _is_tuning(parent):
+def _of_condition(node: Node, dialect: Dialect) -> Iterator[Fault]:
+    if not (condition := _condition(node)):
         return
-    if not node.is_named and parent.type in dialect.operations:
-        if node.type in dialect.swaps and not any("string" in c.type for c in parent.children):
-            yield "operator", node, dialect.swaps[node.type]
-        elif node.type in ("==", "!=", "===", "!==", "in", "not in"):
-            yield "operator", node, dialect.swaps.get(node.type, "===")
-    elif node.type in ("true", "false"):
-        yield "constant", node, dialect.swaps[text]
-    elif node.type in dialect.numbers and text.isdecimal():
-        yield "constant", node, str(int(text) + 1)
-    elif node.is_named and text not in EMPTY and _is_value(node, parent):
-        yield "value", node, dialect.null
+    if node.type in LOOPS:  # with the opposite condition it might never end
+        yield "condition", condition, f"({dialect.false})"
+    else:
+        yield "condition", condition, f"({dialect.negation}({text_of(condition)}))"
 
 
 def _condition(node: Node) -> Node | None:
     if node.type in ("conditional_expression", "if_clause"):  # Python's, which name no fields
-        inner = [child for child in node.named_children if child.type != "comment"]
+        inner = parts(node)
         return inner[len(inner) // 2]
-    return node.child_by_field_name("condition") if node.type != "for_statement" else None
+    return None if node.type == "for_statement" else field(node, "condition")
+
+
+def _of_part(node: Node, dialect: Dialect) -> Iterator[Fault]:
+    parent = node.parent
+    if parent is None or _is_tuning(parent):
+        return
+    if not node.is_named:
+        if _is_swappable(node, parent, dialect):
+            yield "operator", node, dialect.swaps[node.type]
+    elif node.type in ("true", "false"):
+        yield "constant", node, dialect.swaps[text_of(node)]
+    elif node.type in dialect.numbers and re.fullmatch(r"[0-9]{1,100}", text_of(node)):
+        yield "constant", node, str(int(text_of(node)) + 1)
+    elif _is_value(node, parent) and text_of(node) not in EMPTY:
+        yield BLUNT, node, dialect.null
+
+
+def _is_swappable(operator: Node, operation: Node, dialect: Dialect) -> bool:
+    if operation.type not in dialect.operations or operator.type not in dialect.swaps:
+        return False
+    is_about_text = any("string" in operand.type for operand in operation.children)
+    return operator.type in TEXT_COMPARISONS or not is_about_text
 
 
 def _is_tuning(parent: Node) -> bool:
-    name = parent.child_by_field_name("name") or parent.child_by_field_name("key")
-    return bool(name and TUNING.search(text_of(name)))
+    return bool(TUNING.search(text_of(field(parent, "name") or field(parent, "key"))))
 
 
 def _is_value(node: Node, parent: Node) -> bool:
@@ -96,5 +117,4 @@ def _is_value(node: Node, parent: Node) -> bool:
         return False
     if parent.type in ("argument_list", "arguments"):
         return not re.match(r"(\w+\.)?(cast|isinstance|super)\(", text_of(parent.parent))
-    holds = parent.type in (*ASSIGNMENTS, "keyword_argument", "pair")
-    return holds and node in map(parent.child_by_field_name, ("right", "value"))
+    return parent.type in HOLDERS and node in (field(parent, "right"), field(parent, "value"))

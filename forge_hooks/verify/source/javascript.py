@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from types import MappingProxyType
 
 from tree_sitter import Node
 
+from forge_hooks.atlas.languages.trees import field, field_text, kind
 from forge_hooks.core.grammars import text_of
-from forge_hooks.verify.source.model import PRAGMA, Dialect, Edit
+from forge_hooks.verify.source import swaps
+from forge_hooks.verify.source.edits import Edit, apply
+from forge_hooks.verify.source.model import PRAGMA, Dialect
 
 LISTS = ("program", "statement_block", "switch_case", "switch_default")
 RUNNING = {
@@ -16,9 +18,16 @@ RUNNING = {
     "continue_statement", "if_statement", "for_statement", "for_in_statement", "while_statement",
     "do_statement", "switch_statement", "lexical_declaration", "variable_declaration",
 }  # fmt: skip
+# A condition under which code is not meant to run in this test run.
 ELSEWHERE = re.compile(r"process\.(platform|version)|require\.main|import\.meta\.(main|vitest)")
-# Test sandboxes hide our globals, but each passes `process` on.
-RECORDER = "(globalThis.process&&globalThis.process.__forge__||Object)({},globalThis)"
+# Gives the function in `probe/hits.js`, or one that does nothing. Test sandboxes hide our globals,
+# but each passes `process` on. Node was told to load the file; Bun cannot be, and loads it here.
+RECORDER = (
+    "(function(p){return p&&(p.__forge__||p.getBuiltinModule&&p.env.FORGE_RECORDER&&"
+    "p.getBuiltinModule('module').createRequire('/')(p.env.FORGE_RECORDER))||Object})"
+    "(globalThis.process)"
+)
+PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:#!.*\n)?")  # nothing may come before these
 
 
 class JavaScript(Dialect):
@@ -33,20 +42,15 @@ class JavaScript(Dialect):
     )  # fmt: skip
     numbers = ("number",)
     operations = ("binary_expression", "augmented_assignment_expression")
-    swaps = MappingProxyType({
-        "+": "-", "-": "+", "*": "+", "/": "*", "%": "*", "+=": "-=", "-=": "+=", "*=": "+=",
-        "&&": "||", "||": "&&", "<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=",
-        "!=": "==", "===": "!==", "!==": "===", "true": "false", "false": "true",
-    })  # fmt: skip
-    null, negation, nothing = "undefined", "!", ";"
+    swaps = swaps.JAVASCRIPT
+    null, false, negation, nothing = "undefined", "false", "!", ";"
 
     def is_statement(self, node: Node) -> bool:
         if node.type not in RUNNING:
             return node.type == "statement_block" or _is_arrow_result(node)
-        parent = node.parent
-        if parent and parent.type == "for_statement":
-            return node == parent.child_by_field_name("body")
-        return bool(parent and parent.type not in ("export_statement", "labeled_statement"))
+        if kind(node.parent) == "for_statement":
+            return node == field(node.parent, "body")
+        return kind(node.parent) not in ("export_statement", "labeled_statement")
 
     def runs(self, statement: Node) -> bool:
         directive = statement.type == "expression_statement" and text_of(statement)[0] in "'\""
@@ -56,29 +60,30 @@ class JavaScript(Dialect):
         before = node.prev_named_sibling
         if before and before.type == "comment" and PRAGMA.search(before.text or b""):
             return True
-        condition = node.child_by_field_name("condition") if node.type == "if_statement" else None
-        return bool(ELSEWHERE.search(text_of(condition)))
+        return node.type == "if_statement" and bool(ELSEWHERE.search(field_text(node, "condition")))
 
-    def probe(self, statement: Node, number: int) -> list[Edit]:
-        hit = RECORDER.format(number)
+    def probe(self, statement: Node, number: int) -> tuple[Edit, Edit]:
+        hit = _hit(number)
         if _is_arrow_result(statement):
             return Edit.around(statement, f"({hit},", ")")
-        if statement.parent and statement.parent.type in LISTS:
+        if kind(statement.parent) in LISTS:
             return Edit.around(statement, f";{hit};")
         return Edit.around(statement, f"{{{hit};", "}")
 
     def prologue(self, root: Node, log: str, number: int) -> Edit:
-        """`probe/hits.cjs` is loaded by Node itself, and finds the log in its environment."""
-        end = root.end_byte
-        return Edit(end, end, f"\n;{RECORDER.format(number)};\n")
+        """It goes last, so that no line moves. The recorder finds the log in its environment."""
+        return Edit.inserting(root.end_byte, f"\n;{_hit(number)};\n")
 
     def unchecked(self, content: bytes) -> bytes:
-        start = content.find(b"\n") + 1 if content.startswith(b"#!") else 0
-        return content[:start] + b"/* eslint-disable */ // @ts-nocheck\n" + content[start:]
+        preamble = PREAMBLE.match(content)
+        start = preamble.end() if preamble else 0
+        return apply(content, [Edit.inserting(start, "/* eslint-disable */ // @ts-nocheck\n")])
+
+
+def _hit(number: int) -> str:
+    return f"{RECORDER}({number},globalThis)"
 
 
 def _is_arrow_result(node: Node) -> bool:
-    parent = node.parent
-    if not parent or parent.type != "arrow_function" or node.type == "statement_block":
-        return False
-    return node == parent.child_by_field_name("body")
+    is_body = kind(node.parent) == "arrow_function" and node == field(node.parent, "body")
+    return is_body and node.type != "statement_block"

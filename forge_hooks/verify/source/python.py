@@ -4,22 +4,28 @@ from __future__ import annotations
 
 import re
 from importlib.resources import files
-from types import MappingProxyType
 
 from tree_sitter import Node
 
+from forge_hooks.atlas.languages.trees import field, field_text, kind, parts
 from forge_hooks.core.grammars import text_of
-from forge_hooks.verify.source.model import PRAGMA, Dialect, Edit
+from forge_hooks.verify.source import swaps
+from forge_hooks.verify.source.edits import Edit
+from forge_hooks.verify.source.model import PRAGMA, Dialect
 
 # Each compound statement, with the field that it evaluates first.
 HEADS = {
-    "if_statement": "condition", "elif_clause": "condition", "while_statement": "condition",
-    "for_statement": "right", "match_statement": "subject", "with_statement": "",
-}  # fmt: skip
+    "if_statement": "condition",
+    "elif_clause": "condition",
+    "while_statement": "condition",
+    "for_statement": "right",
+    "match_statement": "subject",
+}
 SIMPLE = {
     "expression_statement", "return_statement", "raise_statement", "assert_statement",
     "delete_statement", "break_statement", "continue_statement",
 }  # fmt: skip
+# A condition under which code is not meant to run in this test run.
 ELSEWHERE = re.compile(
     r"TYPE_CHECKING|__name__ *== *.__main__|sys\.(platform|version_info|implementation)|os\.name"
     r"|platform\.\w+\(|\b_?(IS_)?(WIN|WINDOWS|WIN32|MACOS|CYGWIN|PYPY|PY\d+)\b"
@@ -28,28 +34,28 @@ UNREACHED = re.compile(r"raise (NotImplementedError|AssertionError)|(\w+\.)?asse
 
 
 class Python(Dialect):
-    functions, classes = ("function_definition",), ("class_definition",)
-    types, numbers = ("type", "type_parameter"), ("integer",)
+    functions = ("function_definition",)
+    classes = ("class_definition",)
+    types = ("type", "type_parameter")
+    numbers = ("integer",)
     operations = (
-        "binary_operator", "boolean_operator", "comparison_operator", "augmented_assignment",
-    )  # fmt: skip
-    swaps = MappingProxyType({
-        "+": "-", "-": "+", "*": "+", "/": "*", "//": "*", "%": "//", "**": "*", "&": "|",
-        "<<": ">>", ">>": "<<", "+=": "-=", "-=": "+=", "*=": "+=", "and": "or", "or": "and",
-        "<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "==", "in": "not in",
-        "not in": "in", "is": "is not", "is not": "is", "True": "False", "False": "True",
-    })  # fmt: skip
-    null, negation, nothing = "None", "not ", "pass"
+        "binary_operator",
+        "boolean_operator",
+        "comparison_operator",
+        "augmented_assignment",
+    )
+    swaps = swaps.PYTHON
+    null, false, negation, nothing = "None", "False", "not ", "pass"
 
     def is_statement(self, node: Node) -> bool:
-        held = node.parent is not None and node.parent.type in ("module", "block")
+        held = kind(node.parent) in ("module", "block")
         return node.is_named and (held or node.type in ("elif_clause", "else_clause", "block"))
 
     def runs(self, statement: Node) -> bool:
         if statement.type != "expression_statement":
-            return statement.type in SIMPLE or statement.type in HEADS
+            return statement.type in SIMPLE or statement.type in (*HEADS, "with_statement")
         inner = statement.named_children[0]
-        declares = inner.type == "assignment" and not inner.child_by_field_name("right")
+        declares = inner.type == "assignment" and not field(inner, "right")
         return not declares and inner.type not in ("string", "concatenated_string", "ellipsis")
 
     def is_excused(self, node: Node) -> bool:
@@ -58,12 +64,12 @@ class Python(Dialect):
         if node.type != "block" and PRAGMA.search(_first_line(node)):
             return True
         if node.type in ("if_statement", "elif_clause"):
-            return bool(ELSEWHERE.search(text_of(node.child_by_field_name("condition"))))
+            return bool(ELSEWHERE.search(field_text(node, "condition")))
         if node.type == "except_clause":
             return bool(re.search(rb"ImportError|ModuleNotFoundError", _first_line(node)))
         return node.type in SIMPLE and bool(UNREACHED.match(text_of(node)))
 
-    def probe(self, statement: Node, number: int) -> list[Edit]:
+    def probe(self, statement: Node, number: int) -> tuple[Edit, Edit]:
         if statement.type in SIMPLE:
             return Edit.around(statement, f"__forge__({number}); ")
         return Edit.around(_head(statement), f"(__forge__({number}) or (", "))")
@@ -77,8 +83,8 @@ class Python(Dialect):
             f"__forge__ = {{'__name__': 'forge', 'LOG': {log!a}}}; exec({recorder!a}, __forge__); "
             f"__forge__ = __forge__['hit']; __forge__({number})"
         )
-        simple = first.type in SIMPLE or "import" in first.type  # then no line moves
-        return Edit(first.start_byte, first.start_byte, code + ("; " if simple else "\n"))
+        is_simple = first.type in SIMPLE or "import" in first.type  # then no line needs to move
+        return Edit.inserting(first.start_byte, code + ("; " if is_simple else "\n"))
 
     def unchecked(self, content: bytes) -> bytes:
         return content
@@ -97,10 +103,11 @@ def _first_line(node: Node) -> bytes:
 
 
 def _head(statement: Node) -> Node:
-    if head := statement.child_by_field_name(HEADS[statement.type] or "subject"):
-        return head
-    clause = next(child for child in statement.children if child.type == "with_clause")
-    head = next(child for child in clause.children if child.type == "with_item")
-    while head.type in ("with_item", "as_pattern", "parenthesized_expression", "tuple"):
-        head = next(child for child in head.named_children if child.type != "comment")
+    """The expression that a compound statement evaluates first."""
+    if statement.type in HEADS:
+        return statement.children_by_field_name(HEADS[statement.type])[0]
+    head = parts(statement, "with_clause")[0]
+    wrappers = ("with_clause", "with_item", "as_pattern", "parenthesized_expression", "tuple")
+    while head.type in wrappers and parts(head):
+        head = parts(head)[0]
     return head

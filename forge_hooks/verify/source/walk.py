@@ -6,28 +6,18 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from forge_hooks.atlas.languages.trees import field, line_of
 from forge_hooks.core.grammars import text_of
 from forge_hooks.verify.source.model import Dialect, Statement
 
 # What a formatter adds or removes.
-LAYOUT = {
-    ",",
-    ";",
-    ":",
-    "->",
-    "(",
-    ")",
-    "'",
-    '"',
-    "string_start",
-    "string_end",
-    "line_continuation",
-}
+LAYOUT = {*",;:()'\"", "->", "string_start", "string_end", "line_continuation"}
 SAME = {"var": "let", "const": "let"}
 
 
 def statements(root: Node, dialect: Dialect) -> Iterator[Statement]:
     """In the order of the file. A shape starts with that of the branch or loop around it."""
+    # Each node comes with the qualified names of its scope and its function, and that outer shape.
     stack: list[tuple[Node, str, str, tuple[str, ...]]] = [(root, "", "", ())]
     while stack:
         node, scope, function, around = stack.pop()
@@ -35,16 +25,20 @@ def statements(root: Node, dialect: Dialect) -> Iterator[Statement]:
             continue
         if dialect.is_statement(node) and dialect.runs(node):
             parts = list(_parts(node, dialect))
-            leaves = (p for p in parts if not p.children or p.type == "string_content")
-            own = tuple(SAME.get(p.type) or text_of(p) for p in leaves if p.type not in LAYOUT)
+            own = _shape(parts)
             yield Statement(node, parts, function, around + own)
             around = own
         if node.type in dialect.functions or node.type in dialect.classes:
             # A callback with no name is part of the function that holds it.
-            name = _name(node) or ("" if function else f"<line {node.start_point.row + 1}>")
+            name = _name(node) or ("" if function else f"<line {line_of(node)}>")
             scope, around = ".".join(filter(None, (scope, name))), ()
             function = scope if node.type in dialect.functions else function
         stack += [(child, scope, function, around) for child in reversed(node.named_children)]
+
+
+def _shape(parts: list[Node]) -> tuple[str, ...]:
+    tokens = (part for part in parts if not part.children or part.type == "string_content")
+    return tuple(SAME.get(t.type) or text_of(t) for t in tokens if t.type not in LAYOUT)
 
 
 def _parts(statement: Node, dialect: Dialect) -> Iterator[Node]:
@@ -61,7 +55,8 @@ def _parts(statement: Node, dialect: Dialect) -> Iterator[Node]:
 
 def _name(definition: Node) -> str:
     """Its own name, or that of what it is assigned to."""
-    fields = ("name", "left", "key", "property")
-    holders = filter(None, (definition, definition.parent))
-    names = (holder.child_by_field_name(field) for holder in holders for field in fields)
-    return text_of(next(filter(None, names), None))
+    for holder in (definition, definition.parent):
+        for role in ("name", "left", "key", "property"):
+            if name := field(holder, role):
+                return text_of(name)
+    return ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import groupby
+from posixpath import join
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.text import clip, plural
@@ -24,8 +25,8 @@ def look(subject: Subject) -> Opinion:
     if too_low := percent < threshold:
         trace.require_sound()
     findings = _findings(subject, trace, ERROR if too_low else WARNING)
-    evidence = f"tests ran {sum(executed)} of {plural(len(executed), 'changed line')}"
-    evidence += f" ({int(percent)}%" + (f"; {threshold:g}% is needed)" if too_low else ")")
+    share = f"{int(percent)}%; {threshold:g}% is needed" if too_low else f"{int(percent)}%"
+    evidence = f"tests ran {sum(executed)} of {plural(len(executed), 'changed line')} ({share})"
     return Opinion(evidence, Verdict(findings, details={"coverage": _details(trace)}), trace.lines)
 
 
@@ -46,27 +47,33 @@ def _findings(subject: Subject, trace: Trace, severity: str) -> Iterator[Finding
 
 
 def _spans(lines: dict[int, bool]) -> str:
-    runs = (list(run) for hit, run in groupby(sorted(lines), lines.__getitem__) if not hit)
-    return clip(", ".join(f"{r[0]}-{r[-1]}" if r[1:] else str(r[0]) for r in runs), 200)
+    """The lines that were missed, as in `3, 7-9`. Only a line that ran ends a span."""
+    spans = []
+    for hit, run in groupby(sorted(lines), lambda line: lines[line]):
+        if not hit:
+            first, *rest = run
+            spans.append(f"{first}-{rest[-1]}" if rest else str(first))
+    return clip(", ".join(spans), 200)
 
 
 def _details(trace: Trace) -> dict[str, object]:
-    def test_files(path: str) -> dict[str, list[str]]:
-        found: dict[str, set[str]] = {}
-        for altered in trace.altered.get(path, ()):
-            for suite, tests in trace.tests.get(altered, {}).items():
-                files = (f"{suite.folder}/{test.partition('::')[0]}" for test in tests if test)
-                found.setdefault(altered.statement.function, set()).update(
-                    file.lstrip("/") for file in files if suite.runner not in ("unittest", "django")
-                )
-        return {function: sorted(files) for function, files in found.items() if function}
-
     return {
         path: {
             "covered": sorted(line for line, hit in lines.items() if hit),
             "missed": sorted(line for line, hit in lines.items() if not hit),
-            "tests": test_files(path),
+            "tests": _test_files(trace, path),
         }
         for path, lines in trace.lines.items()
         if lines
     }
+
+
+def _test_files(trace: Trace, path: str) -> dict[str, list[str]]:
+    """For each changed function of a file, the test files that ran it."""
+    found: dict[str, set[str]] = {}
+    for altered in trace.altered.get(path, ()):
+        for suite, tests in trace.tests.get(altered, {}).items():
+            files = found.setdefault(altered.statement.function, set())
+            if suite.runner not in ("unittest", "django"):  # these name modules, and not files
+                files.update(join(suite.folder, test.partition("::")[0]) for test in tests if test)
+    return {function: sorted(files) for function, files in found.items() if function}

@@ -17,9 +17,8 @@ def look(gate: str, subject: Subject) -> Opinion:
     verdict = floor.judge(change, [gate])
     concerned = [file for file in change.files if file.kind in floor.GATES[gate]]
     if verdict.findings or verdict.incomplete:
-        return Opinion(
-            "; ".join(verdict.incomplete) or plural(len(verdict.findings), "finding"), verdict
-        )
+        evidence = "; ".join(verdict.incomplete) or plural(len(verdict.findings), "finding")
+        return Opinion(evidence, verdict)
     if gate == "spec" and not spec.lock_for(change):
         return Opinion.not_applicable("no contract is locked")
     if not concerned:

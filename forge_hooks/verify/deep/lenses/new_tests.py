@@ -4,66 +4,67 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import closing
 
-from forge_hooks.core.changed_file import ChangedFile
-from forge_hooks.core.paths import CODE
+from forge_hooks.core.paths import CODE, suffix
+from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.suites import Suite
-from forge_hooks.core.text import decode, plural
+from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import PASS, WARNING, Finding, Verdict
+from forge_hooks.gates.weakening import readers
+from forge_hooks.gates.weakening.files import LANGUAGES
+from forge_hooks.gates.weakening.model import Function
+from forge_hooks.verify import scratch
 from forge_hooks.verify.deep.consensus import Opinion
 from forge_hooks.verify.deep.reruns import address, finished, narrowed, stem
 from forge_hooks.verify.deep.subject import Subject
 from forge_hooks.verify.results import FAILED, PASSED, Case, Outcome
-from forge_hooks.verify.selection import is_test_file, select
+from forge_hooks.verify.selection import select, select_around
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace
 
-# Where Python, Go, Rust, Java and JavaScript state a test's name.
-DECLARATION = re.compile(
-    r"""\b(?:def|func|fn|void) +((?i:test)\w*) *\(|\b(?:it|test)\( *(?:'(.+?)'|"(.+?)"|`(.+?)`)"""
-)
-NewTests = dict[str, tuple[ChangedFile, int]]  # by name: the file and the line
+NewTests = dict[str, Function]  # by title
 
 
 def look(subject: Subject) -> Opinion:
-    new = _new_tests(subject.tests)
-    if not new or not any(file.kind == CODE for file in subject.files):
+    changes_code = any(file.kind == CODE for file in subject.files)
+    if not changes_code or not (new := _new_tests(subject)):
         return Opinion.not_applicable("the change does not hold both code and new tests")
-    paths = sorted({file.path for file, _ in new.values()})
-    suites = subject.space.suites
-    selection = select(paths, suites)
-    selection |= {suite: [] for suite in select((p for p in paths if not is_test_file(p)), suites)}
+    selection = select_around(sorted({test.path for test in new.values()}), subject.space.suites)
     idle = set[str]()
     with subject.copy(undo=set(subject.files).difference(subject.tests)) as copy:
         for suite, only in selection.items():
             idle |= _passing_twice(copy, suite, only, new)
-    findings = [
-        Finding(
-            "new-tests", "passes-without-change", WARNING, f"{name} also passes without the change",
-            path=new[name][0].path, line=new[name][1], symbol=name,
-            fix="if it is meant to test the change, make it check what is new",
-        )
-        for name in sorted(idle)
-    ]  # fmt: skip
-    evidence = (
-        f"{len(new) - len(idle)} of {plural(len(new), 'new test')} did not pass on the old code"
+    share = f"{len(new) - len(idle)} of {plural(len(new), 'new test')}"
+    findings = [_finding(new[title]) for title in sorted(idle)]
+    return Opinion(f"{share} did not pass on the old code", Verdict(findings))
+
+
+def _finding(test: Function) -> Finding:
+    return Finding(
+        "new-tests",
+        "passes-without-change",
+        WARNING,
+        f"{test.title} also passes without the change",
+        path=test.path,
+        line=test.line,
+        symbol=test.title,
+        fix="if it is meant to test the change, make it check what is new",
     )
-    return Opinion(evidence, Verdict(findings))
 
 
-def _new_tests(files: list[ChangedFile]) -> NewTests:
-    def declared(content: bytes | None) -> dict[str, int]:
-        text = decode(content or b"")
-        found = DECLARATION.finditer(text)
-        return {m[m.lastindex or 0]: text.count("\n", 0, m.start()) + 1 for m in found}
+def _new_tests(subject: Subject) -> NewTests:
+    """Those whose title no changed file had before, so that a test that moved is not new."""
+    tree, files = scratch.reopened(subject.space.snapshot), subject.tests
+    with closing(tree.repo):
+        old = {test.title for f in files for test in _tests(f.old_path, f.old_content, tree)}
+        now = [test for file in files for test in _tests(file.path, file.content, tree)]
+    return {test.title: test for test in now if test.title and test.title not in old}
 
-    old = {name for file in files for name in declared(file.old_content)}
-    return {
-        name: (file, line)
-        for file in files
-        for name, line in declared(file.content).items()
-        if name not in old
-    }
+
+def _tests(path: str, content: bytes | None, tree: Snapshot) -> list[Function]:
+    module = readers.read(path, content, tree) if content and suffix(path) in LANGUAGES else None
+    return [function for function in module.functions if function.is_test] if module else []
 
 
 def _passing_twice(copy: Workspace, suite: Suite, only: list[str], new: NewTests) -> set[str]:
@@ -77,20 +78,21 @@ def _passing_twice(copy: Workspace, suite: Suite, only: list[str], new: NewTests
 
 
 def _passing(outcome: Outcome, new: NewTests, suite: Suite) -> set[str]:
+    """The new tests that passed in this run."""
     failing = {_name(case, new) for case in outcome.cases(FAILED)}
     if named := outcome.cases(PASSED):
         return {_name(case, new) for case in named} - failing - {""}
     # A runner that names only its failures, or nothing.
     all_ran = outcome.status == PASS or (failing and all(c.loaded for c in outcome.cases(FAILED)))
-    own = {name for name, (file, _) in new.items() if select([file.path], [suite])}
+    own = {name for name, test in new.items() if select([test.path], [suite])}
     return own - failing if all_ran else set()
 
 
 def _name(case: Case, new: NewTests) -> str:
     """The new test that this result belongs to, if any."""
     title = stem(case.name)
-    for name, (file, _) in new.items():
-        in_file = not case.path or os.path.basename(case.path) == os.path.basename(file.path)
-        if in_file and re.search(rf"(^|[:. ]){re.escape(name)}($|/)", title):
+    for name, test in new.items():
+        in_file = not case.path or os.path.basename(case.path) == os.path.basename(test.path)
+        if in_file and re.search(rf"(^|[:. ]){re.escape(name)}($|[/(\[])", title):
             return name
     return ""

@@ -7,39 +7,38 @@ from collections.abc import Iterator
 from posixpath import basename
 
 from forge_hooks.core.changed_file import ADDED, DELETED, ChangedFile
-from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.suites import Suite
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, WARNING, Finding, Verdict
-from forge_hooks.verify.base import gist
 from forge_hooks.verify.deep.consensus import Opinion
-from forge_hooks.verify.deep.reruns import finished, only_failing, stem
+from forge_hooks.verify.deep.reruns import finished, only_failing, stem, unfinished
 from forge_hooks.verify.deep.subject import Subject
+from forge_hooks.verify.failures import gist
 from forge_hooks.verify.results import FAILED, PASSED, Case, Outcome
-from forge_hooks.verify.selection import is_test_file, select
+from forge_hooks.verify.selection import is_test_file, select, select_around
 
 # How a test of something that was removed fails.
 GONE = re.compile(r"ImportError|ModuleNotFound|AttributeError|NameError|TypeError|fixture '")
+COMPILED = ("go", "cargo", "maven", "gradle")
 FIX = "mend the code; if the behaviour was meant to change, a person waives this finding"
 
 
 def look(subject: Subject) -> Opinion:
     edited = _edited(subject.tests)
-    if not (selection := _selection(subject, edited)):
+    if not (selection := select_around([file.old_path for file in edited], subject.space.suites)):
         return Opinion.not_applicable("no existing test or fixture was edited")
     findings, ran = list[Finding](), 0
     with subject.copy(undo=subject.tests) as copy:
         for suite, only in selection.items():
             outcome = finished(copy, suite, only)
-            ran += sum(outcome.report.counts.values()) if outcome.report else 0
+            ran += sum((outcome.counts or {}).values())
             if outcome.status == FAIL:
                 again = finished(copy, suite, only_failing(suite, outcome) or only)
                 if again.status == FAIL:
                     findings += _findings(subject, suite, again, edited)
     tests = plural(ran, "earlier test") if ran else "the earlier tests"
-    return Opinion(
-        f"ran {tests} on the new code: {len(findings) or 'none'} failed", Verdict(findings)
-    )
+    evidence = f"ran {tests} on the new code: {len(findings) or 'none'} failed"
+    return Opinion(evidence, Verdict(findings))
 
 
 def _edited(files: list[ChangedFile]) -> list[ChangedFile]:
@@ -56,25 +55,13 @@ def _edited(files: list[ChangedFile]) -> list[ChangedFile]:
     return list(filter(counts, files))
 
 
-def _selection(subject: Subject, edited: list[ChangedFile]) -> dict[Suite, list[str]]:
-    """The edited test files; for a fixture or a helper, which any test may use, its whole suite."""
-    suites, paths = subject.space.suites, [file.old_path for file in edited]
-    shared = select((path for path in paths if not is_test_file(path)), suites)
-    return select(filter(is_test_file, paths), suites) | {suite: [] for suite in shared}
-
-
 def _findings(
     subject: Subject, suite: Suite, old: Outcome, edited: list[ChangedFile]
 ) -> Iterator[Finding]:
     def finding(rule: str, severity: str, message: str, case: Case | None = None) -> Finding:
         file, name = _file_of(case, edited), stem(case.name) if case else None
         # A waiver lasts while the edited tests stay as they are.
-        anchor = ascii(
-            [
-                f.content
-                for f in ([file] if is_test_file(file.path) and file.is_regular else subject.tests)
-            ]
-        )
+        anchored = [file] if is_test_file(file.path) and file.is_regular else subject.tests
         return Finding(
             "old-tests",
             rule,
@@ -83,18 +70,18 @@ def _findings(
             path=file.path,
             symbol=name,
             fix=FIX,
-            anchor=anchor,
+            anchor=ascii([each.content for each in anchored]),
         )
 
     severity = subject.change.conduct_severity
     failures = list({stem(case.name): case for case in old.cases(FAILED)}.values())
     passing = _passing_now(subject, suite)
     if not failures:
-        compiled = suite.runner in ("go", "cargo", "maven", "gradle")
-        rule, severity = (
-            ("old-tests-unusable", WARNING) if compiled else ("changed-expectation", severity)
-        )
-        yield finding(rule, severity, f"with the earlier tests, `{old.command}`: {old.cause}")
+        message = f"with the earlier tests, {old.account}"
+        if suite.runner in COMPILED:  # most likely they no longer build
+            yield finding("old-tests-unusable", WARNING, message)
+        else:
+            yield finding("changed-expectation", severity, message)
     for case in failures:
         if not case.loaded:
             message = f"the earlier {case.name} no longer loads, so it was not compared{gist(case)}"
@@ -112,8 +99,10 @@ def _passing_now(subject: Subject, suite: Suite) -> set[str]:
         return set(map(_title, traced.cases(PASSED)))
     with subject.copy() as copy:
         outcome = finished(copy, suite, only)
-        if outcome.status == FAIL and (outcome := finished(copy, suite, only)).status == FAIL:
-            raise Incomplete(f"in a scratch copy, `{outcome.command}`: {outcome.cause}")
+        if outcome.status == FAIL:  # perhaps a flake
+            outcome = finished(copy, suite, only)
+    if outcome.status == FAIL:
+        raise unfinished(outcome)
     return set(map(_title, outcome.cases(PASSED)))
 
 

@@ -18,20 +18,20 @@ def look(subject: Subject) -> Opinion:
     tops = {path.partition("/")[0] for path in subject.space.snapshot.entries}
     rules, required = [name for name in RULES if name in tops], subject.is_required("semgrep")
     files = {file.path: file for file in subject.files if file.is_regular}
-    if not (rules or required) or not files:
-        return Opinion.not_applicable("the project has no rules" if files else "no code changed")
+    if not files:
+        return Opinion.not_applicable("no code changed")
+    if not (rules or required):
+        return Opinion.not_applicable("the project has no rules")
     if not (required or shutil.which("semgrep")):
         return Opinion.not_applicable("semgrep is not installed")
     with subject.copy() as copy:
         chosen, limit = rules or [semgrep.BUNDLED_RULES], subject.config["deepBudget"]
         matches = semgrep.run(chosen, list(files), copy.root, timeout=limit)
-    findings = [
-        Finding(
-            "semgrep", match.rule, ERROR if match.severity in SEVERE else WARNING, match.message,
-            path=match.path, line=match.line,
-        )
-        for match in matches
-        if files[match.path].adds(match.line, match.end_line)
-    ]  # fmt: skip
+    findings = [_finding(m) for m in matches if files[m.path].adds(m.line, m.end_line)]
     evidence = f"{plural(len(findings), 'finding')} from {', '.join(rules) or 'the bundled rules'}"
     return Opinion(evidence, Verdict(findings))
+
+
+def _finding(match: semgrep.Match) -> Finding:
+    severity = ERROR if match.severity in SEVERE else WARNING
+    return Finding("semgrep", match.rule, severity, match.message, path=match.path, line=match.line)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from forge_hooks.core import grammars
+from forge_hooks.atlas.languages import name_for
+from forge_hooks.atlas.reading import facts_of
 from forge_hooks.core.paths import CODE, DOCS, kind_of
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode, plural
@@ -13,9 +14,8 @@ from forge_hooks.core.verdict import WARNING, Finding, Verdict
 from forge_hooks.verify.deep.consensus import Opinion
 from forge_hooks.verify.deep.subject import Subject
 
-FUNCTION = re.compile(r"function|method|func_literal|lambda")
-DEFINITION = re.compile(r"_(definition|declaration|item|spec)$|^variable_declarator$")
 HISTORY = re.compile(r"(?i)change|history|news|release|upgrad|migrat|whatsnew|adr/")
+ANONYMOUS = "default"  # what the atlas calls a script's export that has no name
 
 
 def look(subject: Subject) -> Opinion:
@@ -24,7 +24,9 @@ def look(subject: Subject) -> Opinion:
     removed -= {name for file in code for name in _public(file.path, file.content)}
     holders = {path: kind_of(path, subject.config.paths) for path in tree.grep(removed)}
     for path in (path for path, kind in holders.items() if kind == CODE):
-        removed -= _public(path, tree.read(path))  # another definition has the same name
+        content = tree.read(path) or b""
+        if any(name.encode() in content for name in removed):
+            removed -= _public(path, content)  # another definition has the same name
     if not removed:
         return Opinion.not_applicable("no public name was removed")
     pages = [path for path, kind in holders.items() if kind == DOCS and not HISTORY.search(path)]
@@ -34,30 +36,30 @@ def look(subject: Subject) -> Opinion:
 
 
 def _public(path: str, content: bytes | None) -> set[str]:
-    if not content or not (grammar := grammars.grammar_for(path)):
+    if not content or not name_for(path):
         return set()
-    names, stack = set[str](), [grammars.parse(grammar, content)]
-    while stack:
-        node = stack.pop()
-        if DEFINITION.search(node.type):
-            names.add(grammars.text_of(node.child_by_field_name("name")))
-        elif node.type == "assignment":
-            names.add(grammars.text_of(node.child_by_field_name("left")))
-        if not FUNCTION.search(node.type):
-            stack += node.named_children
-    return {name for name in names if name.isidentifier() and not name.startswith("_")}
+    names = {found.name.rpartition(".")[2] for found in facts_of(path, content).definitions}
+    return {name for name in names - {ANONYMOUS} if name.isidentifier() and name[0] != "_"}
 
 
 def _mentions(tree: Snapshot, path: str, names: set[str]) -> Iterator[Finding]:
     text = decode(tree.read(path) or b"")
     for name in sorted(names):
-        # A name that is also a word counts only where it is written as code.
-        as_code = rf"(?<=[`.]){name}\b|\b{name}\(|(?<=:: ){name}\b|(?<=import ){name}\b"
-        if found := re.search(
-            as_code if name[1:].islower() and "_" not in name else rf"\b{name}\b", text
-        ):
+        if found := re.search(_mention_of(name), text):
             yield Finding(
-                "stale-docs", "removed-name", WARNING, f"{name} no longer exists",
-                path=path, line=text.count("\n", 0, found.start()) + 1, symbol=name,
+                "stale-docs",
+                "removed-name",
+                WARNING,
+                f"{name} no longer exists",
+                path=path,
+                line=text.count("\n", 0, found.start()) + 1,
+                symbol=name,
                 fix="update or remove the mention",
-            )  # fmt: skip
+            )
+
+
+def _mention_of(name: str) -> str:
+    """A name that may also be a word counts only where it is written as code."""
+    if name[1:].islower() and "_" not in name:
+        return rf"(?<=[`.]){name}\b|\b{name}\(|(?<=:: ){name}\b|(?<=import ){name}\b"
+    return rf"\b{name}\b"

@@ -1,0 +1,66 @@
+"""What a runner's ending means: a pass, a fault of the code, or a run that proves nothing."""
+
+from __future__ import annotations
+
+import re
+
+from forge_hooks.core.text import plural
+from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS
+from forge_hooks.verify.missing import Inventory
+from forge_hooks.verify.results import FAILED, PASSED, Outcome
+from forge_hooks.verify.runners.launch import Request
+
+Meaning = tuple[str, str]  # a status, and its cause
+
+ALWAYS_REPORT = ("pytest", "unittest", "django")
+NO_TESTS_STATUS = 5  # of pytest and unittest
+NOT_STARTED = (126, 127)  # a shell's statuses for a program that it cannot run or find
+KILLED = range(129, 160)  # a shell's statuses for a program that a signal ended
+LAST_WORDS = 15  # lines; earlier ones may be a test's own output
+NO_TESTS = r"No tests found|No test files found"
+NO_GRADLE_TESTS = "the test task did not discover any tests"
+CUT_SHORT = r"!!! (?:KeyboardInterrupt|_pytest\.outcomes\.Exit)|INTERNALERROR>|\(signal: \d+, SIG"
+BROKEN_CODE = r"while loading conftest|Traceback \(most recent call last\)"
+
+
+def meaning(exit_status: int, outcome: Outcome, request: Request) -> Meaning:
+    """The report comes first, so a failure in it stands whatever the exit status."""
+    counts = outcome.counts or {}
+    last_words = "\n".join(outcome.output.splitlines()[-LAST_WORDS:])
+    if counts.get(FAILED):
+        return _failed_tests(counts[FAILED], outcome, request)
+    if exit_status < 0 or exit_status in KILLED:
+        return INCOMPLETE, f"it crashed (signal {abs(exit_status) % 128})"
+    if re.search(CUT_SHORT, last_words):
+        return INCOMPLETE, "it stopped before the end of the tests"
+    is_content = exit_status == 0 or (bool(counts) and exit_status == NO_TESTS_STATUS)
+    says_none = re.search(NO_TESTS, last_words) or NO_GRADLE_TESTS in outcome.output
+    if not any(counts.values()) and (says_none or (counts and is_content)):
+        return NOT_CONFIGURED, "it found no tests"
+    if not is_content:
+        return _failed_runner(exit_status, outcome, request)
+    if not counts and request.suite.runner in ALWAYS_REPORT:
+        return INCOMPLETE, "it ended without a report"
+    if counts and not counts[PASSED]:
+        return INCOMPLETE, "every test was skipped"
+    return PASS, ""
+
+
+def _failed_tests(count: int, outcome: Outcome, request: Request) -> Meaning:
+    """The code is to blame unless every failure comes of something that is not installed."""
+    inventory, lack = Inventory(request.space, request.suite), ""
+    for case in outcome.cases(FAILED):
+        # Node prints why a file did not load ahead of its report.
+        if not (lack := inventory.lacking(f"{case.message}\n{case.trace or outcome.output}")):
+            break
+    return (INCOMPLETE, lack) if lack else (FAIL, f"{plural(count, 'test')} failed")
+
+
+def _failed_runner(exit_status: int, outcome: Outcome, request: Request) -> Meaning:
+    """No test failed, and yet the runner did."""
+    if lack := Inventory(request.space, request.suite).unable_to_start(outcome.output):
+        return INCOMPLETE, lack
+    is_silent = request.suite.runner in ALWAYS_REPORT and not outcome.report
+    if exit_status in NOT_STARTED or (is_silent and not re.search(BROKEN_CODE, outcome.output)):
+        return INCOMPLETE, f"it could not run the tests (exit status {exit_status})"
+    return FAIL, f"it ended with exit status {exit_status}"

@@ -1,0 +1,56 @@
+"""One file, and its altered versions: with probes, or with one fault."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from forge_hooks.atlas.languages.trees import line_of
+from forge_hooks.verify.source.edits import Edit, apply
+from forge_hooks.verify.source.faults import faults
+from forge_hooks.verify.source.model import Dialect, Statement
+
+
+@dataclass
+class Source:
+    path: str
+    content: bytes
+    root: Node
+    dialect: Dialect
+    statements: list[Statement]
+
+    def mutants(self, statement: Statement) -> Iterator[Mutant]:
+        """A statement outside any function takes none."""
+        if statement.function:
+            for kind, node, text in faults(statement, self.dialect):
+                edit = Edit.replacing(node, text)
+                yield Mutant(self.path, line_of(node), statement.function, kind, edit, self)
+
+    def with_probes(self, numbered: Mapping[int, Statement], log: str, loaded: int) -> bytes:
+        """Each statement reports its number as it runs, and the file reports `loaded`."""
+        probes = [self.dialect.probe(s.node, number) for number, s in numbered.items()]
+        openings = [opening for opening, _ in probes]
+        # Where one probe ends and another starts, the inner or earlier one closes first.
+        closings = [closing for _, closing in reversed(probes)]
+        edits = [*closings, self.dialect.prologue(self.root, log, loaded), *openings]
+        return self.dialect.unchecked(apply(self.content, edits))
+
+
+@dataclass(frozen=True)
+class Mutant:
+    path: str
+    line: int
+    function: str
+    kind: str
+    edit: Edit
+    source: Source = field(repr=False, compare=False)
+
+    @property
+    def last_line(self) -> int:
+        return self.line + self.source.content.count(b"\n", self.edit.start, self.edit.end)
+
+    @property
+    def content(self) -> bytes:
+        return self.source.dialect.unchecked(apply(self.source.content, [self.edit]))

@@ -1,0 +1,66 @@
+"""The environment variables with which a project's programs run."""
+
+from __future__ import annotations
+
+import os
+import re
+from posixpath import join
+
+from forge_hooks.core import actor
+from forge_hooks.core.git import foreign_environment
+from forge_hooks.core.paths import is_inside, upward
+from forge_hooks.core.suites import PYTHON_PROJECT
+from forge_hooks.core.text import decode
+from forge_hooks.verify.workspace import Workspace, users_path
+
+PROBE = os.path.join(os.path.dirname(__file__), "probe")
+NO_DOWNLOADS = {
+    "COREPACK_ENABLE_NETWORK": "0",
+    "GOTOOLCHAIN": "local",
+    "RUSTUP_AUTO_INSTALL": "0",
+    "UV_NO_SYNC": "1",
+    "npm_config_update_notifier": "false",
+    "npm_config_yes": "false",
+}
+# With these an agent could choose its tests, or switch assertions off, and leave no trace.
+STEERING = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTHONOPTIMIZE")
+PROJECT_NAME = r"""(?i)\bname\s*=\s*["']?([\w.-]+)"""
+COMPILED = (".pyx", ".c", ".cc", ".cpp", ".rs", ".f90")
+
+
+def variables_for(space: Workspace, folder: str = "") -> dict[str, str]:
+    """For the project in `folder`, which is relative to the top of the repository."""
+    env = NO_DOWNLOADS | foreign_environment()
+    if actor.is_agent():
+        env = {name: value for name, value in env.items() if name not in STEERING}
+    tools = [space.path(join(above, "node_modules/.bin")) for above in upward(folder)]
+    if environment := space.python_environment(folder):
+        tools.append(os.path.dirname(environment.python))
+        env["VIRTUAL_ENV"] = environment.prefix
+    env["PATH"] = os.pathsep.join([*filter(os.path.isdir, tools), users_path()])
+    if path := python_path(space, folder):
+        env["PYTHONPATH"] = path
+    if space.is_copy:  # probe/sitecustomize.py reads these
+        env.update(FORGE_ORIGIN=space.origin, FORGE_COPY=space.root, FORGE_STRAYS=space.strays)
+    elif not space.ignores_bytecode:
+        env["PYTHONDONTWRITEBYTECODE"] = "1"
+    return env
+
+
+def python_path(space: Workspace, folder: str) -> str:
+    probe = PROBE if space.is_copy else None
+    folders = (probe, source_folder(space, folder), os.environ.get("PYTHONPATH"))
+    return os.pathsep.join(filter(None, folders))
+
+
+def source_folder(space: Workspace, folder: str) -> str | None:
+    """A pure Python package's `src`. It goes first, or an installed release would be tested."""
+    source, snapshot = join(folder, "src"), space.snapshot
+    inside = [path for path in snapshot.entries if is_inside(path, source)]
+    if not inside or any(path.endswith(COMPILED) for path in inside):
+        return None
+    manifests = (snapshot.read(join(folder, name)) or b"" for name in PYTHON_PROJECT)
+    names = re.findall(PROJECT_NAME, decode(b"\n".join(manifests)))  # an author's may come first
+    packages = (re.sub("[-.]", "_", name).lower() for name in names)
+    is_package = any(f"{source}/{package}/__init__.py" in inside for package in packages)
+    return space.path(source) if is_package else None
