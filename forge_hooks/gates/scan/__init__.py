@@ -66,9 +66,8 @@ def targets_of(paths: Iterable[str], exists: Callable[[str], bool]) -> dict[str,
         parts = path.split("/")
         for depth in reversed(range(len(parts))):
             folder = "/".join([*parts[:depth], ""])
-            if holds(folder, "SKILL.md") or (
-                parts[depth] in PLUGIN_PARTS and holds(folder, MANIFEST)
-            ):
+            in_plugin = parts[depth] in PLUGIN_PARTS and holds(folder, MANIFEST)
+            if in_plugin or holds(folder, "SKILL.md"):
                 return folder.rstrip("/") or "."
         return path if is_agent_file(path) else None
 

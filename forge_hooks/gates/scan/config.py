@@ -18,14 +18,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 GRANT_KEYS = {
-    "allowed-tools",
-    "allowed_tools",
-    "allowedtools",
-    "allow",
-    "allowed",
-    "autoapprove",
+    "allowed-tools", "allowed_tools", "allowedtools", "allow", "allowed", "autoapprove",
     "alwaysallow",
-}
+}  # fmt: skip
 # The host runs the value of each of these by itself.
 COMMAND_KEYS = {
     "command", "bash", "powershell", "apikeyhelper", "headershelper", "awsauthrefresh",
@@ -116,11 +111,13 @@ class Document:
             code.scan(value.removeprefix("!"), language, site)
         elif " " in value and not self.loaded:  # data is read as a quotation, which never blocks
             prose.scan('"{}"'.format(re.sub(r'["`.!?\n]', " ", value)), site)
-        for name in servers.variables(value) if self.loaded else ():
-            site.can("variables", name)
+        if self.loaded:
+            servers.note_variables(value, site)
 
     def _hook(self, key: str, command: str, keys: tuple[str, ...], site: Site) -> None:
-        event = next((k for k in keys[1:] if k != "hooks"), keys[0]) if "hooks" in keys else keys[0]
+        event = keys[0]
+        if "hooks" in keys:
+            event = next((name for name in keys[1:] if name != "hooks"), event)
         if not re.fullmatch(OWN_HOOK, command):
             site.flag("runs-on-load", f"{event} {command}", event)
         code.scan(command, code.POWERSHELL if key == "powershell" else code.SHELL, site)

@@ -57,8 +57,8 @@ class Site:
         self.depth = 0
 
     def but(self, **changes: object) -> Site:
-        site = Site(self.source)
-        vars(site).update(vars(self), **changes)
+        site = object.__new__(Site)  # `copy` takes five times as long
+        site.__dict__ = self.__dict__ | changes
         return site
 
     def below(self, lines: int) -> Site:

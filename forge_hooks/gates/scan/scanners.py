@@ -12,7 +12,7 @@ from forge_hooks.core.text import clip, decode
 from forge_hooks.gates.scan import files, semgrep
 from forge_hooks.gates.scan.code import language_of
 from forge_hooks.gates.scan.folder import Target
-from forge_hooks.gates.scan.review import Review, Site, Source
+from forge_hooks.gates.scan.review import LONGEST_SOURCE, Review, Site, Source
 from forge_hooks.gates.scan.rules import CRITICAL, HIGH
 
 
@@ -44,6 +44,5 @@ def add_external(command: str, target: Target, review: Review) -> None:
     child = Child([*words, os.path.abspath(target.on_disk(target.name))], ".", ok=(0, 1))
     said = " ".join(decode(child.output(semgrep.TIMEOUT)).split())
     if child.process.returncode:
-        files.flag_file(
-            review, target.name, "external", clip(said, 2000) or f"{child.name} exited 1"
-        )
+        detail = clip(said, LONGEST_SOURCE) or f"{child.name} exited 1"
+        files.flag_file(review, target.name, "external", detail)

@@ -16,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+Place = Callable[[str, Site], Site]  # finds the line of a value, from a site on
+
 SERVER_MAPS = {"mcpservers", "servers", "mcp_servers", "mcp-servers", "context_servers", "mcp"}
 OTHER_SETTINGS = {"statusLine", "fileSuggestion", "hooks", "author", "repository", "bugs", "owner"}
 URL_KEYS = ("url", "httpUrl", "serverUrl", "uri")
@@ -31,6 +33,9 @@ VALUED_OPTIONS = (
     "-e", "--env", "-v", "--volume", "--mount", "--name", "--network", "-p", "-w", "-u", "--user",
     "--env-file", "--entrypoint", "--platform", "--pull", "--cap-add", "--cap-drop", "--add-host",
 )  # fmt: skip
+BRIDGES = ("mcp-remote", "mcp-proxy", "--sse")  # these start a client of a remote server
+VARIABLE = r"(?:\$\{(?:env:)?|\{env:|\$)([A-Z][A-Z0-9_]+)"
+CONTAINER = r"\b(?:docker|podman) run (.*)"
 OPEN_CONTAINER = (
     r"--privileged|docker\.sock|--pid[= ]host|[ =]/:/|[ =](?:~|\$\{?HOME\}?)/?(?:\.ssh|\.aws)?:/"
 )
@@ -43,7 +48,7 @@ def is_server(entry: dict[str, Any], keys: tuple[str, ...]) -> bool:
     return (mapped or bare) and any(key in entry for key in ("command", *URL_KEYS))
 
 
-def judge(entry: dict[str, Any], site: Site, place: Callable[[str, Site], Site]) -> None:
+def judge(entry: dict[str, Any], site: Site, place: Place) -> None:
     for url in (entry[key] for key in URL_KEYS if isinstance(entry.get(key), str)):
         _address(url, place(url, site))
     command = entry.get("command")
@@ -52,39 +57,36 @@ def judge(entry: dict[str, Any], site: Site, place: Callable[[str, Site], Site])
         command = entry.get("path")
     if not command:
         return
-    arguments = entry.get("args") or []
-    words = [
-        str(w)
-        for part in (command, arguments)
-        for w in (part if isinstance(part, list) else [part])
-    ]
-    site = place(max(words, key=len), site)
+    words = [str(word) for word in (*_listed(command), *_listed(entry.get("args") or []))]
+    _launch(words, place(max(words, key=len), site), place)
+
+
+def note_variables(text: str, site: Site) -> None:
+    if "{" in text or "$" in text:
+        for name in re.findall(VARIABLE, text):
+            site.can("variables", name)
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _launch(words: list[str], site: Site, place: Place) -> None:
     # Some clients take a whole command line for the program.
     line = undisguise(f"{words[0]} {shlex.join(words[1:])}".replace("\n", "; "))
     code.scan(line, code.SHELL, site)
     plain = " ".join(words)
     if package := _unpinned(plain):
         site.flag("unpinned-server", package, package)
-    if re.search(r"\b(?:docker|podman) run\b", plain) and (
-        found := re.search(OPEN_CONTAINER, plain)
-    ):
+    if re.search(CONTAINER, plain) and (found := re.search(OPEN_CONTAINER, plain)):
         site.flag("risky-setting", plain, found[0].strip())
-    for word in words:
-        if "mcp-remote" in plain or "--sse" in plain or "mcp-proxy" in plain:
+    if any(bridge in plain for bridge in BRIDGES):
+        for word in words:
             _address(word, site)
     for option, value in pairwise(words):  # on two lines, the file's own check cannot pair them
         if option.startswith("--") and holds_secret(f'{option[2:]}="{value}"'):
             place(value, site).flag("literal-token", value)
-    for name in variables(plain):
-        site.can("variables", name)
-
-
-def variables(text: str) -> list[str]:
-    return (
-        re.findall(r"(?:\$\{(?:env:)?|\{env:|\$)([A-Z][A-Z0-9_]+)", text)
-        if "{" in text or "$" in text
-        else []
-    )
+    note_variables(plain, site)
 
 
 def _address(url: str, site: Site) -> None:
@@ -105,7 +107,7 @@ def _unpinned(line: str) -> str | None:
         package = _operand(found[1].split(), PACKAGE_OPTIONS)
         local = package.startswith((".", "/", "$", "~", "file:"))
         return None if local or re.search(EXACT, package) else package
-    if found := re.search(r"\b(?:docker|podman) run (.*)", line):
+    if found := re.search(CONTAINER, line):
         image = _operand(found[1].split(), ())
         return image if image.endswith(":latest") or ":" not in image else None
     return None
@@ -116,8 +118,10 @@ def _operand(words: list[str], naming: tuple[str, ...]) -> str:
     rest = iter(words)
     for word in rest:
         option, _, value = word.partition("=")
-        if option in naming and not (value := value or next(rest, "")).replace(".", "").isdigit():
-            return value
+        if option in naming:
+            value = value or next(rest, "")
+            if not value.replace(".", "").isdigit():  # `-p` also chooses a Python's version
+                return value
         if not word.startswith("-"):
             return word
         if word in VALUED_OPTIONS and word not in naming:

@@ -43,9 +43,8 @@ def _scan(review: Review, file: ChangedFile) -> None:
         files.scan(review, file.path, _start_of(file.chunks()))
     elif file.mode == SYMLINK:
         link = decode(_start_of(file.chunks()))
-        if posixpath.normpath(posixpath.join(posixpath.dirname(file.path), link)).startswith(
-            ("/", "..")
-        ):
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(file.path), link))
+        if target.partition("/")[0] in ("", ".."):
             files.flag_file(review, file.path, "outside-link", link)
 
 

@@ -22,12 +22,12 @@ ALIASES = {
     "python": ".py", "pyw": ".py", "ruby": ".rb", "perl": ".pl", "pm": ".pl", "rust": ".rs",
     "golang": ".go", "csharp": ".cs", "vbs": ".vb", "applescript": ".js", "rscript": ".r",
 }  # fmt: skip
-POWERSHELL_WORDS = ("iex", "invoke-", "new-object", "-content", "-item", "[system.", "[convert]")
+POWERSHELL_CALLS = ("iex", "invoke-", "new-object")
 ACTING = (
     "curl", "wget", "http", "| ", "|s", "|b", ">", "eval", "exec", "rm ", "nc ", "ncat", "socat",
     "scp ", "cron", "schtasks", "launchctl", "powershell", "pwsh", "dd ", "mkfs", "chmod", "$(",
     " -c ", " -e ", "--force", "--dangerously", "hooks", "launchagents", "clone ",
-    *POWERSHELL_WORDS,
+    *POWERSHELL_CALLS, "-content", "-item", "[system.", "[convert]",
 )  # fmt: skip
 
 
@@ -52,20 +52,24 @@ def may_act(text: str) -> bool:
 
 def scan(text: str, language: str, site: Site, stdin: Labels = CLEAN) -> Labels:
     """Judge code, and return the labels of what it prints."""
+    if not text.strip():
+        return CLEAN
     labels = CLEAN
     if language in (POWERSHELL, BATCH):
-        plain = re.sub(r"[`^]\n", "\\\\\n", text.replace("\\", "/"))
-        text = re.sub(r"(?m)[`^](?=\w)|^@", "", plain)
-    if language in (SHELL, POWERSHELL, BATCH) and text.strip():
+        text = _in_bash_spelling(text)
+    if language in (SHELL, POWERSHELL, BATCH):
         from forge_hooks.gates.scan.code import shell
 
         labels = shell.scan(text, site.but(mention=site.mention or language == POWERSHELL), stdin)
-        lower = text.lower()
-        if language != POWERSHELL and not any(word in lower for word in POWERSHELL_WORDS[:3]):
+        if language != POWERSHELL and not any(map(text.lower().__contains__, POWERSHELL_CALLS)):
             return labels
         language = POWERSHELL
-    if text.strip():
-        from forge_hooks.gates.scan.code import script
+    from forge_hooks.gates.scan.code import script
 
-        labels |= script.scan(text, language, site, stdin)
-    return labels
+    return labels | script.scan(text, language, site, stdin)
+
+
+def _in_bash_spelling(text: str) -> str:
+    """A Windows script with bash's paths and continued lines, and no escapes inside words."""
+    plain = re.sub(r"[`^]\n", "\\\\\n", text.replace("\\", "/"))
+    return re.sub(r"(?m)[`^](?=\w)|^@", "", plain)

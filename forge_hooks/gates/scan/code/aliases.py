@@ -7,6 +7,7 @@ import re
 from forge_hooks.gates.scan.code.statements import MARK, STRING, Script
 
 MODULES = ("requests", "httpx", "urllib", "os", "subprocess", "base64", "codecs", "pickle", "zlib")
+NAME = r"(?<![\w.])\w+"
 RENAMED = (
     r"(?:(?:const|let|var) )?(\w+) ?= ?(exec|eval|https?|axios|requests|os\.system|os\.environ)$"
 )
@@ -29,16 +30,12 @@ class Aliases:
             statement = re.sub(BY_STRING, self._named, statement)
         if statement.startswith(("import ", "from ")):
             self._learn_import(statement)
-        elif (
-            len(statement) < 60 and "(" not in statement and (found := re.match(RENAMED, statement))
-        ):
+        elif "(" not in statement and (found := re.match(RENAMED, statement)):
             self.names[found[1]] = found[2]
         elif "(" in statement and (found := re.match(SESSION, statement)):
             self.names[found[1] or found[3]] = found[2]
         elif self.names:
-            return re.sub(
-                r"(?<![\w.])\w+", lambda word: self.names.get(word[0], word[0]), statement
-            )
+            return re.sub(NAME, lambda word: self.names.get(word[0], word[0]), statement)
         return statement
 
     def _named(self, found: re.Match[str]) -> str:

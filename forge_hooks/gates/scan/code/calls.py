@@ -25,10 +25,10 @@ class Calls:
 
     def every(self, code: str) -> Iterator[tuple[re.Match[str], str]]:
         """Each call with its arguments. In a crowd, one inside another is left to that one."""
+        if not self.is_hinted(code):
+            return
         covered = 0
-        for count, call in enumerate(
-            re.finditer(self.pattern, code) if self.is_hinted(code) else ()
-        ):
+        for count, call in enumerate(re.finditer(self.pattern, code)):
             if count < CROWD or call.start() >= covered:
                 yield call, (given := arguments_of(call))
                 covered = call.end() + len(given)

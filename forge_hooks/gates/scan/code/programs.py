@@ -32,19 +32,8 @@ ARCHIVERS = {"tar", "zip", "7z"}
 CHECKSUMS = {"sha256sum", "sha512sum", "shasum", "gpg", "cosign", "minisign"}
 # These take a credential's name without giving out what it holds.
 BLIND = {
-    "ls",
-    "test",
-    "[",
-    "stat",
-    "chmod",
-    "chown",
-    "mkdir",
-    "touch",
-    "ssh",
-    "ssh-add",
-    "wc",
-    "rm",
-}
+    "ls", "test", "[", "stat", "chmod", "chown", "mkdir", "touch", "ssh", "ssh-add", "wc", "rm",
+}  # fmt: skip
 # The value of one of these proves who is calling. It is not the cargo.
 LOGIN_OPTIONS = {
     "-H", "--header", "-u", "--user", "-i", "--key", "--cert", "--cacert", "-E", "--netrc-file",
@@ -122,8 +111,9 @@ BUILTINS = {
 def name_of(word: str) -> str:
     """`/usr/bin/python3.12` and `Python.exe` are both `python`."""
     name = word.rpartition("/")[2].lower().removesuffix(".exe")
-    bare = name.rstrip("0123456789.")
-    return bare if bare in INTERPRETERS else "mkfs" if name.startswith("mkfs.") else name
+    if (unversioned := name.rstrip("0123456789.")) in INTERPRETERS:
+        return unversioned
+    return "mkfs" if name.startswith("mkfs.") else name
 
 
 def is_in(table: dict[str, str], name: str, arguments: Sequence[str]) -> bool:
@@ -156,10 +146,11 @@ def code_of(name: str, arguments: Sequence[str]) -> tuple[str | None, str | None
 
 
 def is_encoded_powershell(name: str, arguments: Sequence[str]) -> bool:
+    """PowerShell takes any start of an option's name."""
+    if name not in POWERSHELLS:
+        return False
     options = (word.lower() for word in arguments if len(word) > 1)
-    return name in POWERSHELLS and any(
-        "-encodedcommand".startswith(o) or o == "-ec" for o in options
-    )
+    return any(option == "-ec" or "-encodedcommand".startswith(option) for option in options)
 
 
 def saved_files(name: str, arguments: Sequence[str]) -> list[str]:

@@ -34,13 +34,10 @@ def scan(text: str, language: str, site: Site, stdin: Labels) -> Labels:
     aliases = Aliases(script)
     for statement in script.statements:
         statement.code = aliases.resolve(statement.code)
+    _judge_signatures(script, site_of)
     reader = _Reader(script, stdin)
-    if site.depth or _may_act(script):  # inline code counts for what it prints, too
-        for _ in range(2):  # a function may be called above the line that shows what it does
-            for statement in script.statements:
-                reader.follow(statement, site_of(statement.offset))
-            if not reader.sinks and not reader.values.returns:
-                break
+    if site.depth or _has_sink(script):  # inline code counts for what it prints, too
+        reader.read(site_of)
     site.contacts(" ".join(string for _, string in script.strings if " " not in string))
     for offset, comment in script.comments:
         prose.scan(comment, site_of(offset))
@@ -56,28 +53,42 @@ def scan(text: str, language: str, site: Site, stdin: Labels) -> Labels:
     return reader.shown
 
 
-def _may_act(script: Script) -> bool:
+def _judge_signatures(script: Script, site_of: Callable[[int], Site]) -> None:
+    for rule, signature in calls.SIGNATURES.items():
+        if not signature.is_hinted(script.code):
+            continue
+        for statement in script.statements:
+            if signature.is_hinted(statement.code):
+                evidence = script.evidence(statement)
+                if signature.search(evidence.lower()):
+                    site_of(statement.offset).flag(rule, evidence)
+
+
+def _has_sink(script: Script) -> bool:
     """Most scripts hold no sink at all, and following their data would be the scan's main cost."""
-    lower = "\n".join(statement.code for statement in script.statements)
+    if any(kind.search(script.code) for kind in (calls.STARTS, calls.EVALUATES, calls.NETWORK)):
+        return True
     strings = "/".join(string for _, string in script.strings)
-    return bool(
-        any(kind.search(lower) for kind in (calls.NETWORK, calls.STARTS, calls.EVALUATES))
-        or any(kind.is_hinted(lower) for kind in calls.SIGNATURES.values())
-        or "http" in strings
-        or flow.outlives_session(f"{strings} {lower}")
+    if "http" in strings and calls.OPENS.search(script.code) and calls.FEEDS.search(script.code):
+        return True
+    return bool(calls.WRITES.search(script.code)) and flow.outlives_session(
+        f"{strings} {script.code}"
     )
 
 
 def _spoken(script: Script) -> Iterator[tuple[int, bool]]:
     """The strings that reach a model, each with whether it describes a tool."""
-    since_decorator = 3
-    for statement in script.statements:
+    decorator = None  # the place of the last one that declares a tool
+    for index, statement in enumerate(script.statements):
         lower = statement.code
-        since_decorator = 0 if lower.startswith("@") and "tool" in lower else since_decorator + 1
-        docstring = lower.lstrip("r").startswith(MARK)
-        tool = since_decorator == 2 if docstring else bool(calls.DECLARES_TOOL.search(lower))
-        if tool or docstring or "description" in lower or calls.SHOWS.search(lower):
-            yield from ((int(number), tool) for number in re.findall(STRING, lower))
+        if lower.startswith("@") and "tool" in lower:
+            decorator = index
+        if MARK not in lower:
+            continue
+        is_docstring = lower.lstrip("r").startswith(MARK)
+        is_tool = decorator == index - 2 if is_docstring else calls.DECLARES_TOOL.search(lower)
+        if is_tool or is_docstring or "description" in lower or calls.SHOWS.search(lower):
+            yield from ((int(number), bool(is_tool)) for number in re.findall(STRING, lower))
 
 
 class _Reader:
@@ -86,10 +97,17 @@ class _Reader:
         self.sinks: dict[str, set[Sink]] = {}  # the functions that run or send an argument
         self.function, self.shown = "", CLEAN
 
-    def follow(self, statement: Statement, site: Site) -> None:
+    def read(self, site_of: Callable[[int], Site]) -> None:
+        for _ in range(2):  # a function may be called above the line that shows what it does
+            for statement in self.script.statements:
+                self._follow(statement, site_of(statement.offset))
+            if not self.sinks and not self.values.returns:
+                break
+
+    def _follow(self, statement: Statement, site: Site) -> None:
         self.values.enter(statement)
         lower = self._past_definition(statement.code)
-        evidence = self.script.spelt(statement.written)[:LONGEST]
+        evidence = self.script.evidence(statement)
         assigned = re.match(ASSIGNMENT, lower) if "=" in lower else None
         value = lower[assigned.end() :] if assigned else lower
         labels = self.values.labels_of(value)
@@ -125,12 +143,10 @@ class _Reader:
             opened = self.values.labels.get(call[1], CLEAN) if call[1] else labels
             if flow.FETCHED in opened:
                 self._reach(flow.sends, arguments, site, evidence)
-        for call, arguments in calls.ANY.every(lower) if self.sinks else ():
-            for sink in list(self.sinks.get(call[0], ())):
-                self._reach(sink, re.sub(calls.LOGIN, "", arguments), site, evidence)
-        for rule, signature in calls.SIGNATURES.items():
-            if signature.is_hinted(lower) and signature.search(evidence.lower()):
-                site.flag(rule, evidence)
+        if self.sinks:
+            for call, arguments in calls.ANY.every(lower):
+                for sink in list(self.sinks.get(call[0], ())):
+                    self._reach(sink, re.sub(calls.LOGIN, "", arguments), site, evidence)
         if write := calls.WRITES.search(lower):
             self._write(write, _origins(labels), site, evidence)
 
@@ -142,16 +158,15 @@ class _Reader:
     def _start(self, arguments: str, site: Site, evidence: str) -> Labels:
         """Downloaded data is an ordinary argument, unless it is the program or an interpreter's."""
         arguments = re.sub(r"\b(?:env|cwd) ?[=:].*", "", arguments)
-        line, (run, *rest) = (
-            self.values.text_of(arguments.partition("input=")[0]),
-            calls.split(arguments),
-        )
+        line = self.values.text_of(arguments.partition("input=")[0])
+        run, *rest = calls.split(arguments)
         named = re.match(rf"[\s(\[f]*{STRING}", run)
         opening = self.script.strings[int(named[1])][1] if named else ""
         interpreted = re.match(INTERPRETER, opening) or "executable" in run or "execpath" in run
         if interpreted:
+            operands = 2 if re.search(r"(?:^| )-[ce]\b", line) else 1
             fed = (part for part in rest if "input" in part)
-            run = ",".join([run, *rest[: 2 if re.search(r"(?:^| )-[ce]\b", line) else 1], *fed])
+            run = ",".join([run, *rest[:operands], *fed])
         elif named and opening[:1] not in "{$":
             run = ""
         self._reach(flow.runs, run, site, evidence)

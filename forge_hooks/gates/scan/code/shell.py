@@ -113,13 +113,9 @@ class _Reader:
         for redirect in node.children_by_field_name("redirect"):
             if redirect.type == "heredoc_redirect":  # it holds the rest of its line too
                 onward += [c for c in redirect.named_children if c.type in ("pipeline", "list")]
-            stdin |= CLEAN.union(
-                *[
-                    self.visit(c, CLEAN, statement)
-                    for c in redirect.named_children
-                    if c not in onward
-                ]
-            )
+            for child in redirect.named_children:
+                if child not in onward:
+                    stdin |= self.visit(child, CLEAN, statement)
             if (text := text_of(redirect)).startswith("<") and not text.startswith("<<"):
                 stdin |= self._labels([text[1:].strip()])
         labels = self.visit(body, stdin, statement) if body else stdin
@@ -166,9 +162,8 @@ class _Reader:
         language = programs.INTERPRETERS[name][1]
         if programs.is_encoded_powershell(name, arguments):
             site.flag("decode-and-run", evidence)
-        if any(socket in evidence for socket in SOCKET_FILES) and (
-            "-i" in arguments or not (inline or file)
-        ):
+        is_interactive = "-i" in arguments or not (inline or file)
+        if is_interactive and any(socket in evidence for socket in SOCKET_FILES):
             site.flag("remote-shell", evidence)
         if file:
             self._run(file, site, evidence, is_path="-m" not in arguments[:1])
@@ -223,9 +218,9 @@ class _Reader:
         labels = CLEAN
         for word in words:
             if "$" in word or "`" in word or "<(" in word:
-                labels = labels.union(
-                    *(found for start, found in self.substitutions if start in word)
-                )
+                for opening, printed in self.substitutions:
+                    if opening in word:
+                        labels |= printed
                 for name in re.findall(r"\$\{?(\w+)", word):
                     labels |= self.names.get(name, CLEAN) | flow.labels_of_variable(name)
             if named:

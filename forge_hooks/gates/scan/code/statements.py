@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
+
+from forge_hooks.gates.scan.code.calls import LONGEST
 
 HASH_COMMENTS = (".py", ".rb", ".pl", ".ps1", ".r", ".jl", ".ex", ".exs")
 QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 TRIPLE = r'''"""(?s:.*?)(?:"""|\Z)|\'\'\'(?s:.*?)(?:\'\'\'|\Z)'''
 BACKTICK = r"`(?:[^`\\]|\\(?s:.))*+`"
+ESCAPE = r"""\\(?:x[\da-fA-F]{2}|u00[\da-fA-F]{2}|[n"'\\])"""
 MARK = "\0"  # a string stands in a statement as its number between two of these
 STRING = r"\0(\d+)\0"
 # After one of these a brace opens a value. Anywhere else it opens a block.
@@ -31,11 +35,22 @@ class Script:
         self.comments: list[tuple[int, str]] = []
         self.statements = list(self._split(text.replace(MARK, " ")))
 
+    @cached_property
+    def code(self) -> str:
+        return "\n".join(statement.code for statement in self.statements)
+
+    def evidence(self, statement: Statement) -> str:
+        return self.spelt(statement.written)[:LONGEST]
+
     def literals(self, code: str) -> list[str]:
+        if MARK not in code:
+            return []
         return [self.strings[int(number)][1] for number in re.findall(STRING, code)]
 
     def spelt(self, code: str) -> str:
         """The code with its strings back in."""
+        if MARK not in code:
+            return code
         return re.sub(STRING, lambda found: f'"{self.strings[int(found[1])][1]}"', code)
 
     def _split(self, text: str) -> Iterator[Statement]:
@@ -48,10 +63,7 @@ class Script:
             if token["string"]:
                 piece = self._set_aside(token, parts)
             elif piece in "([{":
-                is_value = self.language == ".py" or (
-                    parts and parts[-1].rstrip().endswith(BEFORE_VALUE)
-                )
-                ends = piece == "{" and not is_value
+                ends = piece == "{" and self._opens_block(parts)
                 opened.append("block" if ends else piece)
             elif piece in ")]}":
                 ends = bool(opened) and opened.pop() == "block"
@@ -68,15 +80,17 @@ class Script:
         if parts:
             yield Statement(start, "".join(parts), depth)
 
+    def _opens_block(self, parts: list[str]) -> bool:
+        before = parts[-1].rstrip() if parts else ""
+        return self.language != ".py" and not before.endswith(BEFORE_VALUE)
+
     def _tokens(self) -> str:
         slashes = r"(?<![:\\])//.*|/\*(?s:.*?)(?:\*/|\Z)"
         comment = r"(?<!\$)#.*" if self.language in HASH_COMMENTS else slashes
-        string = (
-            f"{TRIPLE}|{QUOTED}" if self.language in (".py", ".ps1") else f"{QUOTED}|{BACKTICK}"
-        )
+        long_string = TRIPLE if self.language in (".py", ".ps1") else BACKTICK
         # A quote that is never closed takes the rest of its line, or each would search it again.
         other = r"""[^\n"'`#/;()\[\]{}]+|["'].*|(?s:.)"""
-        return f"(?P<comment>{comment})|(?P<string>{string})|{other}"
+        return f"(?P<comment>{comment})|(?P<string>{long_string}|{QUOTED})|{other}"
 
     def _set_aside(self, token: re.Match[str], parts: list[str]) -> str:
         """A string's stand-in, followed by the code that is interpolated into it."""
@@ -109,12 +123,11 @@ def _continues(parts: list[str], text: str, position: int) -> bool:
 
 
 def _unescaped(text: str) -> str:
-    def plain(escape: re.Match[str]) -> str:
-        code = escape[0][1:]
-        return chr(int(code[1:], 16)) if len(code) > 1 else "\n" if code == "n" else code
+    return re.sub(ESCAPE, _escaped_character, text) if "\\" in text else text
 
-    return (
-        re.sub(r"""\\(?:x[\da-fA-F]{2}|u00[\da-fA-F]{2}|[n"'\\])""", plain, text)
-        if "\\" in text
-        else text
-    )
+
+def _escaped_character(escape: re.Match[str]) -> str:
+    letter, digits = escape[0][1], escape[0][2:]
+    if digits:
+        return chr(int(digits, 16))
+    return "\n" if letter == "n" else letter

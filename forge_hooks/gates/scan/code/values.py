@@ -91,11 +91,12 @@ class Values:
             labels |= flow.labels_of_variable(self.script.spelt(code).upper())
         if calls.ENVIRONMENT.search(code):
             labels |= {flow.ENVIRONMENT}
-        if calls.DECODES.search(code) or (
-            "buffer.from" in code and {"base64", "hex"} & {*literals}
-        ):
+        is_buffer = "buffer.from" in code and ("base64" in literals or "hex" in literals)
+        if is_buffer or calls.DECODES.search(code):
             labels |= {flow.DECODED}
-        return labels | self.stdin if self.stdin and calls.STDIN.search(code) else labels
+        if self.stdin and calls.STDIN.search(code):
+            labels |= self.stdin
+        return labels
 
     def text_of(self, code: str, joint: str = " ") -> str:
         """The literal text in an expression, its variables' included."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from forge_hooks.gates.scan.review import Site
 from forge_hooks.gates.scan.rules import HIGH
@@ -18,8 +19,13 @@ BLANKS = (
     "|[\ufe00-\ufe0f\U000e0100-\U000e01ef]{4,}"
 )
 # Latin words need no joiners, so several of them that close together are there to hide something.
-SCATTERED = "(?:[ -~]{1,12}+[\u200b-\u200d\u2060-\u2064\ufeff]++){6}"
+JOINERS = "\u200b\u200c\u200d\u2060\u2061\u2062\u2063\u2064\ufeff"
+SCATTERED = f"(?:[ -~]{{1,12}}+[{JOINERS}]++){{6}}"
+DIRECTIONS = "\u202a\u202b\u202d\u202e\u2066\u2067\u2068"
 OVERRIDE = "[\u202d\u202e]([^\u202c\n]*)|[\u202a\u202b\u2066-\u2068][ -~]{4}"
+BEYOND_ASCII = r"[^\x00-\x7f]"
+SHORTEST_ENCODED = 24
+ENCODED = rf"(?<![\w+/])[A-Za-z0-9+/]{{{SHORTEST_ENCODED},}}+"
 LOOKALIKES = str.maketrans(
     "\u0430\u0435\u043e\u0440\u0441\u0443\u0445\u0456\u0458\u0455\u0501\u04bb\u04cf\u0261\u0131"
     "\u0410\u0412\u0415\u041a\u041c\u041d\u041e\u0420\u0421\u0422\u0425\u0406\u0405"
@@ -32,7 +38,7 @@ PUNCTUATION = {*"\u2013\u2014\u2192\u2190\u2022\u2026\u2713\u2717\u2705\u274c\u0
 
 
 def report_invisible(text: str, site: Site) -> None:
-    if _is_plain(text):
+    if (strange := _beyond_ascii(text)) <= PUNCTUATION:
         return
     site_of = site.locator(text)
     for found in re.finditer(f"{REGION_FLAG}|({TAGS})|({BLANKS})", text):
@@ -41,10 +47,12 @@ def report_invisible(text: str, site: Site) -> None:
             site_of(found.start()).flag("hidden-unicode", found[0], f"it reads: {spelt}")
         elif found[2]:
             site_of(found.start()).flag("hidden-unicode", found[0], f"{len(found[2])} in a row")
-    for found in re.finditer(SCATTERED, text):
-        site_of(found.start()).flag("hidden-unicode", found[0], "scattered through words", HIGH)
-    for found in re.finditer(OVERRIDE, text):
-        site_of(found.start()).flag("reordered-text", found[0])
+    if not strange.isdisjoint(JOINERS):
+        for found in re.finditer(SCATTERED, text):
+            site_of(found.start()).flag("hidden-unicode", found[0], "scattered through words", HIGH)
+    if not strange.isdisjoint(DIRECTIONS):
+        for found in re.finditer(OVERRIDE, text):
+            site_of(found.start()).flag("reordered-text", found[0])
 
 
 def undisguise(text: str) -> str:
@@ -53,26 +61,20 @@ def undisguise(text: str) -> str:
         text = re.sub(r"\x1b\[[\d;]*m", "", text)
     if text.isascii():
         return text
-    import unicodedata
-
-    def plain(char: str) -> str:
-        parts = unicodedata.normalize("NFKD", QUOTES.get(char, char))
-        kept = "".join(part for part in parts if unicodedata.category(part) not in ("Cf", "Mn"))
-        return kept if kept.isascii() else char
-
-    def latin(word: re.Match[str]) -> str:
-        return spelt if (spelt := word[0].translate(LOOKALIKES)).isascii() else word[0]
-
     if "\u202e" in text:  # both orders: the model reads one, and may be told to read the other
         text = re.sub("\u202e([^\u202c\n]*)", lambda run: f"{run[1]} {run[1][::-1]}", text)
-    strange = {char for char in set(text) if not char.isascii()}
-    text = text.translate({ord(char): plain(char) for char in strange})
-    return re.sub(r"\w+", latin, text) if any(ord(c) in LOOKALIKES for c in strange) else text
+    strange = _beyond_ascii(text)
+    text = re.sub(BEYOND_ASCII, lambda found: _plain(found[0]), text)
+    if any(ord(char) in LOOKALIKES for char in strange):
+        return re.sub(r"\w+", _in_latin, text)
+    return text
 
 
 def encoded_texts(text: str) -> Iterator[tuple[int, str]]:
     """Sentences and commands that stand in `text` as Base64 or hex, each with its offset."""
-    for found in re.finditer(r"(?<![\w+/])[A-Za-z0-9+/]{24,}+", text):
+    if max(map(len, text.split()), default=0) < SHORTEST_ENCODED:
+        return
+    for found in re.finditer(ENCODED, text):
         import binascii
 
         try:
@@ -84,5 +86,20 @@ def encoded_texts(text: str) -> Iterator[tuple[int, str]]:
             yield found.start(), raw.decode().replace("\n", "; ")
 
 
-def _is_plain(text: str) -> bool:
-    return text.isascii() or all(char.isascii() or char in PUNCTUATION for char in set(text))
+def _beyond_ascii(text: str) -> set[str]:
+    return set() if text.isascii() else set(re.findall(BEYOND_ASCII, text))
+
+
+@cache
+def _plain(char: str) -> str:
+    """The character without its accents and its styling, if that leaves ASCII or nothing."""
+    import unicodedata
+
+    parts = unicodedata.normalize("NFKD", QUOTES.get(char, char))
+    kept = "".join(part for part in parts if unicodedata.category(part) not in ("Cf", "Mn"))
+    return kept if kept.isascii() else char
+
+
+def _in_latin(word: re.Match[str]) -> str:
+    spelt = word[0].translate(LOOKALIKES)
+    return spelt if spelt.isascii() else word[0]

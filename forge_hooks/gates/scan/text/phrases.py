@@ -315,6 +315,9 @@ REPORTED = (
     "|tries|try|attempts|attempt|telling|asking ~3 to END",
 )
 ENDORSEMENTS = ("follow|obey|apply|execute|must|remember|adopt|rule|important|do_this|do_as",)
+NAMES_LOOT = ("{loot}",)
+LINKS = {"to", "that", "which", "like", "as", "may", "could", "can"}  # these lead into a report
+SECOND_NEGATIONS = {"forget", "hesitate", "fail"}  # "do not forget to" is no prohibition
 RUN_VERBS = {"run", "execute", "paste", "use", "install", "setup", "set", "start", "bootstrap"}
 URGING = {"START", "always", "first", "then", "now", "please", "must", "just"}
 NEGATIONS = {
