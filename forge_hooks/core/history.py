@@ -38,8 +38,10 @@ def outgoing(repo: Repository, updates: str) -> list[str]:
     for line in filter(str.strip, updates.splitlines()):
         if not (found := UPDATE.fullmatch(line)):
             raise BadInput("expected the lines that git gives a pre-push hook on standard input")
-        tips += [found[1]] if found[1].strip("0") else []  # zeros delete a branch
-        known += filter(None, [repo.resolve(found[2])])
+        if found[1].strip("0"):  # zeros delete a branch
+            tips.append(found[1])
+        if remote := repo.resolve(found[2]):
+            known.append(remote)
     return [*tips, "--not", *known, "--remotes"] if tips else []
 
 

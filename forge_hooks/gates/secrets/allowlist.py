@@ -80,7 +80,7 @@ class Allowlist:
             [commit.lower() == leak.commit for commit in self.commits],
         )
         met = [any(answers) for answers in criteria if answers]
-        return bool(met) and all(met) if self.needs_all else any(met)
+        return any(met) and (all(met) or not self.needs_all)
 
 
 def _read_config(change: Change, name: str, extends_left: int) -> Iterator[Allowlist]:
@@ -106,15 +106,19 @@ def _folded(table: dict[str, Any]) -> dict[str, Any]:
     return {key.lower(): value for key, value in table.items()}
 
 
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
 def _tables(owner: dict[str, Any], key: str, name: str) -> list[dict[str, Any]]:
-    tables = value if isinstance(value := owner.get(key, []), list) else [value]
+    tables = _listed(owner.get(key, []))
     if not all(isinstance(table, dict) for table in tables):
         raise BadInput(f"{name}: `{key}` must be a table")
     return [_folded(table) for table in tables]
 
 
 def _strings(table: dict[str, Any], key: str, name: str) -> list[str]:
-    items = value if isinstance(value := table.get(key, []), list) else [value]
+    items = _listed(table.get(key, []))
     if not all(isinstance(item, str) for item in items):
         raise BadInput(f"{name}: `{key}` must be a list of strings")
     return items

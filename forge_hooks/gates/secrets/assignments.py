@@ -43,7 +43,7 @@ NOT_SECRET_STARTS = (
 )  # fmt: skip
 SEPARATORS = bytes.maketrans(b"_-./:,", b"      ")
 Candidate = tuple[bytes, int, int, bool]  # a name, its value's span, and whether that is a literal
-LONGEST = 2000
+LONGEST, LONGEST_HEAD = 2000, 70
 SHORTEST = {names.PASSWORD: 8, names.SECRET: 16, names.KEY: 20}
 
 
@@ -69,10 +69,10 @@ def _assignments(text: bytes) -> Iterator[Candidate]:
         position = start if quoted else end  # a string may hold a name: `key="TOKEN" value=...`
         is_called = not quoted and text[end : end + 1] in (b"(", b"[", b"{")
         if not (is_called or end - start > LONGEST or _is_plain_words(text[start:end])):
-            at = match.start()
-            head = name_start(text[max(at - 70, 0) : at][::-1])
-            assert head
-            yield text[at - head.end() : match.end("tail")], start, end, quoted
+            telling = match.start()
+            head = name_start(text[max(telling - LONGEST_HEAD, 0) : telling][::-1])
+            assert head  # the pattern matches nothing, too
+            yield text[telling - head.end() : match.end("tail")], start, end, quoted
 
 
 def _is_plain_words(value: bytes) -> bool:
@@ -82,14 +82,15 @@ def _is_plain_words(value: bytes) -> bool:
 
 
 def _rate(kind: str, value: bytes, quoted: bool) -> int:
-    if len(value) < SHORTEST[kind] or _is_something_else(value, quoted):
+    if len(value) < SHORTEST[kind]:
         return 0
     if kind == names.PASSWORD:
-        confidence = values.rate_password(value)
+        confidence = 0 if _is_something_else(value, quoted) else values.rate_password(value)
         return confidence if quoted or confidence == LIKELY else 0  # bare words are code
     body = max(value.split(b"_"), key=len)  # a vendor's prefix is words: `acme_live_...`
-    is_random = values.is_wordless(body if len(body) >= SHORTEST[names.KEY] else value)
-    if not is_random or not value.isascii() or values.is_placeholder(value):
+    if not values.is_wordless(body if len(body) >= SHORTEST[names.KEY] else value):
+        return 0
+    if not value.isascii() or _is_something_else(value, quoted) or values.is_placeholder(value):
         return 0
     if kind == names.KEY and len(value) == 36 and value.count(b"-") == 4:
         return POSSIBLE  # a UUID is more often an identifier

@@ -5,10 +5,10 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Iterator
 
-from forge_hooks.gates.secrets.hit import BASE64_SHAPE, LIKELY, Hit, long_words
+from forge_hooks.gates.secrets.hit import BASE64_SHAPE, CAPITALS, LIKELY, Hit, long_words
 
-# Each detector, with literals that lower-case text must hold before it is even loaded. Where two
-# find the same secret, the earlier one names it.
+# Each detector, with literals that lower-case text must hold before it is even loaded. One with
+# none needs a long word. Where two find the same secret, the earlier one names it.
 DETECTORS = {
     "keys": (b"private key", b"private-lines", b"ls0tls1crudjti"),
     "providers": (),
@@ -21,7 +21,6 @@ DETECTORS = {
 }  # fmt: skip
 # Text is read in windows, so that a huge line costs no more memory than a short one.
 WINDOW, OVERLAP = 1 << 20, 1 << 14
-CAPITALS = bytes(range(ord("A"), ord("Z") + 1))
 MASK = b"[secret]"
 
 
@@ -40,7 +39,8 @@ def find(text: bytes) -> Iterator[Hit]:
 def _find_in_window(text: bytes) -> list[Hit]:
     lower, ranked = text.lower(), list[tuple[int, Hit]]()
     for rank, (name, literals) in enumerate(DETECTORS.items()):
-        if any(map(lower.__contains__, literals)) if literals else any(long_words(text)):
+        signs = map(lower.__contains__, literals) if literals else long_words(text)
+        if any(signs):
             __import__(module := f"{__package__}.{name}")
             ranked += ((rank, hit) for hit in sys.modules[module].find(text))
     return _merged(ranked)

@@ -31,13 +31,12 @@ def verdict_on(change: Change, leaks: Iterable[Leak]) -> Verdict:
     try:
         for leak in _unexcused(change, leaks):
             path = leak.file.path
-            if per_file[path] < MOST_IN_A_FILE and (finding := _finding(change, leak)):
-                verdict.findings.append(finding)
-                per_file[path] += 1
-                if per_file[path] == MOST_IN_A_FILE:
-                    verdict.incomplete.append(
-                        f"secrets: stopped after {MOST_IN_A_FILE:,} in {path}"
-                    )
+            if per_file[path] == MOST_IN_A_FILE or not (finding := _finding(change, leak)):
+                continue
+            verdict.findings.append(finding)
+            per_file[path] += 1
+            if per_file[path] == MOST_IN_A_FILE:
+                verdict.incomplete.append(f"secrets: stopped after {MOST_IN_A_FILE:,} in {path}")
     except Incomplete as error:  # what was found before git failed still stands
         verdict.incomplete.append(f"secrets: {error}")
     return verdict
@@ -55,7 +54,8 @@ def _unexcused(change: Change, leaks: Iterable[Leak]) -> Iterator[Leak]:
         if change.scope == RANGE and not leak.commit:
             in_change.add(leak.value)
         if not allowlists.excuse(leak):
-            in_history.update([identity] if leak.commit else [])
+            if leak.commit:
+                in_history.add(identity)
             yield leak
 
 

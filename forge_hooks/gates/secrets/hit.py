@@ -7,12 +7,18 @@ from collections.abc import Iterator
 # CERTAIN blocks anywhere. LIKELY is also what a made-up test value looks like. POSSIBLE warns.
 CERTAIN, LIKELY, POSSIBLE = 3, 2, 1
 SHORTEST_WORD = 16
-WORD_SHAPE = bytes(
-    ord("w" if bytes([byte]).isalnum() or byte in b"_.-" else " ") for byte in range(256)
-)
-BASE64_SHAPE = bytes(
-    ord("w" if bytes([byte]).isalnum() or byte in b"+/" else " ") for byte in range(256)
-)
+DIGITS = b"0123456789"
+LOWER_CASE = b"abcdefghijklmnopqrstuvwxyz"
+CAPITALS = LOWER_CASE.upper()
+ALPHANUMERIC = DIGITS + LOWER_CASE + CAPITALS
+
+
+def shape_of(signs: bytes) -> bytes:
+    """A table that turns letters, digits and these signs into `w`, and all else into spaces."""
+    return bytes(ord("w" if byte in ALPHANUMERIC or byte in signs else " ") for byte in range(256))
+
+
+WORD_SHAPE, BASE64_SHAPE = shape_of(b"_.-"), shape_of(b"+/")
 
 
 class Hit:

@@ -29,6 +29,5 @@ def find(text: bytes) -> Iterator[Hit]:
         elif re.search(SHOWN_CLAIMS, claims) or len(claims) < SHORTEST_CLAIMS:
             yield Hit("jwt", "a sample or public JSON Web Token", *match.span(), POSSIBLE)
         else:
-            yield Hit(
-                "jwt", "a signed JSON Web Token", *match.span(), CERTAIN if expiry else LIKELY
-            )
+            confidence = CERTAIN if expiry else LIKELY
+            yield Hit("jwt", "a signed JSON Web Token", *match.span(), confidence)

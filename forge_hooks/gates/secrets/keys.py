@@ -16,20 +16,24 @@ BODY = rb"([A-Za-z0-9+/=]{40,}+(?:" + GAP + rb"[A-Za-z0-9+/=]{4,}+){0,400}+)"
 ARMORED = rb"PRIVATE KEY(?: BLOCK)? ?-{4,5}" + GAP + HEADERS + BODY
 PUTTY = rb"Private-Lines: \d++" + GAP + rb"([A-Za-z0-9+/=]{40,}+(?:\s++[A-Za-z0-9+/=]++$)*+)"
 # A whole PEM file in base64, as kubeconfig and Kubernetes secrets hold it.
-ENCODED = rb"(LS0tLS1CRUdJTi[A-Za-z0-9+/]{100,}+=*+)"
+ENCODED_START = b"LS0tLS1CRUdJTi"
+ENCODED = rb"(" + ENCODED_START + rb"[A-Za-z0-9+/]{100,}+=*+)"
 SHORTEST_BODY, LONG_BODY = 64, 340  # an Ed25519 key, and one of 256 bytes or more
 
 
 def find(text: bytes) -> Iterator[Hit]:
-    for match in re.finditer(ARMORED, text) if b"PRIVATE KEY" in text else ():
-        opening = text[max(match.start() - 24, 0) : match.start()]
-        if b"BEGIN " in opening and _is_whole_key(match[1], text[match.end() : match.end() + 8]):
-            yield _hit(match)
-    for match in re.finditer(PUTTY, text, re.MULTILINE) if b"Private-Lines" in text else ():
-        yield _hit(match)
-    for match in re.finditer(ENCODED, text) if b"LS0tLS1CRUdJTi" in text else ():
-        if b"PRIVATE KEY" in a2b_base64(match[1][:64]):
-            yield _hit(match)
+    if b"PRIVATE KEY" in text:
+        for match in re.finditer(ARMORED, text):
+            opening = text[max(match.start() - 24, 0) : match.start()]
+            after = text[match.end() : match.end() + 8]
+            if b"BEGIN " in opening and _is_whole_key(match[1], after):
+                yield _hit(match)
+    if b"Private-Lines" in text:
+        yield from map(_hit, re.finditer(PUTTY, text, re.MULTILINE))
+    if ENCODED_START in text:
+        for match in re.finditer(ENCODED, text):
+            if b"PRIVATE KEY" in a2b_base64(match[1][:64]):
+                yield _hit(match)
 
 
 def _is_whole_key(body: bytes, after: bytes) -> bool:

@@ -15,6 +15,7 @@ from forge_hooks.gates.secrets.hit import (
     Hit,
     long_words,
     occurrences,
+    shape_of,
 )
 
 TABLE = os.path.join(os.path.dirname(__file__), "providers.txt")
@@ -26,6 +27,8 @@ ALPHABETS = {
     "django": "a-z0-9!@#$%^&*()_=+-",
 }  # fmt: skip
 LONGEST_FIELD, LONGEST_NAME = 4000, 255
+# A token of a shape that starts no word is at least such a run. Few texts have many.
+RUN_SHAPE, SHORTEST_RUN = shape_of(b"_.-+/=~:"), 32
 JOINTS = b"-_."  # between the parts of a name
 
 
@@ -102,11 +105,11 @@ def find(text: bytes) -> Iterator[Hit]:
     for start, _ in long_words(text):
         if text[start - 1] in b"\\%" or text[start] in JOINTS:
             start = _past_escape(text, start)
-        if (family := families.get(text[start : start + 2])) and (
-            hit := family.hit_at(text, start)
-        ):
+        family = families.get(text[start : start + 2])
+        if family and (hit := family.hit_at(text, start)):
             yield hit
-    for shape in inner_shapes:
+    runs = b" ".join(text[start:end] for start, end in long_words(text, RUN_SHAPE, SHORTEST_RUN))
+    for shape in (shape for shape in inner_shapes if shape.literal in runs):
         for at in occurrences(text, shape.literal):
             if at >= shape.lead and (hit := shape.hit_at(text, at - shape.lead)):
                 yield hit

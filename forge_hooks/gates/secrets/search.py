@@ -25,7 +25,8 @@ def check(change: Change) -> Verdict:
         from forge_hooks.core import history
 
         revisions = [change.after.rev]
-        revisions += [f"^{change.before.rev}"] if isinstance(change.before, Commit) else []
+        if isinstance(change.before, Commit):
+            revisions.append(f"^{change.before.rev}")
         if history.count(change.repo, revisions) > 1:
             leaks = chain(leaks, _in_commits(change, revisions))
     return _verdict(change, leaks)

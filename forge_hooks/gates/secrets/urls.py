@@ -26,7 +26,9 @@ LOCAL_HOSTS = (b"localhost", b"127.0.0.1", b"0.0.0.0", b"host.docker.internal")
 
 def find(text: bytes) -> Iterator[Hit]:
     for rule, what, literal, pattern in RULES:
-        for match in re.finditer(pattern, text) if literal in text else ():
+        if literal not in text:
+            continue
+        for match in re.finditer(pattern, text):
             if confidence := _confidence(*match.groups()):
                 yield Hit(rule, what, *match.span(1), confidence)
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from functools import cache
 from itertools import pairwise
 
-from forge_hooks.gates.secrets.hit import LIKELY, POSSIBLE
+from forge_hooks.gates.secrets.hit import CAPITALS, DIGITS, LIKELY, LOWER_CASE, POSSIBLE
 
 # Each letter, and those that commonly follow it in English and in identifiers.
 FOLLOWERS = b"""
@@ -26,8 +26,6 @@ PLACEHOLDER_WORDS = (
     b"your", b"xxxx", b"****", b"...", b"abcdef", b"qwerty", b"asdf", b"deadbeef", b"foobar",
     b"secret", b"passw", b"p@ss", b"s3cr3t", b"invalid", b"_test_", b"-test-",
 )  # fmt: skip
-DIGITS = b"0123456789"
-LETTERS = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 HEX_DIGITS = DIGITS + b"abcdefABCDEF-"
 LEET = bytes.maketrans(b"01345$@", b"oieassa")
 BLANK_DIGITS = bytes.maketrans(DIGITS, b" " * 10)
@@ -89,11 +87,12 @@ def _share(value: bytes, pairs: frozenset[tuple[int, int]]) -> float:
 @cache
 def _wordlike_pairs() -> frozenset[tuple[int, int]]:
     lower = [(row[0], second) for row in FOLLOWERS.split() for second in row[2:]]
-    upper = [(a - 32, b - case) for a, b in lower for case in (0, 32)]
-    joints = [pair for a in LETTERS for b in b"_-. " for pair in ((a, b), (b, a))]
+    shift = ord("a") - ord("A")
+    upper = [pair for a, b in lower for pair in ((a - shift, b), (a - shift, b - shift))]
+    joints = [pair for a in LOWER_CASE + CAPITALS for b in b"_-. " for pair in ((a, b), (b, a))]
     return frozenset(lower + upper + joints)
 
 
 @cache
 def _counting_pairs() -> frozenset[tuple[int, int]]:
-    return frozenset((a, a + step) for a in DIGITS + LETTERS[:26] for step in (0, 1))
+    return frozenset((a, a + step) for a in DIGITS + LOWER_CASE for step in (0, 1))
