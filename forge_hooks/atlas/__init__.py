@@ -1,7 +1,8 @@
 """The code graph: what each file defines, imports and uses.
 
-Files are parsed one by one (`languages`, `reading`) and stored by blob (`store`, `index`). Nothing
-that is stored depends on a second file: references are linked as a query meets them (`linker`).
+Files are parsed one by one (`languages`, `reading`) and stored by blob (`store`, `index`). No row
+depends on a second file: references are linked as a query meets them (`linker`). `graph` answers
+questions about names, and `impact` about what a change reaches.
 """
 
 from __future__ import annotations
@@ -27,11 +28,11 @@ def open_atlas(repo: Repository, *, build: bool, tree: WorkTree | None = None) -
     """
     if build:
         return built_atlas(repo, tree)
-    begun = os.path.exists(state.local_path(repo.root, STORE))
+    begun = has_store(repo.root)
     git_index = os.path.join(repo.git_dir, "index")
     if not begun and os.path.exists(git_index) and os.path.getsize(git_index) > SMALL_INDEX:
         return None
-    tree = listed(repo, tree)
+    tree = _being_listed(repo, tree)
     from forge_hooks.atlas.graph import Atlas
     from forge_hooks.atlas.index import Index, NotBuilt
 
@@ -45,7 +46,7 @@ def open_atlas(repo: Repository, *, build: bool, tree: WorkTree | None = None) -
 
 def built_atlas(repo: Repository, tree: WorkTree | None = None) -> Atlas:
     """The graph of the work tree, however long that takes."""
-    tree = listed(repo, tree)
+    tree = _being_listed(repo, tree)
     from forge_hooks.atlas.graph import Atlas
     from forge_hooks.atlas.index import Index
 
@@ -59,17 +60,14 @@ def refresh_in_background(repo: Repository) -> None:
     launch(repo)
 
 
-def listed(repo: Repository, tree: WorkTree | None = None) -> WorkTree:
-    """The work tree with its files listed. Git looks at the disk while our modules load."""
-    from threading import Thread
+def has_store(root: str) -> bool:
+    return os.path.exists(state.local_path(root, STORE))
 
+
+def _being_listed(repo: Repository, tree: WorkTree | None) -> WorkTree:
+    """Git looks at the disk while our modules load and the store opens."""
     from forge_hooks.core.snapshot import WorkTree
 
-    loader = Thread(target=__import__, args=["forge_hooks.atlas.graph"])
     tree = tree or WorkTree(repo)
-    loader.start()
-    try:
-        tree.entries  # noqa: B018
-    finally:
-        loader.join()
+    tree.start_listing()
     return tree

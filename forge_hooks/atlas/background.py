@@ -11,6 +11,10 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository, foreign_environment
 from forge_hooks.core.process import launch_detached, own_command
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 LOCK = f"{state.LOCAL}/locks/atlas"
 DELAY = 3  # seconds; a checkout that is gone by then costs nothing
 
@@ -39,8 +43,16 @@ def build(repo: Repository) -> None:
             os.nice(19)
         time.sleep(DELAY)
         check_still_wanted()
-        from forge_hooks.atlas import built_atlas, export, listed
+        _catch_up(repo, check_still_wanted)
 
-        tree = listed(repo)
-        check_still_wanted()
-        export.write(built_atlas(repo, tree), check_still_wanted)
+
+def _catch_up(repo: Repository, check_still_wanted: Callable[[], None]) -> None:
+    from forge_hooks.atlas import built_atlas, export, impact
+    from forge_hooks.core.snapshot import WorkTree
+
+    tree = WorkTree(repo)
+    tree.entries  # noqa: B018 - listing takes a while, so it comes before the check
+    check_still_wanted()
+    atlas = built_atlas(repo, tree)
+    export.write(atlas, check_still_wanted)
+    impact.link_ahead(atlas, check_still_wanted)

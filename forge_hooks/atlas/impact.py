@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from functools import cached_property, partial
 
 from forge_hooks.atlas.facts import CLASS, MODULE
@@ -24,8 +25,11 @@ if TYPE_CHECKING:
     Evidence = Callable[[], list[Use]] | str  # the hops are found only if someone asks
     Effort = tuple[int, int]
 
-# The most source, in bytes, that is analysed whole, and the work of the walk that stands in for it.
-GLANCE, QUICK, NORMAL = (100_000, 20), (100_000, 250), (3_000_000, 700)
+# Each is the most source, in bytes, that is analysed whole, and the work of the short walk that
+# stands in for that.
+GLANCE = (100_000, 20)
+QUICK = (100_000, 250)
+NORMAL = (3_000_000, 700)
 AVERAGE_FILE = 1_000  # few are smaller, so a count of files can show that a tree is large
 COUPLED = 0.3  # the share of a file's commits that makes a test its companion
 HOLDS_A_TARGET = "it holds a target"
@@ -162,10 +166,20 @@ class Impact:
         }
 
 
+def link_ahead(atlas: Atlas, before_writing: Callable[[], None]) -> None:
+    """Spare the first query of a small repository the linking. `before_writing` may raise."""
+    from forge_hooks.atlas.whole.links import Links
+
+    if _fits(atlas, NORMAL[0]):
+        Links(Suite(atlas), before_writing)
+
+
 def _fits(atlas: Atlas, size: int) -> bool:
     if len(atlas.index.keys) * AVERAGE_FILE > size:
         return False
-    for path in map(atlas.repo.path, atlas.index.keys):
-        if (size := size - (os.path.getsize(path) if os.path.exists(path) else 0)) < 0:
+    for path in atlas.index.keys:
+        with suppress(OSError):  # it was deleted a moment ago
+            size -= os.path.getsize(atlas.repo.path(path))
+        if size < 0:
             return False
     return True

@@ -6,7 +6,7 @@ import os
 import sqlite3
 from functools import cached_property
 
-from forge_hooks.atlas import STORE, languages, store
+from forge_hooks.atlas import STORE, has_store, languages, store
 from forge_hooks.atlas.project import Project
 from forge_hooks.atlas.source import SourceFile
 from forge_hooks.core.errors import Incomplete
@@ -23,27 +23,36 @@ if TYPE_CHECKING:
 QUICK_FILES, QUICK_BYTES = 40, 400_000  # the most that a hook parses while someone waits
 SPARE_BLOBS = 2_000  # kept for other branches, or as many as the tree has if that is more
 SUFFIXES = tuple(languages.BY_SUFFIX)
+REGULAR = "100"  # how the mode of anything but a link or a submodule starts
 
 
 class NotBuilt(Incomplete):
     """Catching up would take longer than a hook may."""
 
+    def __init__(self) -> None:
+        super().__init__("the atlas is not built yet")
+
 
 class Index:
+    """Without `build`, it raises `NotBuilt` in place of parsing more than a few files."""
+
     def __init__(self, tree: WorkTree, *, build: bool) -> None:
-        self.repo, self.entries, self._build = tree.repo, tree.entries, build
-        self.project = Project(tree.entries, tree.read)
+        self.repo, self._build, self.parsed = tree.repo, build, 0
+        self._files: dict[str, SourceFile] = {}
+        is_open = has_store(self.repo.root) and self._open_early()
+        self.entries, self.project = tree.entries, Project(tree.entries, tree.read)
+        # For each source file, its row: the same blob is read differently under another suffix.
         self.keys = {
             path: blob + path[path.rfind(".") :]
             for path, (mode, blob) in tree.entries.items()
-            if path.endswith(SUFFIXES) and mode[1] == "0" and _is_own_source(path)
+            if path.endswith(SUFFIXES) and mode.startswith(REGULAR) and _is_own_source(path)
         }
-        self.parsed = 0
-        self._files: dict[str, SourceFile] = {}
-        if not (build or store.exists(self.repo.root) or len(self.keys) <= QUICK_FILES):
-            raise NotBuilt("the atlas is not built yet")
+        if not (build or has_store(self.repo.root) or len(self.keys) <= QUICK_FILES):
+            raise NotBuilt
         try:
-            self._load()
+            if not is_open:
+                self._open()
+            self._catch_up()
         except sqlite3.Error as error:
             self._recover(error)
 
@@ -86,13 +95,23 @@ class Index:
         if oldest := unused[: -max(SPARE_BLOBS, len(self.keys))]:
             self._ask(lambda: self._store.remove(oldest))
 
-    def _load(self) -> None:
+    def _open(self) -> None:
         self._store = store.Store(self.repo.root)
         self._ids = self._store.ids()
+
+    def _open_early(self) -> bool:
+        """While git lists the tree. Whatever goes wrong is met again, and mended, afterwards."""
+        try:
+            self._open()
+        except sqlite3.Error:
+            return False
+        return True
+
+    def _catch_up(self) -> None:
         missing = {}
-        for path, key in [item for item in self.keys.items() if item[1] not in self._ids]:
+        for path in [path for path, key in self.keys.items() if key not in self._ids]:
             if os.path.isfile(self.repo.path(path)):
-                missing[key] = path
+                missing[self.keys[path]] = path
             else:  # a sparse checkout leaves files out
                 del self.keys[path]
         if missing:
@@ -107,7 +126,7 @@ class Index:
     def _parse(self, missing: dict[str, str]) -> None:
         jobs = [(self.repo.path(path), key) for key, path in missing.items()]
         if not self._build and not _is_quick([path for path, _ in jobs]):
-            raise NotBuilt("the atlas is not built yet")
+            raise NotBuilt
         from forge_hooks.atlas.reading import read_all
         from forge_hooks.core.progress import Progress
 
@@ -134,15 +153,16 @@ class Index:
             if not store.is_damage(error):
                 raise error
             store.discard(self.repo.root)
-            self._load()
+            self._open()
+            self._catch_up()
         except sqlite3.Error as cause:
             raise Incomplete(f"cannot use .forge/local/{STORE}: {cause}") from None
 
 
 def _is_own_source(path: str) -> bool:
-    vendored = "vendor/" in path and "/vendor/" in f"/{path}" and path.endswith((".js", ".go"))
-    installed = "node_modules/" in path or "site-packages/" in path
-    return not (vendored or installed or path.endswith(".min.js"))
+    if "node_modules/" in path or "site-packages/" in path or path.endswith(".min.js"):
+        return False
+    return not (path.endswith((".js", ".go")) and "/vendor/" in f"/{path}")
 
 
 def _is_quick(paths: list[str]) -> bool:

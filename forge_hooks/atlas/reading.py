@@ -7,6 +7,7 @@ import hashlib
 import os
 import re
 from json import JSONEncoder
+from math import ceil
 from operator import attrgetter
 
 from forge_hooks.atlas import languages
@@ -35,7 +36,7 @@ encode = JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 def read_all(jobs: list[Job]) -> Iterator[list[tuple[str, Row]]]:
     """Batches of rows, each with the key that was expected."""
-    batches = [jobs[start : start + BATCH] for start in range(0, len(jobs), BATCH)]
+    batches = _batches(jobs)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     if len(batches) < 2 or cores == 1:
         yield from map(_read_batch, batches)
@@ -51,6 +52,12 @@ def read_all(jobs: list[Job]) -> Iterator[list[tuple[str, Row]]]:
         yield from pool.map(_read_batch, batches)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _batches(jobs: list[Job]) -> list[list[Job]]:
+    """Dealt out like cards, since large files lie side by side and each core should get some."""
+    count = ceil(len(jobs) / BATCH)
+    return [jobs[start::count] for start in range(count)]
 
 
 def _start_worker() -> None:
@@ -90,8 +97,9 @@ def _read(path: str, key: str) -> Row:
         return _row(key, Facts(), "it is over 2 MB")
     # The file may have changed since git listed it; then it is stored as what it is now.
     blob, _, ending = key.partition(".")
-    if blob != (found := blob_id(source, blob)):
-        key = key if blob == blob_id(source.replace(b"\r\n", b"\n"), blob) else f"{found}.{ending}"
+    found = blob_id(source, like=blob)
+    if found != blob and blob_id(source.replace(b"\r\n", b"\n"), like=blob) != blob:
+        key = f"{found}.{ending}"
     try:
         return _row(key, facts_of(path, source))
     except (RecursionError, MemoryError):
@@ -120,24 +128,28 @@ def _row(key: str, facts: Facts, skipped: str = "") -> Row:
     """The facts are a line of JSON for the file, then one for each definition."""
     definitions, used = facts.definitions, set(facts.words)
     for found in definitions:
-        if "=" in found.signature:  # a default value may be a secret
-            found.signature = re.sub(DEFAULT_STRING, r"\1...", found.signature)
-        if len(found.signature) + len(found.doc) > LONGEST_TEXT:
-            found.signature = clip(found.signature, LONGEST_TEXT)
-            found.doc = clip(found.doc, LONGEST_TEXT)
+        _shorten(found)
         used.update(found.uses, found.parameters, found.bases)
     imports = [(i.module, i.name, i.alias, i.line, i.lazy) for i in facts.imports]
     used.update(word for item in imports for word in item[:3])
     names = [found.name for found in definitions]
-    has_tests = any(
-        d.traits == TEST and d.kind != CLASS and d.name[0] != "_" for d in definitions[1:]
-    )
-    lines = "\n".join(
-        map(encode, [[names, imports, has_tests, skipped], *map(FIELDS, definitions)])
-    )
+    header = [names, imports, any(map(_is_test_case, definitions)), skipped]
+    lines = "\n".join(map(encode, [header, *map(FIELDS, definitions)]))
     defined = dict.fromkeys(".".join(names).split("."))
     exported = encode([_exported(found) for found in definitions[1:]])
     return key, sealed(lines), sealed(exported), _words(defined), _words(used)
+
+
+def _shorten(found: Definition) -> None:
+    if "=" in found.signature:  # a default value may be a secret
+        found.signature = re.sub(DEFAULT_STRING, r"\1...", found.signature)
+    if len(found.signature) + len(found.doc) > LONGEST_TEXT:
+        found.signature = clip(found.signature, LONGEST_TEXT)
+        found.doc = clip(found.doc, LONGEST_TEXT)
+
+
+def _is_test_case(found: Definition) -> bool:
+    return found.traits == TEST and found.kind != CLASS and not found.name.startswith("_")
 
 
 def _words(words: Iterable[str]) -> str:

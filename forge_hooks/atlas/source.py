@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cached_property
 from json import dumps, loads
 
@@ -37,11 +38,11 @@ class Symbol(Definition):
 class SourceFile:
     def __init__(self, path: str, facts: bytes) -> None:
         self.path, self.language = path, languages.name_for(path) or ""
-        header, *self._lines = facts.decode().split("\n")
+        header, _, self._body = facts.partition(b"\n")
         self.names: list[str]
         self.skipped: str  # why the file was not parsed
         self.has_tests: bool
-        self.names, self._imports, self.has_tests, self.skipped = loads(header)
+        self.names, self._imports, self.has_tests, self.skipped = loads(header.decode())
         self._symbols: dict[int, Symbol] = {}
 
     def symbol(self, index: int) -> Symbol:
@@ -50,7 +51,7 @@ class SourceFile:
     def _keep(self, index: int, fields: list[Any]) -> Symbol:
         found = self._symbols[index] = Symbol(name := self.names[index], *fields)
         found.file, found.bare_name = self, name.rpartition(".")[2]
-        found.position = self._by_name[name].index(index)
+        found.position = bisect_left(self._by_name[name], index)
         return found
 
     @property
@@ -97,6 +98,10 @@ class SourceFile:
         for item in self.imports:
             bound.setdefault(item.alias or item.name, []).append(item)
         return bound
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self._body.decode().split("\n")
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:

@@ -9,7 +9,7 @@ from binascii import crc32
 from contextlib import suppress
 
 from forge_hooks import __version__
-from forge_hooks.atlas import STORE
+from forge_hooks.atlas import STORE, has_store
 from forge_hooks.core import state
 
 TYPE_CHECKING = False
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     Row = tuple[str, bytes, bytes, str, str]  # key, facts, exported, defined words, used words
 
-FORMAT = 11  # raise it when a reader or a row changes
+FORMAT = 12  # raise it when a reader or a row changes
 VERSION = crc32(f"{FORMAT} {__version__}".encode()) >> 1  # a release may read code differently
 ENDINGS = ("", "-wal", "-shm")  # of the files that SQLite keeps
 PATIENCE = 60  # seconds to wait for another writer
@@ -47,10 +47,6 @@ def is_damage(error: sqlite3.Error) -> bool:
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
-def exists(root: str) -> bool:
-    return os.path.exists(state.local_path(root, STORE))
-
-
 def discard(root: str) -> None:
     for ending in ENDINGS:
         with suppress(OSError):
@@ -73,15 +69,8 @@ class Store:
     """Where the checkout cannot be written to, this is a copy in memory."""
 
     def __init__(self, root: str) -> None:
-        try:
-            path, *_ = [state.prepare_file(root, f"{state.LOCAL}/{STORE}{end}") for end in ENDINGS]
-            if os.path.islink(path):  # a cloned repository could aim our writes elsewhere
-                discard(root)
-            places = [os.path.dirname(path), *[path] * exists(root)]
-            self.on_disk = all(os.access(place, os.W_OK) for place in places)
-        except OSError:
-            self.on_disk = False
-        self.db = _connect(path) if self.on_disk else _copy_of(state.local_path(root, STORE))
+        path = state.local_path(root, STORE)
+        self.db = _connect(path) if _make_room(root) else _copy_of(path)
         self.db.executescript("PRAGMA synchronous = OFF; PRAGMA trusted_schema = OFF")
         if not (version := self.db.execute("PRAGMA user_version").fetchone()[0]):
             self._create()
@@ -143,6 +132,19 @@ class Store:
 
     def defined_words(self) -> Iterator[tuple[int, str]]:
         return self.db.execute("SELECT rowid, defined FROM words")
+
+
+def _make_room(root: str) -> bool:
+    """Whether the file can be written where it belongs."""
+    try:
+        path, *_ = [state.prepare_file(root, f"{state.LOCAL}/{STORE}{end}") for end in ENDINGS]
+    except OSError:
+        return False
+    if os.path.islink(path):  # a cloned repository could aim our writes elsewhere
+        discard(root)
+    if has_store(root) and not os.access(path, os.W_OK):
+        return False
+    return os.access(os.path.dirname(path), os.W_OK)
 
 
 def _connect(path: str, *, uri: bool = False) -> sqlite3.Connection:

@@ -8,7 +8,9 @@ from forge_hooks.atlas import built_atlas
 from forge_hooks.atlas.targets import find_targets, from_root
 from forge_hooks.cli.options import Args, Command, Group, Option, flag, print_json
 from forge_hooks.core.git import Repository
-from forge_hooks.core.text import plural, printable
+from forge_hooks.core.text import plural
+from forge_hooks.report.redact import redact
+from forge_hooks.report.text import safe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,10 +32,10 @@ def build(args: Args) -> int:
     atlas.index.check()
     summary = export.write(atlas)
     if args.json:
-        print_json({"path": export.PATH, **vars(summary)})
+        print_json(redact({"path": export.PATH, **vars(summary)}))
         return 0
     for path, cause in summary.skipped.items():
-        print(f"{printable(path)} is left out: {cause}", file=sys.stderr)
+        print(f"{safe(path)} is left out: {cause}", file=sys.stderr)
     counts = f"{plural(summary.definitions, 'definition')} in {plural(summary.files, 'file')}"
     print(f"{export.PATH}: {counts} ({summary.parsed:,} parsed now)")
     return 0
@@ -46,26 +48,24 @@ def has(args: Args) -> int:
     nearest = [] if found else atlas.nearest(name)
     if args.json:
         described = list(map(_describe, found))
-        print_json({"found": bool(found), "definitions": described, "nearest": nearest})
+        print_json(redact({"found": bool(found), "definitions": described, "nearest": nearest}))
     elif found:
         print("\n".join(map(_place, found[:MOST_SHOWN])))
         if len(found) > MOST_SHOWN:
             print(f"... and {len(found) - MOST_SHOWN:,} more; --json lists them all")
     else:
         hint = f"; nearest: {', '.join(nearest)}" if nearest else ""
-        print(printable(f"{args.symbol} is not defined in this repository{hint}"))
+        print(safe(f"{args.symbol} is not defined in this repository{hint}"))
     return 0 if found else 1
 
 
 def query(args: Args) -> int:
-    from forge_hooks.report.text import safe
-
     found = built_atlas(Repository.find()).search(args.term, max(args.limit, 1))
     if args.json:
-        print_json({"definitions": list(map(_describe, found))})
+        print_json(redact({"definitions": list(map(_describe, found))}))
     else:
         rows = [f"{_place(symbol)}  {safe(symbol.signature)}".rstrip() for symbol in found]
-        print("\n".join(rows) or printable(f"no definition's name holds {args.term}"))
+        print("\n".join(rows) or safe(f"no definition's name holds {args.term}"))
     return 0
 
 
@@ -76,22 +76,19 @@ def callers(args: Args) -> int:
     found = (use for target in find_targets(atlas, args.symbol) for use in atlas.callers(target))
     uses = list({(use.user, use.used.address): use for use in found}.values())
     if args.json:
-        print_json({"callers": list(map(hop_as_json, uses))})
+        print_json(redact({"callers": list(map(hop_as_json, uses))}))
     else:
-        print("\n".join(map(describe_hop, uses)) or printable(f"nothing uses {args.symbol}"))
+        print("\n".join(map(describe_hop, uses)) or safe(f"nothing uses {args.symbol}"))
     return 0
 
 
 def _place(symbol: Symbol) -> str:
-    return printable(f"{symbol.path}:{symbol.line}: {symbol.kind} {symbol.name}".rstrip())
+    return safe(f"{symbol.path}:{symbol.line}: {symbol.kind} {symbol.name}".rstrip())
 
 
 def _describe(symbol: Symbol) -> dict[str, object]:
-    from forge_hooks.report.redact import redact
-
     fields = ("name", "kind", "path", "line", "end", "signature", "parameters", "doc", "bases")
-    described = {field: getattr(symbol, field) for field in fields}
-    return described | {field: redact(described[field]) for field in ("signature", "doc")}
+    return {field: getattr(symbol, field) for field in fields}
 
 
 SYMBOL = Option("symbol", metavar="SYMBOL", help="name, Class.name, module.name or PATH::name")

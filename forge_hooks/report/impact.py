@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from forge_hooks.core.text import plural, printable
+from forge_hooks.core.text import plural
+from forge_hooks.report.redact import redact
+from forge_hooks.report.text import safe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +19,7 @@ def render(impact: Impact, style: str) -> str:
     if style == "json":
         import json
 
-        return json.dumps(as_json(impact), indent=2)
+        return json.dumps(redact(as_json(impact)), indent=2)
     return as_mermaid(impact) if style == "mermaid" else as_text(impact)
 
 
@@ -44,12 +46,12 @@ def hop_as_json(hop: Use) -> dict[str, object]:
 def describe_hop(hop: Use) -> str:
     verb = hop.verb if hop.certain else f"probably {hop.verb}"
     user = hop.user.name or "the module"
-    return printable(f"{hop.user.path}:{hop.line}: {user} {verb} {_label(hop.used)}")
+    return safe(f"{hop.user.path}:{hop.line}: {user} {verb} {_label(hop.used)}")
 
 
 def as_text(impact: Impact) -> str:
     targets = list(dict.fromkeys(target.address for target in impact.targets))
-    lines = [printable(f"Target: {address}") for address in targets[:MOST_EXPLAINED]]
+    lines = [safe(f"Target: {address}") for address in targets[:MOST_EXPLAINED]]
     if len(targets) > MOST_EXPLAINED:
         lines.append(f"... and {plural(len(targets) - MOST_EXPLAINED, 'more target')}")
     tests, others = impact.tests, _others(impact)
@@ -73,10 +75,10 @@ def _explain(impact: Impact, paths: list[str]) -> list[str]:
     lines = []
     for number, path in enumerate(paths[:MOST_LISTED]):
         reason = impact.reason(path)
-        hops = [printable(reason)] if isinstance(reason, str) else list(map(describe_hop, reason))
+        hops = [safe(reason)] if isinstance(reason, str) else list(map(describe_hop, reason))
         if number >= MOST_EXPLAINED and len(hops) > 1:
             hops = [f"{hops[0]}, and {plural(len(hops) - 1, 'more hop')}"]
-        lines += [f"  {printable(path)}", *(f"      {hop}" for hop in hops)]
+        lines += [f"  {safe(path)}", *(f"      {hop}" for hop in hops)]
     if len(paths) > MOST_LISTED:
         lines.append(f"  ... and {len(paths) - MOST_LISTED:,} more; --json lists them all")
     return lines
@@ -109,4 +111,4 @@ def _label(symbol: Symbol) -> str:
 def _escaped(text: str) -> str:
     """Mermaid reads a label as Markdown and HTML, so all but plain characters go as entities."""
     marks = " ./-" if "__" in text or text.endswith("_") else " ./-_"
-    return "".join(c if c.isalnum() or c in marks else f"#{ord(c)};" for c in printable(text))
+    return "".join(c if c.isalnum() or c in marks else f"#{ord(c)};" for c in safe(text))

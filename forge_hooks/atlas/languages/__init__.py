@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import sys
+from functools import cache
+from importlib import import_module
 
 from forge_hooks.core.paths import JAVASCRIPT
 
@@ -33,15 +34,19 @@ if TYPE_CHECKING:
 
 
 BY_SUFFIX = {
-    ".py": "python", ".pyi": "python", ".go": "go", ".rs": "rust", ".java": "java",
+    ".py": "python",
+    ".pyi": "python",
+    ".go": "go",
+    ".rs": "rust",
+    ".java": "java",
     **dict.fromkeys(JAVASCRIPT, "javascript"),
-}  # fmt: skip
+}
 
 
 def name_for(path: str) -> str | None:
     return BY_SUFFIX.get(path[path.rfind(".") :])
 
 
+@cache
 def load(name: str) -> Language:
-    __import__(module := f"{__name__}.{name}")
-    return sys.modules[module]
+    return import_module(f"{__name__}.{name}")

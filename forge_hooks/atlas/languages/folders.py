@@ -6,8 +6,6 @@ from posixpath import dirname, join
 
 from forge_hooks.core.paths import upward
 
-__all__ = ["nearest_above", "upward"]
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.atlas.project import Project

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 COMMENTS = ("comment", "line_comment", "block_comment")
+LONGEST_HEAD, LONGEST_LINE = 1000, 200
+# In Rust, a quote after `&` or `<` starts a lifetime.
+STRING = rb'(?s)"(?:\\.|[^"])*"?|`[^`]*`?|(?<![&<])\'(?:\\.|[^\'\n])*\''
 
 
 def line_of(node: Node) -> int:
@@ -23,7 +26,9 @@ def line_of(node: Node) -> int:
 def field(node: Node | None, *names: str) -> Node | None:
     """The child that these field names lead to, one below the other."""
     for name in names:
-        node = node.child_by_field_name(name) if node else None
+        if node is None:
+            break
+        node = node.child_by_field_name(name)
     return node
 
 
@@ -37,12 +42,16 @@ def kind(node: Node | None) -> str:
 
 def parts(node: Node | None, *kinds: str) -> list[Node]:
     """The named children of these kinds, or of any kind but comments."""
-    children = node.named_children if node else []
-    return [c for c in children if (c.type in kinds if kinds else c.type not in COMMENTS)]
+    if node is None:
+        return []
+    if kinds:
+        return [child for child in node.named_children if child.type in kinds]
+    return [child for child in node.named_children if child.type not in COMMENTS]
 
 
 def first(node: Node | None, *kinds: str) -> Node | None:
-    return next(iter(parts(node, *kinds)), None)
+    found = parts(node, *kinds)
+    return found[0] if found else None
 
 
 def has_token(node: Node, token: str) -> bool:
@@ -72,8 +81,11 @@ def descendants(root: Node) -> Iterator[Node]:
 
 def occurrences(root: Node, *words: str) -> Iterator[Node]:
     """The tokens that are one of these words. A text search finds them far sooner than a walk."""
-    pattern = "|".join(map(re.escape, words)).encode()
-    for match in re.finditer(rb"(?:%b)(?![\w$])" % pattern, root.text or b""):
+    text = root.text or b""
+    if not (present := [word for word in map(str.encode, words) if word in text]):
+        return
+    pattern = b"|".join(map(re.escape, present))
+    for match in re.finditer(rb"(?:%b)(?![\w$])" % pattern, text):
         span = (root.start_byte + match.start(), root.start_byte + match.end())
         if (node := root.descendant_for_byte_range(*span)) and node.byte_range == span:
             yield node
@@ -81,11 +93,9 @@ def occurrences(root: Node, *words: str) -> Iterator[Node]:
 
 def heading(node: Node, body: Node | None) -> str:
     """A declaration up to its body, on one line. Strings are emptied: one may be a secret."""
-    text = (node.text or b"")[: body.start_byte - node.start_byte if body else None][:1000]
-    bare = re.sub(rb'(?s)"(?:\\.|[^"])*"?|`[^`]*`?|(?<![&<])\'(?:\\.|[^\'\n])*\'', b'""', text)
-    return clip(
-        " ".join(bare.decode(errors="replace").split()).removesuffix("=>").rstrip(" ;=:"), 200
-    )
+    length = min(body.start_byte - node.start_byte, LONGEST_HEAD) if body else LONGEST_HEAD
+    bare = re.sub(STRING, b'""', (node.text or b"")[:length]).decode(errors="replace")
+    return clip(" ".join(bare.split()).removesuffix("=>").rstrip(" ;=:"), LONGEST_LINE)
 
 
 def doc_of(node: Node) -> str:
@@ -98,4 +108,4 @@ def doc_of(node: Node) -> str:
         elif above.type not in ("attribute_item", "decorator"):
             break
         top, above = above, above.prev_named_sibling
-    return clip(doc, 200)
+    return clip(doc, LONGEST_LINE)

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 FUNCTIONS = (*nodes.FUNCTION_VALUES, *nodes.FUNCTION_DECLARATIONS, *nodes.METHODS)
 WITH_MEMBERS = (*nodes.CLASSES, "interface_declaration", "enum_declaration", "object")
 IMPLICIT_METHODS = ("constructor", "toString", "toJSON", "valueOf", "then")
-TEST_CALLS = ("test", "it", "specify", "Deno.test", "QUnit.test", "t.test")
+TEST_CALLS = ("test.", "it.", "specify.", "Deno.test.", "QUnit.test.", "t.test.")
 SELF = {"this": "self"}
 
 
@@ -59,7 +59,8 @@ class ScriptReader(Reader):
         "type_annotation": facts.MENTIONED, "type_arguments": facts.MENTIONED,
         "throw_statement": facts.RARE, "catch_clause": facts.RARE,
     }  # fmt: skip
-    SPECIAL = frozenset(("call_expression", "jsx_closing_element", "import_statement"))
+    SPECIAL = frozenset({"call_expression"})
+    SKIPPED = frozenset({"jsx_closing_element", "import_statement", "string"})
 
     def __init__(self, module: Module) -> None:
         super().__init__()
@@ -74,9 +75,7 @@ class ScriptReader(Reader):
 
     def bindings(self, node: Node, scope: Locals) -> Iterator[tuple[str, str]]:
         if node.type in FUNCTIONS:
-            yield from ((name, "") for name in nodes.parameters_of(node))
-            for parameter in parts(field(node, "parameters"), *nodes.PARAMETERS):
-                yield field_text(parameter, "pattern"), self._held(parameter, scope)
+            yield from self._parameters(node, scope)
         elif not _is_import(node):
             target = field(node, "name") or field(node, "left") or field(node, "parameter")
             if kind(target) in self.NAMES:
@@ -86,21 +85,30 @@ class ScriptReader(Reader):
 
     def enter(self, node: Node, owner: Definition, scope: Locals) -> Definition | None:
         """The callback of `test("title", ...)` is a definition of its own."""
-        if node.type != "call_expression":
-            return None
-        if owner is not self.facts.module or len(given := parts(field(node, "arguments"))) < 2:
+        if owner is not self.facts.module or not self._is_test(node):
             return owner
-        callee = self.reference(node, {}) + "."
-        if not callee.startswith(tuple(f"{call}." for call in TEST_CALLS)) or "describe" in callee:
-            return owner
-        if "string" not in given[0].type or not any(a.type in FUNCTIONS for a in given):
-            return owner
+        given = parts(field(node, "arguments"))
         title = " ".join(text_of(given[0])[1:-1].replace(".", " ").split())
         test = self.define(f"test: {clip(title, 100).rstrip('.')}", facts.FUNCTION, node, given[0])
         test.signature, test.traits = "", facts.TEST
         return test
 
-    def _held(self, node: Node, scope: Locals) -> str:
+    def _parameters(self, function: Node, scope: Locals) -> Iterator[tuple[str, str]]:
+        for parameter in parts(field(function, "parameters")) or [field(function, "parameter")]:
+            if kind(name := field(parameter, "pattern")) in self.NAMES:
+                yield text_of(name), self._held(parameter, scope)
+            else:
+                yield from ((bound, "") for bound in nodes.bound_by(parameter))
+
+    def _is_test(self, call: Node) -> bool:
+        given = parts(field(call, "arguments"))
+        if len(given) < 2 or "string" not in given[0].type:
+            return False
+        callee = self.reference(call, {}) + "."
+        has_callback = any(argument.type in FUNCTIONS for argument in given)
+        return has_callback and callee.startswith(TEST_CALLS) and "describe" not in callee
+
+    def _held(self, node: Node | None, scope: Locals) -> str:
         return self.type_of(scope, field(node, "type"), field(node, "value"))
 
     def _statement(self, statement: Node, prefix: str) -> None:
@@ -144,20 +152,22 @@ class ScriptReader(Reader):
             value = field(value, "right")
         head, _, exported = name.removeprefix("module.").partition(".")
         if head == "exports":
-            if not exported and kind(value) == "object":
-                for key, member in nodes.members_of(value or node):
-                    inner = field(member, "value") or member
-                    if key and "identifier" not in inner.type:
-                        self._value(key, facts.CONSTANT, member, inner)
-            elif kind(value) != "identifier" and loaded_by(value) is None:
-                self._value(exported or DEFAULT, facts.CONSTANT, node, value)
+            self._commonjs_export(exported, node, value)
             return True
-        if kind(value) in (*FUNCTIONS, "object") and any(
-            known.name == head for known in self.facts.definitions
-        ):
+        if kind(value) in (*FUNCTIONS, "object") and head in self.defined:
             self._value(name, facts.ATTRIBUTE, node, value)
             return True
         return False
+
+    def _commonjs_export(self, name: str, node: Node, value: Node | None) -> None:
+        """One that only gives a second name to something is an import, and no definition."""
+        if value and value.type == "object" and not name:
+            for key, member in nodes.members_of(value):
+                inner = field(member, "value") or member
+                if key and "identifier" not in inner.type:
+                    self._value(key, facts.CONSTANT, member, inner)
+        elif kind(value) != "identifier" and loaded_by(value) is None:
+            self._value(name or DEFAULT, facts.CONSTANT, node, value)
 
     def _value(self, name: str, plain: str, node: Node, value: Node | None) -> Definition:
         """Define a name by what it holds. `plain` is its kind when that is just data."""
@@ -190,9 +200,8 @@ class ScriptReader(Reader):
         for base in nodes.bases_of(owner, "implements_clause"):
             definition.bases += filter(None, [self.type_of({}, base)])
             self.collect(field(base, "arguments"), definition)  # a mixin's
-        for extra in parts(owner, "decorator") + parts(
-            field(owner, "body"), "decorator", "class_static_block"
-        ):
+        inside = parts(field(owner, "body"), "decorator", "class_static_block")
+        for extra in parts(owner, "decorator") + inside:
             self.collect(extra, definition, SELF)
         members = list(nodes.members_of(owner))
         for key, member in members:

@@ -43,7 +43,8 @@ def strings(value: object) -> list[str]:
 
 def split_package(specifier: str) -> tuple[str, str]:
     """`@scope/name/part` gives `@scope/name` and `part`."""
-    words, length = specifier.split("/"), 1 + specifier.startswith("@")
+    words = specifier.split("/")
+    length = 2 if specifier.startswith("@") else 1
     return "/".join(words[:length]), "/".join(words[length:])
 
 
@@ -75,14 +76,14 @@ def own_packages(project: Project) -> dict[str, str]:
 
 
 def is_compiler_config(path: str) -> bool:
-    name = basename(path)
-    return name.startswith(("tsconfig", "jsconfig")) and name.endswith(".json")
+    return path.endswith(".json") and basename(path).startswith(("tsconfig", "jsconfig"))
 
 
 def compiler_options(project: Project, folder: str) -> list[Json]:
     """The options of each config at or above a folder. Any of them may be the one in force."""
-    configs = (p for above in upward(folder) for p in project.files_in(above))
-    return [project.once(_options, path, ()) for path in configs if is_compiler_config(path)]
+    configs = filter(is_compiler_config, project.files_in(folder))
+    outer = project.once(compiler_options, dirname(folder)) if folder.strip("/") else []
+    return [*(project.once(_options, path, ()) for path in configs), *outer]
 
 
 def _options(project: Project, path: str, seen: tuple[str, ...]) -> Json:

@@ -17,9 +17,12 @@ if TYPE_CHECKING:
 ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".json")
 # TypeScript names a module by the file that it compiles to.
 SOURCES = {
-    ".js": (".ts", ".tsx", ".jsx", ".d.ts"), ".jsx": (".tsx", ".d.ts"),
-    ".mjs": (".mts", ".d.mts"), ".cjs": (".cts", ".d.cts"), ".ts": (".tsx", ".d.ts"),
-}  # fmt: skip
+    ".js": (".ts", ".tsx", ".jsx", ".d.ts"),
+    ".jsx": (".tsx", ".d.ts"),
+    ".mjs": (".mts", ".d.mts"),
+    ".cjs": (".cts", ".d.cts"),
+    ".ts": (".tsx", ".d.ts"),
+}
 OUTPUT_FOLDERS = ("dist", "build", "out", "lib", "esm", "cjs", "es", "types")
 ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
 
@@ -30,7 +33,7 @@ def is_relative(specifier: str) -> bool:
 
 def locate(specifier: str, importer: str, project: Project) -> list[str]:
     """The files that a specifier may mean: the likeliest first. Tools may differ on it."""
-    return project.once(_locate, specifier, dirname(importer))
+    return project.once(_locate, specifier, importer.rpartition("/")[0])
 
 
 def _locate(project: Project, specifier: str, folder: str) -> list[str]:
@@ -45,7 +48,7 @@ def places(project: Project, specifier: str, folder: str) -> Iterator[str]:
     specifier = specifier.partition("?")[0]
     if is_relative(specifier):
         is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
-        yield normpath(join(folder, specifier)) + "/" * is_folder
+        yield normpath(join(folder, specifier)) + ("/" if is_folder else "")
         return
     yield from aliased(project, specifier, folder)
     name, part = manifests.split_package(specifier)
@@ -68,7 +71,7 @@ def aliased(project: Project, specifier: str, folder: str) -> Iterator[str]:
 
 
 def files_at(project: Project, stem: str) -> list[str]:
-    if found := [path for path in _spellings(stem) if path in project]:
+    if found := [path for path in _spellings(stem) if path in project.paths]:
         return found
     package = project.once(document, normpath(join(stem, PACKAGE))) or {}
     for entries in (strings([package.get(key) for key in ENTRY_FIELDS]), ["index"]):
@@ -101,7 +104,7 @@ def _home_of(project: Project, name: str, folder: str) -> str | None:
     for manifest in project.once(manifests.packages_above, folder):
         if isinstance(wanted := project.once(manifests.dependencies, manifest).get(name), str):
             if wanted.startswith(("file:", "link:")):
-                return normpath(join(dirname(manifest), wanted[5:]))
+                return normpath(join(dirname(manifest), wanted.partition(":")[2]))
             home = project.once(manifests.own_packages).get(name)
             if home is None or wanted.startswith(("workspace:", "*")):
                 return home
@@ -119,7 +122,7 @@ def _inside_package(project: Project, home: str, part: str) -> Iterator[str]:
     for target in targets:
         yield from _with_sources(home, target)
     yield normpath(join(home, "src", part))
-    yield normpath(join(home, part)) + "/" * (not part)
+    yield normpath(join(home, part)) + ("" if part else "/")
 
 
 def _with_sources(home: str, target: str) -> Iterator[str]:

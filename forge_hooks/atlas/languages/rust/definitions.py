@@ -38,6 +38,7 @@ VALUES = {
 TEST_ATTRIBUTE = r"(\w+::)*(\w*test|test_case|quickcheck)\b"
 # A value in one of these is used as the value itself, after `?` or `unwrap()` at most.
 CONTAINERS = ("Box", "Rc", "Arc", "Option", "Result")
+MOST_NESTED_MACROS = 100  # each is parsed again
 PARENT = "super::"  # the alias of the parent module; a reference's `super` means a base class
 
 
@@ -62,7 +63,8 @@ class RustReader(Reader):
     ))  # fmt: skip
     BRANCHES = frozenset(("if_expression", "match_expression"))
     MOODS: ClassVar = {"parameters": facts.MENTIONED, "closure_expression": facts.NESTED}
-    SPECIAL = frozenset(("macro_invocation", "token_tree", "use_declaration", "attribute_item"))
+    SPECIAL = frozenset(("macro_invocation", "use_declaration"))
+    SKIPPED = frozenset(("token_tree", "attribute_item"))
 
     def __init__(self, source: bytes) -> None:
         super().__init__()
@@ -105,9 +107,8 @@ class RustReader(Reader):
     def enter(self, node: Node, owner: Definition, scope: Locals) -> Definition | None:
         if node.type == "use_declaration":
             self._use(node)
-        if node.type != "macro_invocation":
             return None
-        if text_of(node).count("!") < 100:  # a bound on how deep this goes
+        if text_of(node).count("!") < MOST_NESTED_MACROS:
             self.collect(macro_code(node, self.source), owner, scope)
         return owner
 
@@ -164,9 +165,8 @@ class RustReader(Reader):
 
     def _shape(self, name: str, item: Node) -> None:
         definition, body = self.define(name, facts.CLASS, item), field(item, "body")
-        definition.bases += filter(
-            None, (self.type_of({}, b) for b in parts(field(item, "bounds")))
-        )
+        bounds = (self.type_of({}, bound) for bound in parts(field(item, "bounds")))
+        definition.bases += filter(None, bounds)
         if kind(body) == "ordered_field_declaration_list":
             self.collect(body, definition)
         else:
@@ -185,8 +185,8 @@ class RustReader(Reader):
             target = field(target, "type")
         owner = self.type_of({}, target).rpartition(".")[2] or "impl"
         trait = self.type_of({}, field(item, "trait"))
-        for known in self.facts.definitions if trait else ():
-            known.bases += [trait] if known.name == owner else []
+        for known in self.defined.get(owner, ()) if trait else ():
+            known.bases.append(trait)
         # A trait's methods are often reached unnamed: by an operator, `for`, `?` or `format!`.
         self._items(field(item, "body"), owner, facts.IMPLICIT if trait else 0)
 
