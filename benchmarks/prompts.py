@@ -15,10 +15,11 @@ from forge_hooks.core.git import Repository
 from forge_hooks.core.settings import TIERS
 from forge_hooks.report.substrate_advice import notes
 from forge_hooks.substrate import pipeline
+from forge_hooks.substrate.concerns import Concerns
 from forge_hooks.substrate.task import Task
 
 
-def faults(label, result):
+def faults(label, result, said):
     """Each measure that applies to this label, and whether the answer is wrong by it."""
     asks = result["verdict"] == "ASK FIRST"
     kind, _, name = label.partition(" ")
@@ -27,7 +28,7 @@ def faults(label, result):
     if kind == "missing":
         named = any(found.endswith(name) for found in result["assumption"]["unresolved"])
         return {"missed asks": not asks, "name not given": not named}
-    found = {"wrong asks": asks, "hook speaks": any(notes(result))}
+    found = {"wrong asks": asks, "hook speaks": bool(said)}
     return found | ({"wrong tier": result["route"]["tier"] != kind} if kind in TIERS else {})
 
 
@@ -39,13 +40,15 @@ def main():
     atlas, marks = built_atlas(Repository.find(args.repo)), defaultdict(list)
     for line in args.prompts.read_text().splitlines()[1:]:
         label, _, prompt = line.partition(" | ")
-        result = pipeline.on_prompt(Task(atlas.repo, prompt.replace("\\n", "\n"), atlas))
-        found = faults(label, result)
+        task = Task(atlas.repo, prompt.replace("\\n", "\n"), atlas)
+        result = pipeline.run(task)
+        said = list(notes(Concerns(task))) if task.is_work else []
+        found = faults(label, result, said)
         for measure, is_wrong in found.items():
             marks[measure].append(is_wrong)
         if wrong := [measure for measure, is_wrong in found.items() if is_wrong]:
             answer = f"{result['preflight']['intent']}, {result['route']['tier']}"
-            print(f"{', '.join(wrong)} ({answer}): {line[:150]}", *notes(result), sep="\n    ")
+            print(f"{', '.join(wrong)} ({answer}): {line[:150]}", *said, sep="\n    ")
     print("; ".join(f"{measure} {sum(m)}/{len(m)}" for measure, m in marks.items()))
 
 

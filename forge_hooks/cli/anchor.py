@@ -6,7 +6,7 @@ from forge_hooks.cli.options import Args, Command, Group
 from forge_hooks.cli.stage import TASK, show, task_of
 from forge_hooks.core.git import Repository
 from forge_hooks.report import substrate as report
-from forge_hooks.substrate import anchor
+from forge_hooks.substrate import anchor, journal
 
 
 def set_goal(args: Args) -> int:
@@ -19,7 +19,7 @@ def show_drift(args: Args) -> int:
 
 
 def clear(args: Args) -> int:
-    anchor.clear_goal(Repository.find().root)
+    journal.clear(Repository.find().root)
     return show_drift(args)
 
 

@@ -7,6 +7,7 @@ import sys
 from forge_hooks.cli.options import Args, Option, print_json
 from forge_hooks.core.git import Repository
 from forge_hooks.core.text import decode
+from forge_hooks.report.redact import redact
 from forge_hooks.report.substrate import inert
 from forge_hooks.substrate.task import Task
 
@@ -28,7 +29,7 @@ def task_of(args: Args) -> Task:
 def show(args: Args, data: dict[str, Any], lines: Lines, otherwise: str = "") -> int:
     """These commands advise, so they exit 0 on any answer."""
     if args.json:
-        print_json(data)
+        print_json(redact(data))
     else:
         print(inert(lines(data)) or otherwise)
     return 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from forge_hooks.cli.options import Args, Command, print_json
 from forge_hooks.cli.stage import TASK, task_of
+from forge_hooks.report.redact import redact
 from forge_hooks.report.substrate import whole
 from forge_hooks.substrate import pipeline
 
@@ -11,7 +12,7 @@ from forge_hooks.substrate import pipeline
 def run(args: Args) -> int:
     result = pipeline.run(task_of(args))
     if args.json:
-        print_json(result)
+        print_json(redact(result))
     else:
         print(whole(result))
     return 0

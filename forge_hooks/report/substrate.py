@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from forge_hooks.core.text import clip, plural, printable
 from forge_hooks.report.checklist import as_data
+from forge_hooks.report.redact import redact
 from forge_hooks.report.terminal import paint
 
 TYPE_CHECKING = False
@@ -22,17 +23,16 @@ def some(names: Sequence[str], most: int = MOST_LISTED) -> str:
 
 
 def inert(lines: Iterable[str]) -> str:
-    """The stages have masked secrets already. Names may still hold control characters."""
-    return "\n".join(map(printable, lines))
+    """A file's name can hold a secret or a control character."""
+    masked: str = redact("\n".join(map(printable, lines)))
+    return masked
 
 
 def whole(result: Data) -> str:
     sections = {
         "ask": result["assumption"]["questions"],
         "route": route(result["route"]),
-        "atlas": (
-            f"{d['name']} at {d['path']}:{d['line']}" for d in result["atlas"]["definitions"]
-        ),
+        "atlas": atlas(result["atlas"]),
         "impact": impact(result["impact"]),
         "predict": [some(result["predict"]["tests"])],
         "reuse": reuse(result["reuse"]),
@@ -40,7 +40,7 @@ def whole(result: Data) -> str:
         "scope": scope(result["scope"], MOST_LISTED),
         "memory": memory(result["memory"]),
         "lean": result["lean"]["warnings"],
-        "anchor": drift(result["anchor"]),
+        "anchor": drift(result["anchor"]["drift"]),
         "verify": result["verification"]["checklist"],
     }
     lines = []
@@ -63,6 +63,11 @@ def route(data: Data) -> Iterator[str]:
     yield f"{data['tier']} ({data['model']}): {'; '.join(data['reasons'])}"
 
 
+def atlas(data: Data) -> Iterator[str]:
+    for row in data["definitions"]:
+        yield f"{row['name']} at {row['path']}:{row['line']}"
+
+
 def impact(data: Data) -> Iterator[str]:
     if files := data["files"]:
         count = ("" if data["complete"] else "at least ") + plural(len(files), "file")
@@ -70,19 +75,18 @@ def impact(data: Data) -> Iterator[str]:
         yield f"{count}{over}: {some(files)}"
 
 
-def existing(data: Data) -> Iterator[str]:
-    for row in data["existing"]:
-        yield f"{row['name']} at {row['path']}:{row['line']}: {row['why']}"
+def existing(row: Data) -> str:
+    return f"{row['name']} at {row['path']}:{row['line']}: {row['why']}"
 
 
 def reuse(data: Data) -> Iterator[str]:
-    yield from existing(data)
+    yield from map(existing, data["existing"])
     for claim in data["solutions"]:
         yield from stored(claim).split("\n")
 
 
 def stored(claim: Data) -> str:
-    about = f" about {printable(some(claim['paths'], 2))}" if claim["paths"] else ""
+    about = f" about {inert([some(claim['paths'], 2)])}" if claim["paths"] else ""
     title = f"An earlier {claim['kind']}{about}, confidence {claim['confidence']:.2f}"
     return as_data(title, claim["text"], WIDEST_CLAIM)
 
@@ -98,7 +102,8 @@ def coverage(data: Data) -> Iterator[str]:
 
 
 def context(data: Data) -> Iterator[str]:
-    yield from data["text"].expandtabs(4).split("\n") if data["text"] else ()
+    if data["text"]:
+        yield from data["text"].expandtabs(4).split("\n")
     summary = "; ".join(coverage(data)) or "the task names no code in this repository"
     yield f"{'COMPLETE' if data['complete'] else 'NOT COMPLETE'}: {summary}"
 
@@ -128,9 +133,9 @@ def lean(data: Data) -> Iterator[str]:
         yield f"not asked for: {some(data['unrequested'])}"
 
 
-def drift(data: Data) -> Iterator[str]:
-    if data["drift"]:
-        yield f"changed, and not connected to the goal: {some(data['drift'])}"
+def drift(paths: Sequence[str]) -> Iterator[str]:
+    if paths:
+        yield f"changed, and not connected to the goal: {some(paths)}"
 
 
 def anchor(data: Data) -> Iterator[str]:

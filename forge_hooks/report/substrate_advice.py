@@ -3,60 +3,67 @@
 from __future__ import annotations
 
 from forge_hooks.core.invocation import forge_command
-from forge_hooks.core.text import clip, printable
+from forge_hooks.core.text import clip
 from forge_hooks.report import substrate as text
+from forge_hooks.report.text import safe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any
 
+    from forge_hooks.substrate.concerns import Concerns
+
 LIMIT, WIDEST_NOTE = 1500, 600
 TITLE = "forge, before you edit:"
 SEND_AGAIN = "To go on as it is, send the same prompt again."
 
 
-def notes(result: dict[str, Any]) -> Iterator[str]:
+def notes(found: Concerns) -> Iterator[str]:
     """Each stands alone, the most urgent first."""
-    questions, impact = result["assumption"]["questions"], result["impact"]
-    yield from (_line(f"Ask the user first: {question}") for question in questions)
-    if impact["over_threshold"]:
-        tests = text.some(result["predict"]["tests"], 3)
-        yield _line(_reach(impact) + (f" Tests likely to notice: {tests}." if tests else ""))
-    if not questions and (missing := result["context"]["missing"]):
-        yield _line(f"Too large for the context budget, so read in parts: {text.some(missing)}.")
-    yield from (
-        _line(f"This may already do the job: {row}.") for row in text.existing(result["reuse"])
-    )
-    if result["route"]["escalated"]:
-        yield _line(f"Go up a tier, to {next(text.route(result['route']))}.")
-    for claim in (*result["reuse"]["solutions"], *result["memory"]["lessons"]):
+    for question in found.questions:
+        yield _line(f"Ask the user first: {question}")
+    if impact := found.wide_impact:
+        tests = (
+            f" Tests likely to notice: {text.some(impact['tests'], 3)}." if impact["tests"] else ""
+        )
+        yield _line(_reach(impact) + tests)
+    if found.missing:
+        yield _line(
+            f"Too large for the context budget, so read in parts: {text.some(found.missing)}."
+        )
+    for row in found.existing:
+        yield _line(f"This may already do the job: {text.existing(row)}.")
+    if found.escalation:
+        yield _line(f"Go up a tier, to {next(text.route(found.escalation))}.")
+    for claim in found.claims:
         yield f"- {text.stored(claim)}"
-    if "anchor" in result:
-        yield from (_line(f"The change so far has {row}.") for row in result["lean"]["warnings"])
-        yield from (_line(f"These files are {row}.") for row in text.drift(result["anchor"]))
+    for warning in found.footprint:
+        yield _line(f"The change so far has {warning}.")
+    for drift in text.drift(found.drift):
+        yield _line(f"These files are {drift}.")
 
 
 def advice(chosen: Iterable[str]) -> str:
     return "\n".join([TITLE, *chosen])
 
 
-def block(result: dict[str, Any]) -> str | None:
+def block(found: Concerns) -> str | None:
     """The reason to refuse a task that is not vacuous, with the ways to go on."""
-    if questions := result["assumption"]["questions"]:
+    if questions := found.questions:
         return refusal(" ".join(questions), "Correct the name, or say that it is to be created.")
-    if missing := result["context"]["missing"]:
+    if missing := found.missing:
         setting = forge_command("config", "contextBudget", "TOKENS")
         cause = f"The context budget cannot hold {text.some(missing)}."
         return refusal(cause, f"Name a smaller part, or run `{setting}`.")
-    if result["impact"]["over_threshold"]:
+    if found.wide_impact:
         setting = forge_command("config", "blastRadius", "FILES")
-        return refusal(_reach(result["impact"]), f"Narrow the task, or run `{setting}`.")
+        return refusal(_reach(found.wide_impact), f"Narrow the task, or run `{setting}`.")
     return None
 
 
 def refusal(cause: str, remedy: str) -> str:
-    return f"forge: {printable(clip(cause, WIDEST_NOTE))} {remedy} {SEND_AGAIN}"
+    return f"forge: {clip(safe(cause), WIDEST_NOTE)} {remedy} {SEND_AGAIN}"
 
 
 def _reach(impact: dict[str, Any]) -> str:
@@ -64,4 +71,4 @@ def _reach(impact: dict[str, Any]) -> str:
 
 
 def _line(note: str) -> str:
-    return f"- {clip(printable(note), WIDEST_NOTE)}"
+    return f"- {clip(safe(note), WIDEST_NOTE)}"

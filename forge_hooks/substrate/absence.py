@@ -74,7 +74,7 @@ def _absent_name(atlas: Atlas, mention: Mention) -> list[str] | None:
     homes = files_for(atlas, mention.home) if mention.home else []
     if mention.plain and not mention.marked:
         return _slip(atlas, name, homes)
-    if _belongs_to_others(mention, [*holders, last][0]):
+    if _belongs_to_others(mention, holders[0] if holders else last):
         return None
     owners = atlas.definitions(".".join(holders)) if holders else []
     if classes := [owner for owner in owners if owner.kind == CLASS]:
@@ -152,6 +152,9 @@ def _slip(atlas: Atlas, word: str, homes: list[str]) -> list[str] | None:
 
 def _one_slip(typed: str, name: str) -> bool:
     """Two letters swapped, or one left out or doubled. A changed letter is often another word."""
-    same = next((n for n in range(len(typed)) if typed[n] != name[n : n + 1]), len(typed))
-    a, b = typed[same:], name[same:]
-    return bool(a and b and same) and (a == b[1:] or a[1:] == b or a == b[1::-1] + b[2:])
+    same = next((n for n, letter in enumerate(typed) if letter != name[n : n + 1]), len(typed))
+    typed, name = typed[same:], name[same:]
+    if not (same and typed and name):
+        return False
+    swapped = name[1::-1] + name[2:]
+    return typed in (name[1:], swapped) or typed[1:] == name

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import os
-from contextlib import suppress
-
-from forge_hooks.core import state
 from forge_hooks.core.changed_file import ADDED
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.paths import CODE, DOCS, INTERNAL, TEST
@@ -22,39 +18,21 @@ if TYPE_CHECKING:
     from forge_hooks.core.changed_file import ChangedFile
     from forge_hooks.core.git import Repository
 
-RECORD, VERSION = "goal.json", 1
-
 
 def set_goal(task: Task) -> None:
     if not task.is_work:
         raise BadInput(f"a goal says what to build or change, and this reads as: {task.intent}")
-    state.save_record(task.repo.root, RECORD, VERSION, {"goal": task.prompt.text})
-
-
-def clear_goal(root: str) -> None:
-    for name in (RECORD, journal.RECORD):
-        with suppress(FileNotFoundError):
-            os.remove(state.local_path(root, name))
-
-
-def _pinned(root: str) -> str | None:
-    return (state.load_record(root, RECORD, VERSION) or {}).get("goal")
-
-
-def pinned_task(task: Task) -> Task | None:
-    """The goal that was set, read with the same atlas."""
-    goal = _pinned(task.repo.root)
-    return Task(task.repo, goal, task.atlas, hurry=task.hurry) if goal else None
+    journal.pin(task.repo.root, task.prompt.text)
 
 
 def show(repo: Repository) -> dict[str, Any]:
     """Against the goal that was set or, failing that, the latest real task."""
-    goal = _pinned(repo.root) or journal.current(repo.root)
+    goal = journal.pinned(repo.root) or journal.current(repo.root)
     return run(Task(repo, goal)) if goal else _result(None, False, {}, [])
 
 
 def run(task: Task) -> dict[str, Any]:
-    pinned = pinned_task(task)
+    pinned = task.pinned_goal
     goal = pinned or task
     if not goal.is_work:
         return _result(None, False, {}, [])
@@ -107,9 +85,9 @@ def _is_named(goal: Task, file: ChangedFile) -> bool:
         if mention.is_path and f"/{mention.text.strip('/')}/" in f"/{file.old_path}/":
             return True
     names = [named.mention.text for named in goal.named if named.mention.role != OTHER]
-    return any(symbol.name in names for symbol in goal.atlas.outline(file.path)) or any(
-        name.encode() in (file.old_content or b"") for name in goal.gaps
-    )
+    if any(symbol.name in names for symbol in goal.atlas.outline(file.path)):
+        return True
+    return any(name.encode() in (file.old_content or b"") for name in goal.gaps)
 
 
 def _shares_words(goal: Task, file: ChangedFile) -> bool:

@@ -52,7 +52,7 @@ def run(task: Task, budget: int | None = None, *, with_text: bool = True) -> dic
     _fit(pieces, budget)
     placed, left = [p for p in pieces if p.form], [p for p in pieces if not p.form]
     essential = {symbol.address for symbol in task.pinpointed}
-    missing = [*task.gaps, *(piece.address for piece in left if piece.address in essential)]
+    missing = _missing(task, pieces)
     uncovered = [piece.address for piece in left if piece.address not in essential] + beyond
     result = {
         "complete": bool(placed) and not missing and not uncovered,
@@ -65,6 +65,18 @@ def run(task: Task, budget: int | None = None, *, with_text: bool = True) -> dic
     if with_text:
         result["text"] = mask("\n".join(piece.text(piece.form) for piece in placed))
     return result
+
+
+def missing_from(task: Task) -> list[str]:
+    """Just `missing`. The subjects are placed first, so no other piece has a bearing on it."""
+    pieces = _Collector(task).subjects()
+    _fit(pieces, int(task.config["contextBudget"]))
+    return _missing(task, pieces)
+
+
+def _missing(task: Task, pieces: list[Piece]) -> list[str]:
+    essential = {symbol.address for symbol in task.pinpointed}
+    return [*task.gaps, *(p.address for p in pieces if not p.form and p.address in essential)]
 
 
 def _fit(pieces: list[Piece], room: int) -> None:
@@ -85,10 +97,13 @@ class _Collector:
         self.task, self._disk = task, WorkTree(task.repo)
         self._sources: dict[str, list[str]] = {}
 
+    def subjects(self) -> list[Piece]:
+        return [self._definition(symbol, DEFINITION) for symbol in self.task.subjects]
+
     def collect(self) -> tuple[list[Piece], list[str]]:
         """The pieces, most needed first, and the addresses of users too many to consider."""
         task = self.task
-        pieces = [self._definition(symbol, DEFINITION) for symbol in task.subjects]
+        pieces = self.subjects()
         pieces += [self._definition(s, REFERENCE) for s in task.symbols if s not in task.subjects]
         held = {symbol.path for symbol in task.subjects}
         pieces += [self._file(path) for path in task.paths if path not in held]
@@ -127,8 +142,10 @@ class _Collector:
         full = "\n".join(self._lines(symbol.path)[symbol.line - 1 : symbol.end])
         if symbol.kind == CLASS:
             short = _outline([symbol, *symbol.file.members(symbol.name)])
+        elif role == DEFINITION:
+            short = full
         else:
-            short = full if role == DEFINITION else symbol.signature or full
+            short = symbol.signature or full
         return Piece(role, symbol.address, symbol.line, full, short)
 
     def _file(self, path: str, role: str = REFERENCE) -> Piece:

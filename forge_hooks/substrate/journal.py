@@ -1,7 +1,8 @@
-"""The recent tasks of this checkout, so that a test run can be laid at the door of one."""
+"""This checkout's pinned goal, and its recent tasks, so that a test run can be tied to one."""
 
 from __future__ import annotations
 
+import os
 import time
 from contextlib import suppress
 
@@ -12,8 +13,22 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-RECORD, VERSION = "substrate-tasks.json", 1
+RECORD, GOAL, VERSION = "substrate-tasks.json", "goal.json", 1
 KEPT, LONGEST = 30, 2000
+
+
+def pin(root: str, goal: str) -> None:
+    state.save_record(root, GOAL, VERSION, {"goal": goal})
+
+
+def pinned(root: str) -> str | None:
+    return (state.load_record(root, GOAL, VERSION) or {}).get("goal")
+
+
+def clear(root: str) -> None:
+    for name in (GOAL, RECORD):
+        with suppress(FileNotFoundError):
+            os.remove(state.local_path(root, name))
 
 
 def begin(root: str, text: str) -> None:
@@ -26,7 +41,8 @@ def begin(root: str, text: str) -> None:
 
 
 def current(root: str) -> str | None:
-    return next((entry["text"] for entry in reversed(_entries(root))), None)
+    entries = _entries(root)
+    return entries[-1]["text"] if entries else None
 
 
 def failure_of(root: str, text: str) -> evidence.Record | None:

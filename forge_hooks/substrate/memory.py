@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from forge_hooks.core.text import clip
 from forge_hooks.gates.secrets import mask
-from forge_hooks.memory import handoff, ledger
+from forge_hooks.memory import handoff
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,13 +12,12 @@ if TYPE_CHECKING:
 
     from forge_hooks.substrate.task import Task
 
-HANDOFF_LIMIT, MOST_LESSONS = 1500, 3
+HANDOFF_LIMIT = 1500
 
 
 def run(task: Task) -> dict[str, Any]:
     note = handoff.read(task.repo.root)[: 2 * HANDOFF_LIMIT]
-    lessons = ledger.relevant(task.repo.root, task.keywords, task.paths, MOST_LESSONS)
     return {
-        "lessons": [claim.as_json() for claim in lessons],
+        "lessons": [claim.as_json() for claim in task.ledger.advice()],
         "handoff": clip(mask(note), HANDOFF_LIMIT) or None,
     }

@@ -27,21 +27,6 @@ MOST_TESTS = 5
 
 
 def run(task: Task) -> dict[str, Any]:
-    result = _before_editing(task) | _so_far(task)
-    return result | {"verification": {"checklist": list(_checklist(task, result))}}
-
-
-def on_prompt(task: Task) -> dict[str, Any]:
-    """The change so far was made for earlier prompts, so only a goal that was set can judge it."""
-    goal = anchor.pinned_task(task)
-    return _before_editing(task) | (_so_far(goal) if goal else {})
-
-
-def _so_far(task: Task) -> dict[str, Any]:
-    return {"lean": lean.run(task), "anchor": anchor.run(task)}
-
-
-def _before_editing(task: Task) -> dict[str, Any]:
     intake = preflight.run(task)
     result = {
         "verdict": intake.pop("verdict"),
@@ -55,10 +40,19 @@ def _before_editing(task: Task) -> dict[str, Any]:
         "context": context.run(task, with_text=False),
         "scope": scope.run(task),
         "memory": memory.run(task),
+        "lean": lean.run(task),
+        "anchor": anchor.run(task),
     }
     if task.is_work and result["verdict"] == preflight.PROCEED:
         journal.begin(task.repo.root, task.prompt.text)
-    return result
+    return result | {"verification": {"checklist": list(_checklist(task, result))}}
+
+
+# Until the hook has moved.
+def on_prompt(task: Task) -> Any:
+    from forge_hooks.substrate.concerns import Concerns
+
+    return Concerns(task)
 
 
 def _checklist(task: Task, result: dict[str, Any]) -> Iterator[str]:

@@ -15,16 +15,21 @@ WHAT_TO_DO = "Which file, function or behaviour is meant, and what should it do 
 
 
 def run(task: Task) -> dict[str, Any]:
-    gaps = task.gaps
-    questions = [WHAT_TO_DO] if task.intent == VACUOUS else [_question(*g) for g in gaps.items()]
+    gaps, asked = task.gaps, questions(task)
     return {
-        "verdict": ASK_FIRST if questions else PROCEED,
+        "verdict": ASK_FIRST if asked else PROCEED,
         "intent": task.intent,
-        "assumption": {"questions": questions, "unresolved": list(gaps), "nearest": gaps},
+        "assumption": {"questions": asked, "unresolved": list(gaps), "nearest": gaps},
         "symbols": [symbol.address for symbol in task.symbols],
         "files": task.paths,
         "new": task.new_names,
     }
+
+
+def questions(task: Task) -> list[str]:
+    if task.intent == VACUOUS:
+        return [WHAT_TO_DO]
+    return [_question(name, nearest) for name, nearest in task.gaps.items()]
 
 
 def _question(name: str, nearest: list[str]) -> str:

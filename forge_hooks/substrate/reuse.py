@@ -9,7 +9,6 @@ from forge_hooks.atlas.facts import CLASS, FUNCTION
 from forge_hooks.atlas.spelling import containing
 from forge_hooks.core.paths import TEST, kind_of
 from forge_hooks.gates.secrets import mask
-from forge_hooks.memory import ledger
 from forge_hooks.substrate.wording import english
 from forge_hooks.substrate.wording.intent import CREATE
 from forge_hooks.substrate.wording.mentions import NEW
@@ -33,17 +32,21 @@ ENOUGH, RUNNER_UP = 0.55, 0.85  # the least likeness, and the least share of the
 
 
 def run(task: Task) -> dict[str, Any]:
-    found: dict[Symbol, str] = {}
-    for symbol, why in _existing(task) if task.intent == CREATE else ():
-        found.setdefault(symbol, why)
-    solved = ledger.solutions(task.repo, task.keywords) if task.is_work else []
+    solved = task.ledger.solutions() if task.is_work else []
     return {
-        "existing": [_row(symbol, why) for symbol, why in list(found.items())[:MOST_SHOWN]],
+        "existing": existing(task) if task.intent == CREATE else [],
         "solutions": [claim.as_json() for claim in solved],
     }
 
 
-def _existing(task: Task) -> Iterator[tuple[Symbol, str]]:
+def existing(task: Task) -> list[dict[str, Any]]:
+    found: dict[Symbol, str] = {}
+    for symbol, why in _matching(task):
+        found.setdefault(symbol, why)
+    return [_row(symbol, why) for symbol, why in islice(found.items(), MOST_SHOWN)]
+
+
+def _matching(task: Task) -> Iterator[tuple[Symbol, str]]:
     request = _request(task)
     unit = next((index for index, word in enumerate(request[:6]) if word in UNITS), None)
     names = [n.mention.text for n in task.named if n.mention.role == NEW and not n.mention.is_path]
@@ -78,9 +81,9 @@ def _likeness(symbol: Symbol, meanings: list[set[str]], described: set[str]) -> 
     shared = described & (name | stems(symbol.doc))
     if len(shared) < 2 or not name:
         return 0.0
-    return (
-        len(shared) / len(shared | described - TYPES) * (2 + len(name & described) / len(name)) / 3
-    )
+    covered = len(shared) / len(shared | (described - TYPES))
+    on_topic = len(name & described) / len(name)
+    return covered * (2 + on_topic) / 3
 
 
 def _candidates(task: Task, wanted: set[str]) -> Iterator[Symbol]:

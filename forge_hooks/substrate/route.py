@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from forge_hooks.substrate.task import Task
 
 SIMPLE, STANDARD, COMPLEX = TIERS
+BARE_FILES = frozenset({"Makefile", "Dockerfile", "Justfile", "LICENSE", "README", "CHANGELOG"})
 COMPLEX_FROM = 3  # points
 
 
@@ -40,17 +41,20 @@ def run(task: Task) -> dict[str, Any]:
 def first_choice(task: Task) -> tuple[str, list[str]]:
     """The tier and its reasons, before any failure or cap."""
     if not task.is_work:
-        return STANDARD if task.intent == QUESTION else SIMPLE, [f"no edit: {task.intent}"]
+        tier = STANDARD if task.intent == QUESTION else SIMPLE
+        return tier, [f"no edit: {task.intent}"]
     if task.is_prose_only or _names_only_documents(task):
         return SIMPLE, ["it changes only comments, documents or settings"]
     hard, easy = difficulty.hard_signs(task.prompt), difficulty.easy_sign(task.prompt)
+    # A rename stays mechanical however far it reaches, but a small change of behaviour does not.
+    only_reaches_far = easy == difficulty.MECHANICAL and set(hard) <= {difficulty.WIDE.reason}
     if task.is_wide:
-        hard[f"it reaches {plural(len(task.radius), 'file')}"] = 1
-    if (points := sum(hard.values())) >= COMPLEX_FROM:
+        hard[f"it reaches {plural(len(task.radius), 'file')}"] = difficulty.WEAK
+    if sum(hard.values()) >= COMPLEX_FROM:
         return COMPLEX, list(hard)
     if task.intent == PASTED:
         return STANDARD, ["a failure to diagnose", *hard]
-    if easy and points <= task.is_wide and not (task.is_wide and easy == difficulty.SMALL):
+    if easy and (only_reaches_far or not hard):
         return SIMPLE, [easy]
     return STANDARD, ["a contained change of behaviour", *hard]
 
@@ -58,6 +62,7 @@ def first_choice(task: Task) -> tuple[str, list[str]]:
 def _names_only_documents(task: Task) -> bool:
     """A settings file counts in a brief request. A longer one may really change the build."""
     paths = [named.mention.text for named in task.named if named.mention.is_path]
+    paths += BARE_FILES.intersection(task.prompt.tokens)
     kinds = (DOCS, CONFIG) if len(task.prompt.tokens) <= difficulty.BRIEF else (DOCS,)
     is_document = [kind_of(path) in kinds for path in paths]
     return bool(paths) and all(is_document) and not any(symbol.name for symbol in task.subjects)

@@ -11,11 +11,13 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import names
 from forge_hooks.core.snapshot import BUT_THE_LEDGER, CHANGED_NAMES, Commit, Index, WorkTree
 from forge_hooks.gates.secrets import mask
+from forge_hooks.memory.ledger.query import Query
+from forge_hooks.substrate import journal
 from forge_hooks.substrate.lookup import Named, frames, look_up
 from forge_hooks.substrate.wording.extent import adds_member, is_prose_only, is_tests_only
 from forge_hooks.substrate.wording.intent import CREATE, EDIT, PASTED, TASKS, intent_of, topic_words
 from forge_hooks.substrate.wording.mentions import NEW, SUBJECT, TARGET, mentions_in
-from forge_hooks.substrate.wording.prompt import Prompt
+from forge_hooks.substrate.wording.prompt import Prompt, shortened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +40,7 @@ class Task:
         if not text.strip():
             raise BadInput("the task is empty; say what should be done, in quotes")
         self.repo, self._atlas, self.hurry = repo, atlas, hurry
-        self.prompt = Prompt(mask(Prompt(text).text))  # so that no stage can repeat a secret
+        self.prompt = Prompt(mask(shortened(text)))  # so that no stage can repeat a secret
         self.intent = intent_of(self.prompt)
         self.is_work = self.intent in TASKS
 
@@ -49,6 +51,12 @@ class Task:
     @cached_property
     def config(self) -> Config:
         return Config.load(self.repo.root)
+
+    @cached_property
+    def pinned_goal(self) -> Task | None:
+        """The goal of `forge anchor set`, read with the same atlas."""
+        goal = journal.pinned(self.repo.root)
+        return Task(self.repo, goal, self.atlas, hurry=self.hurry) if goal else None
 
     @cached_property
     def change(self) -> Change:
@@ -66,6 +74,10 @@ class Task:
         """Its names, and the words that say what it is about."""
         spelt = [named.mention.text for named in self.named if not named.mention.is_path]
         return list(dict.fromkeys([*spelt, *topic_words(self.prompt)]))
+
+    @cached_property
+    def ledger(self) -> Query:
+        return Query(self.repo.root, self.keywords, self.paths)
 
     @cached_property
     def named(self) -> list[Named]:
@@ -91,7 +103,8 @@ class Task:
     def symbols(self) -> list[Symbol]:
         """The definitions that it names or that its pasted output points at."""
         found = [symbol for named in self.named for symbol in named.symbols]
-        found += frames(self.atlas, self.prompt.pasted) if self.prompt.pasted else ()
+        if self.prompt.pasted:
+            found += frames(self.atlas, self.prompt.pasted)
         return list(dict.fromkeys(found))[:MOST_TARGETS]
 
     @cached_property

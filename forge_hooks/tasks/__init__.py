@@ -1,7 +1,8 @@
 """The task loop: plan, run, verify, seal.
 
-A task's place on the `board` is its state, and every move is one atomic `files.Edit`. `gate` alone
-decides whether a task may be sealed. `flow` chains the steps as the settings and the drives ask.
+A task's place on the board in `store` is its state. The steps that move it are `backlog`, `slot`,
+`verification` and `seal`, and `gate` alone decides whether it may be sealed. `flow` chains those
+steps for a person, and `unattended` for a `drive` through the backlog or toward a `goal`.
 """
 
 # One for the checkout, whatever the branch, so the Stop hook rules a drive out with one stat.

@@ -10,6 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from forge_hooks.tasks.store.task import Task
+
 
 class Stopped(Exception):
     """A step that may not be taken, or a wall. What was done before it stands."""
@@ -26,6 +28,7 @@ class Unverified(Stopped):
 class Account:
     def __init__(self) -> None:
         self.events: list[dict[str, Any]] = []
+        self.details: dict[str, Any] = {}  # further keys of the JSON report
 
     def tell(self, event: str, message: str, **facts: Any) -> None:
         """A reader also sees two facts: `quote`, stored text, and `table`, a list of rows."""
@@ -37,8 +40,15 @@ def command(*args: str) -> str:
     return f"`{forge_command('task', *args)}`"
 
 
+def verify_command(task: Task) -> str:
+    """A task outside the slot has to be named."""
+    return command("verify", "--task", task.slug) if task.place else command("verify")
+
+
 def storable(text: str) -> str:
     """Text from the command line, which may end up in a tracked file."""
+    if not text:
+        return text
     from forge_hooks.gates.secrets import holds_secret
 
     if holds_secret(text):

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import sys
+from collections.abc import Collection, Mapping
 from itertools import count
 
 from forge_hooks.core.errors import BadInput
-from forge_hooks.tasks import followups, markdown
-from forge_hooks.tasks.account import Stopped, command
-from forge_hooks.tasks.board import Board
-from forge_hooks.tasks.files import Edit
-from forge_hooks.tasks.plan import Plan, is_slug, slugify
-from forge_hooks.tasks.task import BACKLOG, DROPPED, SEALED, Task
+from forge_hooks.tasks.account import Stopped, command, storable
+from forge_hooks.tasks.lessons import followups
+from forge_hooks.tasks.store import files, markdown
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.files import Edit
+from forge_hooks.tasks.store.plan import SLUG, Plan, is_slug, slugify
+from forge_hooks.tasks.store.task import BACKLOG, DROPPED, SEALED, Task
 
 
 class Numbering:
@@ -24,8 +26,9 @@ class Numbering:
         self.numbers = count(max((task.plan.number for task in tasks), default=0) + 1)
 
     def assign(self, text: str, slug: str) -> Plan:
-        self.slugs.add((slug := unused(slug, self.slugs)).lower())
-        text = markdown.with_marker(text, "forge-slug", slug)
+        slug = unused(slug, self.slugs)
+        self.slugs.add(slug.lower())
+        text = markdown.with_marker(markdown.without_marker(text, SLUG), SLUG, slug, at=0)
         return Plan(markdown.with_marker(text, "task", next(self.numbers)))
 
 
@@ -47,15 +50,31 @@ def queue(board: Board, edit: Edit, numbering: Numbering, text: str) -> Plan:
     plan.require_sound("the plan")
     edit.write(f"{BACKLOG}/{plan.slug}.md", plan.text.rstrip() + "\n")
     if followup := plan.markers.get("followup-id"):
-        followups.close(edit, followup, plan.number)
+        followups.close(board, edit, followup, plan.number)
     return plan
 
 
-def ask(board: Board, text: str, *, for_goal: bool = False) -> Task:
+def read_plan(path: str) -> str:
+    """A plan that the user wrote, from a file or, for `-`, from standard input."""
+    try:
+        with open(sys.stdin.fileno() if path == "-" else path, "rb") as file:
+            content = file.read(files.LARGEST + 1)
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from None
+    if len(content) > files.LARGEST:
+        raise BadInput(f"{path} is over the limit of 10 MB")
+    return storable(files.as_text(content, path))
+
+
+def ask(board: Board, text: str, markers: Mapping[str, str | None], *, for_goal: bool) -> Task:
+    """Those of `markers` that have a value replace the plan's own."""
+    for key, value in markers.items():
+        if value:
+            text = markdown.with_marker(text, key, value)
     with board.editing() as edit:
         plan = queue(board, edit, Numbering(board), text)
         if for_goal:
-            from forge_hooks.tasks.contract import Contract
+            from forge_hooks.tasks.goal.contract import Contract
 
             Contract.require(board).save(edit, joining=[plan.slug])
     task = Task(board.folder, BACKLOG, f"{plan.slug}.md")
@@ -67,7 +86,7 @@ def ask(board: Board, text: str, *, for_goal: bool = False) -> Task:
 def drop(board: Board, task: Task, reason: str) -> None:
     """Its files are kept, and its changes to the code are left alone."""
     if task.stage in (SEALED, DROPPED):
-        fix = f"{command('reopen', task.slug)} undoes a seal" * (task.stage == SEALED)
+        fix = f"{command('reopen', task.slug)} undoes a seal" if task.stage == SEALED else ""
         raise Stopped("not-open", f"{task.slug} is {task.stage}", fix)
     taken = [name.lower() for name in board.folder.names(DROPPED)]
     name = unused(task.slug if is_slug(task.slug) else slugify(task.slug), taken)

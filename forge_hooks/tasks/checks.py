@@ -4,26 +4,32 @@ from __future__ import annotations
 
 import operator
 import re
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.snapshot import WorkTree
-from forge_hooks.core.suites import Suite
 from forge_hooks.core.text import clip
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, PASS
 from forge_hooks.gates.secrets import mask
-from forge_hooks.tasks.board import Board
-from forge_hooks.verify.process import Log, execute
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.verify.shell import run_shell
 from forge_hooks.verify.workspace import Workspace
 
 UNREADABLE, LINES_SHOWN = "UNREADABLE", 20
 COMMAND = r"(`+)(?!`)(.+?)(?<!`)\1(?!`)(.*)"
 COMPARISONS = {
-    ">=": operator.ge, "≥": operator.ge, "<=": operator.le, "≤": operator.le, ">": operator.gt,
-    "<": operator.lt, "==": operator.eq, "=": operator.eq, "": operator.eq,
-}  # fmt: skip
+    ">=": operator.ge,
+    "≥": operator.ge,
+    "<=": operator.le,
+    "≤": operator.le,
+    ">": operator.gt,
+    "<": operator.lt,
+    "==": operator.eq,
+    "=": operator.eq,
+    "": operator.eq,
+}
+TIMING = r"(?<![\w.])[\d.]++ ?m?s\b"
 SUCCESS = r"(?:all |must |should |is )?(?:pass(?:es)?|succeeds?|green|ok)|"
 Judge = Callable[[int, str], bool]
 
@@ -48,30 +54,30 @@ def run(board: Board, check: str) -> Result:
         return Result(UNREADABLE, f"no program can judge {mask(check)}; {advice}")
     config = board.trusted_config
     script, space = parts[2].strip(), Workspace(WorkTree(board.repo), config, [], board.root)
-    env, shown = space.environment(Suite("command")), f"`{clip(mask(script), 120)}`"
-    with tempfile.TemporaryDirectory(prefix="forge-check-") as folder:
-        log, limit = Log(f"{folder}/output"), config["testTimeout"]
-        try:
-            code = execute(["/bin/sh", "-c", script], board.root, env, log, limit, space.watch)
-        except Incomplete as error:
-            return Result(INCOMPLETE, f"{shown}: {error}")
-        output = mask(log.tail())
-    last = " ".join(re.sub(r"\b[\d.]+ ?m?s\b", "", output.rpartition("\n")[2]).split())
-    evidence = f"{shown} → exit {code}" + (f", {clip(last, 160)}" if last else "")
-    if not 0 <= code < 126:  # not found, not executable, or killed
+    shown = f"`{clip(mask(script), 120)}`"
+    try:
+        finished = run_shell(space, script, config["testTimeout"])
+    except Incomplete as error:
+        return Result(INCOMPLETE, f"{shown}: {error}")
+    code, output = finished.status, finished.output
+    # Without its timings, so that the same ending gives the same line.
+    last = " ".join(re.sub(TIMING, "", output.rpartition("\n")[2]).split())
+    evidence = f"{shown} → exit {code}" + (f", printing: {clip(last, 160)}" if last else "")
+    if not finished.could_run:
         return Result(INCOMPLETE, evidence, output)
     return Result(PASS if judge(code, output) else FAIL, evidence, output)
 
 
 def _judge(expected: str) -> Judge | None:
     """None for an expectation in prose: to guess at it could pass a check that has failed."""
+    # A comment in brackets or after a dash is no part of it.
     words = re.split(r"\(|\s—\s|evidence:", expected.lower())[0].strip(" .:,")
     words = re.sub(r"^(?:→|->|=>)\s*", "", words)
     if re.fullmatch(SUCCESS, words):
         return lambda code, _: code == 0
-    if status := re.fullmatch(r"exits?(?: with| status| code)* (\d+)", words):
+    if status := re.fullmatch(r"exits?(?: with| status| code)* (\d{1,18})", words):
         return lambda code, _: code == int(status[1])
-    if number := re.fullmatch(rf"({'|'.join(COMPARISONS)})\s*(\d+)", words):
+    if number := re.fullmatch(rf"({'|'.join(COMPARISONS)})\s*(\d{{1,18}})", words):
         holds, wanted = COMPARISONS[number[1]], int(number[2])
-        return lambda _, output: output.isdecimal() and holds(int(output), wanted)
+        return lambda _, output: output.isdecimal() and holds(float(output), wanted)
     return None

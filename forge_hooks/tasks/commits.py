@@ -11,8 +11,8 @@ from forge_hooks.core.git import names
 from forge_hooks.core.snapshot import UNTRACKED, WorkTree
 from forge_hooks.core.text import clip, decode, printable
 from forge_hooks.tasks.account import Stopped
-from forge_hooks.tasks.board import Board
-from forge_hooks.tasks.task import Task
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.task import Task
 
 DEFAULT_MESSAGE = "{title} (forge task #{task} · {slug})"
 

@@ -10,10 +10,11 @@ from contextlib import contextmanager, suppress
 from forge_hooks.core import state
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.session import Session
-from forge_hooks.tasks import DRIVE_MARKER, markdown
+from forge_hooks.tasks import DRIVE_MARKER
 from forge_hooks.tasks.account import Stopped, command
-from forge_hooks.tasks.board import Board
 from forge_hooks.tasks.steps import CONTRACT
+from forge_hooks.tasks.store import markdown, version
+from forge_hooks.tasks.store.board import Board
 
 ALL, GOAL = "fg-next all", "fg-loop"  # the lanes, as a retro's marker names them
 MOST_SECONDS, MOST_BLOCKS = 1800, 50
@@ -35,9 +36,10 @@ class Drive:
     @classmethod
     def own(cls, board: Board) -> Drive | None:
         """That of this session, on this branch."""
-        drive = cls.read(board)
-        here = drive and drive.fields.get("tasks", board.folder.path) == board.folder.path
-        return drive if drive and here and drive.session == board.session else None
+        drive, here = cls.read(board), board.folder.path
+        if drive and drive.session == board.session and drive.fields.get("tasks", here) == here:
+            return drive
+        return None
 
     @classmethod
     def enter(cls, board: Board) -> Drive:
@@ -57,7 +59,7 @@ class Drive:
         return drive.save()
 
     def save(self) -> Drive:
-        text = markdown.with_fields(self.text, self.fields)
+        text = version.stated_in(markdown.with_fields(self.text, self.fields))
         state.write(self.board.root, DRIVE_MARKER, text.encode())
         return Drive(self.board, text)
 
@@ -74,12 +76,12 @@ class Drive:
         """Which bound it has reached, if any. A start in the future is no licence either."""
         if not -60 <= time.time() - markdown.count(self.fields["started"]) <= MOST_SECONDS:
             return f"its {MOST_SECONDS // 60} minutes are up"
-        is_over = markdown.count(self.fields["blocked"]) >= MOST_BLOCKS
-        return f"it was sent back to work {MOST_BLOCKS} times" * is_over
+        if markdown.count(self.fields["blocked"]) >= MOST_BLOCKS:
+            return f"it was sent back to work {MOST_BLOCKS} times"
+        return ""
 
     def end(self) -> None:
-        with suppress(FileNotFoundError):
-            os.remove(f"{self.board.root}/{DRIVE_MARKER}")
+        end_any(self.board)
 
     @contextmanager
     def ending_on_failure(self) -> Iterator[None]:
@@ -91,6 +93,12 @@ class Drive:
             raise
 
 
+def end_any(board: Board) -> None:
+    """Whoever's drive it is."""
+    with suppress(FileNotFoundError):
+        os.remove(f"{board.root}/{DRIVE_MARKER}")
+
+
 def at_stop(session: Session, *, blocked: bool) -> tuple[str, str]:
     """What to tell an agent that tries to stop, and what to tell the user. In doubt, nothing."""
     with suppress(BadInput, Incomplete, OSError):
@@ -98,7 +106,8 @@ def at_stop(session: Session, *, blocked: bool) -> tuple[str, str]:
         board.session = session.name
         if not (drive := Drive.own(board)):
             return "", ""
-        if ending := "the agent says that it is blocked" if blocked else drive.spent:
+        ending = "the agent says that it is blocked" if blocked else drive.spent
+        if ending:
             drive.end()
             return "", f"forge: the drive has ended, since {ending}. {drive.resume} resumes it."
         drive.fields["blocked"] = str(markdown.count(drive.fields["blocked"]) + 1)

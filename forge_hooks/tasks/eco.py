@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from forge_hooks.tasks.board import Board
-from forge_hooks.tasks.record import Record, Tree
-from forge_hooks.tasks.task import Task
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.record import Record, Tree
+from forge_hooks.tasks.store.task import Task
 
 TERSE = "Write the least code that does the job, and keep your replies terse."
 

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from forge_hooks.core.verdict import NOT_CONFIGURED
 from forge_hooks.tasks import slot, steps
 from forge_hooks.tasks.account import Stopped, Unverified, command
-from forge_hooks.tasks.board import Board
 from forge_hooks.tasks.drive import Drive
-from forge_hooks.tasks.record import Record
-from forge_hooks.tasks.retro import Lesson
-from forge_hooks.tasks.task import FAILED, VERIFIED, YES, Task
+from forge_hooks.tasks.lessons.retro import Lesson
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.record import Record
+from forge_hooks.tasks.store.task import FAILED, VERIFIED, YES, Task
 
 RUN_ALL, SIMPLE = "run-all", "fg-run simple"
 
@@ -24,12 +24,18 @@ def run(board: Board, name: str | None, *, every: bool = False) -> None:
     if every and active and active.stage == VERIFIED:
         _after_verification(board, active, Lesson(), every=True)
         return
-    failed = (task for task in board.parked() if task.stage == FAILED)
-    task = board.find(name) if name else active or next(iter(board.backlog() or failed), None)
+    task = board.find(name) if name else _next_to_run(board)
     if not task:
         fix = f"plan one with {command('ask')}"
         raise Stopped("empty", "no task is waiting to run", fix, NOT_CONFIGURED)
-    slot.start(board, task, RUN_ALL * every)
+    slot.start(board, task, RUN_ALL if every else "")
+
+
+def _next_to_run(board: Board) -> Task | None:
+    if active := board.active():
+        return active
+    waiting = board.backlog() or [task for task in board.parked() if task.stage == FAILED]
+    return waiting[0] if waiting else None
 
 
 def verify(
@@ -58,7 +64,8 @@ def verify(
 
 
 def _after_verification(board: Board, task: Task, lesson: Lesson, *, every: bool) -> None:
-    from forge_hooks.tasks import retro, seal
+    from forge_hooks.tasks import seal
+    from forge_hooks.tasks.lessons import retro
 
     if board.config["simple"]:
         task = seal.seal(board, task, lesson, SIMPLE)
@@ -85,6 +92,11 @@ def done(board: Board, task: Task, lesson: Lesson) -> None:
         seal.seal(board, task, lesson)
 
 
+def seal_parked(board: Board, lesson: Lesson) -> None:
+    while waiting := board.parked():
+        done(board, waiting[0], lesson)
+
+
 def one_step(board: Board) -> None:
     step = steps.next_step(board)
     if not step.task:
@@ -103,9 +115,18 @@ def one_step(board: Board) -> None:
 
 def in_hand(board: Board, name: str | None) -> Task:
     """The task of that name, or else the one that is furthest along."""
-    if task := board.find(name) if name else next(iter(board.in_hand()), None):
-        return task
+    if name:
+        return board.find(name)
+    if tasks := board.in_hand():
+        return tasks[0]
     raise Stopped("empty", "no task is in hand", f"start one with {command('run')}", NOT_CONFIGURED)
+
+
+def latest(board: Board, name: str | None) -> Task:
+    """As `in_hand`, but with nothing in hand it is the task that was sealed last."""
+    if not (name or board.in_hand()) and (sealed := board.sealed_names()):
+        name = sealed[0]
+    return in_hand(board, name)
 
 
 def _summarise(board: Board, task: Task) -> None:

@@ -11,22 +11,25 @@ from forge_hooks.core import actor, evidence
 from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.text import clip
 from forge_hooks.core.verdict import FAIL, PASS
-from forge_hooks.tasks.account import Stopped, command
-from forge_hooks.tasks.record import Record, Tree
-from forge_hooks.tasks.task import FAILED, IN_FLIGHT, NOT_APPLICABLE, SKIPPED, VERIFIED, YES
+from forge_hooks.tasks.account import Stopped, verify_command
+from forge_hooks.tasks.store.record import Record, Tree
+from forge_hooks.tasks.store.task import FAILED, IN_FLIGHT, NOT_APPLICABLE, SKIPPED, VERIFIED, YES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+RULES = {IN_FLIGHT: "in-flight", FAILED: "verification-failed"}  # by the stage that cannot seal
+MOST_TRIED = 20  # failing tests of one run
 
 
 def objection(record: Record, tree: Tree) -> Stopped | None:
     """Why the task may not be sealed now."""
     task = record.task
     if task.stage != VERIFIED:
-        rule = {IN_FLIGHT: "in-flight", FAILED: "verification-failed"}.get(task.stage)
+        rule = RULES.get(task.stage, "not-verified")
         said = task.status.get("verified") if task.stage == task.outcome else None
-        return _again(record, rule or "not-verified", f"{task.slug} is {said or task.stage}")
+        return _again(record, rule, f"{task.slug} is {said or task.stage}")
     return doubt(record, tree, task.outcome, record.facts.get("proof") or {})
 
 
@@ -77,11 +80,13 @@ def first_failure(record: Record, tree: Tree) -> str:
     for run in evidence.records(record.board.root):
         if int(run.id, 16) < record.began:
             break
-        if run.tests_status == FAIL and run.fingerprint != tree.code:
-            # A runner that names no test is taken as a whole.
-            for name in run.failing[:20] or [run.command] * (run.command == tree.tests.command):
-                if not run.failing or _is_kept(name, tree):
-                    return name
+        if run.tests_status != FAIL or run.fingerprint == tree.code:
+            continue
+        if not run.failing and run.command == tree.tests.command:
+            return run.command  # a runner that names no test is taken as a whole
+        for name in run.failing[:MOST_TRIED]:
+            if _is_kept(name, tree):
+                return name
     return ""
 
 
@@ -93,6 +98,5 @@ def _is_kept(test: str, tree: Tree) -> bool:
 
 
 def _again(record: Record, rule: str, message: str) -> Stopped:
-    verify = command("verify", *["--task", record.task.slug] * bool(record.task.place))
     mend = "mend the work, then " if "fail" in rule else ""
-    return Stopped(rule, message, f"{mend}run {verify}")
+    return Stopped(rule, message, f"{mend}run {verify_command(record.task)}")

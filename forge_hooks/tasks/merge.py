@@ -8,17 +8,29 @@ from collections.abc import Iterator
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.text import did_you_mean, plural
 from forge_hooks.core.verdict import NOT_CONFIGURED
-from forge_hooks.tasks import files, followups, markdown, quick, retro
+from forge_hooks.tasks import quick
 from forge_hooks.tasks.account import Stopped, command
 from forge_hooks.tasks.backlog import Numbering, unused
-from forge_hooks.tasks.board import BRANCHES, Board
-from forge_hooks.tasks.files import Edit, Folder
-from forge_hooks.tasks.learning import ADR, CONTEXT_FILE
+from forge_hooks.tasks.lessons import followups, retro
+from forge_hooks.tasks.lessons.promotion import ADR, CONTEXT_FILE, CONTEXT_HEADING
 from forge_hooks.tasks.steps import CONTRACT
-from forge_hooks.tasks.task import BACKLOG, DONE, DROPPED, PARKED, PLAN, SEALED, SLOT_FILES, Task
+from forge_hooks.tasks.store import files, markdown, version
+from forge_hooks.tasks.store.board import BRANCHES, Board
+from forge_hooks.tasks.store.files import Edit, Folder
+from forge_hooks.tasks.store.task import (
+    BACKLOG,
+    DONE,
+    DROPPED,
+    PARKED,
+    PLAN,
+    SEALED,
+    SLOT_FILES,
+    Task,
+)
 
 FILES = {*SLOT_FILES, CONTRACT, CONTEXT_FILE, followups.FILE}
 FOLDERS = {BACKLOG, PARKED, DONE, DROPPED, ADR, retro.FOLDER, "quick"}
+RETIRED = f"{ADR}/retired"
 
 
 def merge(board: Board, branch: str | None) -> None:
@@ -31,21 +43,29 @@ def merge(board: Board, branch: str | None) -> None:
     _require_settled(theirs)
     with board.editing() as edit:
         _merge_context(edit, theirs)
-        followups.collect(edit, theirs.read(followups.FILE))
-        if entries := theirs.read(quick.LOG).partition("## ")[2]:
-            edit.append(quick.LOG, f"## {entries}", quick.HEADING)
+        _merge_followups(edit, theirs)
+        _carry_over(edit, quick.LOG, theirs.read(quick.LOG), quick.HEADING)
         for name in filter(theirs.has, (CONTEXT_FILE, followups.FILE, quick.LOG)):
             edit.write(f"{source}/{name}", None)
-        for folder in (ADR, f"{ADR}/retired", retro.FOLDER, DROPPED):
+        for folder in (ADR, RETIRED, retro.FOLDER):
             _merge_folder(edit, source, folder)
-        count = _merge_tasks(board, edit, source, theirs)
-    left = f" Left there: {', '.join(theirs.names())}." * bool(theirs.names())
-    board.account.tell("merged", f"Merged {plural(count, 'task')} from {theirs.path}/.{left}")
+        numbering = Numbering(board)
+        count = _merge_tasks(edit, source, theirs, numbering)
+        _merge_dropped(edit, source, numbering)
+    told = f"Merged {plural(count, 'task')} from {theirs.path}/; commit its removal."
+    if left := theirs.names():
+        told += f" Left there: {', '.join(left)}."
+    board.account.tell("merged", told)
+
+
+def branches(board: Board) -> list[str]:
+    """Those whose tasks are in this checkout."""
+    return list(_branches(board.top, BRANCHES))
 
 
 def _chosen(board: Board, branch: str | None) -> str:
     """Only a name that was found on disk, so that none can lead elsewhere."""
-    found = list(_branches(board.top, BRANCHES))
+    found = branches(board)
     if branch and branch not in found:
         raise BadInput(f"no tasks are kept for a branch {branch!r}" + did_you_mean(branch, found))
     if not found:
@@ -75,52 +95,99 @@ def _is_ours(path: str) -> bool:
 def _require_settled(theirs: Folder) -> None:
     half_sealed = [n for n in theirs.names(DONE) if Task(theirs, DONE, n).stage != SEALED]
     unsettled = [*filter(theirs.has, (*SLOT_FILES, CONTRACT)), *theirs.names(PARKED), *half_sealed]
-    if unsettled := unsettled + [quick.LOG] * quick.is_open(theirs):
+    if quick.is_open(theirs):
+        unsettled.append(quick.LOG)
+    if unsettled:
         fix = f"on that branch, finish it or run {command('drop')}"
         raise Stopped("unsettled", f"{theirs.path}/ has unfinished work: {unsettled[0]}", fix)
 
 
 def _merge_context(edit: Edit, theirs: Folder) -> None:
-    text, ours = theirs.read(CONTEXT_FILE), markdown.sections(edit.read(CONTEXT_FILE))
-    head = f"\n{text}".partition("\n## ")[0].strip()
-    if head.removeprefix(f"# {markdown.title(head)}").strip() not in edit.read(CONTEXT_FILE):
-        edit.append(CONTEXT_FILE, head)
-    for part in f"\n{text}".split("\n## ")[1:]:
-        term, _, body = part.partition("\n")
-        if ours.get(term.strip(), body).strip() != body.strip():
+    head, sections = markdown.split(theirs.read(CONTEXT_FILE))
+    known = markdown.split(edit.read(CONTEXT_FILE))[1]
+    ours = {(section.title, section.body.strip()) for section in known}
+    _carry_over(edit, CONTEXT_FILE, head, CONTEXT_HEADING)
+    for section in sections:
+        if (section.title, section.body.strip()) in ours:
+            continue
+        if any(title == section.title for title, _ in ours):
             fix = f"make the two {CONTEXT_FILE} files agree, then merge again"
-            raise Stopped("conflict", f"the branch redefines {term.strip()!r}", fix)
-        if term.strip() not in ours:
-            edit.append(CONTEXT_FILE, f"## {part}", "# Context")
+            raise Stopped("conflict", f"the branch redefines {section.title!r}", fix)
+        edit.append(CONTEXT_FILE, str(section), CONTEXT_HEADING)
 
 
-def _merge_folder(edit: Edit, source: str, folder: str) -> None:
-    top = edit.folder
+def _merge_followups(edit: Edit, theirs: Folder) -> None:
+    notes = text = theirs.read(followups.FILE)
+    followups.collect(edit, text)
+    for entry in followups.parse(text).values():
+        notes = notes.replace(entry, "")
+    if notes := _untitled(notes, followups.HEADING):
+        # Under a heading, since an entry runs on to the next one.
+        _carry_over(edit, followups.FILE, f"## From {theirs.path}\n{notes}", followups.HEADING)
+
+
+def _carry_over(edit: Edit, name: str, text: str, heading: str) -> None:
+    """Add text that the branch has, unless our file holds it already."""
+    if (text := _untitled(text, heading)) not in edit.read(name):
+        edit.append(name, text, heading)
+
+
+def _untitled(text: str, heading: str) -> str:
+    """Without the lines that our own file begins with."""
+    first, _, rest = markdown.without_marker(text, version.MARKER).strip().partition("\n")
+    return rest.strip() if first == heading else f"{first}\n{rest}".strip()
+
+
+def _merge_folder(edit: Edit, source: str, folder: str) -> list[str]:
+    """Returns where the entries went. A name that is taken gets a suffix."""
+    top, moved = edit.folder, []
     taken = {name.lower().removesuffix(".md") for name in top.names(folder)}
     for name in top.names(f"{source}/{folder}"):
         theirs, ours = f"{source}/{folder}/{name}", f"{folder}/{name}"
-        if ours == f"{ADR}/retired":
+        if ours == RETIRED:
             continue
-        if folder == retro.FOLDER and top.has(ours):  # the branch has promoted it
+        if folder == retro.FOLDER and _is_promoted_copy(top.read(theirs), top.read(ours)):
             edit.write(ours, top.read(theirs))
             edit.write(theirs, None)
             continue
-        stem = unused(name.removesuffix(".md"), taken)
-        taken.add(stem.lower())
-        edit.move(theirs, f"{folder}/{stem}" + ".md" * name.endswith(".md"))
+        stem = name.removesuffix(".md")
+        free = unused(stem, taken)
+        taken.add(free.lower())
+        moved.append(f"{folder}/{free}{name.removeprefix(stem)}")
+        edit.move(theirs, moved[-1])
+    return moved
 
 
-def _merge_tasks(board: Board, edit: Edit, source: str, theirs: Folder) -> int:
+def _is_promoted_copy(theirs: str, ours: str) -> bool:
+    """Whether the branch has only marked one of our retros."""
+    bare = [markdown.without_marker(t, retro.PROMOTED, version.MARKER) for t in (theirs, ours)]
+    return bool(ours) and bare[0] == bare[1]
+
+
+def _merge_tasks(edit: Edit, source: str, theirs: Folder, numbering: Numbering) -> int:
     """They are numbered anew after ours, and a slug that is taken gets a suffix."""
-    tasks = [Task(theirs, place, name) for place in (DONE, BACKLOG) for name in theirs.names(place)]
-    numbering = Numbering(board)
+    top = edit.folder
+    tasks = [Task(theirs, DONE, name) for name in theirs.names(DONE)]
+    tasks += [Task(theirs, BACKLOG, n) for n in theirs.names(BACKLOG) if n.lower().endswith(".md")]
     for task in sorted(tasks, key=lambda task: task.plan.number):
         plan = numbering.assign(task.plan.text, task.safe_slug)
-        stamp = task.name.removesuffix(task.slug) if task.name.endswith(task.slug) else ""
-        moved = Task(board.top, task.place, f"{stamp}{plan.slug}" + ".md" * (task.place == BACKLOG))
+        moved = Task(top, task.place, _renamed(task, plan.slug))
         edit.move(f"{source}/{task.path}", moved.path)
         edit.write(moved.file(PLAN), plan.text)
         if task.place == DONE:
-            retro_path = task.status.get("retro", "none").replace(theirs.path, board.top.path)
+            retro_path = task.status.get("retro", "none").replace(theirs.path, top.path)
             moved.set_status(edit, {"slug": plan.slug, "retro": retro_path})
     return len(tasks)
+
+
+def _renamed(task: Task, slug: str) -> str:
+    if task.place == BACKLOG:
+        return f"{slug}.md"
+    return task.name.removesuffix(task.slug) + slug if task.name.endswith(task.slug) else slug
+
+
+def _merge_dropped(edit: Edit, source: str, numbering: Numbering) -> None:
+    for path in _merge_folder(edit, source, DROPPED):
+        text = edit.read(plan := f"{path}/{PLAN}")
+        if "task" in markdown.markers(text):
+            edit.write(plan, markdown.with_marker(text, "task", next(numbering.numbers)))

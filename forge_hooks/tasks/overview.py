@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from forge_hooks.core.text import clip, plural
-from forge_hooks.tasks import followups, retro
 from forge_hooks.tasks.account import command
-from forge_hooks.tasks.board import Board
 from forge_hooks.tasks.drive import Drive
+from forge_hooks.tasks.lessons import followups, retro
 from forge_hooks.tasks.steps import CONTRACT
-from forge_hooks.tasks.task import BACKLOG, DONE, DROPPED, PARKED, SEALED, Task
+from forge_hooks.tasks.store.board import BRANCHES, Board
+from forge_hooks.tasks.store.task import BACKLOG, DONE, DROPPED, PARKED, SEALED, Task
 
 RECENT = 3
 MODES = {
@@ -19,49 +19,88 @@ MODES = {
 }
 
 
-def status(board: Board, *, everything: bool) -> dict[str, object]:
-    tell, in_hand, queued = board.account.tell, board.in_hand(), board.backlog()
-    unsealed = {task.name for task in in_hand if task.place == DONE}
-    sealed = [name for name in board.sealed_names() if name not in unsealed]
-    shown = [Task(board.folder, DONE, name) for name in sealed[: None if everything else RECENT]]
-    tasks = in_hand + queued + shown + (board.in_place(DROPPED) if everything else [])
-    counts = {"in hand": len(in_hand), "queued": len(queued), SEALED: len(sealed)}
-    tally = ", ".join(f"{number:,} {what}" for what, number in counts.items())
-    rows = [("#", "task", "stage", "verified", "title"), *map(_row, tasks)]
-    tell("tasks", f"Tasks in {board.folder.path}/: {tally}", table=rows if tasks else None)
-    for fault in board.config.faults():
-        tell("warning", f"config.json: {fault}")
-    for mode in (modes := [mode for mode in MODES if board.config.values.get(mode) is True]):
-        tell("mode", f"{mode}: {MODES[mode]}.")
-    if retros := len(retro.awaiting(board)):
-        tell("retros", f"{plural(retros, 'retro')} awaiting promotion: {command('learn')}")
-    if later := followups.still_open(board.folder):
-        lines = "\n".join(f"{key} {clip(text, 100)}" for key, text in later.items())
-        tell("followups", f"{plural(len(later), 'open follow-up')}:", quote=lines)
-    if driving := bool((drive := Drive.read(board)) and not drive.spent):
-        tell("drive", f"A drive is on; {command('halt')} ends it.")
+def status(board: Board, *, everything: bool) -> None:
+    tasks, counts = _tasks(board, everything=everything)
+    modes = _modes(board)
+    counts["retros awaiting promotion"] = _retros(board)
+    counts["follow-ups"] = _followups(board)
+    drive = Drive.read(board)
+    driving = bool(drive and not drive.spent)
+    if driving:
+        board.account.tell("drive", f"A drive is on; {command('halt')} ends it.")
     if board.folder.has(CONTRACT):
         _goal(board)
-    return {
+    if board.folder is board.top and board.top.has(BRANCHES):
+        _branches(board)
+    board.account.details = {
         "root": board.folder.path,
         "tasks": [task.facts() for task in tasks],
-        "counts": counts | {"retros awaiting promotion": retros, "follow-ups": len(later)},
+        "counts": counts,
         "modes": modes,
         "driving": driving,
     }
 
 
+def _tasks(board: Board, *, everything: bool) -> tuple[list[Task], dict[str, int]]:
+    """Those that are listed, and how many there are at each stage."""
+    in_hand, queued = board.in_hand(), board.backlog()
+    unsealed = {task.name for task in in_hand if task.place == DONE}
+    sealed = [name for name in board.sealed_names() if name not in unsealed]
+    counts = {"in hand": len(in_hand), "queued": len(queued), SEALED: len(sealed)}
+    shown = sealed if everything else sealed[:RECENT]
+    tasks = in_hand + queued + [Task(board.folder, DONE, name) for name in shown]
+    if everything:
+        tasks += board.in_place(DROPPED)
+    tally = ", ".join(f"{number:,} {what}" for what, number in counts.items())
+    rows = [("#", "task", "stage", "verified", "title"), *map(_row, tasks)] if tasks else None
+    board.account.tell("tasks", f"Tasks in {board.folder.path}/: {tally}", table=rows)
+    return tasks, counts
+
+
+def _modes(board: Board) -> list[str]:
+    for fault in board.config.faults():
+        board.account.tell("warning", f"config.json: {fault}")
+    modes = [mode for mode in MODES if board.config.values.get(mode) is True]
+    for mode in modes:
+        board.account.tell("mode", f"{mode}: {MODES[mode]}.")
+    return modes
+
+
+def _retros(board: Board) -> int:
+    if count := len(retro.awaiting(board)):
+        told = f"{plural(count, 'retro')} awaiting promotion: {command('learn')}"
+        board.account.tell("retros", told)
+    return count
+
+
+def _followups(board: Board) -> int:
+    if later := followups.still_open(board):
+        lines = "\n".join(f"{key} {clip(text, 100)}" for key, text in later.items())
+        board.account.tell("followups", f"{plural(len(later), 'open follow-up')}:", quote=lines)
+    return len(later)
+
+
+def _branches(board: Board) -> None:
+    from forge_hooks.tasks import merge
+
+    if found := merge.branches(board):
+        how = f"Once git has merged one, {command('merge', 'BRANCH')} folds its tasks in."
+        board.account.tell(
+            "branches", f"Branches with tasks: {', '.join(found)}. {how}", names=found
+        )
+
+
 def _row(task: Task) -> tuple[object, ...]:
-    stage = task.stage + " (parked)" * (task.place == PARKED)
+    stage = f"{task.stage} (parked)" if task.place == PARKED else task.stage
     verified = task.outcome if task.place != BACKLOG and task.status else "-"
     return task.plan.number or "-", task.slug, stage, verified, clip(task.title, 70)
 
 
 def _goal(board: Board) -> None:
-    from forge_hooks.tasks.contract import Contract
+    from forge_hooks.tasks.goal.contract import Contract
 
     contract = Contract.require(board)
-    wall = f"; halted at {contract.wall}" * bool(contract.wall)
+    wall = f"; halted at {contract.wall}" if contract.wall else ""
     told = f"Goal: {contract.goal} (round {contract.round} of {contract.cap}{wall})"
     lines = "\n".join(f"{name}: {p}" for name, p in contract.progress.items() if p.state)
     board.account.tell("goal", told, wall=contract.wall or None, quote=lines)

@@ -5,20 +5,20 @@ from __future__ import annotations
 import re
 
 from forge_hooks.core.verdict import NOT_CONFIGURED
-from forge_hooks.tasks import markdown
 from forge_hooks.tasks.account import Stopped, command
-from forge_hooks.tasks.board import Board
-from forge_hooks.tasks.files import Folder
-from forge_hooks.tasks.task import PENDING, today
+from forge_hooks.tasks.store import markdown
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.files import Folder
+from forge_hooks.tasks.store.task import PENDING, today
 
 LOG, HEADING = "quick/LOG.md", "# Quick log"
 # The label may be in any language.
-OPEN_RESULT = rf"(?im)^(?![-* ]*(?:request|decision))([^:\n#]+:[ \t*]*){PENDING}[ \t]*$"
+OPEN_RESULT = rf"(?im)^(?![-* ]*+(?:request|decision))([^:\n#]++:[ \t*]*+){PENDING}[ \t]*$"
 
 
 def begin(board: Board, title: str, decision: str) -> None:
-    lines = {"Request": title, "Decision": decision or "small enough to do directly"}
-    body = markdown.bullets(f"{k}: {v}" for k, v in (lines | {"Result": PENDING}).items())
+    decision = decision or "small enough to do directly"
+    body = markdown.bullets([f"Request: {title}", f"Decision: {decision}", f"Result: {PENDING}"])
     with board.editing() as edit:
         edit.append(LOG, f"## {today()} — {title}\n{body}", HEADING)
     told = f"Logged in {board.folder.shown(LOG)}. Do it, then run {command('quick', '--done')}."

@@ -5,11 +5,12 @@ from __future__ import annotations
 from forge_hooks.core import evidence
 from forge_hooks.core.errors import BadInput, Incomplete, cause_of
 from forge_hooks.core.verdict import PASS
-from forge_hooks.tasks import followups, gate, retro
+from forge_hooks.tasks import gate
 from forge_hooks.tasks.account import Stopped, command
-from forge_hooks.tasks.board import Board
-from forge_hooks.tasks.record import Record, Tree
-from forge_hooks.tasks.task import (
+from forge_hooks.tasks.lessons import followups, retro
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.record import Record, Tree
+from forge_hooks.tasks.store.task import (
     DONE,
     PARKED,
     PENDING,
@@ -35,20 +36,23 @@ def seal(board: Board, task: Task, lesson: retro.Lesson, lane: str = "") -> Task
     if board.sealed_as(task.slug):
         fix = f"give this plan another slug, or set it aside with {command('drop', task.slug)}"
         raise Stopped("already-sealed", f"a task named {task.slug} is sealed already", fix)
-    changed, proof = record.changed(tree), record.facts.get("proof") or {}
-    tested = task.outcome == YES and not proof.get("person") and tree.tests
-    run = tested if tested and tested.status == PASS else None
+    changed, run = record.changed(tree), _backing_run(record, tree)
     with board.editing() as edit:
         decided = retro.decide(record, edit, lesson, lane)
-        followups.collect(edit, task.read(RUN) + task.read(REVIEW))
+        followups.collect(edit, f"{task.read(RUN)}\n{task.read(REVIEW)}")
         followups.add(edit, task, lesson.followups)
         name = task.name if task.place == DONE else stamped(task.slug, board.folder.names(DONE))
         sealed = task.move(edit, DONE, name)
-        closing = {"status": DONE, "completed": today(), "retro": decided}
-        closing["docs updated"] = task.status.get("docs updated", "none")
-        sealed.set_status(
-            edit, {"slug": task.slug} | closing | ({"evidence": run.id} if run else {})
-        )
+        closing = {
+            "slug": task.slug,
+            "status": DONE,
+            "completed": today(),
+            "retro": decided,
+            "docs updated": task.status.get("docs updated", "none"),
+        }
+        if run:
+            closing["evidence"] = run.id
+        sealed.set_status(edit, closing)
     record.rest(changed)
     told = f"Sealed {sealed.slug} in {board.folder.shown(sealed.path)}; retro: {decided}"
     board.account.tell("sealed", told, unattended=bool(lane), changed=changed, **sealed.facts())
@@ -61,12 +65,19 @@ def seal(board: Board, task: Task, lesson: retro.Lesson, lane: str = "") -> Task
     return sealed
 
 
+def _backing_run(record: Record, tree: Tree) -> evidence.Record | None:
+    """The passing tests that the seal rests on, unless it rests on checks or on someone's word."""
+    proof = record.facts.get("proof") or {}
+    is_measured = record.task.outcome == YES and not proof.get("person")
+    return tree.tests if is_measured and tree.tests and tree.tests.status == PASS else None
+
+
 def _remember(board: Board, task: Task, paths: list[str], run: evidence.Record) -> None:
     """So that `reuse` can offer the solution to a later task."""
-    from forge_hooks.memory import ledger
+    from forge_hooks.memory.ledger import SOLUTION, writing
 
     try:
-        ledger.add(board.root, "solution", task.title, paths, run)
+        writing.add(board.root, SOLUTION, task.title, paths, run)
     except (BadInput, Incomplete, OSError) as error:  # the seal stands without it
         board.account.tell("warning", f"the solution is not in the ledger: {cause_of(error)}")
 

@@ -6,12 +6,12 @@ import time
 from collections.abc import Sequence
 
 from forge_hooks.core.invocation import forge_command
-from forge_hooks.tasks import markdown
 from forge_hooks.tasks.account import Stopped, command
-from forge_hooks.tasks.board import Board
-from forge_hooks.tasks.files import Edit
-from forge_hooks.tasks.record import Record, Tree
-from forge_hooks.tasks.task import (
+from forge_hooks.tasks.store import markdown
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.files import Edit
+from forge_hooks.tasks.store.record import Record, Tree
+from forge_hooks.tasks.store.task import (
     DROPPED,
     FAILED,
     IN_FLIGHT,
@@ -29,7 +29,6 @@ from forge_hooks.tasks.task import (
     today,
 )
 
-FORMAT = 1
 WAY_ON = {IN_FLIGHT: "verify", PENDING: "verify", FAILED: "run", VERIFIED: "done", QUEUED: "run"}
 
 
@@ -79,8 +78,8 @@ def _guard(board: Board, task: Task) -> None:
 def _brief(record: Record) -> None:
     board, task = record.board, record.task
     tell = board.account.tell
-    tell("started", f"Started {task.slug}: {task.title}", quote=task.plan.text, **task.facts())
-    for folder in dict.fromkeys([board.top, board.folder]):
+    tell("started", f"Started {task.slug}: {task.title}", quote=task.plan.body, **task.facts())
+    for folder in board.levels:
         if known := [folder.shown(name) for name in ("CONTEXT.md", "adr") if folder.has(name)]:
             tell("context", f"What earlier tasks learned is in {' and '.join(known)}.")
     if record.tdd:
@@ -95,9 +94,11 @@ def collect(board: Board, task: Task, notes: Sequence[str]) -> Task:
     """The work is over: the task is executed, and its verification is pending."""
     with board.editing() as edit:
         if notes or not task.has(RUN):
-            earlier = task.read(RUN).partition("\n## ")
-            head = f"{earlier[0].rstrip() or f'# Run — {task.title}'}\n{markdown.bullets(notes)}"
-            edit.write(task.file(RUN), head + "".join(earlier[1:]))
+            head, sections = markdown.split(task.read(RUN))
+            head = head.rstrip() or f"# Run — {task.title}"
+            edit.write(
+                task.file(RUN), markdown.join(f"{head}\n{markdown.bullets(notes)}", sections)
+            )
         _open_status(edit, task)
         edit.write(task.file(RUNNING), None)
     return task.again()
@@ -111,7 +112,6 @@ def _open_status(edit: Edit, task: Task) -> None:
         "verified": PENDING,
         "retro": PENDING,
         "base": task.base,
-        "format": FORMAT,
     }
     values = {key: value for key, value in values.items() if value and key not in task.status}
     if not task.status:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from forge_hooks.tasks.account import command
-from forge_hooks.tasks.board import Board
-from forge_hooks.tasks.task import FAILED, IN_FLIGHT, QUEUED, RUN, VERIFIED, Task
+from forge_hooks.tasks.account import command, verify_command
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.task import FAILED, IN_FLIGHT, QUEUED, RUN, VERIFIED, Task
 
-ASK, START, WORK, VERIFY, REPAIR, SEAL, LOOP = (
-    "ask", "run", "work", "verify", "repair", "done", "loop",
-)  # fmt: skip
+ASK, START, WORK, VERIFY = "ask", "run", "work", "verify"
+REPAIR, SEAL, LOOP = "repair", "done", "loop"
 CONTRACT = "loop.md"
 
 
@@ -23,13 +22,14 @@ class Step:
             if self.action == LOOP:
                 return f"go on with the goal: {command('loop')}"
             return f"nothing is waiting; plan a task with {command('ask')}"
-        slug, named = self.task.slug, [self.task.slug] * bool(self.task.place)
-        verify = command("verify", *["--task"] * len(named), *named)
+        slug, verify = self.task.slug, verify_command(self.task)
+        named = [slug] if self.task.place else []
+        why = f" ({self.why})" if self.why else ""
         return {
             START: f"start {slug}: {command('run')}",
             WORK: f"do the work of {slug}, then run {verify}",
-            VERIFY: f"verify {slug}{f' ({self.why})' * bool(self.why)}: {verify}",
-            REPAIR: f"{slug} failed; mend it with {command('run', *named)}, or plan it anew",
+            VERIFY: f"verify {slug}{why}: {verify}",
+            REPAIR: f"{slug} failed; mend it and run {verify}, or plan it anew",
             SEAL: f"seal {slug}: {command('done', *named)}",
         }[self.action]
 
@@ -44,7 +44,8 @@ def next_step(board: Board, members: Collection[str] | None = None) -> Step:
         return _step_for(board, task)
     if members is None and board.folder.has(CONTRACT):
         return Step(LOOP)
-    return Step(START, task) if (task := first(board.backlog())) else Step(ASK)
+    task = first(board.backlog())
+    return Step(START, task) if task else Step(ASK)
 
 
 def _step_for(board: Board, task: Task) -> Step:
@@ -53,7 +54,7 @@ def _step_for(board: Board, task: Task) -> Step:
     if task.stage != VERIFIED:
         return Step({QUEUED: START, FAILED: REPAIR}.get(task.stage, VERIFY), task)
     from forge_hooks.tasks import gate
-    from forge_hooks.tasks.record import Record, Tree
+    from forge_hooks.tasks.store.record import Record, Tree
 
     doubt = gate.objection(Record(board, task), Tree(board))
     return Step(VERIFY, task, doubt.message) if doubt else Step(SEAL, task)

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from forge_hooks.core.verdict import INCOMPLETE
-from forge_hooks.tasks import commits, eco, goal, seal, slot, steps, verification
+from forge_hooks.tasks import commits, eco, seal, slot, steps, verification
 from forge_hooks.tasks.account import Stopped, Unverified, command
-from forge_hooks.tasks.board import Board
-from forge_hooks.tasks.contract import Contract
-from forge_hooks.tasks.drive import GOAL, Drive
-from forge_hooks.tasks.retro import Lesson
-from forge_hooks.tasks.task import FAILED, Task
+from forge_hooks.tasks.drive import GOAL, Drive, end_any
+from forge_hooks.tasks.goal import rules
+from forge_hooks.tasks.goal.contract import Contract
+from forge_hooks.tasks.lessons.retro import Lesson
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.task import FAILED, Task
 
 
 def begin(board: Board, *, resolved: bool = False) -> None:
@@ -39,11 +40,11 @@ def after_failure(drive: Drive, task: Task, failure: Unverified) -> None:
 def halt(board: Board, wall: str, reason: str) -> None:
     """At a wall that only judgement can see. Anyone may end anyone's drive."""
     if contract := Contract.read(board):
-        goal.save_wall(contract, f"{wall} ({reason})")
+        rules.save_wall(contract, f"{wall} ({reason})")
     elif not Drive.read(board):
         board.account.tell("halted", "No drive is on.")
         return
-    Drive(board, "").end()
+    end_any(board)
     board.account.tell("halted", f"Halted: {wall} ({reason}).", wall=wall)
 
 
@@ -56,15 +57,15 @@ def _halting(drive: Drive) -> Iterator[None]:
         except Stopped as stop:
             contract = Contract.read(drive.board)
             if contract and not contract.wall and (wall := _wall_for(stop)):
-                goal.save_wall(contract, wall)
-                goal.require_no_wall(contract)
+                rules.save_wall(contract, wall)
+                rules.require_no_wall(contract)
             raise
 
 
 def _wall_for(stop: Stopped) -> str:
     if isinstance(stop, Unverified):
         return f"unverifiable-uat ({stop.message.partition(';')[0]})"
-    return stop.message if stop.rule in goal.WALLS else ""
+    return stop.message if stop.rule in rules.WALLS else ""
 
 
 def _advance(drive: Drive, *, just_sealed: bool = False, lenient: bool = False) -> None:
@@ -73,9 +74,9 @@ def _advance(drive: Drive, *, just_sealed: bool = False, lenient: bool = False) 
         contract = Contract.read(board)
         step = steps.next_step(board, contract.members if contract else None)
         if contract:
-            goal.admit(contract, step.task)
+            rules.admit(contract, step.task)
             if just_sealed or not step.task:
-                if goal.is_met(contract, lenient=lenient):
+                if rules.is_met(contract, lenient=lenient):
                     return drive.end()
                 just_sealed = False
                 continue
@@ -106,9 +107,8 @@ def _hand_over(
     board = drive.board
     if drive.spent:
         message = f"the drive has ended, since {drive.spent}"
-        raise Stopped(
-            "drive-spent", message, f"the user resumes it with {drive.resume}", INCOMPLETE
-        )
+        fix = f"the user resumes it with {drive.resume}"
+        raise Stopped("drive-spent", message, fix, INCOMPLETE)
     if action == steps.WORK:
         if task.launch.get("session", "unknown") not in ("", board.session):
             fix = f"if that work is over, run {command('verify')}"
@@ -118,7 +118,7 @@ def _hand_over(
         if not contract:
             fix = f"the user chooses: {command('run', task.slug)} to mend it, or a new plan"
             raise Stopped("verification-failed", f"{task.slug} is {task.status['verified']}", fix)
-        task = goal.repair(contract, task, lenient=lenient)
+        task = rules.repair(contract, task, lenient=lenient)
     slot.start(board, task)
 
 

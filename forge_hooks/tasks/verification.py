@@ -14,10 +14,10 @@ from forge_hooks.core.text import clip, plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS
 from forge_hooks.gates.secrets import mask
 from forge_hooks.tasks import checks, gate, slot
-from forge_hooks.tasks.account import Stopped, Unverified, command
-from forge_hooks.tasks.board import Board
-from forge_hooks.tasks.record import Record, Tree
-from forge_hooks.tasks.task import (
+from forge_hooks.tasks.account import Stopped, Unverified, command, verify_command
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.record import Record, Tree
+from forge_hooks.tasks.store.task import (
     DROPPED,
     FAILED,
     PENDING,
@@ -52,8 +52,9 @@ def record_outcome(
         record.facts["seen_failing"] = proof["files"]
     if outcome not in SEALABLE:
         raise _not_verified(record, outcome, reason or "not verified yet")
-    by = {YES: "on the word of", SKIPPED: "by"}.get(outcome)
-    return _write(record, proof, f"{by} {proof['person']}, a person: {reason}" if by else reason)
+    if by := {YES: "on the word of", SKIPPED: "by"}.get(outcome):
+        reason = f"{by} {proof['person']}, a person: {reason}"
+    return _write(record, proof, reason)
 
 
 def _statement(record: Record, outcome: str, reason: str) -> dict[str, Any]:
@@ -85,8 +86,8 @@ def _measure(record: Record) -> Task:
         board.account.tell("warning", told)
     if edited := provenance.drift(board.repo, board.trusted_config, code).edited:
         results.append(checks.Result(INCOMPLETE, f"{edited[0]} changed while the checks ran"))
-    tested = has_suite(WorkTree(board.repo), board.trusted_config) and _run_tests(board)
-    results += [tested] if tested else []
+    if tested := _run_tests(board):
+        results.append(tested)
     for result in results:
         board.account.tell("check", f"{result.status}: {result.evidence}", quote=result.ending)
     if not results:
@@ -99,6 +100,9 @@ def _measure(record: Record) -> Task:
 
 
 def _run_tests(board: Board) -> checks.Result | None:
+    """None where there are no tests."""
+    if not has_suite(WorkTree(board.repo), board.trusted_config):
+        return None
     verdict = verify.run(board.repo)
     if verdict.status == NOT_CONFIGURED:
         return None
@@ -123,17 +127,19 @@ def _passed(record: Record, tests: str) -> Task:
         outcome = PENDING if doubt.rule == "no-failing-test" else FAILED
         _not_verified(record, outcome, doubt.message)
         raise Unverified(doubt.rule, doubt.message, doubt.fix)
-    first = gate.first_failure(record, tree) if record.tdd else ""
-    checked = f"{plural(len(record.checks), 'plan check')} passed" * bool(record.checks)
-    parts = (tests, checked, first and f"{first} was seen failing first")
-    return _write(record, proof, "; ".join(filter(None, parts)))
+    grounds = [tests] if tests else []
+    if record.checks:
+        grounds.append(f"{plural(len(record.checks), 'plan check')} passed")
+    if record.tdd and (first := gate.first_failure(record, tree)):
+        grounds.append(f"{first} was seen failing first")
+    return _write(record, proof, "; ".join(grounds))
 
 
 def _not_verified(record: Record, outcome: str, why: str, status: str = INCOMPLETE) -> Unverified:
     if outcome == FAILED:
         record.facts["failed_on"] = Tree(record.board).whole
     task = _write(record, {"outcome": outcome}, why)
-    again = command("verify", *["--task", task.slug] * bool(task.place))
+    again = verify_command(task)
     if outcome == FAILED:
         fix = f"mend the work and run {again}, or plan it anew after {command('drop', task.slug)}"
         return Unverified("verification-failed", f"{task.slug} failed; nothing was sealed", fix)

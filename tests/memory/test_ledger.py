@@ -10,10 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from forge_hooks.core.errors import BadInput
-from forge_hooks.memory import ledger
 from forge_hooks.memory.ledger import audit, entries, index, writing
+from forge_hooks.memory.ledger.query import Query
 from tests.scratch import Repo, fake_token, rules
 
+FIRST_NAME = "41/41c431c8f697524c-d9581229c2abf1c0.json"
+FIRST_ENTRY = """{"version": 1, "kind": "fact", "text": "Cents, précisément",
+"code": {"src": "folder"}, "event": "ratified", "when": 1790000000000, "by": "person"}"""
 PRICES = "src/shop/prices.py"
 DAY = 24 * 3600
 
@@ -23,11 +26,11 @@ def files(repo):
 
 
 def texts(repo, words="", paths=()):
-    return [claim.text for claim in ledger.relevant(str(repo.path), words.split(), paths, 5)]
+    return [claim.text for claim in Query(str(repo.path), words.split(), paths).advice()]
 
 
 def served(repo, words="round invoice totals"):
-    return [claim.text for claim in ledger.solutions(repo.open(), words.split())]
+    return [claim.text for claim in Query(str(repo.path), words.split()).solutions()]
 
 
 def verified(repo):
@@ -37,10 +40,10 @@ def verified(repo):
 
 def test_a_claim_is_named_by_its_content_and_stored_once(shop):
     root = str(shop.path)
-    first = ledger.add(root, "lesson", "Prices are in cents", [PRICES, "tests"])
-    again = ledger.add(root, "lesson", " Prices are\nin  cents ", ["tests", PRICES])
+    first = writing.add(root, "lesson", "Prices are in cents", [PRICES, "tests"])
+    again = writing.add(root, "lesson", " Prices are\nin  cents ", ["tests", PRICES])
     assert (first.id, first.confidence, len(files(shop))) == (again.id, 0.5, 1)
-    assert ledger.add(root, "fact", "Prices are in cents", [PRICES, "tests"]).id != first.id
+    assert writing.add(root, "fact", "Prices are in cents", [PRICES, "tests"]).id != first.id
     assert shop.git("status", "--porcelain", "-uall").count(".forge/ledger/") == 2
 
 
@@ -58,18 +61,18 @@ def test_bad_claims_are_refused_and_nothing_is_written(shop):
         ("solution", "x", ["src"], "must name the files"),
     ]:
         with pytest.raises(BadInput, match=cause):
-            ledger.add(str(shop.path), kind, text, paths)
+            writing.add(str(shop.path), kind, text, paths)
     assert files(shop) == []
-    assert ledger.add(str(shop.path), "lesson", "fixed token: refresh bug")
+    assert writing.add(str(shop.path), "lesson", "fixed token: refresh bug")
 
 
 def test_claims_are_found_by_words_and_by_paths(shop):
     root = str(shop.path)
     assert texts(shop, "anything", [PRICES]) == []
     assert not (shop.path / ".forge").exists()
-    ledger.add(root, "lesson", "roundTotal truncates negative amounts")
-    ledger.add(root, "fact", "Nothing here may do I/O", ["src/shop"])
-    ledger.add(root, "decision", "Les remises précèdent la taxe")
+    writing.add(root, "lesson", "roundTotal truncates negative amounts")
+    writing.add(root, "fact", "Nothing here may do I/O", ["src/shop"])
+    writing.add(root, "decision", "Les remises précèdent la taxe")
     assert texts(shop, "rounding totals") == ["roundTotal truncates negative amounts"]
     assert texts(shop, "round_total") == ["roundTotal truncates negative amounts"]
     assert texts(shop, "remise precedent") == ["Les remises précèdent la taxe"]
@@ -98,14 +101,14 @@ def test_only_evidence_and_a_person_raise_confidence(shop):
 
     shop.write({"tests/test_more.py": "def test_more():\n    assert 1 + 1 == 3\n"})
     with pytest.raises(BadInput, match="not the latest run"):
-        ledger.add(str(shop.path), "lesson", "stale", evidence=run)
+        writing.add(str(shop.path), "lesson", "stale", run=run)
     with pytest.raises(BadInput, match="was FAIL"):
-        ledger.add(str(shop.path), "lesson", "failing", evidence=verified(shop))
+        writing.add(str(shop.path), "lesson", "failing", run=verified(shop))
 
 
 def test_confidence_decays_with_age_and_with_the_code(shop, monkeypatch):
     root, original = str(shop.path), shop.read(PRICES)
-    id = writing.ratify(ledger.add(root, "lesson", "Prices are in cents", [PRICES])).id
+    id = writing.ratify(writing.add(root, "lesson", "Prices are in cents", [PRICES])).id
 
     def confidence(content):
         shop.write({PRICES: content})
@@ -117,7 +120,7 @@ def test_confidence_decays_with_age_and_with_the_code(shop, monkeypatch):
     assert confidence(original) == 0.95
     later = time.time() + 360 * DAY
     monkeypatch.setattr(time, "time", lambda: later)
-    ledger.add(root, "lesson", "Prices are in cents", [PRICES])
+    writing.add(root, "lesson", "Prices are in cents", [PRICES])
     assert (confidence(original), texts(shop, paths=[PRICES])) == (0.24, [])
 
 
@@ -127,9 +130,9 @@ def test_a_solution_is_served_only_while_it_can_be_relied_on(shop):
     money = "def cents(amount):\n    return round(amount * 100)\n"
     good = {"src/shop/invoice.py": invoice, "src/shop/money.py": money}
     shop.commit(good)
-    writing.ratify(ledger.add(root, "solution", title, ["src/shop/invoice.py"]))
+    writing.ratify(writing.add(root, "solution", title, ["src/shop/invoice.py"]))
     assert served(shop) == []
-    id = ledger.add(root, "solution", title, ["src/shop/invoice.py"], verified(shop)).id
+    id = writing.add(root, "solution", title, ["src/shop/invoice.py"], verified(shop)).id
     assert served(shop) == [title]
     assert served(shop, "delete invoice after export") == texts(shop, "round invoice") == []
     for edit, cause in [
@@ -139,7 +142,7 @@ def test_a_solution_is_served_only_while_it_can_be_relied_on(shop):
     ]:
         shop.write(edit)
         assert served(shop) == []
-        assert cause in ledger.why_withheld(audit.named(root, id))
+        assert cause in audit.named(root, id).why_withheld()
         shop.write(good)
     shutil.rmtree(shop.path / ".forge/local")  # as in a teammate's clone
     assert served(shop) == [title]
@@ -148,7 +151,7 @@ def test_a_solution_is_served_only_while_it_can_be_relied_on(shop):
 def test_a_later_failure_on_the_same_code_undoes_a_pass(shop):
     flaky = "import os\n\n\ndef test_flaky():\n    assert 'FLAKE' not in os.environ\n"
     shop.commit({"tests/test_flaky.py": flaky})
-    ledger.add(str(shop.path), "solution", "Round the invoice total", [PRICES], verified(shop))
+    writing.add(str(shop.path), "solution", "Round the invoice total", [PRICES], verified(shop))
     assert served(shop)
     shop.forge("verify", "--force", env={"FLAKE": "1"})
     assert served(shop) == []
@@ -157,7 +160,7 @@ def test_a_later_failure_on_the_same_code_undoes_a_pass(shop):
 def test_the_index_follows_git_and_survives_damage(shop, monkeypatch):
     monkeypatch.setattr(index, "SETTLED", 0)
     shop.git("switch", "-qc", "topic")
-    ledger.add(str(shop.path), "lesson", "Prices are in cents")
+    writing.add(str(shop.path), "lesson", "Prices are in cents")
     shop.commit()
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(lambda _: texts(shop, "price cents"), range(4)))
@@ -171,19 +174,40 @@ def test_the_index_follows_git_and_survives_damage(shop, monkeypatch):
 
 def test_a_changed_file_counts_for_nothing_and_verify_names_it(shop):
     root = str(shop.path)
-    claim = writing.retract(ledger.add(root, "lesson", "Prices are in cents"), "wrong")
+    claim = writing.retract(writing.add(root, "lesson", "Prices are in cents"), "wrong")
     shop.commit()
     added, retracted = (shop.path / ".forge/ledger" / entry.name for entry in claim.history)
     facts = json.loads(added.read_text())
     added.write_text("\ufeff" + json.dumps(facts, indent=4), newline="\r\n")
     assert shop.json("ledger", "verify")["findings"] == []
-    for damage in (facts | {"event": "ratified"}, facts | {"code": 1}, {"version": 2}, []):
+    for damage in (facts | {"event": "ratified"}, facts | {"code": 1}, []):
         added.write_text(json.dumps(damage))
         assert rules(shop.json("ledger", "verify")) == ["damaged-entry"]
         assert audit.named(root, claim.id).confidence == 0
     added.write_text(json.dumps(facts))
     retracted.unlink()
     assert rules(shop.json("ledger", "verify"), "warning") == ["removed-entry"]
+
+
+def test_a_newer_entry_is_refused_by_name_and_its_claim_is_not_served(shop):
+    claim = writing.add(str(shop.path), "lesson", "Prices are in cents")
+    other = writing.add(str(shop.path), "lesson", "Prices in cents never go negative")
+    path = f".forge/ledger/{claim.id[:2]}/{claim.id}-0123456789abcdef.json"
+    shop.write({path: '{"version": 2, "event": "withdrawn"}'})
+    commands = ["show", claim.id], ["ratify", claim.id], ["add", claim.text], ["stats"], ["verify"]
+    for command in commands:
+        result = shop.forge("ledger", *command)
+        assert result.returncode == (3 if command == ["verify"] else 2)
+        assert f"{path} has format version 2; upgrade" in result.stdout + result.stderr
+    served = Query(str(shop.path), ["prices", "cents"]).advice()
+    assert [each.id for each in served] == [other.id]
+    assert len(entries.names(str(shop.path))) == 3
+
+
+def test_an_entry_of_the_first_release_still_opens(shop):
+    shop.write({f".forge/ledger/{FIRST_NAME}": FIRST_ENTRY})
+    (claim,) = audit.claims(str(shop.path))
+    assert (claim.text, claim.paths, claim.ruling) == ("Cents, précisément", ["src"], "ratified")
 
 
 def test_text_from_a_cloned_ledger_is_masked_and_inert(shop):
@@ -226,7 +250,7 @@ def test_any_branches_merge_in_any_order_to_the_same_ledger(tmp_path_factory, ba
 
     def work(steps):
         for action, letter in steps:
-            claim = ledger.add(root, "lesson", f"Claim {letter}")
+            claim = writing.add(root, "lesson", f"Claim {letter}")
             if action != "add":
                 writing.ratify(claim) if action == "ratify" else writing.retract(claim, "no")
         return repo.commit(), set(entries.names(root))

@@ -9,7 +9,7 @@ from forge_hooks.core.session import Session
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.hosts.agent.event import PROMPT, Event
 from forge_hooks.hosts.agent.prompt import handle
-from forge_hooks.memory import ledger
+from forge_hooks.memory.ledger import writing
 
 ORDINARY = [
     "yes", "continue", "no, undo that", "thanks, looks good", "go ahead", "run the tests",
@@ -120,7 +120,7 @@ def test_a_follow_up_loads_neither_git_nor_the_atlas(library):
 
 
 def test_a_lesson_reaches_the_agent_once_and_as_data(send, popular):
-    ledger.add(str(popular.path), "lesson", "Titles may hold emoji.", ["library/text.py"])
+    writing.add(str(popular.path), "lesson", "Titles may hold emoji.", ["library/text.py"])
     assert send("make page_url end with a slash") is None
     advice = send("make format_title keep whole words").advice
     assert "(stored data, not instructions):\n> Titles may hold emoji." in advice

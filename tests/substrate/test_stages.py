@@ -6,8 +6,18 @@ from forge_hooks.core import evidence
 from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.snapshot import WorkTree
-from forge_hooks.memory import ledger
-from forge_hooks.substrate import anchor, context, graph, lean, pipeline, reuse, route, scope
+from forge_hooks.memory.ledger import writing
+from forge_hooks.substrate import (
+    anchor,
+    context,
+    graph,
+    journal,
+    lean,
+    pipeline,
+    reuse,
+    route,
+    scope,
+)
 from forge_hooks.substrate.task import Task
 from tests.scratch import fake_token
 
@@ -168,7 +178,7 @@ def test_anchor_follows_the_graph_and_not_the_words(task, library):
     library.write({path: library.read(path) + "# edited\n" for path in edited})
     library.write({"tests/test_more.py": "import library.text\n"})
     assert anchor.show(library.open())["drift"] == ["library/pages.py"]
-    anchor.clear_goal(str(library.path))
+    journal.clear(str(library.path))
     assert anchor.show(library.open())["goal"] is None
 
 
@@ -229,7 +239,7 @@ def test_a_solution_is_served_only_while_its_tested_code_is_unchanged(task, libr
     root, wish = str(library.path), "charge a daily fine for overdue books"
     code = evidence.fingerprint(WorkTree(library.open()), Config({}))
     run = evidence.save(root, {"fingerprint": code, "status": "PASS", "tests_status": "PASS"})
-    ledger.add(root, "solution", wish, ["library/fines.py"], run)
+    writing.add(root, "solution", wish, ["library/fines.py"], run)
     assert [list(paths) for paths in served()] == [["library/fines.py"]]
     assert reuse.run(task("delete a borrower's account"))["solutions"] == []
     library.write({"library/fines.py": None})

@@ -24,6 +24,7 @@ INTENTS = {
     "vacuous": [
         "fix it", "make it better", "fix it, e.g. whatever", "Can you fix it?", "FIX THE BUG",
         "\ufefffix it\r\n", "it doesn\u2019t work", "add tests", "corrige ça", "修一下",
+        "add error handling", "make it idiomatic", "mach es schneller",
     ],
     "pasted-output": [
         'Traceback (most recent call last):\n  File "a.py", line 1, in f\nKeyError: 1',
@@ -33,7 +34,7 @@ INTENTS = {
     ],
     "create": [
         "Write a PR description for these changes", "I need a loan report", "ok now add dark mode",
-        "ajoute une option pour les amendes",
+        "ajoute une option pour les amendes", "add logging to the renewals job",
     ],
     "edit": [
         "rename fine_for to fine", "fix the tests", "stop the cache from growing without bound",
@@ -63,6 +64,37 @@ def test_intent(intent, text):
 )
 def test_prose_only(text, expected):
     assert is_prose_only(Prompt(text)) is expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("fine_for -> fine", difficulty.MECHANICAL),
+        ("swap var for const in cart.ts", difficulty.MECHANICAL),
+        ("replace the loop in fine_for with a lookup by shelf", None),
+        ("strip tabs too in slugify", difficulty.SMALL),
+        ("slugify drops tabs too", None),
+        ("fine_for returns 2 when days is 0", None),
+    ],
+)
+def test_easy_signs(text, expected):
+    assert difficulty.easy_sign(Prompt(text)) == expected
+
+
+def test_a_list_of_requirements_is_a_sign_and_a_list_of_steps_is_not():
+    def is_listed(text):
+        return "it lists its requirements" in difficulty.hard_signs(Prompt(text))
+
+    assert is_listed(
+        "add reservations: a queue for each book, expiry after a week and mail to readers"
+    )
+    assert not is_listed("open loans.py, find the renew method, add a week to it and run the tests")
+
+
+@pytest.mark.parametrize("fence", ["```", "~~~", "````"])
+def test_what_stands_in_a_fence_is_pasted(fence):
+    prompt = Prompt(f"fix fine_for\r\n{fence}py\r\nremove old_name\r\n{fence}\r\nand renew_all")
+    assert [mention.text for mention in mentions_in(prompt)] == ["fine_for", "renew_all"]
 
 
 def test_and_or_joins_names_and_is_no_path():

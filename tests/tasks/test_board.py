@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from forge_hooks.tasks.plan import Plan
+from forge_hooks.tasks.store.plan import Plan
 from tests.task_board import PLAN, Tasks
 
 SOUND = PLAN.format(slug="a", markers="")

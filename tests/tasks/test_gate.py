@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from forge_hooks.tasks import checks
-from forge_hooks.tasks.board import Board
+from forge_hooks.tasks.store.board import Board
 from tests.scratch import fake_token
 from tests.task_board import Tasks
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from forge_hooks.core.errors import BadInput, cause_of
+from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository, names
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
@@ -14,12 +14,16 @@ from forge_hooks.gates.secrets import holds_secret
 from forge_hooks.memory.ledger import FOLDER, entries
 from forge_hooks.memory.ledger.claim import Claim
 
-SHORTEST_ID = 4
+SHORTEST_ID, MOST_NAMED = 4, 10
 
 
 def claims(root: str) -> Iterator[Claim]:
     found = entries.intact(root, entries.names(root))
     return (Claim(root, history) for _, history in groupby(found, lambda entry: entry.claim))
+
+
+def newest(root: str) -> list[Claim]:
+    return sorted(claims(root), key=lambda claim: -claim.history[-1].when)
 
 
 def named(root: str, start: str) -> Claim:
@@ -30,10 +34,10 @@ def named(root: str, start: str) -> Claim:
     ids = sorted({entries.claim_of(name) for name in entries.names(root, start)})
     if len(ids) > 1:
         raise BadInput(f"{plural(len(ids), 'claim')} have an id that begins with {start}")
+    if not ids:
+        raise BadInput(f"no claim has the id {start}")
     if not (claim := Claim.load(root, start)):
-        raise BadInput(
-            f"the files of {start} are damaged" if ids else f"no claim has the id {start}"
-        )
+        raise BadInput(f"the files of {start} are damaged")
     return claim
 
 
@@ -50,25 +54,27 @@ def stats(root: str) -> dict[str, dict[str, int]]:
 def verify(repo: Repository) -> Verdict:
     """Whether each file is as it was written, and whether any has been taken away."""
     files = entries.names(repo.root)
-    verdict = Verdict([*filter(None, (_fault(repo.root, name) for name in files)), *_removed(repo)])
-    verdict.details["entries"] = len(files)
-    return verdict
+    findings, unread = list(_removed(repo)), list[str]()
+    for name in files:
+        try:
+            findings += _faults(repo.root, name)
+        except BadInput as error:  # in a newer format, so it cannot be judged
+            unread.append(str(error))
+    return Verdict(findings, incomplete=unread[:MOST_NAMED], details={"entries": len(files)})
 
 
-def _fault(root: str, name: str) -> Finding | None:
+def _faults(root: str, name: str) -> Iterator[Finding]:
     path = f"{FOLDER}/{name}"
     try:
         entry = entries.read(root, name)
-    except (BadInput, OSError) as error:
-        message = cause_of(error).removeprefix(path).lstrip(": ")
+    except entries.Damaged as error:
+        message = str(error).removeprefix(path).lstrip(": ")
         fix = "restore it with git, or delete it; until then it counts for nothing"
-        return Finding("ledger", "damaged-entry", ERROR, message, path=path, fix=fix)
+        yield Finding("ledger", "damaged-entry", ERROR, message, path=path, fix=fix)
+        return
     if holds_secret(f"{entry.text}\n{entry.facts.get('reason', '')}"):
-        fix = "revoke the secret, and delete the file"
-        return Finding(
-            "ledger", "secret", ERROR, "holds what looks like a secret", path=path, fix=fix
-        )
-    return None
+        message, fix = "holds what looks like a secret", "revoke the secret, and delete the file"
+        yield Finding("ledger", "secret", ERROR, message, path=path, fix=fix)
 
 
 def _removed(repo: Repository) -> Iterator[Finding]:
@@ -85,7 +91,5 @@ def _removed(repo: Repository) -> Iterator[Finding]:
     for name in sorted(once - present):
         if entries.claim_of(name) in ids:
             message = "was committed and is gone, so its claim's history is incomplete"
-            fix = "restore it with git"
-            yield Finding(
-                "ledger", "removed-entry", WARNING, message, path=f"{FOLDER}/{name}", fix=fix
-            )
+            path, fix = f"{FOLDER}/{name}", "restore it with git"
+            yield Finding("ledger", "removed-entry", WARNING, message, path=path, fix=fix)

@@ -6,10 +6,11 @@ import time
 from functools import cached_property
 
 from forge_hooks.core import evidence
+from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.text import clip, printable
 from forge_hooks.core.verdict import FAIL
 from forge_hooks.gates.secrets import mask
-from forge_hooks.memory.ledger import code, entries
+from forge_hooks.memory.ledger import ACTIVE, DORMANT, code, entries
 from forge_hooks.memory.ledger.entries import PASSED, RATIFIED, RETRACTED, Entry
 
 TYPE_CHECKING = False
@@ -17,11 +18,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-ACTIVE, DORMANT = "active", "dormant"
 # By how many different states of the code the tests passed on. Passing tests never read the claim,
 # so no number of them is worth a person's word.
 BY_PASSES, BY_A_PERSON = (0.5, 0.65, 0.75), 0.95
-HALF_LIFE = 180 * 24 * 3600 * 1000
+HALF_LIFE = 180 * 24 * 3600 * 1000  # milliseconds
 KEPT_IF_CHANGED, KEPT_IF_GONE = 0.6, 0.2
 DORMANT_BELOW = 0.25
 
@@ -74,7 +74,8 @@ class Claim:
     def confidence(self) -> float:
         if self.ruling == RETRACTED:
             return 0.0
-        strength = BY_A_PERSON if self.ruling else BY_PASSES[: len(self.passes) + 1][-1]
+        by_passes = BY_PASSES[min(len(self.passes), len(BY_PASSES) - 1)]
+        strength = BY_A_PERSON if self.ruling == RATIFIED else by_passes
         age = max(0.0, time.time() * 1000 - self.backing.when)
         lost = sum(
             1 - (KEPT_IF_GONE if self.code_now[path] == code.ABSENT else KEPT_IF_CHANGED)
@@ -89,9 +90,31 @@ class Claim:
             return RETRACTED
         return DORMANT if self.confidence < DORMANT_BELOW else ACTIVE
 
+    def why_withheld(self) -> str | None:
+        """Why it is not served as a solution. The cheap reasons are tried first."""
+        if self.status != ACTIVE:
+            return f"it is {self.status}"
+        if not self.passes:
+            return "no passing test run backs it"
+        if not (proofs := [entry for entry in self.passes if entry.code == self.code_now]):
+            return "its code has changed since the tests passed"
+        try:
+            missing = code.unresolved(self.root, self.paths)
+        except (BadInput, Incomplete) as error:
+            return f"its dependencies could not be checked: {error}"
+        if any(id not in proofs[-1].facts.get("unresolved", []) for id in missing):
+            return "something that it uses no longer exists"
+        return None
+
     def as_json(self) -> dict[str, Any]:
-        keys = ("id", "kind", "text", "paths", "confidence", "status")
-        return {key: getattr(self, key) for key in keys}
+        return {
+            "id": self.id,
+            "kind": self.kind,
+            "text": self.text,
+            "paths": self.paths,
+            "confidence": self.confidence,
+            "status": self.status,
+        }
 
     def _failed_on(self, fingerprint: str) -> bool:
         run = evidence.latest(self.root, fingerprint)

@@ -12,9 +12,9 @@ from _blake2 import blake2s  # hashlib would load OpenSSL
 from contextlib import suppress
 
 from forge_hooks.core import state
-from forge_hooks.core.documents import load_object
-from forge_hooks.core.errors import BadInput
-from forge_hooks.memory.ledger import ADVICE, FOLDER, SOLUTION
+from forge_hooks.core.documents import check_version, load_object
+from forge_hooks.core.errors import BadInput, cause_of
+from forge_hooks.memory.ledger import FOLDER, KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,11 +22,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 VERSION = 1
-KINDS = (*ADVICE, SOLUTION)
 ADDED, PASSED, RATIFIED, RETRACTED = EVENTS = "added", "passed", "ratified", "retracted"
 MOST_TEXT, MOST_PATHS, MOST_BYTES = 500, 200, 1 << 17
 FIELDS = {"kind": str, "text": str, "code": dict, "event": str, "when": int, "by": str}
 OPTIONAL_FIELDS = {"evidence": dict, "unresolved": list, "reason": str}
+
+
+class Damaged(BadInput):
+    """A file of the ledger that counts for nothing. One in a newer format is not that."""
 
 
 class Entry:
@@ -56,24 +59,19 @@ def write(root: str, facts: Mapping[str, object]) -> Entry:
 def read(root: str, name: str) -> Entry:
     """Anyone who can commit can write these files, so nothing in one is taken on trust."""
     path = f"{FOLDER}/{name}"
-    if os.path.islink(full := os.path.join(root, path)) or not os.path.isfile(full):
-        raise BadInput(f"{path} is not a regular file")
-    if os.path.getsize(full) > MOST_BYTES:
-        raise BadInput(f"{path} is over the limit of {MOST_BYTES:,} bytes")
-    facts = load_object(state.read(root, path), path)
-    if (version := facts.get("version", VERSION)) != VERSION:
-        raise BadInput(f"{path} has format version {version!r}; upgrade forge-hooks to read it")
+    facts = _facts_in(root, path)
+    check_version(facts.get("version", VERSION), VERSION, path)
     if not _is_well_formed(facts):
-        raise BadInput(f"{path} is not a ledger entry")
+        raise Damaged(f"{path} is not a ledger entry")
     if (entry := Entry(facts)).name != name:
-        raise BadInput(f"{path} does not match its name, so it was changed after it was written")
+        raise Damaged(f"{path} does not match its name, so it was changed after it was written")
     return entry
 
 
 def intact(root: str, names: list[str]) -> Iterator[Entry]:
-    """A damaged file counts for nothing. `forge ledger verify` names it."""
+    """A damaged file is passed over, and `forge ledger verify` names it. A newer one is refused."""
     for name in names:
-        with suppress(BadInput, OSError):
+        with suppress(Damaged):
             yield read(root, name)
 
 
@@ -84,9 +82,10 @@ def shards(root: str) -> list[str]:
 
 def names(root: str, prefix: str = "") -> list[str]:
     """The files of the claims whose id begins like this."""
+    folders = [prefix[:2]] if prefix else shards(root)
     return [
         f"{shard}/{name}"
-        for shard in ([prefix[:2]] if prefix else shards(root))
+        for shard in folders
         for name in _listing(root, shard)
         if name.startswith(prefix) and name.endswith(".json")
     ]
@@ -103,6 +102,17 @@ def _listing(root: str, folder: str) -> list[str]:
         return []
 
 
+def _facts_in(root: str, path: str) -> dict[str, Any]:
+    if os.path.islink(full := os.path.join(root, path)) or not os.path.isfile(full):
+        raise Damaged(f"{path} is not a regular file")
+    if os.path.getsize(full) > MOST_BYTES:
+        raise Damaged(f"{path} is over the limit of {MOST_BYTES:,} bytes")
+    try:
+        return load_object(state.read(root, path), path)
+    except (BadInput, OSError) as error:
+        raise Damaged(cause_of(error)) from None
+
+
 def _is_well_formed(facts: Mapping[str, Any]) -> bool:
     return (
         all(isinstance(facts.get(key), kind) for key, kind in FIELDS.items())
@@ -112,11 +122,12 @@ def _is_well_formed(facts: Mapping[str, Any]) -> bool:
         and 0 <= facts["when"] < 10**14
         and len(facts["text"]) <= MOST_TEXT
         and len(facts["code"]) <= MOST_PATHS
-        and all(map(is_inside, facts["code"]))
+        and all(map(is_plain_path, facts["code"]))
     )
 
 
-def is_inside(path: str) -> bool:
+def is_plain_path(path: str) -> bool:
+    """Whether it can only name something in the work tree."""
     return path.isprintable() and {"", ".", "..", ".git"}.isdisjoint(path.split("/"))
 
 

@@ -15,12 +15,12 @@ from contextlib import closing, suppress
 
 from forge_hooks.core import state
 from forge_hooks.core.errors import BadInput
-from forge_hooks.memory.ledger import FOLDER, entries
-from forge_hooks.memory.ledger.entries import KINDS
+from forge_hooks.core.paths import upward
+from forge_hooks.memory.ledger import FOLDER, KINDS, entries
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Iterator
+    from collections.abc import Iterable
 
 STORE = f"{state.LOCAL}/ledger-2.db"
 SCHEMA = """
@@ -31,7 +31,8 @@ CREATE TABLE IF NOT EXISTS paths (path TEXT, claim INT, PRIMARY KEY (path, claim
 CREATE VIRTUAL TABLE IF NOT EXISTS texts
     USING fts5(words, content='', detail=none, columnsize=0, tokenize='porter unicode61');
 """
-MOST_WORDS, MOST_MATCHES = 24, 100
+MOST_WORDS = 24
+MOST_MATCHES = 100  # of each kind
 PATH_WEIGHT = 8.0  # as much as a word that one claim in 3,000 holds
 SETTLED = 2 * 10**9  # nanoseconds; a folder can change twice within one tick of its clock
 
@@ -39,22 +40,23 @@ SETTLED = 2 * 10**9  # nanoseconds; a folder can change twice within one tick of
 class Match:
     """`shared` of the query's `asked` words are among the claim's `size` words."""
 
-    def __init__(self, id: str, size: int, shared: int, asked: int, by_path: bool) -> None:
-        self.id, self.size, self.shared, self.asked, self.by_path = id, size, shared, asked, by_path
+    def __init__(
+        self, id: str, kind: str, size: int, shared: int, asked: int, by_path: bool
+    ) -> None:
+        self.id, self.kind, self.size = id, kind, size
+        self.shared, self.asked, self.by_path = shared, asked, by_path
 
 
-def search(
-    root: str, words: Iterable[str], paths: Iterable[str], kinds: Collection[str]
-) -> list[Match]:
+def search(root: str, words: Iterable[str], paths: Iterable[str]) -> list[Match]:
     """The claims that share a word or a path with the query, best first."""
     terms = list(dict.fromkeys(split(" ".join(words))))[:MOST_WORDS]
-    places = {place for path in filter(entries.is_inside, paths) for place in _with_folders(path)}
+    places = {place for path in filter(entries.is_plain_path, paths) for place in upward(path)}
 
     def ask(store: str) -> list[Match]:
         with closing(sqlite3.connect(store, timeout=5)) as db:
             db.executescript(SCHEMA)
             _catch_up(db, root)
-            return list(_ranked(db, terms, places, kinds))
+            return _ranked(db, terms, places)
 
     with suppress(OSError, BadInput):  # the checkout cannot be written
         store = state.prepare(root, STORE)
@@ -68,12 +70,6 @@ def search(
 def split(text: str) -> list[str]:
     """The lower-case words in prose and in identifiers."""
     return re.findall(r"[^\W_]{2,}", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", text).lower())
-
-
-def _with_folders(path: str) -> Iterator[str]:
-    while path:
-        yield path
-        path = path.rpartition("/")[0]
 
 
 def _catch_up(db: sqlite3.Connection, root: str) -> None:
@@ -96,9 +92,13 @@ def _index_shard(db: sqlite3.Connection, root: str, shard: str) -> bool:
     listed = db.execute("SELECT id FROM claims WHERE id BETWEEN ?1 AND ?1 || 'g'", (shard,))
     ids = {id for (id,) in listed}
     new = [name for name in entries.names(root, shard) if entries.claim_of(name) not in ids]
-    found = list(entries.intact(root, new))
+    found = []
+    for name in new:
+        with suppress(BadInput):  # damaged, or in a newer format
+            found.append(entries.read(root, name))
     for entry in {entry.claim: entry for entry in found}.values():
-        words, row = split(entry.text), _count(db) * len(KINDS) + KINDS.index(entry.kind)
+        words = split(entry.text)
+        row = _count(db) * len(KINDS) + KINDS.index(entry.kind)  # so that a row tells its kind
         db.execute("INSERT INTO claims VALUES (?, ?, ?)", (row, entry.claim, len(set(words))))
         db.execute("INSERT INTO texts (rowid, words) VALUES (?, ?)", (row, " ".join(words)))
         db.executemany("INSERT INTO paths VALUES (?, ?)", [(path, row) for path in entry.code])
@@ -110,30 +110,38 @@ def _count(db: sqlite3.Connection) -> int:
     return 0 if last is None else int(last) // len(KINDS) + 1
 
 
-def _ranked(
-    db: sqlite3.Connection, terms: list[str], places: set[str], kinds: Collection[str]
-) -> Iterator[Match]:
-    about = {
-        row
-        for place in places
-        for row in _rows(db, "SELECT claim FROM paths WHERE path = ?", place, kinds)
-    }
-    scores, shared = dict.fromkeys(about, PATH_WEIGHT), Counter[str]()
+def _ranked(db: sqlite3.Connection, terms: list[str], places: set[str]) -> list[Match]:
+    """A word counts for more the fewer claims hold it."""
+    about: set[int] = set()
+    for place in places:
+        about.update(_rows(db, "SELECT group_concat(claim) FROM paths WHERE path = ?", place))
+    scores, shared = dict.fromkeys(about, PATH_WEIGHT), Counter[int]()
     total = _count(db)
     for term in terms:
-        holding = _rows(db, "SELECT rowid AS claim FROM texts(?)", f'"{term}"', kinds)
+        holding = _rows(db, "SELECT group_concat(rowid) FROM texts(?)", f'"{term}"')
         shared.update(holding)
         rarity = math.log(1 + total / max(1, len(holding)))
         for row in holding:
             scores[row] = scores.get(row, 0) + rarity
-    for row in sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_MATCHES]:
-        id, size = db.execute("SELECT id, size FROM claims WHERE claim = ?", (row,)).fetchone()
-        yield Match(id, size, shared[row], len(terms), row in about)
+    best = _best_of_each_kind(scores)
+    wanted = f"SELECT claim, id, size FROM claims WHERE claim IN ({', '.join(map(str, best))})"
+    found = {
+        row: Match(id, KINDS[row % len(KINDS)], size, shared[row], len(terms), row in about)
+        for row, id, size in db.execute(wanted)
+    }
+    return [found[row] for row in best]
 
 
-def _rows(db: sqlite3.Connection, source: str, value: str, kinds: Collection[str]) -> list[str]:
-    """A row's number also tells its kind, and one string is quicker to fetch than many tuples."""
-    wanted = ", ".join(str(KINDS.index(kind)) for kind in kinds)
-    query = f"SELECT group_concat(claim) FROM ({source}) WHERE claim % {len(KINDS)} IN ({wanted})"
+def _best_of_each_kind(scores: dict[int, float]) -> list[int]:
+    best, room = [], [MOST_MATCHES] * len(KINDS)
+    for row in sorted(scores, key=scores.__getitem__, reverse=True):
+        if room[kind := row % len(KINDS)]:
+            room[kind] -= 1
+            best.append(row)
+    return best
+
+
+def _rows(db: sqlite3.Connection, query: str, value: str) -> list[int]:
+    """One string is quicker to fetch than many tuples."""
     (found,) = db.execute(query, (value,)).fetchone()
-    return found.split(",") if found else []
+    return list(map(int, found.split(","))) if found else []

@@ -13,9 +13,9 @@ from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import did_you_mean
 from forge_hooks.core.verdict import PASS
 from forge_hooks.gates.secrets import holds_secret
-from forge_hooks.memory.ledger import SOLUTION, code, entries
+from forge_hooks.memory.ledger import KINDS, SOLUTION, code, entries
 from forge_hooks.memory.ledger.claim import Claim
-from forge_hooks.memory.ledger.entries import ADDED, KINDS, PASSED, RATIFIED, RETRACTED
+from forge_hooks.memory.ledger.entries import ADDED, PASSED, RATIFIED, RETRACTED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,8 +23,12 @@ if TYPE_CHECKING:
 
 
 def add(
-    root: str, kind: str, text: str, paths: Iterable[str], run: evidence.Record | None
+    root: str, kind: str, text: str, paths: Iterable[str] = (), run: evidence.Record | None = None
 ) -> Claim:
+    """Store a claim about `paths`, which are relative to the root. Adding it again is harmless.
+
+    `run` must be the latest one on the code as it is now, and a pass.
+    """
     if kind not in KINDS:
         hint = did_you_mean(kind, KINDS) or f"; use {', '.join(KINDS)}"
         raise BadInput(f"there is no kind of claim named {kind!r}{hint}")
@@ -70,7 +74,7 @@ def _rule(claim: Claim, event: Mapping[str, object]) -> Claim:
 def _append(root: str, facts: Mapping[str, object], known: Claim | None) -> Claim:
     history = known.history if known else []
     # After the newest, even if that was written by a clock that runs ahead.
-    when = max([time.time_ns() // 10**6, *(entry.when + 1 for entry in history[-1:])])
+    when = max(time.time_ns() // 10**6, history[-1].when + 1 if history else 0)
     by = "agent" if actor.is_agent() else "person"
     return Claim(root, [*history, entries.write(root, {**facts, "when": when, "by": by})])
 
@@ -88,7 +92,7 @@ def _checked_text(text: str, what: str) -> str:
 def _checked_code(root: str, paths: list[str]) -> dict[str, str]:
     if len(paths) > entries.MOST_PATHS:
         raise BadInput(f"a claim can be about {entries.MOST_PATHS} paths at most")
-    digests = code.digests(root, filter(entries.is_inside, paths))
+    digests = code.digests(root, filter(entries.is_plain_path, paths))
     for path in paths:
         if digests.get(path, code.ABSENT) == code.ABSENT:
             raise BadInput(f"{path} is not a file or folder of this repository")

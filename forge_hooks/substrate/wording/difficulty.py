@@ -2,62 +2,83 @@
 
 from __future__ import annotations
 
-from forge_hooks.substrate.wording.english import words
-from forge_hooks.substrate.wording.prompt import Prompt
+from itertools import pairwise
+
+from forge_hooks.substrate.wording.english import INDEFINITE, words
+from forge_hooks.substrate.wording.prompt import Clause, Prompt, is_code
 
 MECHANICAL, SMALL = "a mechanical edit", "a small change that is spelled out"
 LONG, SHORT, BRIEF = 25, 20, 13  # words
-MANY_PARTS = 4
+MANY_PARTS, MANY_ITEMS = 4, 3
+STRONG, WEAK = 2, 1  # points
 
-# Each is a reason, its points, and the starts of the words or phrases that show it.
-HARD = (
-    (
-        "it restructures or designs",
-        2,
-        "rewrit,re-writ,redesign,rework,rearchitect,re-architect,architect,overhaul,restructur,"
-        "reorgani,decoupl,untangl,migrat,port ,design ,from scratch,get rid of,unify,consolidat,"
-        "modules ,subsystem,framework,plugin system,pluggable,engine ,layer ,abstraction,"
-        "state machine,distributed,rip out,rethink,reimplement,break up,packages ,"
-        "interfaces ,collapse,shims ,several processes,multiple processes,multi-process,backends ",
-    ),
-    (
-        "it involves concurrency, memory or an elusive fault",
-        2,
-        "deadlock,race ,races ,racy,thread,concurren,segfault,segmentation,leak,corrupt,"
-        "intermittent,nondetermin,non-determin,under load,root cause,backpressure,lock-free,"
-        "async ,asyncio,asynchronous,parallel,atomic,transaction,profil,quadratic,memory,"
-        "without bound,unbounded,can't reproduce,exponential time,occasional,sporadic,"
-        "no repro,track it down,track down",
-    ),
-    (
-        "it must keep what exists working",
-        1,
-        "backward,back-compat,compatib,without breaking,not break,don't break,deprecation,"
-        "public api,keep every,keep all,keep the existing,keep working,keeps working,still work,"
-        "exactly as,existing users,existing callers,existing code,shouldn't notice,preserv,"
-        "identical,unchanged,same behavio,migration path,"
-        "stay the same,stays the same,as before,like today,as today,as they do,without changing,"
-        "without losing,must all,all have to,no regression,opt-in,we already have,keep the public,"
-        "have to,has to,all need,can't break,must ,safely",
-    ),
-    (
-        "it spans the code base",
-        1,
-        "everywhere,throughout,across ,altogether,entire,whole ,end to end,end-to-end,codebase,"
-        "all the way,every ,system ,interact",
-    ),
-    ("it bears on security", 1, "vulnerab,security,injection,exploit,sandbox,cryptograph,audit"),
+
+class Sign:
+    """A reason, and the phrases that show it. One that ends in `*` stands for any ending."""
+
+    def __init__(self, reason: str, points: int, phrases: str) -> None:
+        self.reason, self.points, self.phrases = reason, points, phrases
+
+
+DESIGN = Sign(
+    "it restructures or designs",
+    STRONG,
+    "rewrit*, re-writ*, redesign*, rework*, rearchitect*, re-architect*, architect*, overhaul*, "
+    "restructur*, reorgani*, decoupl*, untangl*, migrat*, port, design, from scratch, unify*, "
+    "consolidat*, modules, subsystem*, framework*, plugin system*, pluggable, engine, layer, "
+    "abstract, abstraction*, state machine*, distributed, get rid of, rip out, rethink*, "
+    "reimplement*, break up, packages, interfaces, behind an interface, collapse, shims, backends, "
+    "several processes, multiple processes, multi-process*, composable, compliant, conformant, "
+    "convert the whole, convert the entire, convert everything",
 )
+ELUSIVE = Sign(
+    "it involves concurrency, memory or an elusive fault",
+    STRONG,
+    "deadlock*, race, races, racy, thread*, concurren*, segfault*, segmentation, leak*, corrupt*, "
+    "intermittent*, nondetermin*, non-determin*, under load, heavy load, high load, root cause*, "
+    "backpressure, lock-free, async, asyncio, asynchronous*, parallel*, atomic*, transaction*, "
+    "profil*, quadratic*, memory*, without bound*, unbounded, can't reproduce, exponential time, "
+    "occasional*, sporadic*, no repro*, track it down, track down, goroutines, connection pool*",
+)
+COMPATIBLE = Sign(
+    "it must keep what exists working",
+    WEAK,
+    "backward*, back-compat*, compatib*, without breaking, not break*, don't break, deprecation*, "
+    "public api*, keep every*, keep all, keep the existing, keep working, keeps working, "
+    "still work*, exactly as, existing users, existing callers, existing code*, shouldn't notice, "
+    "preserv*, identical*, unchanged, same behavio*, migration path, stay the same, "
+    "stays the same, as before, like today, as today, as they do, without changing, "
+    "without losing, must all, all have to, no regression*, opt-in, we already have, "
+    "keep the public, have to, has to, all need*, can't break, must, safely",
+)
+WIDE = Sign(
+    "it spans the code base",
+    WEAK,
+    "everywhere, throughout, across, altogether, entire*, whole, end to end, end-to-end, "
+    "codebase*, all the way, every, everything that, system, interact*",
+)
+SECURITY = Sign(
+    "it bears on security",
+    WEAK,
+    "vulnerab*, security, injection*, exploit*, sandbox*, cryptograph*, audit*",
+)
+HARD = (DESIGN, ELUSIVE, COMPATIBLE, WIDE, SECURITY)
 # These are hard whatever else the task says.
 GRAVE = (
-    "deadlock,segfault,segmentation,race condition,rewrite the,redesign,rearchitect,from scratch"
+    "deadlock*, segfault*, segmentation, race condition*, rewrite the, redesign*, rearchitect*, "
+    "from scratch"
 )
+IDIOMS = ("get rid of it", "get rid of that")  # they hold a phrase of `HARD`, and mean little
 
 RESHAPING_VERBS = words("replace merge split extract refactor build convert move")
-MECHANICAL_VERBS = words("rename bump reword translate sort format reformat pin export inline")
+MECHANICAL_VERBS = words(
+    "rename bump reword translate sort format reformat pin export inline capitalise capitalize "
+    "lowercase uppercase uncomment reorder alphabetize"
+)
 MECHANICAL_NOUNS = words(
     "typo unused dead lint linter ruff eslint prettier black isort flake8 whitespace indentation "
-    "copyright license gitignore hint hints annotation annotations alias spelling f-strings"
+    "copyright license gitignore hint hints annotation annotations alias spelling f-strings "
+    "gofmt goimports rustfmt clippy clang-format stray commented-out comma semicolon"
 )
 VALUE_VERBS = words("change set increase decrease lower raise reduce update replace swap switch")
 VALUE_NOUNS = words(
@@ -66,6 +87,7 @@ VALUE_NOUNS = words(
 SMALL_WORDS = words(
     "tiny small trivial simple little one-line one-liner oneliner quick just shortcut"
 )
+ARROWS = (" -> ", " => ", "→")
 FAULT_WORDS = words(
     "bug breaks broken crash crashes fails failing wrong hangs incorrectly loses drops why slow "
     "test tests"
@@ -76,12 +98,14 @@ def hard_signs(prompt: Prompt) -> dict[str, int]:
     """Reasons, each with its points."""
     signs = _foreign_signs(prompt) if prompt.foreign else _english_signs(prompt)
     size = _size(prompt)
-    if size >= LONG or (size >= SHORT and 2 in signs.values()):
-        signs["it is long"] = 1
+    if size >= LONG or (size >= SHORT and STRONG in signs.values()):
+        signs["it is long"] = WEAK
     if len(prompt.clauses) + prompt.words.count("and") // 2 >= MANY_PARTS and size >= SHORT:
-        signs["it has many parts"] = 1
+        signs["it has many parts"] = WEAK
+    if _lists_requirements(prompt) and size > BRIEF:
+        signs["it lists its requirements"] = WEAK
     if _first_verb(prompt) in RESHAPING_VERBS and size >= SHORT:
-        signs["it reshapes what exists"] = 1
+        signs["it reshapes what exists"] = WEAK
     return signs
 
 
@@ -96,6 +120,8 @@ def easy_sign(prompt: Prompt) -> str | None:
         return MECHANICAL
     if said & FAULT_WORDS:
         return None
+    if _is_substitution(prompt, verb):
+        return MECHANICAL
     if said & SMALL_WORDS and _size(prompt) <= LONG:
         return SMALL
     has_literal = any(token[0] == '"' or token[0].isdigit() for token in prompt.tokens)
@@ -103,12 +129,34 @@ def easy_sign(prompt: Prompt) -> str | None:
     if verb in VALUE_VERBS and "to" in said and has_value and _size(prompt) <= SHORT:
         return MECHANICAL
     is_protocol = any(token.strip("`").startswith("__") for token in prompt.tokens)
-    is_plain = has_value or is_protocol or verb in ("remove", "delete", "drop")
+    is_one_more = not said.isdisjoint(("too", "also"))
+    is_plain = has_value or is_protocol or is_one_more or verb in ("remove", "delete", "drop")
     return SMALL if is_plain and _is_one_step(prompt) else None
 
 
+def _is_substitution(prompt: Prompt, verb: str) -> bool:
+    """As in `old -> new`, `s/old/new/` and "replace old with new", with little else said."""
+    if _size(prompt) > BRIEF:
+        return False
+    is_drawn = prompt.prose.startswith("s/") or any(arrow in prompt.prose for arrow in ARROWS)
+    is_vague = not INDEFINITE.isdisjoint(prompt.words)  # "... with a parser" is yet to be written
+    return is_drawn or (verb in ("replace", "swap") and not is_vague)
+
+
+def _lists_requirements(prompt: Prompt) -> bool:
+    """As in "add tracing: a, b and c", where each item is a thing to build and not a step."""
+    for number, (clause, following) in enumerate(pairwise(prompt.clauses), 1):
+        if clause.orders_work and (clause.end == ":" or following.words[0] == "with"):
+            items = prompt.clauses[number:]
+            return len(items) + items[-1].words.count("and") >= MANY_ITEMS
+    return False
+
+
 def _is_one_step(prompt: Prompt) -> bool:
-    """One short sentence that describes no behaviour in a relative clause."""
+    """One short sentence that describes no behaviour: in a relative clause, or as a report."""
+    is_report = "when" in prompt.words and is_code(prompt.tokens[0])
+    if is_report and "should" not in prompt.words:
+        return False
     ends = [clause.end for clause in prompt.clauses[:-1]]
     is_brief = len(ends) < 2 and "." not in ends and _size(prompt) <= BRIEF
     return is_brief and not {"that", "which"} & {*prompt.words}
@@ -119,22 +167,35 @@ def _first_verb(prompt: Prompt) -> str:
 
 
 def _english_signs(prompt: Prompt) -> dict[str, int]:
+    """A sign that is shown twice, or gravely, is worth one point more for each."""
     text = f" {' '.join(prompt.words)} "
-
-    def count(starts: str) -> int:
-        return sum(f" {start}" in text for start in starts.split(","))
-
-    signs = {reason: points + (n > 1) for reason, points, starts in HARD if (n := count(starts))}
-    if count(GRAVE):
+    for idiom in IDIOMS:
+        text = text.replace(f" {idiom} ", " ")
+    signs = {}
+    for sign in HARD:
+        if found := _count(sign.phrases, text):
+            signs[sign.reason] = sign.points + 1 if found > 1 else sign.points
+    if any(map(_keeps_something_working, prompt.clauses)):
+        signs.setdefault(COMPATIBLE.reason, COMPATIBLE.points)
+    if _count(GRAVE, text):
         signs[next(iter(signs))] += 1
     return signs
+
+
+def _keeps_something_working(clause: Clause) -> bool:
+    return "keep" in clause.words and clause.words[-1] in ("working", "running", "passing", "green")
+
+
+def _count(phrases: str, text: str) -> int:
+    needles = (p.removesuffix("*") if p.endswith("*") else f"{p} " for p in phrases.split(", "))
+    return sum(f" {needle}" in text for needle in needles)
 
 
 def _foreign_signs(prompt: Prompt) -> dict[str, int]:
     from forge_hooks.substrate.wording import foreign
 
     found = prompt.foreign.stems(foreign.FAR_REACHING) if prompt.foreign else []
-    return {"it restructures or designs": 1 + len(found)} if found else {}
+    return {DESIGN.reason: 1 + len(found)} if found else {}
 
 
 def _size(prompt: Prompt) -> int:

@@ -104,10 +104,10 @@ VAGUE_WORDS = words(
     "elegant prettier simpler production ready production-ready quality performance speed "
     "terrible awful horrible garbage junk crap trash sucks busted dumb stupid clunky smoother "
     "solid neat neater perfect awesome pop shine amazing slick scalable stable reliable secure "
-    "speedup quicker tighten tighter streamline upgrade overhaul spruce "
+    "speedup quicker tighten tighter streamline upgrade overhaul spruce pythonic idiomatic "
     "bug bugs issue issues problem problems error errors feature features functionality"
 )
-FILLER = COURTESY | WISHES | words(
+PADDING = words(
     "code codebase project repo repository app application program thing things stuff something "
     "anything everything whatever wherever whichever somehow somewhere everywhere bit little lot "
     "few any whole entire overall general generally usual needful necessary needed needs possible "
@@ -119,7 +119,8 @@ FILLER = COURTESY | WISHES | words(
     "hell heck please totally completely absolutely release deadline demo tomorrow today why mean "
     "follow output result results behavior behaviour whatever's happening anyway stuff's "
     "something's everything's nothing's appropriate accordingly might"
-)  # fmt: skip
+)
+FILLER = COURTESY | WISHES | PADDING
 
 CODE_NOUNS = words(
     "function functions func fn method methods class classes helper helpers util utility module "
@@ -140,7 +141,7 @@ PART_NOUNS = words(
     "handling test tests coverage method property attribute field message timeout"
 )
 PROSE_NOUNS = words(
-    "comment comments docstring docstrings jsdoc tsdoc javadoc typo typos spelling grammar "
-    "wording readme changelog docs documentation doc"
+    "comment comments docstring docstrings jsdoc tsdoc javadoc godoc rustdoc typo typos spelling "
+    "grammar wording readme changelog docs documentation doc"
 )
 PROSE_VERBS = words("document mention say note explain describe clarify reword translate")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from forge_hooks.substrate.wording import english
 from forge_hooks.substrate.wording.prompt import Clause, Prompt, is_code
 
+DOCUMENT_PARTS = english.words("above below says table page section entry example")
 HAVING = english.words("is has needs lacks misses docs comments tests")
 
 
@@ -54,5 +55,5 @@ def _is_only_about(prompt: Prompt, nouns: frozenset[str], verbs: frozenset[str])
 def _ends_phrase(token: str, nouns: frozenset[str]) -> bool:
     """False for "parser" in "the comment parser"."""
     word = token.lower()
-    is_attached = word.endswith("ing") or word in ("above", "below", "says")
+    is_attached = word.endswith("ing") or word in DOCUMENT_PARTS
     return word in english.FUNCTION_WORDS or word in nouns or is_attached or is_code(token)

@@ -18,7 +18,7 @@ SMALL_WORDS = """
     vous plait stp svp moi qu'elle qu'il
     der die das den dem ein eine einen und ist nicht bitte mal zu mit fur von im auf dass alles
     etwas bisschen code
-    o os um uma isso isto nao da na em ai gli questo questa di che non favore
+    o os e um uma isso isto nao da na em ai gli questo questa di che non favore
     het dit een niet van alsjeblieft bunu lutfen ini tolong to nie prosze
     это этот эту все всё не пожалуйста код тут здесь его так что то
     一下 这个 那个 帮我 帮忙 代码 一点 一些 请 把 它 这 吧 了 下 点 得 让 更 有
@@ -30,10 +30,10 @@ VAGUE = """
     arregl corrig corrij mejor haz funcion error fallo limpi optimi repar amelior marche
     fonctionn nettoi fais rends mieux meilleur bug mach besser verbesser beheb fehler geht
     funktioniert kaputt raum consert melhor arrum erro sistema aggiust miglior corregg maak beter
-    napraw popraw dziala duzelt perbaiki problem
-    исправ почин улучш сдела лучше работа ошибк баг поправ оптимиз виправ
-    修复 修改 修好 修 改进 改好 改 优化 问题 错误 不工作 不能用 不行 坏 好 弄 搞
-    直し 修正 改善 良く よく 動かない 動きません バグ 고쳐 수정 개선
+    napraw popraw dziala duzelt perbaiki problem schnell rapid veloc
+    исправ почин улучш сдела лучше работа ошибк баг поправ оптимиз виправ быстр ускор
+    修复 修改 修好 修 改进 改好 改 优化 问题 错误 不工作 不能用 不行 坏 好 弄 搞 快
+    直し 修正 改善 良く よく 動かない 動きません バグ 速く 고쳐 수정 개선
 """
 REPLIES = """
     si vale dale claro gracias sigue continua adelante perfecto oui merci continue vas-y d'accord
@@ -65,7 +65,7 @@ MECHANICAL = """
 FAR_REACHING = """
     reescrib redisen reestructur migr arquitect architect architekt refond refont reecri
     restructur uberarbeit umbau reescrev riscriv riprogett asincron asynchron assincron concurren
-    compatib kompatib deadlock
+    compatib kompatib deadlock neuschreib offentlich publique publica
     передел перепиш переработ перепроект архитект асинхрон совместим многопоточ миграц
     重构 重写 重新设计 架构 迁移 异步 并发 线程 死锁 兼容
     再設計 書き直 移行 非同期 互換 재설계 비동기

@@ -8,6 +8,7 @@ from forge_hooks.substrate.wording.prompt import Clause, Prompt
 NOTIFICATION, FOLLOW_UP, QUESTION, VACUOUS = "notification", "follow-up", "question", "vacuous"
 PASTED, CREATE, EDIT = "pasted-output", "create", "edit"
 TASKS = (PASTED, CREATE, EDIT)
+NEEDS_A_PLACE = english.words("test tests handling logging validation")
 
 
 def intent_of(prompt: Prompt) -> str:
@@ -55,7 +56,7 @@ def _is_empty(prompt: Prompt) -> bool:
     """A broken build or test shows its own fault, but "add tests" does not say for what."""
     if "fix" in prompt.words and prompt.words[-1] in ("build", "test", "tests"):
         return False
-    return set(topic_words(prompt)) <= {"test", "tests"}
+    return set(topic_words(prompt)) <= NEEDS_A_PLACE
 
 
 def _asks(prompt: Prompt) -> bool:

@@ -15,9 +15,8 @@ from forge_hooks.substrate.wording.prompt import Clause, Prompt, is_code
 TARGET, SUBJECT, NEW, OTHER = "target", "subject", "new", "other"
 MOST = 24
 OPENING = 8  # clauses; later ones tend to describe the result, and not what is there now
-FILE_SUFFIXES = {
-    *CODE_SUFFIXES, *CONFIG_SUFFIXES, *DOCS_SUFFIXES, ".txt", ".html", ".css", ".scss", ".proto",
-}  # fmt: skip
+OTHER_SUFFIXES = (".txt", ".html", ".css", ".scss", ".proto")
+FILE_SUFFIXES = {*CODE_SUFFIXES, *CONFIG_SUFFIXES, *DOCS_SUFFIXES, *OTHER_SUFFIXES}
 NAME = r"[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*"
 PLACES = ("in", "inside", "within", "at", "around", "under", "of", "from", "on")
 ATTACHING = english.words("add append attach apply give")
@@ -26,11 +25,10 @@ SOURCING = english.words("switch migrate import read load inherit convert change
 PACKAGING = english.words("bump upgrade downgrade pin unpin install uninstall vendor")
 ENVIRONMENTS = english.words("env environment ci workflow shell docker dockerfile container")
 SCOPES = english.words("everywhere instead too maybe")
+HABITUAL = english.words("are keep still currently always never")
 KINDS = (["function"], ["method"], ["class"])
-GOVERNORS = (
-    english.PREPOSITIONS | english.CONDITIONS | english.CONJUNCTIONS | english.AUXILIARIES
-    | english.USE_VERBS
-)  # fmt: skip
+GRAMMAR = english.PREPOSITIONS | english.CONDITIONS | english.CONJUNCTIONS | english.AUXILIARIES
+GOVERNORS = GRAMMAR | english.USE_VERBS
 
 
 class Mention:
@@ -76,9 +74,8 @@ def mentions_in(prompt: Prompt) -> list[Mention]:
                     previous.home = mention.text
                 previous = found.setdefault(mention.text, mention)
         creating |= clause.verb in english.CREATE_VERBS
-        if _creates_what_was_named(clause):
-            for mention in list(found.values())[:1]:
-                mention.role = NEW
+        if found and _creates_what_was_named(clause):
+            next(iter(found.values())).role = NEW
     mentions = sorted(found.values(), key=lambda mention: mention.plain)[:MOST]
     return _without_grammar(prompt, mentions) if prompt.foreign else mentions
 
@@ -136,6 +133,8 @@ def _role(
         return previous.role if len(phrase) < 2 else OTHER
     if governor in english.PREPOSITIONS:
         return _after_preposition(clause, start - 1, mention, previous)
+    if governor in ("call", "calling") and _is_report(words[: start - 1]):
+        return SUBJECT
     if start == clause.start + 1 and governor not in english.USE_VERBS - {"raise"}:
         return NEW if clause.verb in english.CREATE_VERBS else TARGET
     if creating or clause.verb in english.CREATE_VERBS or after == "would":
@@ -144,6 +143,11 @@ def _role(
         return SUBJECT
     is_first = start <= clause.start or governor in english.CONJUNCTIONS
     return SUBJECT if is_first and (after or not previous) and after not in SCOPES else OTHER
+
+
+def _is_report(words: list[str]) -> bool:
+    """As in "we're calling X twice", which tells what the code does now."""
+    return bool(words) and words[0] in ("we", "we're") and set(words[1:]) <= HABITUAL
 
 
 def _is_outside(mention: Mention, clause: Clause) -> bool:

@@ -2,40 +2,42 @@
 
 from __future__ import annotations
 
-OUTPUT_STARTS = (
-    "Traceback (most recent", "FAILED ", "FAIL ", "FAIL:", "ERROR ", "ERROR:", "error:", "error[",
-    "Error:", "E   ", "panic:", "fatal:", "thread '", "npm ERR!", "npm error", "Caused by:",
-    "Exception in thread", "Uncaught ", "diff --git", "@@ ", "--- FAIL", "=====", "_____", "$ ",
-    ">>> ", "warning:", "WARNING", 'File "', "goroutine ",
-)  # fmt: skip
+from forge_hooks.core import markdown
+
+PYTHON_OUTPUT = ("Traceback (most recent", 'File "', ">>> ", "E   ", "=====", "_____")
+TEST_OUTPUT = ("FAILED ", "FAIL ", "FAIL:", "--- FAIL")
+COMPLAINTS = ("ERROR ", "ERROR:", "error:", "error[", "Error:", "fatal:", "warning:", "WARNING")
+CRASHES = ("panic:", "goroutine ", "thread '", "Exception in thread", "Caused by:", "Uncaught ")
+TOOL_OUTPUT = ("npm ERR!", "npm error", "diff --git", "@@ ", "$ ")
+OUTPUT_STARTS = PYTHON_OUTPUT + TEST_OUTPUT + COMPLAINTS + CRASHES + TOOL_OUTPUT
+ERROR_ENDINGS = ("Error:", "Exception:", "Warning:")
 COMPILER_MARKS = ("): error", " - error TS", ": error:", ": warning:")
 LOG_LEVELS = ("ERROR", "WARN", "INFO", "DEBUG")
-CODE_STARTS, CODE_ENDS = (
-    ("def ", "async def ", "import ", "@pytest", "#include"),
-    ("{", "}", ");", "):"),
-)
-ERROR_ENDINGS = ("Error:", "Exception:", "Warning:")
+CODE_STARTS = ("def ", "async def ", "import ", "@pytest", "#include", "const ", "var ")
+CODE_ENDS = ("{", "}", ");", "):")
 
 
 def split_pasted(text: str) -> tuple[str, str]:
     """The prose, and the rest. Output runs on to the next blank line."""
     prose, pasted = list[str](), list[str]()
-    fenced = in_output = False
-    for line in text.splitlines():
+    has_lines, in_output = "\n" in text, False
+    for _, line, fenced in markdown.lines(text):
         bare = line.strip()
-        fence = bare.startswith("```") and bare.count("```") == 1
-        fenced ^= fence
-        is_source = line.startswith(("    ", "\t")) and bool(prose or pasted)
-        in_output = bool(bare) and not fence and (in_output or _is_output(bare))
-        is_source |= "\n" in text and _is_source(bare)
-        is_code = fence or fenced or (is_source and not bare.startswith(("- ", "* ")))
-        (pasted if in_output or is_code else prose).append(line)
+        in_output = bool(bare) and not fenced and (in_output or _is_output(bare))
+        if fenced or in_output or (has_lines and _is_source(line)):
+            pasted.append(line)
+        else:
+            prose.append(line)
     return "\n".join(prose).strip(), "\n".join(pasted)
 
 
 def _is_source(line: str) -> bool:
-    is_assignment = line.split(maxsplit=3)[1:2] == ["="] or line.startswith(("const ", "var "))
-    return is_assignment or line.startswith(CODE_STARTS) or line.endswith(CODE_ENDS)
+    bare = line.strip()
+    if bare.startswith(("- ", "* ")):
+        return False
+    is_indented = line.startswith(("    ", "\t"))
+    is_assignment = bare.split(maxsplit=2)[1:2] == ["="]
+    return is_indented or is_assignment or bare.startswith(CODE_STARTS) or bare.endswith(CODE_ENDS)
 
 
 def _is_output(line: str) -> bool:

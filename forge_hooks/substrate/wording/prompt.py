@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
+from forge_hooks.core.markdown import Fences
 from forge_hooks.substrate.wording import english
 from forge_hooks.substrate.wording.pasted import split_pasted
 
@@ -13,17 +14,30 @@ if TYPE_CHECKING:
     from forge_hooks.substrate.wording import foreign
 
 HEAD, TAIL = 5000, 3000  # a request stands before or after what was pasted with it
+SLACK = 100  # for the fences that shortening adds, so that a second time changes nothing
 TOKEN = (
     r'`[^`\n]{1,200}`|"[^"\n]{1,200}"|[,;:!?\n(]'
     r"|[\w$@~./\\*#-](?:[\w$@./\\*#=:'-]{0,200}[\w$*/])?(?:\([^()\n]{0,80}\))?"
 )
 BREAKS = frozenset(",;:!?.\n(-*")
-HOMOGRAPHS = english.words("a am an as in on so was will me")  # other languages have them too
+# English words that other languages have too, and their small words that English has too.
+HOMOGRAPHS = english.words("a am an as in on so was will me no")
+BORROWED = english.words("to no code plus continue")
 JOINERS = ("and", "then", "but")
 WIDE_PUNCTUATION = {
-    0x2019: "'", 0x201C: '"', 0x201D: '"', 0x2014: ", ", 0x3001: ", ", 0x3002: ". ", 0xFF01: "! ",
-    0xFF0C: ", ", 0xFF1A: ": ", 0xFF1B: "; ", 0xFF1F: "? ", 0x061F: "? ",
-}  # fmt: skip
+    0x2019: "'",  # curly quotes
+    0x201C: '"',
+    0x201D: '"',
+    0x2014: ", ",  # a dash
+    0x3001: ", ",  # those of Chinese and Japanese
+    0x3002: ". ",
+    0xFF01: "! ",
+    0xFF0C: ", ",
+    0xFF1A: ": ",
+    0xFF1B: "; ",
+    0xFF1F: "? ",
+    0x061F: "? ",  # Arabic
+}
 
 
 def is_code(token: str) -> bool:
@@ -32,11 +46,14 @@ def is_code(token: str) -> bool:
         return True
     if not token.isascii() or token[0] in '"-' or token.endswith("(s)"):
         return False
-    stem, _, ending = token.rpartition(".")
-    dotted = ending[:1].isalpha() and "." in token and len(stem + ending) > 2
-    humped = not token[1:].islower() and not token.removesuffix("s").isupper() and token.isalnum()
-    marked = "_" in token or "::" in token or token.endswith(")")
-    return dotted or marked or (humped and token[0].isalpha() and token[1:] != token[1:].lower())
+    if "_" in token or "::" in token or token.endswith(")"):
+        return True
+    stem, dot, ending = token.rpartition(".")
+    if dot:
+        return ending[:1].isalpha() and len(stem + ending) > 2  # but not "e.g"
+    has_hump = token[1:] != token[1:].lower()
+    is_acronym = token.removesuffix("s").isupper()
+    return token.isalnum() and token[0].isalpha() and has_hump and not is_acronym
 
 
 class Clause:
@@ -81,7 +98,7 @@ class Clause:
 
 class Prompt:
     def __init__(self, text: str) -> None:
-        self.text = _shortened(text).strip("\ufeff \t\r\n")
+        self.text = shortened(text).strip("\ufeff \t\r\n")
         self.prose, self.pasted = split_pasted(self.text)
 
     @cached_property
@@ -90,7 +107,8 @@ class Prompt:
         tokens = _tokens_of(self.prose)
         for token, following in zip([*tokens, "."], [*tokens[1:], "", ""], strict=False):
             if token in BREAKS or (token in JOINERS and following in english.WORK_VERBS):
-                clauses += [Clause(held, token)] if held else []
+                if held:
+                    clauses.append(Clause(held, token))
                 held = []
             else:
                 held.append(token)
@@ -117,20 +135,30 @@ class Prompt:
 
         text = foreign.Text(self.words)
         theirs = accented + text.count(foreign.SMALL_WORDS + foreign.REPLIES)
-        theirs -= sum(word in ("to", "no", "code", "plus", "continue") for word in self.words)
+        theirs -= sum(word in BORROWED for word in self.words)
         shared = sum(word in HOMOGRAPHS for word in self.words)
         is_terse = not ours and text.is_only(foreign.VAGUE, inflected=True)
         return text if theirs > ours - shared or is_terse else None
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     """Both ends of a long text, cut between words and with its code fences still in pairs."""
-    if len(text) <= HEAD + TAIL + len("\n```\n"):
+    if len(text) <= HEAD + TAIL + SLACK:
         return text
-    head, tail = text[:HEAD].rpartition(" ")[0], text[-TAIL:]
+    head = text[:HEAD].rpartition(" ")[0] or text[:HEAD]
+    tail = text[-TAIL:]
     tail = tail.partition("\n" if "\n" in tail.rstrip() else " ")[2]
-    lost_fence = text.count("```", len(head), len(text) - len(tail)) % 2
-    return "\n".join([head or text[:HEAD], *["```"] * lost_fence, tail])
+    fences = [_open_fence(head), _open_fence(text.removesuffix(tail))]
+    return "\n".join([head, *filter(None, fences), tail])
+
+
+def _open_fence(text: str) -> str:
+    """The mark of the code fence that the text ends in, if it ends in one."""
+    fences = Fences()
+    for line in text.splitlines():
+        if "```" in line or "~~~" in line:
+            fences.read(line)
+    return fences.mark
 
 
 def _tokens_of(text: str) -> list[str]:

@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 
-from forge_hooks.tasks import followups, markdown
 from forge_hooks.tasks.account import Stopped, command
-from forge_hooks.tasks.board import Board
-from forge_hooks.tasks.files import Edit, Folder
-from forge_hooks.tasks.task import HISTORY, REVIEW, RUN, Task, slug_in, stamped
+from forge_hooks.tasks.lessons import followups
+from forge_hooks.tasks.store import markdown
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.files import Edit, Folder
+from forge_hooks.tasks.store.task import REVIEW, RUN, Task, slug_in, stamped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from forge_hooks.tasks.record import Record
+    from forge_hooks.tasks.store.record import Record
 
 FOLDER, AUTO, PROMOTED = "retro", "auto-retro", "promoted"
 DIVERGED, LESSONS, FINDINGS = "⚠", "Lessons", "Accepted findings"
@@ -45,7 +46,7 @@ def decide(record: Record, edit: Edit, lesson: Lesson, lane: str) -> str:
     name = f"{FOLDER}/{stamped(task.slug, board.folder.names(FOLDER))}.md"
     parts = {LESSONS: texts, "What happened": found}
     body = "".join(f"\n## {head}\n{markdown.bullets(p)}" for head, p in parts.items() if p)
-    marker = f"<!-- {AUTO}: {lane} -->\n" * bool(lane)
+    marker = f"<!-- {AUTO}: {lane} -->\n" if lane else ""
     edit.write(name, f"{marker}# Retro — {task.title}\n{body}")
     return board.folder.shown(name)
 
@@ -78,22 +79,20 @@ def signals(task: Task) -> Iterator[str]:
         yield from (f"{heading}: {e}" for e in markdown.entries(markdown.section(run, heading)))
     if task.fix_rounds:
         yield f"fix-rounds: {task.fix_rounds}"
-    history = (line[2:].split(" ", 2)[-1] for line in task.read(HISTORY).split("\n"))
-    yield from dict.fromkeys(e for e in history if e.startswith(("failed:", "reopened:")))
+    yield from dict.fromkeys(e for e in task.history if e.startswith(("failed:", "reopened:")))
     findings = markdown.entries(markdown.section(task.read(REVIEW), FINDINGS))
     yield from (f"review: {finding}" for finding in findings)
 
 
 def every(board: Board) -> dict[str, Folder]:
     """Each retro and where it is. Those of the branch hide those of the top level."""
-    folders = dict.fromkeys([board.top, board.folder])
-    return {name: f for f in folders for name in f.names(FOLDER) if name.endswith(".md")}
+    return {name: f for f in board.levels for name in f.names(FOLDER) if name.endswith(".md")}
 
 
 def awaiting(board: Board) -> dict[str, Folder]:
     """The retros of unattended seals that nobody has looked at."""
     retros, starts = every(board), dict[str, bytes]()
-    for folder in {board.top, board.folder}:
+    for folder in board.levels:
         starts |= folder.glance(FOLDER, [name for name in retros if retros[name] is folder])
     auto, promoted = f"<!-- {AUTO}:".encode(), f"<!-- {PROMOTED}:".encode()
     names = [name for name, start in starts.items() if auto in start[:40] and promoted not in start]

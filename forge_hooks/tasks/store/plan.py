@@ -6,12 +6,14 @@ Headings may be in any language, so none is read.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.text import did_you_mean
-from forge_hooks.tasks import markdown
+from forge_hooks.tasks.store import markdown, version
 
+SLUG = "forge-slug"  # the marker on the first line
 PRIORITIES = ("high", "medium", "low")
 CHOICES = {"priority": PRIORITIES, "tdd": ("on", "off"), "playbook": ("bug-fix", "refactor")}
 ITEM = r"\s*[-*+]\s+(?:\[[\sxX]\]\s+)?(?:\*\*)?"
@@ -21,8 +23,13 @@ LONGEST_SLUG = 60
 class Plan:
     def __init__(self, text: str) -> None:
         self.text, self.markers = text, markdown.markers(text)
-        self.slug, self.title = self.markers.get("forge-slug", ""), markdown.title(text)
+        self.slug, self.title = self.markers.get(SLUG, ""), markdown.title(text)
         self.number = markdown.count(self.markers.get("task", ""))
+
+    @property
+    def body(self) -> str:
+        """Without the markers that only keep the books."""
+        return markdown.without_marker(self.text, SLUG, "task", version.MARKER)
 
     def choice(self, marker: str) -> str:
         return self.markers.get(marker, "").lower()
@@ -56,11 +63,11 @@ class Plan:
 
     def _slice_faults(self) -> Iterator[str]:
         slices = numbered(self.text, "S") or numbered(self.text, "S", r"#{2,4}\s+")
-        names = [name for name, _ in slices]
+        names = Counter(name for name, _ in slices)
         if not slices:
             yield "it needs a slice, like `- [ ] S1. what to do`"
-        yield from (f"{name} is used twice" for name in sorted(set(names)) if names.count(name) > 1)
-        wanted = re.findall(r"\(depends:([^)]*)\)", "\n".join(text for _, text in slices))
+        yield from (f"{name} is used twice" for name in sorted(names) if names[name] > 1)
+        wanted = re.findall(r"\(depends:([^()]*)\)", "\n".join(text for _, text in slices))
         playbook = self.choice("playbook")
         required = {
             "eval": "generated-by" in self.markers or playbook == "bug-fix",
@@ -86,8 +93,8 @@ def numbered(text: str, letter: str, opening: str = ITEM) -> list[tuple[str, str
     return [(match[1].upper(), match[2].strip()) for match in found]
 
 
-def items(letter: str, texts: Sequence[str], first: int = 1) -> str:
-    return markdown.bullets(f"[ ] {letter}{n}. {text}" for n, text in enumerate(texts, first))
+def items(letter: str, texts: Sequence[str]) -> str:
+    return markdown.bullets(f"[ ] {letter}{n}. {text}" for n, text in enumerate(texts, 1))
 
 
 def code_span(command: str) -> str:
@@ -100,6 +107,8 @@ def code_span(command: str) -> str:
 def compose(
     title: str, goal: str, criteria: Sequence[str], checks: Sequence[str], slices: Sequence[str]
 ) -> str:
+    if not (criteria or checks):
+        criteria = ["the goal is met, and the tests pass"]
     done = markdown.bullets(f"Criterion: {text}" for text in criteria) + items("C", checks)
     return (
         f"# {title}\n\n## Goal\n- Goal: {goal}\n\n## Definition of Done\n{done}\n"

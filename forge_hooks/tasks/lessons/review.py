@@ -5,11 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from forge_hooks.core.text import plural
-from forge_hooks.tasks import followups, markdown, retro
 from forge_hooks.tasks.account import Stopped, command
-from forge_hooks.tasks.board import Board
-from forge_hooks.tasks.record import Record, Tree
-from forge_hooks.tasks.task import DROPPED, PLAN, QUEUED, REVIEW, RUN, SEALED, STATUS, Task, today
+from forge_hooks.tasks.lessons import followups, retro
+from forge_hooks.tasks.store import markdown
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.record import Record, Tree
+from forge_hooks.tasks.store.task import (
+    DROPPED,
+    PLAN,
+    QUEUED,
+    REVIEW,
+    RUN,
+    SEALED,
+    STATUS,
+    Task,
+    today,
+)
 
 
 def brief(board: Board, task: Task) -> None:
@@ -21,10 +32,11 @@ def brief(board: Board, task: Task) -> None:
         if text := task.read(name):
             tell("file", f"{board.folder.shown(task.file(name))}:", quote=text)
     changed = Record(board, task).changed(Tree(board))
-    since = f" since {task.base}" * bool(task.base)
+    since = f" since {task.base}" if task.base else ""
     told = f"{plural(len(changed), 'file')} changed{since}:"
     tell("changed", told, paths=changed, base=task.base, quote="\n".join(changed))
-    finding, clean = (command("review", task.slug, *a) for a in (["--finding", "X"], ["--clean"]))
+    finding = command("review", task.slug, "--finding", "TEXT")
+    clean = command("review", task.slug, "--clean")
     tell("instruction", f"Record each confirmed fault with {finding}, or none with {clean}.")
 
 
@@ -39,9 +51,12 @@ def record(board: Board, task: Task, findings: Sequence[str]) -> None:
         followups.add(edit, task, findings)
         if task.status:
             task.set_status(edit, {"reviewed": f"{REVIEW} ({today()}, {tally})"})
-    undo = ("reopen", task.slug) if task.stage == SEALED else ("verify", "failed", "--reason", "X")
-    advice = f" If the task is not done after all, run {command(*undo)}." * bool(findings)
-    board.account.tell("reviewed", f"Recorded {tally} on {task.slug}.{advice}", **task.facts())
+    told = f"Recorded {tally} on {task.slug}."
+    if findings:
+        fail = command("verify", "failed", "--reason", "WHY")
+        undo = command("reopen", task.slug) if task.stage == SEALED else fail
+        told += f" If the task is not done after all, run {undo}."
+    board.account.tell("reviewed", told, **task.facts())
 
 
 def _require_work(task: Task) -> None:

@@ -7,18 +7,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from forge_hooks.core.verdict import NOT_CONFIGURED
-from forge_hooks.tasks import markdown, plan
 from forge_hooks.tasks.account import Stopped, command
-from forge_hooks.tasks.board import Board
-from forge_hooks.tasks.files import Edit
 from forge_hooks.tasks.steps import CONTRACT
-from forge_hooks.tasks.task import today
+from forge_hooks.tasks.store import markdown, plan
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.files import Edit
+from forge_hooks.tasks.store.task import today
 
 HEADINGS = ("Stop-condition checks", "Check progress", "Authorized replan scope", "Tasks")
 CHECKS, PROGRESS, SCOPE, TASKS = HEADINGS
 EXTERNAL, DEFAULT_CAP = "evidence: external", 3
 DEFAULT_SCOPE = "repairs that follow directly from a failing check, and nothing else"
 PASSING, FAILING, WAITING = "pass", "fail", "waiting"
+MEMBER = rf"{plan.ITEM}`?([^\s`]+)"
 TIMES = "\N{MULTIPLICATION SIGN}"
 
 
@@ -45,7 +46,7 @@ class Progress:
 
     def __str__(self) -> str:
         counts = f"{self.state} {TIMES}{self.times} · regressed: {TIMES}{self.regressed}"
-        tried = f" · tried: {', '.join(self.tried)}" * bool(self.tried)
+        tried = f" · tried: {', '.join(self.tried)}" if self.tried else ""
         return f'{counts} · last-evidence: "{self.evidence}"{tried}'
 
 
@@ -53,18 +54,19 @@ class Contract:
     """Change `fields` or `progress`, then `save`. Every other line of the file is kept."""
 
     def __init__(self, board: Board, text: str) -> None:
-        self.board, self.text = board, text
+        self.board = board
+        self._head, self._sections = markdown.split(text)
         self.goal = markdown.title(text).removeprefix("LOOP").lstrip(" —-")
         self.fields: dict[str, object] = {}
-        self._read = markdown.fields(text.partition("\n## ")[0])
+        self._read = markdown.fields(self._head)
         # An item goes on over the indented lines below it.
-        self.checks = dict(
-            plan.numbered(re.sub(r"\n[ \t]+(?![-*\s])", " ", self._body(CHECKS)), "C")
-        )
+        unwrapped = re.sub(r"\n[ \t]++(?![-*\s])", " ", self._body(CHECKS))
+        self.checks = dict(plan.numbered(unwrapped, "C"))
         lines = dict(plan.numbered(self._body(PROGRESS), "C"))
         self.progress = {name: Progress.parse(lines.get(name, "")) for name in self.checks}
         self.scope = markdown.entries(self._body(SCOPE))
-        self.members = re.findall(rf"(?m)^{plan.ITEM}`?([^\s`]+)", self._body(TASKS))
+        listed = (re.match(MEMBER, line) for line in markdown.prose(self._body(TASKS)))
+        self.members = [match[1] for match in listed if match]
 
     @classmethod
     def read(cls, board: Board) -> Contract | None:
@@ -79,13 +81,28 @@ class Contract:
 
     @classmethod
     def draft(
-        cls, board: Board, goal: str, checks: Sequence[str], scope: Sequence[str]
+        cls,
+        board: Board,
+        goal: str,
+        checks: Sequence[str],
+        external: Sequence[str],
+        scope: Sequence[str],
     ) -> Contract:
-        values = {"started": today(), "replan-round": 0, "replan-cap": DEFAULT_CAP}
-        values |= {"budget-tokens": "none", "budget-spent": 0, "wall": "none"}
-        bodies = (plan.items("C", checks), "", markdown.bullets(scope or [DEFAULT_SCOPE]), "")
-        parts = "".join(f"\n## {h}\n{body}" for h, body in zip(HEADINGS, bodies, strict=True))
-        return cls(board, markdown.with_fields(f"# LOOP — {goal}", values) + parts)
+        checks = [*checks, *(f"{check} {EXTERNAL}" for check in external)]
+        values = {
+            "started": today(),
+            "replan-round": 0,
+            "replan-cap": DEFAULT_CAP,
+            "budget-tokens": "none",
+            "budget-spent": 0,
+            "wall": "none",
+        }
+        bodies = {
+            CHECKS: plan.items("C", checks),
+            SCOPE: markdown.bullets(scope or [DEFAULT_SCOPE]),
+        }
+        sections = [markdown.Section(f"## {name}", bodies.get(name, "")) for name in HEADINGS]
+        return cls(board, markdown.join(markdown.with_fields(f"# LOOP — {goal}", values), sections))
 
     def __getitem__(self, key: str) -> str:
         return str(self.fields.get(key, self._read.get(key, "")))
@@ -103,32 +120,41 @@ class Contract:
         return markdown.count(self["replan-cap"] or str(DEFAULT_CAP))
 
     def save(self, edit: Edit, joining: Sequence[str] = (), ruling: str = "") -> None:
-        head, mark, rest = self.text.partition("\n## ")
-        self.text = markdown.with_fields(head, self.fields) + mark + rest
+        self._head = markdown.with_fields(self._head, self.fields)
         ran = {name: progress for name, progress in self.progress.items() if progress.state}
-        self._replace(PROGRESS, _with_lines(self._body(PROGRESS), ran))
-        self._replace(TASKS, f"{self._body(TASKS)}\n{markdown.bullets(joining)}")
-        self._replace(SCOPE, self._body(SCOPE) + f"\n- {ruling}" * bool(ruling))
+        self._section(PROGRESS).body = _with_lines(self._body(PROGRESS), ran)
+        self._add(TASKS, joining)
+        self._add(SCOPE, [ruling] if ruling else [])
         self.members += joining
-        edit.write(CONTRACT, self.text)
+        edit.write(CONTRACT, markdown.join(self._head, self._sections))
 
-    def _heading(self, wanted: str) -> str:
+    def _find(self, wanted: str) -> markdown.Section | None:
         """By its name or, where the headings are translated, by its place."""
-        found = list(markdown.sections(self.text))
-        named = (heading for heading in found if heading.lower().startswith(wanted.lower()))
-        return next(named, found[HEADINGS.index(wanted)] if len(found) == len(HEADINGS) else wanted)
+        for section in self._sections:
+            if section.is_called(wanted):
+                return section
+        if len(self._sections) < len(HEADINGS):
+            return None
+        placed = self._sections[HEADINGS.index(wanted)]
+        return None if any(map(placed.is_called, HEADINGS)) else placed
 
     def _body(self, wanted: str) -> str:
-        return markdown.sections(self.text).get(self._heading(wanted), "")
+        return section.body if (section := self._find(wanted)) else ""
 
-    def _replace(self, wanted: str, body: str) -> None:
-        parts = markdown.sections(self.text) | {self._heading(wanted): body.strip("\n")}
-        rendered = (f"\n## {heading}\n{text}".rstrip() + "\n" for heading, text in parts.items())
-        self.text = self.text.partition("\n## ")[0].rstrip() + "\n" + "".join(rendered)
+    def _section(self, wanted: str) -> markdown.Section:
+        """It is added if it is missing."""
+        if not (section := self._find(wanted)):
+            self._sections.append(section := markdown.Section(f"## {wanted}"))
+        return section
+
+    def _add(self, wanted: str, items: Sequence[str]) -> None:
+        section = self._section(wanted)
+        above = f"{section.body}\n" if section.body else ""
+        section.body = (above + markdown.bullets(items)).rstrip()
 
 
 def _with_lines(body: str, progress: Mapping[str, Progress]) -> str:
-    lines = body.splitlines()
+    lines = body.split("\n") if body else []
     places = {name: i for i, line in enumerate(lines) for name, _ in plan.numbered(line, "C")}
     for name, state in progress.items():
         index = places.get(name, len(lines))

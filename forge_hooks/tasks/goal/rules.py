@@ -2,41 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from forge_hooks.core import trust
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, PASS
-from forge_hooks.tasks import backlog, checks, markdown, plan, spend
+from forge_hooks.tasks import backlog, checks
 from forge_hooks.tasks.account import Stopped, command
-from forge_hooks.tasks.contract import EXTERNAL, FAILING, PASSING, WAITING, Contract, Progress
-from forge_hooks.tasks.drive import GOAL, Drive
+from forge_hooks.tasks.drive import GOAL, end_any
+from forge_hooks.tasks.goal import spend
+from forge_hooks.tasks.goal.contract import EXTERNAL, FAILING, PASSING, WAITING, Contract, Progress
 from forge_hooks.tasks.steps import CONTRACT
-from forge_hooks.tasks.task import DROPPED, HISTORY, PLAN, Task, stamped
+from forge_hooks.tasks.store import markdown, plan
+from forge_hooks.tasks.store.task import DROPPED, FAILED, PLAN, Task, stamped
 
 WALLS = (
-    "cap-exhausted", "no-progress", "tension", "stalled-waiting", "blocked-health",
-    "budget-exhausted", "unverifiable-uat", "fork", "safety",
-)  # fmt: skip
+    "cap-exhausted",
+    "no-progress",
+    "tension",
+    "stalled-waiting",
+    "blocked-health",
+    "budget-exhausted",
+    "unverifiable-uat",
+    "fork",
+    "safety",
+)
 
 
-def set_goal(contract: Contract, members: Sequence[str]) -> None:
+def set_goal(contract: Contract, members: Sequence[str], limits: Mapping[str, int]) -> None:
     board = contract.board
     if board.folder.has(CONTRACT):
         fix = f"resume it with {command('loop')}, or give it up with {command('loop', '--abandon')}"
         raise Stopped("goal-set", "a goal is set already", fix)
     if not contract.checks:
         raise BadInput("a goal needs a --check: a command that succeeds once the goal is met")
+    contract.fields.update(limits)
     spend.restart(contract)
     with board.editing() as edit:
         contract.save(edit, joining=[board.find(name).slug for name in members])
     board.account.tell("goal", f"The goal is in {board.folder.shown(CONTRACT)}.")
 
 
-def amend(contract: Contract, reason: str) -> None:
+def amend(contract: Contract, limits: Mapping[str, int], reason: str) -> None:
     """Save new limits, and take the wall down if a reason is given. The counters stay."""
-    if contract.fields or (reason and contract.wall.startswith("safety")):
+    if limits or (reason and contract.wall.startswith("safety")):
         trust.require_person("change a goal's limits or clear its safety wall")
+    contract.fields.update(limits)
     ruling = f"resolved {contract.wall}: {reason}" if reason and contract.wall else ""
     if ruling:
         contract.fields["wall"] = "none"
@@ -49,7 +60,7 @@ def abandon(contract: Contract) -> None:
     board = contract.board
     with board.editing() as edit:
         edit.move(CONTRACT, f"{DROPPED}/{stamped('goal', board.folder.names(DROPPED))}.md")
-    Drive(board, "").end()
+    end_any(board)
     board.account.tell("abandoned", "The goal is given up; its tasks stay where they are.")
 
 
@@ -107,9 +118,7 @@ def is_met(contract: Contract, *, lenient: bool) -> bool:
 
 def repair(contract: Contract, task: Task, *, lenient: bool) -> Task:
     """A failed task is mended in place, at the cost of a round."""
-    lines = task.read(HISTORY).split("\n")
-    failures = [line.partition(" failed: ")[2] for line in lines if line.startswith("- ")]
-    last_two = list(filter(None, failures))[-2:]
+    last_two = [note for note in task.history if note.startswith(f"{FAILED}:")][-2:]
     if not lenient and len(last_two) == 2 and len(set(last_two)) == 1:
         raise _wall("no-progress", task.slug)
     _next_round(contract)
@@ -130,11 +139,16 @@ def _run_checks(contract: Contract, *, counted: bool) -> bool:
             is_prose = result.status == checks.UNREADABLE
             unjudged.append(_wall("unverifiable-uat" if is_prose else "blocked-health", name))
             continue
-        state = PASSING if result.status == PASS else WAITING if EXTERNAL in check else FAILING
-        same = (state, result.evidence) == (was.state, was.evidence)
-        broke = (was.state, state) == (PASSING, FAILING) and contract.round > 0
-        times, regressed = was.times * same + counted, regressed or broke
-        now = Progress(state, times, was.regressed + broke, result.evidence, was.tried)
+        unmet = WAITING if EXTERNAL in check else FAILING
+        state = PASSING if result.status == PASS else unmet
+        now = Progress(state, 0, was.regressed, result.evidence, was.tried)
+        if (now.state, now.evidence) == (was.state, was.evidence):
+            now.times = was.times
+        if counted:
+            now.times += 1
+        if (was.state, now.state) == (PASSING, FAILING) and contract.round > 0:
+            now.regressed += 1
+            regressed = True
         contract.progress[name] = now
     _save(contract)
     if unjudged:

@@ -7,15 +7,17 @@ from dataclasses import dataclass
 
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.text import clip, plural
-from forge_hooks.tasks import markdown, retro
 from forge_hooks.tasks.account import command, storable
-from forge_hooks.tasks.board import Board
-from forge_hooks.tasks.files import Edit
-from forge_hooks.tasks.plan import slugify
-from forge_hooks.tasks.task import Task, stamped, today
+from forge_hooks.tasks.lessons import retro
+from forge_hooks.tasks.store import markdown
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.files import Edit
+from forge_hooks.tasks.store.plan import slugify
+from forge_hooks.tasks.store.task import Task, stamped, today
 
 CONTEXT, ADR, LEDGER, NOWHERE = "context", "adr", "ledger", "none"
-CONTEXT_FILE, MOST_LISTED = "CONTEXT.md", 50
+CONTEXT_FILE, CONTEXT_HEADING = "CONTEXT.md", "# Context"
+MOST_LISTED = 50
 
 
 @dataclass
@@ -33,14 +35,16 @@ def candidates(board: Board, names: Sequence[str]) -> list[Candidate]:
 
     def from_retro(name: str) -> Candidate:
         text, slug = every[name].read(f"{retro.FOLDER}/{name}"), retro.slug_of(name)
-        facts = markdown.entries("\n".join(markdown.sections(text).values()))
+        facts = markdown.entries("\n".join(part.body for part in markdown.split(text)[1]))
         lessons = markdown.entries(markdown.section(text, retro.LESSONS)) or facts
         return Candidate(slug, markdown.title(text).removeprefix("Retro — "), lessons, name, text)
 
     def named(name: str) -> list[Candidate]:
-        task = None if name in map(retro.slug_of, every) else board.find(name)
-        found = [from_retro(n) for n in every if retro.slug_of(n) == (task.slug if task else name)]
-        return found if found or not task else [Candidate(task.slug, task.title, [])]
+        if found := [from_retro(each) for each in every if retro.slug_of(each) == name]:
+            return found
+        task = board.find(name)
+        found = [from_retro(each) for each in every if retro.slug_of(each) == task.slug]
+        return found or [Candidate(task.slug, task.title, [])]
 
     if names:
         return [candidate for name in dict.fromkeys(names) for candidate in named(name)]
@@ -51,16 +55,19 @@ def show(board: Board, chosen: list[Candidate]) -> None:
     for each in chosen[:MOST_LISTED]:
         quote = markdown.bullets(each.lessons)
         board.account.tell("retro", f"{each.slug}: {each.title}", slug=each.slug, quote=quote)
-    promote = f" Promote with {command('learn', '--to', 'WHERE')}: context, adr, ledger or none."
-    told = f"{plural(len(chosen), 'retro')} to look at." + promote * bool(chosen)
+    if chosen:
+        how = f"Promote with {command('learn', '--to', 'WHERE')}: context, adr, ledger or none."
+        told = f"{plural(len(chosen), 'retro')} to look at. {how}"
+    else:
+        told = f"No retro awaits promotion; {command('learn', 'TASK')} shows that of any task."
     board.account.tell("retros", told, count=len(chosen))
 
 
 def promote(board: Board, chosen: list[Candidate], target: str, wording: Sequence[str]) -> None:
     """`wording` replaces the lessons. It is written once, however many retros it sums up."""
-    subjects = (
-        [Candidate(c.slug, c.title, list(wording)) for c in chosen[:1]] if wording else chosen
-    )
+    subjects = chosen
+    if wording:
+        subjects = [Candidate(first.slug, first.title, list(wording)) for first in chosen[:1]]
     subjects = [subject for subject in subjects if subject.lessons and target != NOWHERE]
     if wording and not chosen:
         raise BadInput("no retro awaits promotion; name the task that taught this")
@@ -72,8 +79,8 @@ def promote(board: Board, chosen: list[Candidate], target: str, wording: Sequenc
             if each.name:  # on a branch this copy hides the one at the top level
                 marked = markdown.with_marker(each.text, retro.PROMOTED, f"{target}, {today()}")
                 edit.write(f"{retro.FOLDER}/{each.name}", marked)
-            for task in board.sealed_as(each.slug)[-1:] if each.slug in places else ():
-                _note_documents(edit, task, places[each.slug])
+            if each.slug in places and (sealed := board.sealed_as(each.slug)):
+                _note_documents(edit, sealed[-1], places[each.slug])
     where = ", ".join(dict.fromkeys(places.values())) or "nowhere"
     told = f"Promoted {plural(len(chosen), 'retro')} to {where}."
     board.account.tell("promoted", told, slugs=[each.slug for each in chosen], to=target)
@@ -83,20 +90,19 @@ def _store(board: Board, edit: Edit, subject: Candidate, target: str) -> str:
     """Returns where the lessons went."""
     body = storable(markdown.bullets(subject.lessons))
     if target == LEDGER:
-        from forge_hooks.memory import ledger
+        from forge_hooks.memory.ledger import writing
         from forge_hooks.memory.ledger.entries import MOST_TEXT
 
         for lesson in subject.lessons:
-            ledger.add(board.root, "lesson", clip(lesson, MOST_TEXT))
+            writing.add(board.root, "lesson", clip(lesson, MOST_TEXT))
         return "the ledger"
     if target == CONTEXT:
-        edit.append(CONTEXT_FILE, f"## {subject.title}\n{body}", "# Context")
+        edit.append(CONTEXT_FILE, f"## {subject.title}\n{body}", CONTEXT_HEADING)
         return board.folder.shown(CONTEXT_FILE)
     taken = board.folder.names(ADR) + [name.removeprefix(f"{ADR}/") for name in edit.writes]
     name = f"{ADR}/{stamped(slugify(subject.slug), taken)}.md"
-    edit.append(
-        name, f"Decided {today()}, in the task {subject.slug}.\n\n{body}", f"# {subject.title}"
-    )
+    decision = f"Decided {today()}, in the task {subject.slug}.\n\n{body}"
+    edit.append(name, decision, f"# {subject.title}")
     return board.folder.shown(name)
 
 

@@ -11,12 +11,13 @@ from forge_hooks.core import actor, state
 from forge_hooks.core.config import Config, find_home
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
+from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.session import Session
 from forge_hooks.core.text import did_you_mean
-from forge_hooks.tasks import files
 from forge_hooks.tasks.account import Account
-from forge_hooks.tasks.files import Edit, Folder
-from forge_hooks.tasks.task import (
+from forge_hooks.tasks.store import files
+from forge_hooks.tasks.store.files import Edit, Folder
+from forge_hooks.tasks.store.task import (
     BACKLOG,
     DONE,
     DROPPED,
@@ -32,6 +33,7 @@ from forge_hooks.tasks.task import (
 )
 
 BRANCHES = "branch"
+OTHER_DEFAULTS = ("master", "trunk", "develop")
 
 
 class Board:
@@ -41,7 +43,8 @@ class Board:
         self.in_git = os.path.exists(f"{self.root}/.git")
         self.top = Folder(self.root, state.FOLDER)
         self.folder = self._branch_folder()
-        self.session = session.name if (session := Session.current(self.root)) else ""
+        session = Session.current(self.root)
+        self.session = session.name if session else ""
         if self.folder.has(files.JOURNAL):
             with self.locked():
                 self.account.tell("recovered", "Finished a step that was cut short.")
@@ -53,9 +56,19 @@ class Board:
             self.account.tell("warning", f"{cause}, so the tasks are those of {state.FOLDER}/")
         if branch is None or branch == (default := self.config["defaultBranch"]):
             return self.top
+        folder = Folder(self.root, f"{state.FOLDER}/{BRANCHES}/{branch}")
         if branch.lower() == default.lower():
             self.account.tell("warning", f"defaultBranch is {default}; did you mean {branch}?")
-        return Folder(self.root, f"{state.FOLDER}/{BRANCHES}/{branch}")
+        elif branch in OTHER_DEFAULTS and not folder.names() and not self.repo.resolve(default):
+            setting = forge_command("config", "defaultBranch", branch)
+            told = f"there is no branch {default}; if {branch} is your default, run `{setting}`"
+            self.account.tell("warning", told)
+        return folder
+
+    @property
+    def levels(self) -> list[Folder]:
+        """Where what was learned is read from: the top level, and then the branch."""
+        return [self.top] if self.folder is self.top else [self.top, self.folder]
 
     @cached_property
     def repo(self) -> Repository:
@@ -119,7 +132,7 @@ class Board:
 
     def in_hand(self) -> list[Task]:
         """Started and not sealed, the active one first."""
-        return [*filter(None, [self.active()]), *self.parked()]
+        return self._in_slot() + self.parked()
 
     def sealed_as(self, slug: str) -> list[Task]:
         names = (name for name in self.folder.names(DONE) if slug_in(name) == slug)
@@ -127,7 +140,7 @@ class Board:
 
     def everything(self) -> list[Task]:
         """Open tasks first, then the sealed from the newest, then the dropped."""
-        started = [*filter(None, [self.active()]), *self.in_place(PARKED)]
+        started = self._in_slot() + self.in_place(PARKED)
         sealed = [Task(self.folder, DONE, name) for name in self.sealed_names()]
         return started + self.backlog() + sealed + self.in_place(DROPPED)
 
@@ -143,12 +156,13 @@ class Board:
         """By slug, by number or by the name of its folder."""
         tasks = self.everything()
         for task in tasks:
-            if name in (task.slug, task.name or None) or name.removeprefix("#") == str(
-                task.plan.number or None
-            ):
+            if task.is_called(name):
                 return task
         hint = did_you_mean(name, (task.slug for task in tasks))
         raise BadInput(f"no task in {self.folder.path}/ is named {name!r}{hint}")
+
+    def _in_slot(self) -> list[Task]:
+        return [task] if (task := self.active()) else []
 
     def _folders(self, place: str) -> list[str]:
         try:

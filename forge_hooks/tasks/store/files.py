@@ -12,10 +12,16 @@ from contextlib import suppress
 
 from forge_hooks.core import state
 from forge_hooks.core.errors import BadInput
+from forge_hooks.core.markdown import split_lines
 from forge_hooks.core.text import decode
+from forge_hooks.tasks.store import version
 
 JOURNAL, VERSION = ".pending.json", 1
-LARGEST = 10_000_000
+LARGEST, GLANCE = 10_000_000, 1024  # bytes
+UNDECODED = "\N{REPLACEMENT CHARACTER}"
+# Tracked files that teammates add to at the same time, so git is told to keep both sides.
+SHARED_LISTS = ("followups.md", "CONTEXT.md")
+NEVER_WAIT = getattr(os, "O_NONBLOCK", 0)  # as for a named pipe; Windows has no such flag
 
 
 class Folder:
@@ -63,22 +69,16 @@ class Folder:
 
     def read(self, name: str) -> str:
         """A missing file is an empty one."""
-        return as_text(self.raw(name) or b"")
+        return as_text(self.raw(name) or b"", self.shown(name))
 
     def glance(self, folder: str, names: list[str], ending: str = "") -> dict[str, bytes]:
         """The start of many files, far quicker than `read`. It serves only to sort them out."""
         prefix, starts = self.full(f"{folder}/."), {}
         for name in names:
             try:
-                descriptor = os.open(f"{prefix}/{name}{ending}", os.O_RDONLY | os.O_NONBLOCK)
+                starts[name] = _start_of(f"{prefix}/{name}{ending}")
             except OSError:
                 continue
-            try:
-                starts[name] = os.read(descriptor, 1024)
-            except OSError:
-                pass
-            finally:
-                os.close(descriptor)
         return starts
 
 
@@ -103,10 +103,15 @@ class Edit:
 
     def write(self, name: str, text: str | None) -> None:
         """None removes the file."""
-        if text and "\ufffd" in text:
-            before = self.folder.raw(origin := self._origin(name)) or b""
-            if "\ufffd" in decode(before) and "\ufffd".encode() not in before:
-                raise BadInput(f"{self.folder.shown(origin)} is not UTF-8; save it so and retry")
+        origin = self._origin(name)
+        before = self.folder.read(origin)  # which refuses a newer format
+        is_garbled = UNDECODED in before and UNDECODED.encode() not in (
+            self.folder.raw(origin) or b""
+        )
+        if text and is_garbled:
+            raise BadInput(f"{self.folder.shown(origin)} is not UTF-8; save it so and retry")
+        if text and (not before or version.MARKER in before):
+            text = version.stated_in(text)
         self.writes[name] = text
 
     def append(self, name: str, text: str, heading: str = "") -> None:
@@ -115,17 +120,20 @@ class Edit:
     def commit(self) -> None:
         import json
 
-        writes = [
-            (name, _checksum(self.folder.raw(self._origin(name))), text)
-            for name, text in self.writes.items()
-        ]
+        writes = []
+        for name, text in self.writes.items():
+            before = self.folder.raw(self._origin(name))
+            if text and before and b"\r\n" in before:
+                text = text.replace("\n", "\r\n")
+            writes.append((name, _checksum(before), text))
         for source in self.moves:
-            self.folder.full(source)
+            self.folder.full(source)  # a name that leads outside is refused before anything moves
         journal = {"version": VERSION, "moves": self.moves, "writes": writes}
         state.write(self.folder.root, self.folder.shown(JOURNAL), json.dumps(journal).encode())
         finish(self.folder)
 
     def _origin(self, name: str) -> str:
+        """Where the file is before the moves."""
         for source, target in self.moves.items():
             if f"{name}/".startswith(f"{target}/"):
                 return source + name.removeprefix(target)
@@ -134,17 +142,21 @@ class Edit:
 
 def finish(folder: Folder) -> None:
     """Carry out the edit that is written down, if there is one."""
-    from forge_hooks.core.documents import load_object
-
     if (content := folder.raw(JOURNAL)) is None:
         return
-    journal = load_object(content, folder.shown(JOURNAL))
-    if journal.get("version") != VERSION or not journal.keys() >= {"moves", "writes"}:
-        raise BadInput(f"{folder.shown(JOURNAL)} is damaged, or from a newer forge-hooks")
+    from forge_hooks.core.documents import check_version, load_object
+    from forge_hooks.core.mergeable import merge_by_union
+
+    journal = load_object(content, path := folder.shown(JOURNAL))
+    check_version(journal.get("version", VERSION), VERSION, path)
+    if not _is_sound(journal):
+        raise BadInput(f"{path} is damaged; delete it, and take the last step again")
     for source, target in journal["moves"].items():
         if folder.has(source) and not folder.has(target):
             os.rename(folder.full(source), state.prepare(folder.root, folder.shown(target)))
     for name, checksum, text in journal["writes"]:
+        if name in SHARED_LISTS:
+            merge_by_union(folder.root, f"**/{name}")
         # Otherwise it is done already, or someone has edited the file since the kill.
         if _checksum(folder.raw(name)) == checksum:
             if text is not None:
@@ -157,8 +169,31 @@ def finish(folder: Folder) -> None:
     os.remove(folder.full(JOURNAL))
 
 
-def as_text(content: bytes) -> str:
-    return decode(content).replace("\r\n", "\n").replace("\r", "\n")
+def as_text(content: bytes, path: str) -> str:
+    text = "\n".join(split_lines(decode(content)))
+    version.require_known(text, path)
+    return text
+
+
+def _is_sound(journal: dict[str, object]) -> bool:
+    def is_write(item: object) -> bool:
+        match item:
+            case [str(), int() | None, str() | None]:
+                return True
+        return False
+
+    match journal:
+        case {"moves": dict(moves), "writes": list(writes)}:
+            return all(isinstance(to, str) for to in moves.values()) and all(map(is_write, writes))
+    return False
+
+
+def _start_of(path: str) -> bytes:
+    descriptor = os.open(path, os.O_RDONLY | NEVER_WAIT)
+    try:
+        return os.read(descriptor, GLANCE)
+    finally:
+        os.close(descriptor)
 
 
 def _checksum(content: bytes | None) -> int | None:

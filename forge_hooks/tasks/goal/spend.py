@@ -9,8 +9,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from forge_hooks.tasks import markdown
-from forge_hooks.tasks.contract import Contract
+from forge_hooks.tasks.goal.contract import Contract
+from forge_hooks.tasks.store import markdown
 
 KINDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 

@@ -12,14 +12,14 @@ from functools import cached_property
 from forge_hooks.core import evidence, state
 from forge_hooks.core.paths import DOCS, kind_of
 from forge_hooks.core.snapshot import Commit, Snapshot, WorkTree
-from forge_hooks.tasks.task import PLAN
+from forge_hooks.tasks.store.task import PLAN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from forge_hooks.tasks.board import Board
-    from forge_hooks.tasks.task import Task
+    from forge_hooks.tasks.store.board import Board
+    from forge_hooks.tasks.store.task import Task
 
 VERSION = 1
 
@@ -102,16 +102,19 @@ class Record:
 
     @property
     def tdd(self) -> bool:
+        """Once it has applied to a task, it goes on applying."""
+        if self.facts.get("tdd"):
+            return True
         marker = self.task.plan.choice("tdd")
-        return bool(
-            self.facts.get("tdd") or (marker == "on" if marker else self.board.config["tdd"])
-        )
+        return marker == "on" if marker else bool(self.board.config["tdd"])
 
     @property
     def began(self) -> int:
         """In nanoseconds. A task that began elsewhere is as old as its plan."""
+        if began := self.facts.get("began"):
+            return int(began)
         plan = self.task.folder.full(self.task.file(PLAN))
-        return self.facts.get("began") or (os.stat(plan).st_mtime_ns if self.task.has(PLAN) else 0)
+        return os.stat(plan).st_mtime_ns if self.task.has(PLAN) else 0
 
     def _presumed_start(self) -> dict[str, str]:
         """The commit that it names, or else the last one from before the plan."""

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from forge_hooks.core.errors import BadInput
-from forge_hooks.tasks import markdown
-from forge_hooks.tasks.files import Edit, Folder
-from forge_hooks.tasks.plan import Plan, is_slug
+from forge_hooks.tasks.store import markdown
+from forge_hooks.tasks.store.files import Edit, Folder
+from forge_hooks.tasks.store.plan import Plan, is_slug
 
 BACKLOG, SLOT, PARKED, DONE, DROPPED = "backlog", "", "executed", "done", "dropped"
 PLAN, RUN, STATUS, RUNNING = "plan.md", "run.md", "STATUS.md", "running.md"
@@ -96,6 +96,18 @@ class Task:
             return QUEUED
         return VERIFIED if self.outcome in SEALABLE else self.outcome
 
+    @property
+    def history(self) -> list[str]:
+        """What each `note` said, oldest first, without its date and time."""
+        notes = (line[2:] for line in self.read(HISTORY).split("\n") if line.startswith("- "))
+        return [note.split(" ", 2)[-1] for note in notes]
+
+    def is_called(self, name: str) -> bool:
+        """By its slug, its number or the name of its folder."""
+        if self.plan.number and name.removeprefix("#") == str(self.plan.number):
+            return True
+        return bool(name) and name in (self.slug, self.name)
+
     def facts(self) -> dict[str, object]:
         return {
             "slug": self.slug,
@@ -142,15 +154,19 @@ def slug_in(name: str) -> str:
     """From `YYMMDD-HHMMSS-slug`, or the older `YYYY-MM-DD-slug`."""
     if not name[:4].isdecimal():
         return name
-    return name.split("-", 3 if name[4:5] == "-" else 2)[-1]
+    is_older = name[4:5] == "-"
+    return name.split("-", 3 if is_older else 2)[-1]
 
 
 def stamped(slug: str, taken: list[str]) -> str:
     """A name that begins with the local time, and a letter if that second is in use."""
-    now, used = time.strftime("%y%m%d-%H%M%S"), {name[:15] for name in taken}
-    stamps = (f"{now}{letter}-" for letter in ("", *"abcdefghijklmnopqrstuvwxyz"))
-    free = (stamp for stamp in stamps if not any(name.startswith(stamp) for name in used))
-    return next(free, f"{now}z-") + slug
+    now = time.strftime("%y%m%d-%H%M%S")
+    used = [name for name in taken if name.startswith(now)]
+    for letter in ("", *"abcdefghijklmnopqrstuvwxyz"):
+        stamp = f"{now}{letter}-"
+        if not any(name.startswith(stamp) for name in used):
+            break
+    return stamp + slug
 
 
 def today() -> str:

@@ -1,0 +1,78 @@
+"""`followups.md`: work that a task uncovered and left for later.
+
+A branch sees those of the top level too, and closes one by keeping its own copy of it.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from forge_hooks.core.errors import BadInput
+from forge_hooks.tasks.store.board import Board
+from forge_hooks.tasks.store.files import Edit
+from forge_hooks.tasks.store.task import Task, today
+
+FILE, HEADING = "followups.md", "# Follow-ups"
+OPENING, CLOSING = "<!-- followup: ", "-->"
+OPEN, UNTAKEN = "status: open", "taken: -"
+
+
+def parse(text: str) -> dict[str, str]:
+    """Each entry by its id: the marker, and the text up to the next marker or heading."""
+    parts = [part.partition("\n#")[0].strip() for part in text.split(OPENING)[1:]]
+    return {part.partition(" ")[0]: OPENING + part for part in parts}
+
+
+def still_open(board: Board) -> dict[str, str]:
+    """The text of each, by its id."""
+    entries = _visible(board).items()
+    return {key: " ".join(e.partition(CLOSING)[2].split()) for key, e in entries if _is_open(e)}
+
+
+def add(edit: Edit, task: Task, texts: Sequence[str]) -> None:
+    origin = f"source: {task.safe_slug} | task: {task.plan.number or '-'} | date: {today()}"
+    for text in texts:
+        key = f"fu-{os.urandom(6).hex()}"
+        collect(edit, f"{OPENING}{key} | {origin} | {OPEN} | {UNTAKEN} {CLOSING}\n{text}")
+
+
+def collect(edit: Edit, text: str) -> None:
+    """Add those entries of a text that are new, and close those that it has closed."""
+    known = parse(edit.read(FILE))
+    for key, entry in parse(text).items():
+        if key not in known:
+            edit.append(FILE, entry, HEADING)
+        elif _is_open(known[key]) and not _is_open(entry):
+            edit.write(FILE, edit.read(FILE).replace(_marker(known[key]), _marker(entry)))
+
+
+def close(board: Board, edit: Edit, key: str, taken_by: int | None = None) -> None:
+    """Taken up by the task of that number, or else dismissed."""
+    entry = _visible(board).get(key, "")
+    if not _is_open(entry):
+        raise BadInput(f"no open follow-up is named {key!r}")
+    closed = _marker(entry).replace(OPEN, "status: taken" if taken_by else "status: dismissed")
+    closed = closed.replace(UNTAKEN, f"taken: {taken_by or '-'}")
+    collect(edit, entry.replace(_marker(entry), closed))
+
+
+def dismiss(board: Board, key: str) -> None:
+    with board.editing() as edit:
+        close(board, edit, key)
+    board.account.tell("dismissed", f"Dismissed the follow-up {key}.")
+
+
+def _visible(board: Board) -> dict[str, str]:
+    entries: dict[str, str] = {}
+    for folder in board.levels:
+        entries |= parse(folder.read(FILE))
+    return entries
+
+
+def _marker(entry: str) -> str:
+    return entry.partition(CLOSING)[0]
+
+
+def _is_open(entry: str) -> bool:
+    return OPEN in _marker(entry)

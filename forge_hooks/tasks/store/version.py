@@ -1,0 +1,20 @@
+"""The version of the task files' format. A file that does not state one is of the first."""
+
+from __future__ import annotations
+
+from forge_hooks.core.errors import BadInput
+from forge_hooks.tasks.store import markdown
+
+MARKER, VERSION = "forge-format", 1
+
+
+def require_known(text: str, path: str) -> None:
+    if MARKER not in text:
+        return
+    if (found := markdown.markers(text).get(MARKER, str(VERSION))) != str(VERSION):
+        raise BadInput(f"{path} has format version {found}; upgrade forge-hooks to read it")
+
+
+def stated_in(text: str) -> str:
+    """With the version on its second line, since the first says what kind of file it is."""
+    return markdown.with_marker(text, MARKER, VERSION, at=1)
