@@ -155,7 +155,7 @@ class Task:
             return {}
         own = {symbol.path for symbol in self.edited}
         found = {path: self.impact.distance(path) for path in self.impact.files}
-        for path, distance in self._users_of_classes():
+        for path, distance in self._users_of_classes().items():
             found[path] = min(distance, found.get(path, distance))
         return {path: n for path, n in found.items() if n <= NEAR and path not in own}
 
@@ -164,7 +164,7 @@ class Task:
         """The files of `hops`, nearest first."""
         return sorted(self.hops, key=lambda path: (self.hops[path], path))
 
-    def _users_of_classes(self) -> list[tuple[str, int]]:
+    def _users_of_classes(self) -> dict[str, int]:
         """A short walk spends itself on a class's members, so the class gets one of its own."""
         from forge_hooks.atlas.impact import QUICK
         from forge_hooks.atlas.radius import Radius
@@ -172,9 +172,8 @@ class Task:
 
         classes = [symbol for symbol in self.edited if symbol.kind == CLASS]
         if not classes or self.impact.complete:
-            return []
-        nearest = Radius(Suite(self.atlas), classes, QUICK[1]).nearest
-        return [(path, distance) for path, (distance, _) in nearest.items()]
+            return {}
+        return Radius(Suite(self.atlas), classes, QUICK[1]).distances
 
     @cached_property
     def pinpointed(self) -> list[Symbol]:

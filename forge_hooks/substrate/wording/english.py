@@ -105,7 +105,7 @@ VAGUE_WORDS = words(
     "terrible awful horrible garbage junk crap trash sucks busted dumb stupid clunky smoother "
     "solid neat neater perfect awesome pop shine amazing slick scalable stable reliable secure "
     "speedup quicker tighten tighter streamline upgrade overhaul spruce pythonic idiomatic "
-    "bug bugs issue issues problem problems error errors feature features functionality"
+    "bug bugs issue issues problem problems error errors feature features functionality doing"
 )
 PADDING = words(
     "code codebase project repo repository app application program thing things stuff something "
@@ -118,7 +118,7 @@ PADDING = words(
     "best-practices practices ideally basically thanks lol ugh wtf omg damn dammit man dude bro "
     "hell heck please totally completely absolutely release deadline demo tomorrow today why mean "
     "follow output result results behavior behaviour whatever's happening anyway stuff's "
-    "something's everything's nothing's appropriate accordingly might"
+    "something's everything's nothing's appropriate accordingly might ship acting"
 )
 FILLER = COURTESY | WISHES | PADDING
 
@@ -132,7 +132,7 @@ VALUE_NOUNS = words(
     "argument arguments arg args parameter parameters param params kwarg kwargs keyword option "
     "options flag flags env environment var variable header headers field fields key keys column "
     "table prop props attribute library lib package crate dependency plugin api event branch "
-    "mode format value endpoint route support configurable optional"
+    "mode format value endpoint route support configurable optional link badge"
 )
 # They belong to something, which must exist: "a docstring for X", "add logging to X".
 PART_NOUNS = words(

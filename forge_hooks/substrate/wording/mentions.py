@@ -26,6 +26,10 @@ PACKAGING = english.words("bump upgrade downgrade pin unpin install uninstall ve
 ENVIRONMENTS = english.words("env environment ci workflow shell docker dockerfile container")
 SCOPES = english.words("everywhere instead too maybe")
 HABITUAL = english.words("are keep still currently always never")
+USERS_CODE = english.words("script app application program project")
+WELCOMED = english.words(
+    "supported honored honoured respected accepted recognized recognised allowed added created"
+)
 KINDS = (["function"], ["method"], ["class"])
 GRAMMAR = english.PREPOSITIONS | english.CONDITIONS | english.CONJUNCTIONS | english.AUXILIARIES
 GOVERNORS = GRAMMAR | english.USE_VERBS
@@ -129,11 +133,13 @@ def _role(
         return NEW
     if _is_value(mention, phrase, after) or _is_outside(mention, clause):
         return OTHER
+    if _is_users_own(phrase) or _is_yet_to_come(clause, index):
+        return OTHER
     if governor in ("and", "or") and previous and not _is_verb(after):
         return previous.role if len(phrase) < 2 else OTHER
     if governor in english.PREPOSITIONS:
         return _after_preposition(clause, start - 1, mention, previous)
-    if governor in ("call", "calling") and _is_report(words[: start - 1]):
+    if _is_report(words[:start]):
         return SUBJECT
     if start == clause.start + 1 and governor not in english.USE_VERBS - {"raise"}:
         return NEW if clause.verb in english.CREATE_VERBS else TARGET
@@ -145,9 +151,29 @@ def _role(
     return SUBJECT if is_first and (after or not previous) and after not in SCOPES else OTHER
 
 
-def _is_report(words: list[str]) -> bool:
-    """As in "we're calling X twice", which tells what the code does now."""
-    return bool(words) and words[0] in ("we", "we're") and set(words[1:]) <= HABITUAL
+def _is_report(before: list[str]) -> bool:
+    """As in "we're calling X twice" and "a bug where X hangs", which tell what the code does."""
+    match before:
+        case ["we" | "we're", *between, "call" | "calling"]:
+            return HABITUAL.issuperset(between)
+        case [*_, "bug" | "issue" | "problem", "where"]:
+            return True
+    return False
+
+
+def _is_users_own(phrase: list[str]) -> bool:
+    """As in "my script X", which uses the repository and is no part of it."""
+    return "my" in phrase and not USERS_CODE.isdisjoint(phrase)
+
+
+def _is_yet_to_come(clause: Clause, index: int) -> bool:
+    """As in "split X out of Y" and "X should be supported"."""
+    match clause.words[index + 1 : index + 4]:
+        case ["out" | "from", *_]:
+            return index == clause.start + 1 and clause.verb in ("split", "extract", "factor")
+        case ["should" | "must", "be", participle]:
+            return participle in WELCOMED
+    return False
 
 
 def _is_outside(mention: Mention, clause: Clause) -> bool:
@@ -186,7 +212,12 @@ def _after_preposition(clause: Clause, at: int, mention: Mention, previous: Ment
     names_part = not english.PART_NOUNS.isdisjoint(clause.words[:at])
     if noun in ("instead", "similar", "based", "favor", "favour", "compared", "according", "next"):
         return OTHER
-    if mention.is_path and creates and preposition in ("to", "in", "at", "under", "into"):
+    writes_tests = clause.verb in ("cover", "test")
+    if (
+        mention.is_path
+        and (creates or writes_tests)
+        and preposition in ("to", "in", "at", "under", "into")
+    ):
         # A file may be made to hold a function or a test, but not to hold an argument.
         whole = not english.CODE_NOUNS.isdisjoint(clause.words[:at]) or previous
         needs_host = clause.verb in ATTACHING and (names_part or preposition == "to")

@@ -51,9 +51,10 @@ def is_code(token: str) -> bool:
     stem, dot, ending = token.rpartition(".")
     if dot:
         return ending[:1].isalpha() and len(stem + ending) > 2  # but not "e.g"
-    has_hump = token[1:] != token[1:].lower()
-    is_acronym = token.removesuffix("s").isupper()
-    return token.isalnum() and token[0].isalpha() and has_hump and not is_acronym
+    word = token.removesuffix("'s")
+    has_hump = word[1:] != word[1:].lower()
+    is_acronym = word.removesuffix("s").isupper()
+    return word.isalnum() and word[0].isalpha() and has_hump and not is_acronym
 
 
 class Clause:

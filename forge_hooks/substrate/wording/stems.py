@@ -6,14 +6,32 @@ import re
 
 from forge_hooks.substrate.wording import english
 
+SHORTEST = 3  # letters
 ENDINGS = ("ization", "izing", "ize", "ifie", "ify", "ation", "ing", "ion", "ie", "er", "ed")
 SYNONYMS = {
-    "str": "string", "text": "string", "dir": "directory", "folder": "directory", "fetch": "get",
-    "retrieve": "get", "delete": "remove", "strip": "remove", "drop": "remove", "make": "create",
-    "build": "create", "verify": "validate", "arg": "argument",
-    "param": "parameter", "len": "length", "num": "number", "env": "environment", "msg": "message",
-    "config": "configuration", "err": "error", "ext": "extension", "app": "application",
-}  # fmt: skip
+    "app": "application",
+    "arg": "argument",
+    "build": "create",
+    "config": "configuration",
+    "delete": "remove",
+    "dir": "directory",
+    "drop": "remove",
+    "env": "environment",
+    "err": "error",
+    "ext": "extension",
+    "fetch": "get",
+    "folder": "directory",
+    "len": "length",
+    "make": "create",
+    "msg": "message",
+    "num": "number",
+    "param": "parameter",
+    "retrieve": "get",
+    "str": "string",
+    "strip": "remove",
+    "text": "string",
+    "verify": "validate",
+}
 
 
 def parts(text: str) -> list[str]:
@@ -31,12 +49,17 @@ def spellings(wanted: set[str]) -> set[str]:
 
 
 def stem(word: str) -> str:
-    word = word if len(word) < 4 or word.endswith("ss") else word.removesuffix("s")
+    """Short words are left whole, so that they stay apart."""
+    if len(word) > SHORTEST and not word.endswith("ss"):
+        word = word.removesuffix("s")
     word = SYNONYMS.get(word, word)
     for ending in ENDINGS:
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
+        if word.endswith(ending) and len(word) - len(ending) >= SHORTEST:
             word = word.removesuffix(ending)
             break
-    word = word.removesuffix("ate") if len(word) > 6 else word
-    word = word.rstrip("ey") if len(word) > 3 else word
-    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
+    if len(word) - len("ate") > SHORTEST:
+        word = word.removesuffix("ate")
+    if len(word) > SHORTEST:
+        word = word.rstrip("ey")
+    is_doubled = len(word) > SHORTEST and word[-1] == word[-2]  # as "stopping" leaves it
+    return word[:-1] if is_doubled else word

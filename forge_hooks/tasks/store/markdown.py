@@ -53,7 +53,7 @@ def prose(text: str) -> Iterator[str]:
 
 def title(text: str) -> str:
     headings = (heading(line.strip()) for line in prose(text))
-    return next((words for level, words in headings if level == 1), "")
+    return next((" ".join(words.split()) for level, words in headings if level == 1), "")
 
 
 def fields(text: str) -> dict[str, str]:
