@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any
 
-from forge_hooks.core.documents import load_object
+from forge_hooks.core.documents import check_version, load_object
 from forge_hooks.core.errors import BadInput
 from forge_hooks.ui import colour
 from forge_hooks.ui.colour import Colour, same_hue
@@ -56,8 +56,7 @@ class Fingerprint:
     def parse(cls, content: bytes) -> Fingerprint:
         """The saved reference."""
         document, found = load_object(content, REFERENCE), cls()
-        if (version := document.get("version")) != VERSION:
-            raise BadInput(f"{REFERENCE} has format version {version!r}, and we read {VERSION}")
+        check_version(document.get("version"), VERSION, REFERENCE)
         for facet, kind in FACETS.items():
             if not isinstance(items := document.get(facet, []), list):
                 raise BadInput(f"{REFERENCE}: {facet} must be a list")

@@ -11,7 +11,7 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.config import find_home
 from forge_hooks.core.errors import BadInput
-from forge_hooks.core.git import Repository, names
+from forge_hooks.core.git import Repository
 from forge_hooks.core.paths import kind_of, matches, suffix
 from forge_hooks.core.root import find_root, relative_to
 from forge_hooks.ui import project, suffixes
@@ -73,7 +73,7 @@ class Workspace:
 
     def _listing(self, folder: str) -> list[str]:
         if find_root(folder):
-            return names(Repository(folder).git("ls-files", "-zco", "--exclude-standard"))
+            return Repository(folder).not_ignored()
         walk = os.walk(folder)
         return [
             os.path.relpath(f"{top}/{name}", folder) for top, _, files in walk for name in files

@@ -36,11 +36,13 @@ FIRES = {
         ("html", "<style>body {background: #888} main p {color: #777}</style><body><main><p>Hi"),
         ("html", "<style>.a { color: #ddd }</style><body><p class=a>Hi"),
         ("jsx", '<div className="flex bg-white"><p className="text-gray-300">{a}</p></div>'),
+        ("jsx", '<p className="bg-white"><b className="bg-black/10 text-gray-400">Hi</b></p>'),
         ("jsx", '<b className="bg-blue-700 text-white hover:bg-blue-300">Hi</b>'),
     ],
     "warning low-contrast": [
         ("css", ".a { color: #888; background: #fff }"),  # it may be large
         ("css", ".a { color: #aaa }"),
+        ("jsx", '<b className="bg-transparent text-gray-400">On what?</b>'),
         ("css", ".a { background: #888 } .a p { color: #777 }"),
         ("css", ".a { color: #fff; background: #000 } .a:hover { background: #ccc }"),
         ("css", ":root { --card: #eee; --card-foreground: #999 }"),
@@ -95,6 +97,8 @@ QUIET = [
     ("html", "<body><table><tr style='color: #ccc'><td><tr><td>The next row"),
     ("svelte", '<dl class="bg-white text-gray-200">{#each rows as row}<Row />{/each}</dl>'),
     ("astro", "---\nconst tag = '<img src=a>';\n---\n<p>{/* <img> */}Hi</p>"),
+    ("css", "<% if (a) { %>\na { top: 0 }\n<% } %>"),
+    ("jsx", '<b className="absolute bg-black/30 text-white">On a picture</b>'),
     ("css", ".a:disabled { color: #ccc; background: #fff }"),
     ("css", ".a { color: #fff } .b { color: #999; background: url(dark.png) }"),
     ("css", ".a { color: var(--unknown); background: #888; *zoom: 1 }"),

@@ -13,7 +13,7 @@ from forge_hooks.core.documents import Malformed
 from forge_hooks.core.paths import suffix
 from forge_hooks.ui import selectors
 from forge_hooks.ui.model import COMPUTED, DARK, MIXIN, Declaration, Place, Rule, Source
-from forge_hooks.ui.read import tailwind
+from forge_hooks.ui.read import tailwind, templates
 from forge_hooks.ui.values import tokens
 from forge_hooks.ui.values.tokens import Token
 
@@ -29,7 +29,10 @@ NOT_STYLES = ("font-face", "property", "page", "counter-style", "function", "uti
 
 
 def read(source: Source, text: str) -> None:
-    read_block(source, text, is_plain=suffix(source.path) == ".css", first_line=1)
+    is_plain = suffix(source.path) == ".css"
+    if is_plain and (masked := templates.without_tags(text)) != text:  # a template that writes CSS
+        text, is_plain = masked, False
+    read_block(source, text, is_plain=is_plain, first_line=1)
 
 
 def read_block(source: Source, text: str, *, is_plain: bool, first_line: int) -> None:

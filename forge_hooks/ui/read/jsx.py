@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 
 from tree_sitter import Node
 
@@ -13,14 +14,19 @@ from forge_hooks.ui.read import script, tailwind
 from forge_hooks.ui.read.script import literal, place_of
 
 CLASS_JOINERS = ("cn", "clsx", "cx", "classNames", "classnames", "twMerge", "twJoin", "cva", "tv")
+CLUE = rf"<|\b(?:{'|'.join(CLASS_JOINERS)})\b"
 RENAMED = {"classname": "class", "htmlfor": "for"}
 UNITLESS = ("font-weight", "opacity", "line-height")
 
 
 def read(source: Source, text: str) -> None:
+    # Most of a script is logic, and a text search tells which nodes need no visit.
+    clues = [found.start() for found in re.finditer(CLUE.encode(), text.encode())]
     pending: list[tuple[Node, Element | None]] = [(script.parse(source, text), None)]
     while pending:
         node, parent = pending.pop()
+        if bisect_left(clues, node.start_byte) == bisect_left(clues, node.end_byte):
+            continue
         if node.type in ("jsx_element", "jsx_self_closing_element"):
             parent = _element(source, node, parent) or parent
         elif node.type == "jsx_attribute" and _name(node) == "class":

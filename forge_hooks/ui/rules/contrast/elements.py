@@ -9,6 +9,7 @@ from forge_hooks.ui.design import Design
 from forge_hooks.ui.model import COMPUTED, DARK, Element, Rule, Source
 from forge_hooks.ui.read import tailwind
 from forge_hooks.ui.rules.contrast.pair import BODY_SIZE, Pair, Sureness
+from forge_hooks.ui.values import colours
 
 HAS_OWN_COLOURS = ("a", "button", "input", "select", "textarea", "option", "mark", "dialog")
 NEVER_SHOWN = ("head", "svg", "template", "noscript")
@@ -33,7 +34,7 @@ def _pair(
 ) -> Pair | None:
     element, *around = lineage
     styles = [cascade.style(element, scheme, state), *(cascade.style(e, scheme) for e in around)]
-    if (sureness := _sureness(cascade, lineage, styles)) is None:
+    if (sureness := _sureness(cascade, lineage, styles, scheme)) is None:
         return None
     # Whether `dark:` or `hover:` wins depends on Tailwind's setup.
     if scheme == DARK and (state or not _is_dark_aware(lineage)):
@@ -48,13 +49,15 @@ def _pair(
     return pair
 
 
-def _sureness(cascade: Cascade, lineage: list[Element], styles: list[Rule]) -> Sureness | None:
-    """Walk outwards until both colours are found. None where they cannot be known."""
+def _sureness(
+    cascade: Cascade, lineage: list[Element], styles: list[Rule], scheme: str
+) -> Sureness | None:
+    """Walk outwards to a text colour and an opaque background. None where none can be known."""
     has_ink = has_paper = False
     sureness = Sureness.CERTAIN
     for element, style in zip(lineage, styles, strict=True):
         has_ink = has_ink or bool(style.last("color"))
-        has_paper = has_paper or bool(style.last(*BACKGROUND))
+        has_paper = has_paper or _is_opaque(cascade, styles, style, scheme)
         if style.last(*EFFECTS):
             sureness = min(sureness, Sureness.LIKELY)
         if has_ink and has_paper:
@@ -67,6 +70,13 @@ def _sureness(cascade: Cascade, lineage: list[Element], styles: list[Rule]) -> S
     if cascade.sees_everything:
         return sureness
     return Sureness.GUESS if has_ink else None
+
+
+def _is_opaque(cascade: Cascade, styles: list[Rule], style: Rule, scheme: str) -> bool:
+    if not (paper := style.last(*BACKGROUND)):
+        return False
+    value = cascade.design.resolve(paper.value, cascade.source.path, scheme, *styles)
+    return colours.flatten([value]) is not None
 
 
 def _is_exempt(element: Element) -> bool:

@@ -74,7 +74,7 @@ class _Sheet:
 
     def _is_opaque(self, paper: Declaration, style: Rule) -> bool:
         value = self.design.resolve(paper.value, self.source.path, self.scheme, style)
-        return bool((found := colours.parse(value)) and found.alpha == 1)
+        return colours.flatten([value]) is not None
 
 
 def _token_pairs(style: Rule, selector: str, scheme: str) -> Iterator[Pair]:
