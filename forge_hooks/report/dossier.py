@@ -14,7 +14,7 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ADDED, DELETED, MODIFIED, RENAMED, ChangedFile
 from forge_hooks.core.paths import CODE, CODE_SUFFIXES, kind_of, suffix
 from forge_hooks.core.suites import ASIDE
-from forge_hooks.core.text import clip, decode, is_binary, plural
+from forge_hooks.core.text import clip, decode, is_binary
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, PASS
 from forge_hooks.gates import floor
 from forge_hooks.report import json
@@ -34,13 +34,17 @@ def dossier(change: Change, description: str) -> dict[str, Any]:
     deep = next((r.details for r in evidence.records(root, fingerprint) if r.deep), {})
     gates: dict[str, Any] = json.document(verdict)
     waived = {waiver["id"]: waiver for waiver in gates.get("waived", []) + deep.get("waived", [])}
-    leaking = {f["path"] for f in [*gates["findings"], *waived.values()] if _is_secret(f)}
+    leaking = {
+        redact(f.get("path")) for f in [*gates["findings"], *waived.values()] if _is_secret(f)
+    }
     statuses = (verdict.status, run and run.status)
     files = sorted(change.files, key=lambda file: (file.kind != CODE, file.path))
     facts = {
         "status": next((status for status in (FAIL, INCOMPLETE) if status in statuses), PASS),
         "repository": basename(root),
         "change": description,
+        "branch": change.repo.branch(),
+        "commit": change.repo.resolve("HEAD"),
         "when": signature(change.repo)["when"],
         "evidence": run and {key: getattr(run, key) for key in RUN_KEYS},
         "lenses": deep.get("lenses", []),
@@ -49,7 +53,8 @@ def dossier(change: Change, description: str) -> dict[str, Any]:
         "waived": list(waived.values()),
         "impact": _impact(change),
     }
-    return gates | dict(redact(facts)) | {"files": [_file(f, f.path in leaking) for f in files]}
+    listed = [_file(file, redact(file.path) in leaking) for file in files]
+    return gates | dict(redact(facts)) | {"files": listed}
 
 
 def _is_secret(finding: dict[str, Any]) -> bool:
@@ -59,7 +64,7 @@ def _is_secret(finding: dict[str, Any]) -> bool:
 def _file(file: ChangedFile, is_leaking: bool) -> dict[str, Any]:
     lines, unshown = list[dict[str, Any]](), ""
     if not file.added:
-        unshown = "it adds none"
+        unshown = "it has no new lines"
     elif suffix(file.path) not in CODE_SUFFIXES:  # settings and data hold secrets of any shape
         unshown = "it is not code"
     elif file.content is None or is_binary(file.content):
@@ -95,25 +100,22 @@ def _impact(change: Change) -> dict[str, Any] | None:
         return None
     impact, origins = Impact(atlas, targets), {target.path for target in targets}
     tests = set(impact.tests)
-
-    def reached(path: str) -> dict[str, Any]:
-        file, reason = {"path": path, "test": path in tests}, impact.reason(path)
-        if isinstance(reason, str):  # no chain of uses is known
-            return file | {"distance": None, "through": None, "why": reason}
-        hops = (hop.used.path for hop in reason)
-        between = list(dict.fromkeys(hop for hop in hops if hop != path and hop not in origins))
-        why = plural(len(between) + 1, "step") if between else "direct"
-        return file | {
-            "distance": len(between) + 1,
-            "through": next(iter(between), None),
-            "why": why,
-        }
-
     paths = [path for path in dict.fromkeys(impact.tests + impact.files) if path not in origins]
     # Samples and test helpers use everything, and would crowd out the product's own code.
     paths.sort(key=lambda path: path not in tests and not _is_product(path, change))
-    files = list(map(reached, paths))
+    files = [{"path": p, "test": p in tests, **_route(impact, p, origins)} for p in paths]
     return {"files": files, "complete": impact.complete, "mermaid": as_mermaid(impact)}
+
+
+def _route(impact: Impact, path: str, origins: set[str]) -> dict[str, Any]:
+    """How many files away from the change this one is, and the first of those between."""
+    if isinstance(reason := impact.reason(path), str):  # no chain of uses is known
+        return {"distance": None, "through": None, "why": reason}
+    hops = dict.fromkeys(hop.used.path for hop in reason)
+    between = [hop for hop in hops if hop != path and hop not in origins]
+    if not between:
+        return {"distance": 1, "through": None, "why": "uses it directly"}
+    return {"distance": len(between) + 1, "through": between[0], "why": f"through {between[0]}"}
 
 
 def _is_product(path: str, change: Change) -> bool:

@@ -10,6 +10,8 @@ from forge_hooks.report.pages import (
     Block,
     Cell,
     Code,
+    Figure,
+    Line,
     Listing,
     Page,
     Radius,
@@ -27,42 +29,50 @@ AS_CODE = re.compile(
 
 
 def render(page: Page) -> str:
-    kept, room, is_cut = [], LIMIT, False
-    for part in _parts(page):
-        if len(part) <= room:
-            kept.append(part)
-            room -= len(part) + 2
-        else:
-            is_cut = True
-    return "\n\n".join(kept + [LEFT_OUT] * is_cut)
+    parts = list(_parts(page))
+    excess = sum(len(part) + 2 for part in parts) - LIMIT
+    if excess <= 0:
+        return "\n\n".join(parts)
+    # The longest go first, so that a large diff never crowds out a finding or a waiver.
+    for longest in sorted(range(len(parts)), key=lambda at: (len(parts[at]), at), reverse=True):
+        excess -= len(parts[longest]) + 2
+        parts[longest] = ""
+        if excess <= 0:
+            break
+    return "\n\n".join([*filter(None, parts), LEFT_OUT])
 
 
 def _parts(page: Page) -> Iterator[str]:
     yield f"## {_text(page.title)}" + (f": {page.status}" if page.status else "")
     yield _text(page.subtitle)
-    yield "\n".join(
-        f"- {figure.label}: **{figure.value}**" + f" ({figure.detail})" * bool(figure.detail)
-        for figure in page.figures
-    )
+    yield "\n".join(map(_figure, page.figures))
     yield from (f"> {_text(caution)}" for caution in page.cautions)
     for section in page.sections:
         yield f"### {section.title}"
         yield from map(_block, section.blocks)
 
 
+def _figure(figure: Figure) -> str:
+    detail = f" ({_text(figure.detail)})" if figure.detail else ""
+    return f"- {figure.label}: **{_text(figure.value)}**{detail}"
+
+
 def _block(block: Block) -> str:
     match block:
         case Table():
-            rows = [_row(block.header), "|---" * len(block.header) + "|", *map(_row, block.rows)]
-            return "\n".join(rows)
+            rule = "|---" * len(block.header) + "|"
+            return "\n".join([_row(block.header), rule, *map(_row, block.rows)])
         case Remark():
             words = (_cell(block.severity), _code(block.place), _text(block.message))
-            fix = f"\n  - Fix: {_text(block.fix)}" * bool(block.fix)
-            return " ".join(filter(None, ["-", *words, _code(block.rule)])) + fix
+            item = " ".join(filter(None, ["-", *words, _code(block.rule)]))
+            return f"{item}\n  - Fix: {_text(block.fix)}" if block.fix else item
         case Listing():
-            return f"{_code(block.path)}: {block.summary}\n\n{_folded('Lines', _diff(block))}"
-        case Radius():
-            return _folded("Diagram", _fenced("mermaid", block.mermaid))
+            lines = _folded("Lines", _diff(block), is_open=block.has_faults)
+            return f"{_code(block.path)}: {block.summary}\n\n{lines}"
+        case Radius():  # the table is for wherever Mermaid is not drawn
+            rows = [[Code(file["path"]), file["why"]] for file in block.files]
+            table, diagram = _block(Table(["File", "How"], rows)), _fenced("mermaid", block.mermaid)
+            return f"{table}\n\n{_folded('Diagram', diagram)}"
     return _text(block)
 
 
@@ -73,21 +83,26 @@ def _row(cells: Sequence[Cell]) -> str:
 
 def _cell(cell: Cell) -> str:
     if isinstance(cell, Status):
-        return f"**{_text(cell)}**"
+        return f"**{_text(cell.words)}**"
     return _code(cell) if isinstance(cell, Code) else _text(str(cell))
 
 
 def _diff(listing: Listing) -> str:
-    lines = []
-    for line in listing.lines:
-        lines.append(f"{'+' if line.added else ' '}{line.number:5} {line.text}")
-        notes = ["no test runs this line"] * (line.covered is False) + list(line.notes)
-        lines += [f"!      ^ {note}" for note in notes]
-    return _fenced("diff", "\n".join(map(printable, lines)))
+    hunks = ("\n".join(map(_line, hunk)) for hunk in listing.hunks())
+    return _fenced("diff", "\n   ...\n".join(hunks))
 
 
-def _folded(summary: str, content: str) -> str:
-    return f"<details><summary>{summary}</summary>\n\n{content}\n\n</details>"
+def _line(line: Line) -> str:
+    notes = [f"{note.label}: {note.text}" for note in line.notes]
+    if line.covered is False:
+        notes.insert(0, "No test runs this line")
+    code = f"{'+' if line.added else ' '}{line.number:5} {line.text}"
+    return "\n".join(map(printable, [code, *(f"!      ^ {note}" for note in notes)]))
+
+
+def _folded(summary: str, content: str, *, is_open: bool = False) -> str:
+    opening = "<details open>" if is_open else "<details>"
+    return f"{opening}<summary>{summary}</summary>\n\n{content}\n\n</details>"
 
 
 def _text(text: str) -> str:
@@ -102,7 +117,7 @@ def _text(text: str) -> str:
 
 
 def _code(text: str) -> str:
-    ticks, pad = _ticks(text, 1), " " * ("`" in text)
+    ticks, pad = _ticks(text, 1), " " if "`" in text else ""
     return text and f"{ticks}{pad}{printable(text)}{pad}{ticks}"
 
 

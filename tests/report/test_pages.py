@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from forge_hooks.report import markdown
-from forge_hooks.report.pages import Code, Line, Listing, Page, Remark, Status, Table
+from forge_hooks.report.pages import Code, Line, Listing, Note, Page, Radius, Remark, Status, Table
 from forge_hooks.ui.visual.browser import launch
 from tests.scratch import fake_token, need
 
@@ -76,6 +76,20 @@ def test_no_format_holds_a_secret(shop):
         assert old not in text and new not in text and "pin=" not in text
 
 
+def test_a_leaking_file_with_a_secret_in_its_name_shows_no_lines(shop):
+    name = fake_token(1)
+    shop.write({f"{name}.py": f'A = "{fake_token(2)}"\nPIN = 7351\n'})
+    text = shop.forge("report", "--json").stdout
+    assert "may hold a secret" in text and name not in text and "PIN" not in text
+
+
+def test_a_finding_stands_at_its_line_and_the_page_names_its_commit(shop):
+    shop.git("switch", "-c", "<b>@team")
+    text = shop.write({"a.py": "gone()\n"}).forge("report", "--format", "markdown").stdout
+    assert "+    1 gone()\n!      ^ Error: gone is not defined" in text
+    assert f"`<b>@team` at `{shop.git('rev-parse', 'HEAD')[:10]}`" in text
+
+
 def test_the_subject_is_the_work_tree_the_index_or_a_range(shop):
     base = shop.git("rev-parse", "HEAD")
     shop.commit({"committed.py": "A = 1\n"})
@@ -104,7 +118,8 @@ def shape(text):
         f"{text} word",
         Table(["a", "b"], [[text, Code(text)]]),
         Remark(Status("error"), text, text, "rule", f"word {text}"),
-        Listing(text, "added", [Line(1, text, True)]),
+        Listing(text, "added", [Line(1, text, True, notes=[Note("Error", text, "bad")])]),
+        Radius([{"path": text, "why": f"word {text}"}], "flowchart LR"),
     )
     tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(markdown.render(page))
     inline = [child for token in tokens for child in token.children or ()]
@@ -125,5 +140,7 @@ def test_text_never_becomes_markdown(text):
 
 @pytest.mark.parametrize(("files", "is_cut"), [(2, False), (200, True)])
 def test_markdown_fits_in_a_comment(files, is_cut):
-    text = markdown.render(page_of(*[Listing("a.py", "", [Line(1, "x" * 999, True)])] * files))
+    listings = [Listing("a.py", "", [Line(1, "x" * 999, True)])] * files
+    text = markdown.render(page_of(*listings, Table(["Reason"], [["a waiver " * 100]])))
+    assert "a waiver" in text
     assert len(text) < 65_536 and text.endswith(markdown.LEFT_OUT) == is_cut

@@ -15,6 +15,7 @@ from forge_hooks.report.pages import (
     Figure,
     Line,
     Listing,
+    Note,
     Page,
     Radius,
     Rate,
@@ -30,7 +31,8 @@ HEAD = Markup(
     '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
     f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">'
 )
-COVERAGE = {True: "run", False: "not run", None: ""}
+# The class and the label of a new line, by whether a test ran it.
+COVERAGE = {True: ("covered", "run"), False: ("missed", "not run"), None: ("added", "")}
 
 
 def render(page: Page) -> str:
@@ -38,7 +40,7 @@ def render(page: Page) -> str:
     heading = tag("h1", page.title), _status(page.status) if page.status else ""
     body = tag(
         "body",
-        tag("header", tag("div", *heading, class_="heading"), tag("p", page.subtitle)),
+        tag("header", tag("div", *heading, class_="heading"), tag("p", *_prose(page.subtitle))),
         tag(
             "main",
             tag("dl", *map(_figure, page.figures), class_="figures"),
@@ -102,7 +104,7 @@ def _rate(rate: Rate) -> Markup:
 
 
 def _status(status: Status) -> Markup:
-    return tag("span", status.replace("_", " "), class_=f"status {status.tone}")
+    return tag("span", status.words, class_=f"status {status.tone}")
 
 
 def _remark(remark: Remark) -> Markup:
@@ -118,22 +120,25 @@ def _remark(remark: Remark) -> Markup:
 
 def _listing(listing: Listing) -> Markup:
     summary = tag("summary", tag("code", listing.path), " ", tag("small", listing.summary))
-    numbers = {line.number for line in listing.lines}
-    lines = (_line(line, follows=line.number - 1 in numbers) for line in listing.lines)
-    return tag("details", summary, *lines, open="")
+    hunks = (tag("div", *map(_line, hunk), class_="hunk") for hunk in listing.hunks())
+    return tag("details", summary, *hunks, open="")
 
 
-def _line(line: Line, *, follows: bool) -> Markup:
-    kinds = {"line": True, "added": line.added, "missed": line.covered is False, "gap": not follows}
+def _line(line: Line) -> Markup:
+    kind, coverage = COVERAGE[line.covered]
     return tag(
         "div",
         tag("span", str(line.number), class_="number"),
-        tag("span", "+" * line.added, class_="sign"),
+        tag("span", "+" if line.added else "", class_="sign"),
         tag("code", line.text),
-        tag("span", COVERAGE[line.covered], class_="coverage"),
-        *(tag("p", tag("b", "Mutant: "), *_prose(note), class_="note") for note in line.notes),
-        class_=" ".join(kind for kind, applies in kinds.items() if applies),
+        tag("span", coverage, class_="coverage"),
+        *map(_note, line.notes),
+        class_=f"line {kind}" if line.added else "line",
     )
+
+
+def _note(note: Note) -> Markup:
+    return tag("p", tag("b", f"{note.label}: "), *_prose(note.text), class_=f"note {note.tone}")
 
 
 def _prose(text: str) -> list[str]:

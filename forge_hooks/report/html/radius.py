@@ -12,6 +12,10 @@ File = Mapping[str, Any]
 RINGS = (92, 136, 180)  # the last also holds all that lies beyond it, or at no known distance
 SIZE, DOT, CENTRE = 400, 13, 38
 FEWEST_PLACES = 16  # around the circle
+LEGEND = (
+    "Filled dots are code, and hollow ones tests. Each ring is one file further from the change. "
+    "A dashed line is a link other than a chain of calls or imports, and has no distance."
+)
 
 
 def picture(files: Sequence[File]) -> Markup:
@@ -22,7 +26,7 @@ def picture(files: Sequence[File]) -> Markup:
     drawing = tag(
         "svg",
         *(tag("circle", r=radius, class_="ring") for radius in reversed(RINGS)),
-        *(_edge(points.get(file["through"], (0, 0)), points[file["path"]]) for file in ordered),
+        *(_edge(file, points) for file in ordered),
         tag("g", tag("circle", r=CENTRE), tag("text", "change"), class_="centre"),
         *(_dot(file, number, points[file["path"]]) for number, file in enumerate(ordered, 1)),
         viewBox=f"{-SIZE // 2} {-SIZE // 2} {SIZE} {SIZE}",
@@ -30,7 +34,7 @@ def picture(files: Sequence[File]) -> Markup:
         aria_label="The files in the list, in rings by their distance from the change",
     )
     names = (_entry(file, number) for number, file in enumerate(ordered, 1))
-    return tag("figure", drawing, tag("ol", *names), class_="radius")
+    return tag("figure", drawing, tag("ol", *names), tag("figcaption", LEGEND), class_="radius")
 
 
 def _parent(files: Sequence[File], file: File) -> File | None:
@@ -66,8 +70,9 @@ def _point(file: File, turn: float) -> tuple[int, int]:
     return round(radius * sin(tau * turn)), round(-radius * cos(tau * turn))
 
 
-def _edge(start: tuple[int, int], end: tuple[int, int]) -> Markup:
-    return tag("line", x1=start[0], y1=start[1], x2=end[0], y2=end[1])
+def _edge(file: File, points: Mapping[str, tuple[int, int]]) -> Markup:
+    (x1, y1), (x2, y2) = points.get(file["through"], (0, 0)), points[file["path"]]
+    return tag("line", x1=x1, y1=y1, x2=x2, y2=y2, class_="use" if file["distance"] else "other")
 
 
 def _dot(file: File, number: int, point: tuple[int, int]) -> Markup:
@@ -77,8 +82,7 @@ def _dot(file: File, number: int, point: tuple[int, int]) -> Markup:
 
 def _entry(file: File, number: int) -> Markup:
     dot = tag("span", str(number), class_=f"dot {_kind(file)}")
-    how = tag("small", f"{_kind(file)}, {file['why']}")
-    return tag("li", dot, tag("span", tag("code", file["path"]), " ", how))
+    return tag("li", dot, tag("span", tag("code", file["path"]), tag("small", file["why"])))
 
 
 def _kind(file: File) -> str:

@@ -10,11 +10,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from forge_hooks.core.text import plural
+from forge_hooks.core.verdict import ERROR, FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, WARNING
+
 GOOD, BAD, UNSURE, QUIET = "good", "bad", "unsure", "quiet"
 TONES = {
-    "PASS": GOOD, "FAIL": BAD, "error": BAD, "INCOMPLETE": UNSURE, "NOT_CONFIGURED": UNSURE,
-    "warning": UNSURE,
-}  # fmt: skip
+    PASS: GOOD,
+    FAIL: BAD,
+    ERROR: BAD,
+    WARNING: UNSURE,
+    INCOMPLETE: UNSURE,
+    NOT_CONFIGURED: UNSURE,
+}
 
 
 class Code(str):
@@ -23,6 +30,10 @@ class Code(str):
 
 class Status(str):
     """A status or a severity."""
+
+    @property
+    def words(self) -> str:
+        return self.replace("_", " ")
 
     @property
     def tone(self) -> str:
@@ -80,12 +91,21 @@ class Remark:
 
 
 @dataclass
+class Note:
+    """What is wrong at one line of a listing."""
+
+    label: str
+    text: str
+    tone: str
+
+
+@dataclass
 class Line:
     number: int
     text: str
     added: bool
     covered: bool | None = None  # None where it was not measured
-    notes: Sequence[str] = ()
+    notes: Sequence[Note] = ()
 
 
 @dataclass
@@ -93,6 +113,19 @@ class Listing:
     path: str
     summary: str
     lines: Sequence[Line]
+
+    @property
+    def has_faults(self) -> bool:
+        return any(line.notes or line.covered is False for line in self.lines)
+
+    def hunks(self) -> list[list[Line]]:
+        """The runs of lines that follow one another."""
+        hunks: list[list[Line]] = []
+        for line in self.lines:
+            if not hunks or hunks[-1][-1].number != line.number - 1:
+                hunks.append([])
+            hunks[-1].append(line)
+        return hunks
 
 
 @dataclass
@@ -129,6 +162,12 @@ class Page:
 
 def place(item: Mapping[str, Any]) -> Code:
     return Code((item.get("path") or "") + (f":{item['line']}" if item.get("line") else ""))
+
+
+def left_out(items: Sequence[object], most: int, noun: str) -> list[str]:
+    """A paragraph about the items past the first `most`, if there are any."""
+    more = len(items) - most
+    return [f"`--json` lists {plural(more, f'more {noun}')}."] if more > 0 else []
 
 
 def moment(when: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from forge_hooks.core.text import clip, plural
+from forge_hooks.core.text import clip
 from forge_hooks.core.verdict import ERROR, PASS, WARNING
 from forge_hooks.report.pages import (
     GOOD,
@@ -18,6 +18,7 @@ from forge_hooks.report.pages import (
     Remark,
     Status,
     Table,
+    left_out,
     moment,
     place,
 )
@@ -25,7 +26,7 @@ from forge_hooks.report.pages import (
 Report = Mapping[str, Any]
 MOST_MISSES, UNMEASURED = 25, "not measured"
 LIMITS = (
-    "Each rate comes with its count and a 95% interval. The faults are small and mechanical, so "
+    "Each rate comes with its count and its 95% interval. The faults are small and mechanical, so "
     "the rates hold for faults of these kinds, and not for every mistake that an agent can make."
 )
 
@@ -56,28 +57,29 @@ def _figures(report: Report) -> list[Figure]:
         if rate := counted and Rate(**counted):
             figures.append(Figure(label, rate.percent, rate.basis, UNSURE if rate.count else GOOD))
     if latency := report["latency"]:
-        detail = f"median of {latency['commits']}; 9 in 10 within {latency['p90_ms']:,} ms"
+        detail = f"median of {latency['commits']} commits; 9 in 10 within {latency['p90_ms']:,} ms"
         figures.append(Figure("Time added to a commit", f"{latency['median_ms']:,} ms", detail))
     return figures
 
 
 def _catches(report: Report) -> list[Block]:
-    def gates(found: Report) -> str:
-        shares = [f"{gate} {rate['count']}" for gate, rate in found["by_gate"].items()]
-        warned = [f"{found['warned']} more warned of"] * bool(found["warned"])
-        return ", ".join(shares + warned) or "none"
-
     if not (kinds := report["kinds"]):
         return []
     columns = {"Gates caught": "gates", "Tests caught": "tests", "Missed": "missed"}
     if not report["tests"]:
         del columns["Tests caught"]
     rows = [
-        [_words(kind), *(_rate(found[key]) for key in columns.values()), gates(found)]
+        [_words(kind), *(_rate(found[key]) for key in columns.values()), _by_gate(found)]
         for kind, found in kinds.items()
     ]
     suites = [f"The tests: `{s['command']}` ({s['seconds']:g} s)." for s in report["tests"]]
     return [Table(["Fault", *columns, "By gate"], rows), LIMITS, *suites]
+
+
+def _by_gate(found: Report) -> str:
+    caught = ", ".join(f"{gate} {rate['count']}" for gate, rate in found["by_gate"].items())
+    warned = f"; {found['warned']} drew only a warning" if found["warned"] else ""
+    return (caught or "none") + warned
 
 
 def _history(history: Report) -> list[Block]:
@@ -107,8 +109,7 @@ def _misses(report: Report) -> list[Block]:
     misses = [f for f in report["faults"] if not f["refused_by"] and f["tests"] is tests_said]
     misses.sort(key=lambda fault: list(report["kinds"]).index(fault["kind"]))
     rows = [[_words(f["kind"]), place(f), f["what"]] for f in misses[:MOST_MISSES]]
-    more = len(misses) - len(rows)
-    rest = [f"`--json` lists {plural(more, 'other')}."] * bool(more)
+    rest = left_out(misses, MOST_MISSES, "fault")
     return [Table(["Fault", "Place", "What was planted"], rows), *rest] if rows else []
 
 

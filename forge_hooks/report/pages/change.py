@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from forge_hooks.core.text import plural
-from forge_hooks.core.verdict import ERROR, WARNING
+from forge_hooks.core.verdict import ERROR, FAIL, PASS, WARNING
+from forge_hooks.gates.floor import GATES
 from forge_hooks.report.pages import (
     BAD,
     GOOD,
@@ -17,11 +19,13 @@ from forge_hooks.report.pages import (
     Figure,
     Line,
     Listing,
+    Note,
     Page,
     Radius,
     Remark,
     Status,
     Table,
+    left_out,
     moment,
     place,
 )
@@ -29,20 +33,16 @@ from forge_hooks.report.pages import (
 Report = Mapping[str, Any]
 MOST_FINDINGS, MOST_FILES, MOST_DRAWN = 100, 100, 10
 WORST_FIRST = (BAD, UNSURE, GOOD, QUIET)
+IDLE = "NOT_APPLICABLE"
+NO_CHANGE = "Nothing has changed. `--base REF` reports on a branch."
 NO_RUN = "No test run is on record for exactly this code. `forge verify --deep` makes one."
 NO_LENSES = "`forge verify --deep` adds the lenses, coverage and mutants."
 
 
 def page(report: Report) -> Page:
-    files = plural(len(report["files"]), "file")
-    empty = [] if report["files"] else ["nothing has changed; `--base REF` reports on a branch"]
-    result = Page(
-        f"Change to {report['repository']}",
-        f"{report['change']}, {files}, {moment(report['when'])}",
-        Status(report["status"]),
-        _figures(report),
-        report.get("incomplete", []) + empty,
-    )
+    cautions = report.get("incomplete", []) + ([] if report["files"] else [NO_CHANGE])
+    title, status = f"Change to {report['repository']}", Status(report["status"])
+    result = Page(title, _subtitle(report), status, _figures(report), cautions)
     result.add("Findings", _findings(report["findings"]))
     result.add("Evidence", _evidence(report))
     result.add("Changed lines", _files(report))
@@ -51,24 +51,45 @@ def page(report: Report) -> Page:
     return result
 
 
+def _subtitle(report: Report) -> str:
+    parts = [report["change"], plural(len(report["files"]), "file")]
+    if report["commit"]:
+        parts.append(f"`{report['branch'] or 'HEAD'}` at `{report['commit'][:10]}`")
+    return ", ".join([*parts, moment(report["when"])])
+
+
 def _figures(report: Report) -> list[Figure]:
-    severities = [finding["severity"] for finding in report["findings"]]
-    errors, warnings = severities.count(ERROR), severities.count(WARNING)
-    tone = BAD if errors else UNSURE if report.get("incomplete") else GOOD
-    figures = [Figure("Gates", plural(errors, "error"), plural(warnings, "warning"), tone)]
+    figures = [_gates_figure(report)]
     if run := report["evidence"]:
         status = Status(run["tests_status"])
-        figures.append(Figure("Tests", status, _counts(run["counts"]), status.tone))
+        figures.append(Figure("Tests", status.words, _counts(run["counts"]), status.tone))
     else:
         figures.append(Figure("Tests", "not run", "on exactly this code", UNSURE))
+    if lenses := [lens for lens in report["lenses"] if lens["status"] != IDLE]:
+        figures.append(_lenses_figure([lens["status"] for lens in lenses]))
     if measured := report["coverage"].values():
         run, missed = (sum(len(file[key]) for file in measured) for key in ("covered", "missed"))
         figures.append(_share("Changed lines run", run, run + missed, "by a test"))
-    if (mutants := report["mutants"]) and mutants["tried"]:
-        caught, left = mutants["tried"] - len(mutants["survivors"]), len(mutants["survivors"])
-        detail = f"{left} survived, {mutants['planned'] - mutants['tried']} not tried"
-        figures.append(_share("Mutants caught", caught, mutants["tried"], detail))
+    if (mutants := report["mutants"]) and (tried := mutants["tried"]):
+        left, untried = len(mutants["survivors"]), mutants["planned"] - tried
+        detail = _counts({"survived": left, "not tried": untried}) or "none survived"
+        figures.append(_share("Mutants caught", tried - left, tried, detail))
     return figures
+
+
+def _gates_figure(report: Report) -> Figure:
+    severities = [finding["severity"] for finding in report["findings"]]
+    errors, warnings = severities.count(ERROR), plural(severities.count(WARNING), "warning")
+    if report.get("incomplete") and not errors:
+        return Figure("Gates", "unfinished", warnings, UNSURE)
+    return Figure("Gates", plural(errors, "error"), warnings, BAD if errors else GOOD)
+
+
+def _lenses_figure(statuses: list[str]) -> Figure:
+    passed, failed = statuses.count(PASS), statuses.count(FAIL)
+    detail = _counts({"failed": failed, "gave no answer": len(statuses) - passed - failed})
+    figure = _share("Lenses passed", passed, len(statuses), detail or "in the deep run")
+    return replace(figure, tone=BAD) if failed else figure
 
 
 def _share(label: str, count: int, total: int, detail: str) -> Figure:
@@ -84,60 +105,70 @@ def _findings(findings: list[Report]) -> list[Block]:
         rule = f"{found['gate']}/{found['rule']} {found['id']}"
         return Remark(Status(found["severity"]), place(found), found["message"], rule, found["fix"])
 
-    return [*map(remark, findings[:MOST_FINDINGS]), *_more(findings, MOST_FINDINGS, "finding")]
+    return [*map(remark, findings[:MOST_FINDINGS]), *left_out(findings, MOST_FINDINGS, "finding")]
 
 
 def _evidence(report: Report) -> list[Block]:
     if not (run := report["evidence"]):
         return [NO_RUN]
-    row = [Status(run["status"]), Code(run["command"]), run["by"], moment(run["when"])]
-    blocks: list[Block] = [Table(["Run", "Command", "By", "When"], [row])]
+    row = [Status(run["tests_status"]), Code(run["command"]), run["by"], moment(run["when"])]
+    blocks: list[Block] = [Table(["Tests", "Command", "By", "When"], [row])]
+    blocks += _lenses(report["lenses"])
     if run["causes"]:
-        blocks.append(Table(["Why it did not pass"], [[cause] for cause in run["causes"]]))
-    return blocks + (_lenses(report["lenses"]) or [NO_LENSES])
+        blocks.append(Table(["Why the run did not pass"], [[cause] for cause in run["causes"]]))
+    return blocks if report["lenses"] else [*blocks, NO_LENSES]
 
 
 def _lenses(lenses: list[Report]) -> list[Block]:
-    """Those that failed come first, and those with nothing to look at share one line."""
-    idle = [lens["name"] for lens in lenses if lens["status"] == "NOT_APPLICABLE"]
+    """Those that failed come first. Static gates that passed share a line, as idle lenses do."""
+    idle = [lens["name"] for lens in lenses if lens["status"] == IDLE]
+    clean = [lens["name"] for lens in lenses if lens["status"] == PASS and lens["name"] in GATES]
     rows = [
         [lens["name"], Status(lens["status"]), lens["evidence"]]
         for lens in sorted(lenses, key=lambda lens: WORST_FIRST.index(Status(lens["status"]).tone))
-        if lens["name"] not in idle
+        if lens["name"] not in idle + clean
     ]
     blocks: list[Block] = [Table(["Lens", "Status", "Evidence"], rows)] if rows else []
-    return blocks + ([f"Nothing to look at for: {', '.join(idle)}."] if idle else [])
+    groups = {"Gates that passed": clean, "Lenses with nothing to look at": idle}
+    return blocks + [f"{title}: {', '.join(names)}." for title, names in groups.items() if names]
 
 
 def _files(report: Report) -> list[Block]:
     files = report["files"][:MOST_FILES]
-    rest = [[Code(f["path"]), f["status"], f["unshown"]] for f in files if not f["lines"]]
-    return [
-        *(_listing(report, file) for file in files if file["lines"]),
-        *([Table(["File", "Change", "Why no lines are shown"], rest)] if rest else []),
-        *_more(report["files"], MOST_FILES, "file"),
-    ]
+    blocks: list[Block] = [_listing(report, file) for file in files if file["lines"]]
+    if rest := [[Code(f["path"]), f["status"], f["unshown"]] for f in files if not f["lines"]]:
+        blocks.append(Table(["File", "Change", "Not shown because"], rest))
+    return [*blocks, *left_out(report["files"], MOST_FILES, "file")]
 
 
 def _listing(report: Report, file: Report) -> Listing:
-    path, notes = file["path"], dict[int, list[str]]()
+    path = file["path"]
     coverage = report["coverage"].get(path, {"covered": [], "missed": []})
     run = dict.fromkeys(coverage["covered"], True) | dict.fromkeys(coverage["missed"], False)
     survivors = [m for m in (report["mutants"] or {}).get("survivors", ()) if m["path"] == path]
-    for mutant in survivors:
-        note = f"no test failed when `{mutant['before']}` became `{mutant['after']}`"
-        notes.setdefault(mutant["line"], []).append(note)
+    notes = _notes([found for found in report["findings"] if found["path"] == path], survivors)
     lines = [
         Line(**line, covered=run.get(line["number"]), notes=notes.get(line["number"], ()))
         for line in file["lines"]
     ]
-    summary = [
-        file["status"],
-        f"{len(coverage['covered'])} of {plural(len(run), 'line')} run" * bool(run),
-        plural(len(survivors), "surviving mutant") * bool(survivors),
-        file["unshown"],
-    ]
-    return Listing(path, ", ".join(filter(None, summary)), lines)
+    summary = [file["status"]]
+    if run:
+        summary.append(f"{len(coverage['covered'])} of {plural(len(run), 'line')} run")
+    if survivors:
+        summary.append(plural(len(survivors), "surviving mutant"))
+    return Listing(path, ", ".join(filter(None, [*summary, file["unshown"]])), lines)
+
+
+def _notes(findings: list[Report], survivors: list[Report]) -> dict[int, list[Note]]:
+    notes: dict[int, list[Note]] = {}
+    for found in findings[:MOST_FINDINGS]:
+        severity = Status(found["severity"])
+        note = Note(severity.capitalize(), found["message"], severity.tone)
+        notes.setdefault(found["line"], []).append(note)
+    for mutant in survivors:
+        text = f"no test failed when `{mutant['before']}` became `{mutant['after']}`"
+        notes.setdefault(mutant["line"], []).append(Note("Mutant", text, UNSURE))
+    return notes
 
 
 def _radius(impact: Report) -> list[Block]:
@@ -145,10 +176,12 @@ def _radius(impact: Report) -> list[Block]:
         return ["No other file was found to depend on the changed code."]
     tests, others = ([file for file in files if file["test"] is wanted] for wanted in (True, False))
     drawn = others[:MOST_DRAWN] + tests[:MOST_DRAWN]
-    reach = f"The change reaches {plural(len(tests), 'test file')}"
-    reach += f" and {plural(len(others), 'other file')}."
-    reach += " The likeliest tests and the nearest code are drawn." * (len(files) > len(drawn))
-    reach += " The search stopped early, so there may be more." * (not impact["complete"])
+    counts = f"{plural(len(tests), 'test file')} and {plural(len(others), 'other file')}"
+    reach = f"The change reaches {counts}."
+    if len(files) > len(drawn):
+        reach += " The likeliest tests and the nearest code are shown."
+    if not impact["complete"]:
+        reach += " The search stopped early, so there may be more."
     return [reach, Radius(drawn, impact["mermaid"])]
 
 
@@ -158,7 +191,3 @@ def _waivers(waived: list[Report]) -> list[Block]:
         for w in waived
     ]
     return [Table(["Finding", "Rule", "File", "Reason"], rows)] if rows else []
-
-
-def _more(items: list[Report], most: int, noun: str) -> list[str]:
-    return [f"`--json` lists {plural(len(items) - most, f'more {noun}')}."] * (len(items) > most)
