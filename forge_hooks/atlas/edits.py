@@ -8,6 +8,7 @@ from forge_hooks.atlas import languages
 from forge_hooks.atlas.facts import FUNCTION, METHOD
 from forge_hooks.atlas.reading import blob_id, facts_of
 from forge_hooks.atlas.users import BUILTIN_MEMBERS, spelled_as
+from forge_hooks.core.text import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,13 +16,14 @@ if TYPE_CHECKING:
 
     from forge_hooks.atlas.facts import Definition, Import
     from forge_hooks.atlas.graph import Atlas
+    from forge_hooks.atlas.linker import Linker
     from forge_hooks.atlas.source import SourceFile, Symbol
     from forge_hooks.core.change import Change
     from forge_hooks.core.changed_file import ChangedFile
 
 IMPORT_WORDS = (b"from ", b"import ", b"use ")
 # Elsewhere `#` starts an attribute or a private name, and in Python `//` divides.
-COMMENTS = {"python": (b"#",)}
+PYTHON_COMMENTS = (b"#",)
 C_COMMENTS = (b"//", b"/**", b"*/", b"* ")
 
 
@@ -45,20 +47,26 @@ def _touched_in(atlas: Atlas, file: ChangedFile) -> Iterator[Symbol]:
 
 
 def _edited(atlas: Atlas, now: SourceFile, old: bytes, new: bytes) -> list[Symbol]:
-    (definitions, imports), found = _earlier(atlas, now.path, old), list["Symbol"]()
+    definitions, imports = _earlier(atlas, now.path, old)
+    found: list[Symbol] = []
     before = _code(definitions, imports, old, now.language)
     after = _code(now.symbols, now.imports, new, now.language)
     for name in after | before:
         if name not in after:
             owner, _, bare = name.rpartition(".")
-            found += [*(now.named(owner) if owner else ()), *_dangling(atlas, bare)]
+            found += now.named(owner) if owner else ()
+            found += _dangling(atlas, bare)
         elif before.get(name) != after[name]:
             found += now.named(name)
-    bound, rebound = ({(i.alias, i.module, i.name) for i in of} for of in (imports, now.imports))
+    bound, rebound = _bindings(imports), _bindings(now.imports)
     for alias in sorted(alias for alias, _, _ in bound - rebound if alias):
         found += (user for user in now.mentioning(alias) if _refers(user, alias))
         found += _dangling(atlas, alias, through=now.path)
-    return found or ([now.module] if bound != rebound else [])
+    return [now.module] if bound != rebound and not found else found
+
+
+def _bindings(imports: list[Import]) -> set[tuple[str, str, str]]:
+    return {(item.alias, item.module, item.name) for item in imports}
 
 
 def _earlier(atlas: Atlas, path: str, old: bytes) -> tuple[Sequence[Definition], list[Import]]:
@@ -72,7 +80,8 @@ def _code(
     definitions: Sequence[Definition], imports: list[Import], source: bytes, language: str
 ) -> dict[str, list[bytes]]:
     """Each definition's own lines, without blank ones, comments and imports."""
-    lines, comments = source.removeprefix(b"\xef\xbb\xbf").splitlines(), COMMENTS.get(language)
+    lines = decode(source).encode().splitlines()
+    comments = PYTHON_COMMENTS if language == "python" else C_COMMENTS
     owners = [""] * len(lines)
     # The innermost owns a line, except that a function keeps the attributes that it sets.
     for found in sorted(definitions, key=lambda d: (d.kind in (FUNCTION, METHOD), d.line - d.end)):
@@ -82,7 +91,7 @@ def _code(
     for number, (owner, line) in enumerate(zip(owners, lines, strict=False), 1):
         bare = line.strip()
         is_import = number in importing or bare.startswith(IMPORT_WORDS) or bare == b")"
-        if bare and not bare.startswith(comments or C_COMMENTS) and (owner or not is_import):
+        if bare and not bare.startswith(comments) and (owner or not is_import):
             code[owner].append(line.rstrip())
     return code
 
@@ -97,13 +106,17 @@ def _dangling(atlas: Atlas, word: str, through: str | None = None) -> Iterator[S
         if any(not linker.imported(file, item) for item in imports):
             yield file.module
             continue
-        for user in file.mentioning(word):
-            for reference, (_, how) in user.uses.items():
-                if word in reference.split("."):
-                    steps = linker.steps(user, reference, how)
-                    lost = (step for step in steps if step.name == word and not step.found)
-                    if any(not (step.untyped and word in BUILTIN_MEMBERS) for step in lost):
-                        yield user
+        yield from (user for user in file.mentioning(word) if _misses(linker, user, word))
+
+
+def _misses(linker: Linker, user: Symbol, word: str) -> bool:
+    """Whether one of its chains finds nothing for this word."""
+    return any(
+        step.name == word and not step.found and not (step.untyped and word in BUILTIN_MEMBERS)
+        for reference, (_, how) in user.uses.items()
+        if word in reference.split(".")
+        for step in linker.steps(user, reference, how)
+    )
 
 
 def _refers(user: Symbol, name: str) -> bool:

@@ -74,7 +74,7 @@ class Definition:
     def use(self, reference: str, line: int, how: int = 0) -> None:
         """Note a use. It counts as called if any use is, and as anything else if all are."""
         if seen := self.uses.get(reference):
-            seen[1] = (seen[1] | how) & CALLED | seen[1] & how
+            seen[1] = (seen[1] & how) | ((seen[1] | how) & CALLED)
         else:
             self.uses[reference] = [line, how]
 

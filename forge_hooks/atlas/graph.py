@@ -68,8 +68,9 @@ class Atlas:
 
     def files_named(self, name: str) -> list[str]:
         """The files, of any kind, with this path or with a path that ends in it."""
-        paths, tail = self.index.project.paths, f"/{name.removeprefix('./')}"
-        return [tail[1:]] if tail[1:] in paths else sorted(p for p in paths if p.endswith(tail))
+        paths, name = self.index.project.paths, name.removeprefix("./")
+        tail = f"/{name}"
+        return [name] if name in paths else sorted(path for path in paths if path.endswith(tail))
 
     def search(self, term: str, limit: int = 30) -> list[Symbol]:
         """Definitions whose qualified name holds `term`, in any letter case, closest first."""
@@ -111,7 +112,8 @@ class Atlas:
         bases = " ".join(path.rpartition("/")[2] for path in self.index.project.paths)
         close = [base, *similar(base, f" {bases} ", count)]
         paths = [path for each in close for path in self.files_named(each)]
-        return (("/" in name and nearest(name, paths, count)) or paths)[:count]
+        ranked = nearest(name, paths, count) if "/" in name else []
+        return ranked or paths[:count]
 
     def callers(self, symbol: Symbol) -> list[Use]:
         """The places that call, name or extend a definition, the certain ones first."""
@@ -128,6 +130,5 @@ class Atlas:
 
         if path not in self.index.keys:
             return []
-        return sorted(
-            {use.user.path for use in users_of(self.linker, self.index.file(path).module)}
-        )
+        uses = users_of(self.linker, self.index.file(path).module)
+        return sorted({use.user.path for use in uses})

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from posixpath import dirname, join
+
 from forge_hooks.atlas import languages
 from forge_hooks.atlas.facts import BUILTIN, CLASS, FIXTURE, INFERRED, MODULE, Import
+from forge_hooks.core.paths import upward
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -92,7 +95,9 @@ class Linker:
         if head.startswith("@"):
             return Step(head[1:], self._fixture(file, classes, head[1:])), 1
         step = self._in_scope(file, scope, head)
-        for length in () if step.found else range(2, len(words) + 1):
+        if step.found:
+            return step, 1
+        for length in range(2, len(words) + 1):
             if found := self.visible(file, ".".join(words[:length])):  # after `import a.b`
                 return Step(words[length - 1], found), length
         return step, 1
@@ -141,16 +146,21 @@ class Linker:
             return list(dict.fromkeys(found))
         self.asked.add(f"{file.path}::*")
         for item in file.bindings.get("*", ()):
-            for other, inner in self.destinations(file, item):
-                if inner == "*":
-                    found += self.visible(other, name)
-                else:  # the members of a class or the variants of an enum
-                    owners = self._dotted(other, inner.removesuffix(".*"))
-                    found += [m for owner in owners for m in self.member_of(owner, name).found]
+            found += self._through_star(file, item, name)
         if not found and (beside := self._neighbours(file)):
-            for path in self.defining(name):
-                found += self.index.file(path).named(name) if path in beside else ()
+            for path in filter(beside.__contains__, self.defining(name)):
+                found += self.index.file(path).named(name)
         return list(dict.fromkeys(found))
+
+    def _through_star(self, file: SourceFile, item: Import, name: str) -> list[Symbol]:
+        found = []
+        for other, inner in self.destinations(file, item):
+            if inner == "*":
+                found += self.visible(other, name)
+            else:  # the members of a class or the variants of an enum
+                for owner in self._dotted(other, inner.removesuffix(".*")):
+                    found += self.member_of(owner, name).found
+        return found
 
     @remembered
     def offered(self, file: SourceFile, name: str) -> list[Symbol]:
@@ -220,9 +230,10 @@ class Linker:
 
     @remembered
     def conftests(self, file: SourceFile) -> list[SourceFile]:
-        folders = file.path.split("/")[:-1] if file.language == "python" else []
-        paths = ("/".join([*folders[:depth], "conftest.py"]) for depth in range(len(folders) + 1))
-        return [self.index.file(path) for path in paths if path in self.index.keys]
+        if file.language != "python":
+            return []
+        paths = (join(folder, "conftest.py") for folder in upward(dirname(file.path)))
+        return [self.index.file(path) for path in paths if path in self.index.keys][::-1]
 
     def package(self, file: SourceFile) -> SourceFile | None:
         """The `__init__.py` that Python runs before this file."""
@@ -245,7 +256,7 @@ class Linker:
     def lineage(self, owner: Symbol) -> list[Symbol]:
         """A class and its ancestors, each before its own bases."""
         line = [owner, *(c for base in self.bases(owner) for c in self.lineage(base))]
-        return list(dict.fromkeys(reversed(line)))[::-1]
+        return list(dict.fromkeys(reversed(line)))[::-1]  # a shared base keeps its last place
 
     @remembered
     def own_members(self, owner: Symbol) -> list[Symbol]:

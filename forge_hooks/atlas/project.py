@@ -39,14 +39,14 @@ class Project:
 
     @cached_property
     def _by_folder(self) -> dict[str, list[str]]:
-        return self._grouped(0)
+        return self._grouped(lambda path: path.rpartition("/")[0])
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        return self._grouped(2)
+        return self._grouped(lambda path: path.rpartition("/")[2])
 
-    def _grouped(self, part: int) -> dict[str, list[str]]:
+    def _grouped(self, key: Callable[[str], str]) -> dict[str, list[str]]:
         groups: dict[str, list[str]] = {}
         for path in self.paths:
-            groups.setdefault(path.rpartition("/")[part], []).append(path)
+            groups.setdefault(key(path), []).append(path)
         return groups

@@ -68,12 +68,9 @@ class Suite:
     def _with_topics(self, topics: set[str]) -> list[str]:
         """Most paths are ruled out by a search for the text, which is quicker than `topic_of`."""
         plain = "\0".join(self.index.keys).lower().replace("_", "").split("\0")
-        paths = (
-            p for t in topics for p, text in zip(self.index.keys, plain, strict=True) if t in text
-        )
-        return [
-            path for path in sorted(set(paths)) if topic_of(path) in topics and self.collects(path)
-        ]
+        pairs = list(zip(self.index.keys, plain, strict=True))
+        maybe = sorted({path for topic in topics for path, text in pairs if topic in text})
+        return [path for path in maybe if topic_of(path) in topics and self.collects(path)]
 
     def _sees(self, test: str, path: str) -> bool:
         beside = test.rpartition("/")[0] == path.rpartition("/")[0]

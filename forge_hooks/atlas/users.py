@@ -44,17 +44,19 @@ def users_by_file(linker: Linker, symbol: Symbol) -> Iterator[list[Use]]:
         for path in _possible_importers(linker, symbol.file):
             yield _imports(linker, index.file(path), symbol)
         return
-    names = [symbol.bare_name]
+    names, is_member = [symbol.bare_name], "." in symbol.name
     for name in names:  # it grows as imports give the symbol other names
         if name == "default":
             paths = [symbol.path, *_possible_importers(linker, symbol.file)]
         else:
             paths = index.holding(name, "used")
-        for path in dict.fromkeys([*paths, *[symbol.path] * ("." in symbol.name)]):
+        if is_member:  # its own class may reach it by a prefix
+            paths.append(symbol.path)
+        for path in dict.fromkeys(paths):
             file = index.file(path)
             if file.language == symbol.file.language:
-                bound = [] if "." in symbol.name else _bindings(linker, file, name, symbol)
-                names += {alias for alias, _ in bound} - {*names, ""}
+                bound = [] if is_member else _bindings(linker, file, name, symbol)
+                names += sorted({alias for alias, _ in bound}.difference(names))
                 uses = _uses(linker, file, name, symbol)
                 yield uses or [Use(file.module, line, IMPORTS, symbol) for _, line in bound[:1]]
 
@@ -66,7 +68,9 @@ def uses_by(linker: Linker, user: Symbol) -> Iterator[Use]:
     for base in linker.bases(user) if user.bases else ():
         yield Use(user, user.line, EXTENDS, base)
     for reference, (line, how) in user.uses.items():
-        for step in () if how & DECORATES else linker.steps(user, reference, how):
+        if how & DECORATES:  # the definition that it decorates has the same use
+            continue
+        for step in linker.steps(user, reference, how):
             for symbol in _meant_by(linker, user.file, step):
                 if symbol is not user:
                     yield Use(user, line, _verb(reference, how, step), symbol, not step.untyped)

@@ -14,11 +14,22 @@ if TYPE_CHECKING:
     from tree_sitter import Language, Node
 
 BY_SUFFIX = {
-    ".js": "javascript", ".jsx": "javascript", ".mjs": "javascript", ".cjs": "javascript",
-    ".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx",
-    ".go": "go", ".rs": "rust", ".java": "java", ".py": "python", ".pyi": "python",
-    ".sh": "bash", ".bash": "bash",
-}  # fmt: skip
+    ".js": "javascript",
+    ".jsx": "javascript",
+    ".mjs": "javascript",
+    ".cjs": "javascript",
+    ".ts": "typescript",
+    ".mts": "typescript",
+    ".cts": "typescript",
+    ".tsx": "tsx",
+    ".go": "go",
+    ".rs": "rust",
+    ".java": "java",
+    ".py": "python",
+    ".pyi": "python",
+    ".sh": "bash",
+    ".bash": "bash",
+}
 
 
 def grammar_for(path: str) -> str | None:

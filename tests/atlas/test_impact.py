@@ -11,51 +11,9 @@ from forge_hooks.atlas.targets import find_targets
 from forge_hooks.atlas.whole.likelihood import worth_running
 from forge_hooks.core import evidence
 from forge_hooks.core.change import Change
+from tests.atlas.projects import ZOO
+from tests.scratch import fake_token
 
-ZOO = {
-    "zoo/__init__.py": "from . import animals, feeding, walk\n",
-    "zoo/animals.py": """
-        class Cat:
-            def speak(self): return purr()
-            def __len__(self): return 4
-        class Dog:
-            def speak(self): return "woof"
-        class Puppy(Dog):
-            def speak(self): return "yip"
-        def purr(): return "purr"
-        def hear(animal): return animal.speak()
-    """,
-    "zoo/feeding.py": """
-        def hay(): pass
-        def water(): pass
-        def sweep(): pass
-        MENU = {"horse": hay}
-        def feed(kind): return MENU[kind]()
-    """,
-    "zoo/walk.py": """
-        class Walker:
-            def visit(self, node): return getattr(self, "visit_" + node)()
-            def visit_pen(self): pass
-    """,
-    "tests/conftest.py": """
-        import pytest
-        from zoo import feeding
-        @pytest.fixture
-        def trough(): return feeding.water()
-    """,
-    "tests/yard/conftest.py": """
-        import pytest, zoo
-        @pytest.fixture(autouse=True)
-        def clean(): zoo.feeding.sweep()
-    """,
-    "tests/yard/test_yard.py": "def test(): pass\n",
-    "tests/test_cat.py": "from zoo.animals import *\ndef test(): assert len(hear(Cat()))\n",
-    "tests/test_dog.py": "from zoo.animals import Dog, hear\ndef test(): hear(Dog())\n",
-    "tests/test_puppy.py": "from zoo.animals import Puppy, hear\ndef test(): hear(Puppy())\n",
-    "tests/test_horse.py": "import zoo\ndef test(): zoo.feeding.feed('horse')\n",
-    "tests/test_drink.py": "def test(trough): pass\n",
-    "tests/test_tour.py": "from zoo.walk import Walker\ndef test(): Walker().visit('pen')\n",
-}
 LARGE = (0, 1000)  # as if the repository were too large to analyse whole
 
 
@@ -295,6 +253,14 @@ def test_the_command(repo):
     diagram = repo.forge("impact", "purr", "--format", "mermaid").stdout
     assert diagram.startswith('flowchart LR\n  n0["purr<br>zoo/animals.py"]\n')
     assert '"loud<br>zoo/a#34;b#93;.py"' in diagram
+
+
+def test_a_secret_in_a_file_name_is_masked(repo):
+    token = fake_token()
+    repo.write({"a.py": "def one(): pass", f"{token}.py": "import a\ndef two(): a.one()"})
+    for args in (["impact", "one"], ["atlas", "callers", "one"], ["atlas", "has", "two"]):
+        for output in (repo.forge(*args).stdout, repo.forge(*args, "--json").stdout):
+            assert "[secret]" in output and token not in output
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,8 @@ UNWRITTEN = 20  # the method of an operator that the code does not spell
 MISTYPED = 24  # the receiver is not of the type that it seemed to be
 UNNAMED = 50  # any method of an object may be called in a way that we cannot see
 
+SMALLEST_TABLE = 4  # the references that make a variable a table
+
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "__attrs_post_init__")
 # Python and its libraries call these with no operator in sight.
 HIDDEN_CALLS = (
@@ -71,9 +73,9 @@ class Flow:
         elif symbol.kind == MODULE:
             yield from self._module(symbol)
         else:
-            is_table = symbol.kind not in (FUNCTION, METHOD) and len(symbol.uses) > 3
+            is_table = symbol.kind not in (FUNCTION, METHOD) and len(symbol.uses) >= SMALLEST_TABLE
             yield 0, (RUNS, symbol.file.module, ""), symbol.line
-            yield from self._running(symbol, ENTRY * is_table)
+            yield from self._running(symbol, ENTRY if is_table else 0)
             if symbol.kind != CLASS and symbol.file.has_members(symbol.name):  # a JS object
                 yield 0, (EXISTS, symbol, ""), symbol.line
 
@@ -82,7 +84,7 @@ class Flow:
         for reference, (line, how) in user.uses.items():
             steps = [] if how & facts.DECORATES else self.linker.steps(user, reference, how)
             for step in steps:
-                base = doubt + doubt_of(how) + PARTIAL * (step.name == "*")
+                base = doubt + doubt_of(how) + (PARTIAL if step.name == "*" else 0)
                 guess = _guess(step.name, in_test=in_test)
                 for extra, node in _step(step, how, guess, last=step.name == steps[-1].name):
                     yield base + extra, node, line
@@ -105,8 +107,9 @@ class Flow:
             yield from self._running(module, UNSEEN)
             return
         for item in file.imports:
-            for other, _ in () if item.lazy else self.linker.destinations(file, item):
-                yield 0, (RUNS, other.module, ""), item.line
+            if not item.lazy:
+                for other, _ in self.linker.destinations(file, item):
+                    yield 0, (RUNS, other.module, ""), item.line
         if package := self.linker.package(file):
             yield 0, (RUNS, package.module, ""), 1
         yield from self._running(module, 0 if self._suite.is_test_code(file.path) else UNSEEN)
@@ -147,15 +150,15 @@ def _step(step: Step, how: int, guess: int, *, last: bool) -> Iterator[tuple[int
             # An interface's method has no body, and what implements it need not say so.
             abstract = all(map(has_no_body, step.found))
             yield guess if abstract else MISTYPED, (CALL, None, step.name)
+    passed_on = SLIGHT if last and not how & CALLED else 0
     for symbol in step.found:
-        passed_on = SLIGHT * (last and not how & CALLED)
         if symbol.kind == CLASS:
             if last or not (how & INFERRED or step.name == "self"):
                 yield passed_on if last else PARTIAL, (EXISTS, symbol, "")
         elif step.receiver and how & INFERRED:  # an override may run in its place
             yield PARTIAL, (RUNS, symbol, "")
         else:
-            yield passed_on * (symbol.kind == FUNCTION), (RUNS, symbol, "")
+            yield passed_on if symbol.kind == FUNCTION else 0, (RUNS, symbol, "")
 
 
 def has_no_body(member: Symbol) -> bool:

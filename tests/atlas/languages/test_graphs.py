@@ -5,64 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forge_hooks.atlas import facts, languages
+from tests.atlas.projects import PROJECTS
 
-JAVA = "src/main/java/org/shop"
-PROJECTS = {
-    "typescript": {
-        "tsconfig.json": '{"compilerOptions": {"baseUrl": ".", "paths": {"@/*": ["src/*"]}}}',
-        "src/store.ts": "export default class Store {\n  save() {}\n}",
-        "src/index.ts": "export {default as Store} from './store.js'",
-        "src/cart.tsx": """
-            import {Store} from '@/index'
-            export const Cart = ({id}, store: Store) => <b>{store.save()}</b>
-        """,
-        "src/cart.test.tsx": "import {Cart} from './cart'\nit('draws', () => <Cart />)",
-        "src/other.test.ts": "it('adds', () => 1 + 1)",
-    },
-    "commonjs": {
-        "store.js": """
-            function Store() {}
-            Store.prototype.save = function () {}
-            module.exports = Store
-        """,
-        "cart.js": "const Store = require('./store')\nexports.pay = () => new Store().save()",
-        "test/cart.js": "const {pay} = require('../cart')\ntest('pays', () => pay())",
-        "test/other.js": "test('adds', () => 1 + 1)",
-    },
-    "go": {
-        "go.mod": "module example.org/shop/v2\n",
-        "store/store.go": "package store\ntype Store struct{}\nfunc Open() *Store { return nil }",
-        "store/save.go": "package store\nfunc (s *Store) save() {}",
-        "cart.go": """
-            package shop
-            import "example.org/shop/v2/store"
-            func Pay() { db := store.Open(); db.save() }
-        """,
-        "cart_test.go": 'package shop\nimport "testing"\nfunc TestPay(t *testing.T) { Pay() }',
-        "other_test.go": 'package shop\nimport "testing"\nfunc TestOther(t *testing.T) {}',
-    },
-    "rust": {
-        "Cargo.toml": '[package]\nname = "my-shop"\n',
-        "src/lib.rs": "mod store;\npub mod cart;",
-        "src/store/mod.rs": "pub struct Store;\nimpl Store { pub fn save(&self) {} }",
-        "src/cart.rs": "pub fn pay(db: &super::store::Store) -> bool { db.save(); true }",
-        "tests/cart.rs": "#[test]\nfn pays() { assert!(my_shop::cart::pay(todo!())); }",
-        "tests/other.rs": "#[test]\nfn adds() {}",
-    },
-    "java": {
-        f"{JAVA}/db/Store.java": "package org.shop.db; public class Store { void save() {} }",
-        f"{JAVA}/Cart.java": """
-            package org.shop;
-            import org.shop.db.*;
-            class Cart { Store db; void pay() { db.save(); } }
-        """,
-        "src/test/java/org/shop/CartTest.java": """
-            package org.shop;
-            class CartTest { @Test void pays() { new Cart().pay(); } }
-        """,
-        "src/test/java/org/shop/OtherTest.java": "class OtherTest { @Test void adds() {} }",
-    },
-}
 SHAPES = {
     ".ts": """
         const KEY = 'hunter2'
@@ -126,6 +70,24 @@ def test_what_a_definition_records(suffix):
     assert not any("hunter2" in definition.signature for definition in found.values())
     tests = [name for name, definition in found.items() if definition.traits & facts.TEST]
     assert ["fits" in name.lower() for name in tests] == [True]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "source", "expected"),
+    [
+        (".java", "class A { int a = f(), b = g(); }", {"A.a": ["f"], "A.b": ["g"]}),
+        (".ts", "const {a, b} = f()", {"a": ["f"], "b": ["f"]}),
+    ],
+)
+def test_several_names_in_one_declaration(suffix, source, expected):
+    found = {d.name: d for d in extract(suffix, source).definitions if d.uses}
+    assert {name: list(definition.uses) for name, definition in found.items()} == expected
+    assert not any(definition.type for definition in found.values())
+
+
+def test_only_a_chain_through_a_variable_is_inferred():
+    uses = extract(".ts", "function f(a: Box) { a.open(); Box.make() }").definitions[1].uses
+    assert [bool(uses[name][1] & facts.INFERRED) for name in ("Box.open", "Box.make")] == [1, 0]
 
 
 @given(st.sampled_from(list(SHAPES)), st.integers(0, 250), st.integers(0, 40))

@@ -56,6 +56,7 @@ def is_within(package: str, module: str) -> bool:
 
 def folder_of(package: str, importer: str, project: Project) -> str | None:
     """Where a package of one of the repository's modules lies, whether or not it exists."""
+    # The longest module path wins, then a module around the importer, then the deepest.
     homes = [
         (len(module), importer.startswith(dirname(manifest)), len(manifest), manifest)
         for manifest in project.named(MANIFEST)

@@ -29,7 +29,12 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.languages.reader import Locals
 
 PARAMETERS = ("parameter_declaration", "variadic_parameter_declaration")
-SPECS = ("const_spec", "var_spec", "type_spec", "type_alias")
+SPECS = {
+    "const_spec": facts.CONSTANT,
+    "var_spec": facts.VARIABLE,
+    "type_spec": facts.CLASS,
+    "type_alias": facts.TYPE,
+}
 TEST_NAME = r"(Test|Fuzz|Example)(?![a-z])"
 # The standard library calls these through its interfaces.
 IMPLICIT_METHODS = (
@@ -43,7 +48,7 @@ def imports_of(root: Node) -> Iterator[Import]:
         for spec in (node for node in descendants(declaration) if node.type == "import_spec"):
             package = field_text(spec, "path")[1:-1]
             alias = field_text(spec, "name") or _usual_name(package)
-            yield Import(package, "*" * (alias == "."), alias.strip("._"), line_of(spec))
+            yield Import(package, "*" if alias == "." else "", alias.strip("._"), line_of(spec))
 
 
 def _usual_name(package: str) -> str:
@@ -110,10 +115,7 @@ class GoReader(Reader):
 
     def _spec(self, name: str, spec: Node) -> None:
         shape, is_type = field(spec, "type"), spec.type.startswith("type")
-        role = {"const_spec": facts.CONSTANT, "var_spec": facts.VARIABLE, "type_alias": facts.TYPE}
-        definition = self.define(
-            name, role.get(spec.type, facts.CLASS), spec, field(spec, "value") or first(shape)
-        )
+        definition = self.define(name, SPECS[spec.type], spec, field(spec, "value") or first(shape))
         definition.doc = definition.doc or doc_of(spec.parent or spec)
         members = members_of(shape) if is_type else []
         if not members:
@@ -125,7 +127,8 @@ class GoReader(Reader):
                 self._function(name, member, {})
                 continue
             held = self.type_of({}, field(member, "type") or member)
-            definition.bases += [held] if held and not names_of(member) else []
+            if held and not names_of(member):
+                definition.bases.append(held)
             for key in names_of(member):
                 attribute = self.define(f"{name}.{key}", facts.ATTRIBUTE, member)
                 attribute.type = held

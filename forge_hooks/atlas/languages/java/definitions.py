@@ -68,9 +68,11 @@ def names_of(declaration: Node) -> list[str]:
 class JavaReader(Reader):
     NAMES = frozenset(("identifier", "type_identifier", "this", "super"))
     MEMBERS: ClassVar = {
-        "field_access": ("object", "field"), "method_invocation": ("object", "name"),
-        "scoped_type_identifier": ("", ""), "method_reference": ("", ""),
-    }  # fmt: skip
+        "field_access": ("object", "field"),
+        "method_invocation": ("object", "name"),
+        "scoped_type_identifier": ("", ""),
+        "method_reference": ("", ""),
+    }
     CALLS: ClassVar = {"method_invocation": "name", "object_creation_expression": "type"}
     WRAPPERS = frozenset(("parenthesized_expression", "generic_type", "cast_expression"))
     SCOPES = frozenset(("block", "lambda_expression", "method_declaration", "catch_clause"))
@@ -80,12 +82,16 @@ class JavaReader(Reader):
     ))  # fmt: skip
     BRANCHES = frozenset(("if_statement", "ternary_expression", "switch_expression"))
     MOODS: ClassVar = {
-        "formal_parameters": facts.MENTIONED, "throws": facts.MENTIONED,
-        "throw_statement": facts.RARE, "catch_clause": facts.RARE, "class_body": facts.NESTED,
-    }  # fmt: skip
+        "formal_parameters": facts.MENTIONED,
+        "throws": facts.MENTIONED,
+        "throw_statement": facts.RARE,
+        "catch_clause": facts.RARE,
+        "class_body": facts.NESTED,
+    }
 
     def read(self, root: Node) -> Facts:
         self.facts.imports += imports_of(root)
+        self._imported = {item.module for item in self.facts.imports}
         for declaration in parts(root, *TYPES):
             self._type(field_text(declaration, "name"), declaration)
         return self.facts
@@ -100,13 +106,11 @@ class JavaReader(Reader):
         if node and node.type == "method_invocation" and not field(node, "object"):
             return field_text(node, "name")  # a variable never hides a method
         reference = super().reference(node, scope)
-        if (
-            node
-            and (match := re.match(QUALIFIED, reference))
-            and text_of(node).startswith(match[1])
-        ):
+        match = re.match(QUALIFIED, reference)
+        if match and node and text_of(node).startswith(match[1]):
             package, _, name = match[1].rpartition(".")
-            if all(known.module != match[1] for known in self.facts.imports):
+            if match[1] not in self._imported:
+                self._imported.add(match[1])
                 self.facts.imports.append(Import(match[1], "", name, line_of(node)))
             return reference.removeprefix(f"{package}.")
         return reference.removesuffix(".new")
@@ -123,24 +127,29 @@ class JavaReader(Reader):
         definition.bases += filter(None, (self.type_of({}, b) for b in bases_of(declaration)))
         self.collect(first(declaration, "modifiers"), definition)
         for member in members_of(declaration):
-            if not (keys := names_of(member)):
+            key = f"{name}.{field_text(member, 'name')}"
+            if member.type in TYPES:
+                self._type(key, member)
+            elif member.type in METHODS:
+                self._method(key, member)
+            elif names_of(member):
+                self._fields(name, member)
+            else:
                 self.collect(member, definition, SELF)
-            for key in keys:
-                if member.type in TYPES:
-                    self._type(f"{name}.{key}", member)
-                elif member.type in METHODS:
-                    self._method(f"{name}.{key}", member)
-                else:
-                    self._field(f"{name}.{key}", member)
 
-    def _field(self, name: str, node: Node) -> None:
-        modifiers = first(node, "modifiers") or node
-        fixed = has_token(modifiers, "static") and has_token(modifiers, "final")
+    def _fields(self, owner: str, node: Node) -> None:
+        """`int a = 1, b = 2;` has a declarator for each. An enum's constant is its own."""
+        modifiers, declared = first(node, "modifiers"), field(node, "type")
+        fixed = modifiers and has_token(modifiers, "static") and has_token(modifiers, "final")
         constant = fixed or node.type in ("enum_constant", "constant_declaration")
-        value = field(node, "declarator", "value") or field(node, "arguments")
-        definition = self.define(name, facts.CONSTANT if constant else facts.ATTRIBUTE, node, value)
-        definition.type = self.type_of({}, field(node, "type"))
-        self.collect(node, definition, SELF | dict.fromkeys(names_of(node), ""))
+        role = facts.CONSTANT if constant else facts.ATTRIBUTE
+        first_value = field(node, "declarator", "value") or field(node, "arguments")
+        for declarator in parts(node, "variable_declarator") or [node]:
+            key = field_text(declarator, "name")
+            definition = self.define(f"{owner}.{key}", role, node, first_value)
+            definition.type = self.type_of({}, declared)
+            for part in (modifiers, declared, declarator):
+                self.collect(part, definition, SELF | {key: ""})
 
     def _method(self, name: str, node: Node) -> None:
         definition, given = self.define(name, facts.METHOD, node), parts(field(node, "parameters"))

@@ -46,9 +46,11 @@ class ScriptReader(Reader):
         "nested_type_identifier": ("module", "name"),
     }
     CALLS: ClassVar = {
-        "call_expression": "function", "new_expression": "constructor",
-        "jsx_opening_element": "name", "jsx_self_closing_element": "name",
-    }  # fmt: skip
+        "call_expression": "function",
+        "new_expression": "constructor",
+        "jsx_opening_element": "name",
+        "jsx_self_closing_element": "name",
+    }
     WRAPPERS = frozenset((*nodes.WRAPPERS, "type_annotation", "generic_type", "union_type"))
     SCOPES = frozenset((*FUNCTIONS, "statement_block", "for_in_statement", "catch_clause"))
     BINDERS = frozenset(
@@ -56,9 +58,11 @@ class ScriptReader(Reader):
     )
     BRANCHES = frozenset(("if_statement", "ternary_expression", "switch_statement", "catch_clause"))
     MOODS: ClassVar = {
-        "type_annotation": facts.MENTIONED, "type_arguments": facts.MENTIONED,
-        "throw_statement": facts.RARE, "catch_clause": facts.RARE,
-    }  # fmt: skip
+        "type_annotation": facts.MENTIONED,
+        "type_arguments": facts.MENTIONED,
+        "throw_statement": facts.RARE,
+        "catch_clause": facts.RARE,
+    }
     SPECIAL = frozenset({"call_expression"})
     SKIPPED = frozenset({"jsx_closing_element", "import_statement", "string"})
 
@@ -139,9 +143,15 @@ class ScriptReader(Reader):
         if _is_import(declarator):
             return
         target, value = field(declarator, "name"), nodes.unwrap(field(declarator, "value"))
+        role = facts.CONSTANT if constant else facts.VARIABLE
+        if kind(target) == "identifier":
+            self._value(prefix + text_of(target), role, declarator, value)
+            return
+        whole = Definition("", role, 0, 0)  # each name of a pattern rests on all of the value
+        self.collect(declarator, whole, SELF)
         for name in nodes.bound_by(target):
-            held = facts.CONSTANT if constant else facts.VARIABLE
-            self._value(prefix + name, held, declarator, value)
+            definition = self.define(prefix + name, role, declarator, field(declarator, "value"))
+            definition.uses = {reference: list(use) for reference, use in whole.uses.items()}
 
     def _assignment(self, node: Node | None) -> bool:
         """`exports.a = ...` and `Owner.prototype.a = function ...` define things."""

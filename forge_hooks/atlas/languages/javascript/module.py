@@ -120,7 +120,9 @@ def statement_links(statement: Node) -> Iterator[Link]:
             names.append(("", _word(clause.children[-1]), clause))
         elif clause.type in ("named_imports", "export_clause"):
             names += [(*_renaming(item), item) for item in parts(clause)]
-    for name, alias, place in names or [("*" * has_token(statement, "*"), "", source)]:
+    if not names:
+        names = [("*" if has_token(statement, "*") else "", "", source)]
+    for name, alias, place in names:
         yield Link(specifier, name, alias, place, statement)
 
 
@@ -170,8 +172,9 @@ def _read_export(statement: Node, exports: Exports) -> None:
         exports.open |= has_token(statement, "=")
     elif declared:
         exports.names |= dict.fromkeys(declared)
-    for item in () if field(statement, "source") else parts(first(statement, "export_clause")):
-        exports.names[_renaming(item)[1]] = field(item, "name")
+    else:
+        for item in parts(first(statement, "export_clause")):
+            exports.names[_renaming(item)[1]] = field(item, "name")
 
 
 def _read_commonjs(word: Node, exports: Exports) -> None:

@@ -30,9 +30,11 @@ WRAPPERS = (
     "satisfies_expression",
 )  # fmt: skip
 PATTERN_FIELDS = {
-    "pair_pattern": "value", "assignment_pattern": "left", "object_assignment_pattern": "left",
+    "pair_pattern": "value",
+    "assignment_pattern": "left",
+    "object_assignment_pattern": "left",
     **dict.fromkeys(PARAMETERS, "pattern"),
-}  # fmt: skip
+}
 
 
 def unwrap(node: Node | None) -> Node | None:
@@ -108,6 +110,7 @@ def members_of(owner: Node) -> Iterator[tuple[str | None, Node]]:
         if member.type in ("decorator", "class_static_block"):
             continue
         yield (name := key_of(member)), member
-        for parameter in parts(field(member, "parameters")) if name == "constructor" else ():
-            if any(c.type.endswith(("_modifier", "readonly")) for c in parameter.children):
-                yield field_text(parameter, "pattern"), parameter
+        if name == "constructor":  # `constructor(private size: number)` declares a member
+            for parameter in parts(field(member, "parameters")):
+                if any(c.type.endswith(("_modifier", "readonly")) for c in parameter.children):
+                    yield field_text(parameter, "pattern"), parameter

@@ -20,7 +20,7 @@ NEWER = (
 )
 MISREAD = (
     # A generic call signature, after a member that has no semicolon.
-    (rb"(?<=[\w>\])}])(\r?\n%b*?)[ \t]<(?=\s*(?:const )?[A-Z]\w*[\s,>])" % BLANK, rb"\1;<"),
+    (rb"(?<=[\w>\])}])(\r?\n%b{0,500}?)[ \t]<(?=\s*(?:const )?[A-Z]\w*[\s,>])" % BLANK, rb"\1;<"),
     (rb"&(?=\w+=)", b"+"),  # a URL in a JSX attribute
     (rb"(?<=\s)class(?==)", b"klass"),  # as an attribute's name
 )

@@ -183,7 +183,9 @@ class Outliner:
         *,
         whole: bool,
     ) -> None:
-        kind = ATTRIBUTE if owner.name else CONSTANT if name.isupper() else VARIABLE
+        kind = CONSTANT if name.isupper() else VARIABLE
+        if owner.name:
+            kind = ATTRIBUTE
         found = self._define(owner, name, kind, node.lineno, node.end_lineno or node.lineno)
         walker = self._walker(found, owner)
         held = walker.visit(node.value, how)

@@ -1,10 +1,10 @@
-"""What a single expression says, without regard to what is around it."""
+"""What a single expression or import says, without regard to what is around it."""
 
 from __future__ import annotations
 
 import ast
 
-from forge_hooks.atlas.facts import BUILTIN
+from forge_hooks.atlas.facts import BUILTIN, Import
 
 BUILTIN_TYPES = {
     "Dict", "List", "Set", "Tuple", "bool", "bytes", "dict", "float", "frozenset", "int", "list",
@@ -35,12 +35,26 @@ def declared(node: ast.AST | None) -> str:
     last = (name := spelled(node)).rpartition(".")[2]
     if last in WRAPPERS and isinstance(node, ast.Subscript):
         return declared(node.slice.elts[0] if isinstance(node.slice, ast.Tuple) else node.slice)
-    return BUILTIN if last in BUILTIN_TYPES else "self" if last == "Self" else name
+    if last in BUILTIN_TYPES:
+        return BUILTIN
+    return "self" if last == "Self" else name
 
 
 def parameters_of(arguments: ast.arguments) -> list[ast.arg]:
     listed = (*arguments.posonlyargs, *arguments.args, arguments.vararg, *arguments.kwonlyargs)
     return [parameter for parameter in (*listed, arguments.kwarg) if parameter]
+
+
+def imports_of(node: ast.Import | ast.ImportFrom, alias: ast.alias, *, lazy: bool) -> list[Import]:
+    """What one name of an import statement binds."""
+    name, line = alias.name, alias.lineno
+    if isinstance(node, ast.ImportFrom):
+        bound = "" if name == "*" else alias.asname or name
+        return [Import("." * node.level + (node.module or ""), name, bound, line, lazy)]
+    if alias.asname:
+        return [Import(name, "", alias.asname, line, lazy)]
+    modules = sorted({name.partition(".")[0], name})  # `import a.b` binds `a` too
+    return [Import(module, "", module, line, lazy) for module in modules]
 
 
 def needs_windows(test: ast.expr) -> bool:
@@ -59,11 +73,8 @@ def dotted_paths(node: ast.expr | None) -> list[tuple[str, str]]:
     for part in parts:
         if type(part) is ast.Constant and type(part.value) is str and "." in part.value:
             module, _, name = part.value.replace(":", ".").rpartition(".")
-            if (
-                "." in module
-                and module.islower()
-                and (module + name).replace(".", "").isidentifier()
-            ):
+            is_dotted_name = (module + name).replace(".", "").isidentifier()
+            if is_dotted_name and "." in module and module.islower():
                 found.append((module, name))
     return found
 

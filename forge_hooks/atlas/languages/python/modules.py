@@ -32,9 +32,8 @@ def _find(
         module = _file_of(base, project)
         inner = _file_of(_join(base, name), project) if name else None
         # `from a import b` may mean a name in `a`, the module `a.b`, or first one, then the other.
-        found = [(module, name)] if module else []
-        if found := found + ([(inner, "")] if inner else []):
-            return found
+        if module or inner:
+            return [(path, rest) for path, rest in ((module, name), (inner, "")) if path]
     return []
 
 
@@ -66,7 +65,7 @@ def _roots_above(project: Project, folder: str) -> list[str]:
 def _package_homes(project: Project) -> dict[str, list[str]]:
     """Each top-level package, with the folders that hold one of its name."""
     homes: dict[str, list[str]] = {}
-    packages = {path[:-12] for path in project.paths if path.endswith("/__init__.py")}
+    packages = {path.rpartition("/")[0] for path in project.paths if path.endswith("/__init__.py")}
     for package in sorted(packages):
         home, _, name = package.rpartition("/")
         if home not in packages:

@@ -11,22 +11,40 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.languages.python.uses import Walker
 
 ARITHMETIC = {
-    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.MatMult: "matmul", ast.Div: "truediv",
-    ast.FloorDiv: "floordiv", ast.Mod: "mod", ast.Pow: "pow", ast.LShift: "lshift",
-    ast.RShift: "rshift", ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor",
-}  # fmt: skip
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.MatMult: "matmul",
+    ast.Div: "truediv",
+    ast.FloorDiv: "floordiv",
+    ast.Mod: "mod",
+    ast.Pow: "pow",
+    ast.LShift: "lshift",
+    ast.RShift: "rshift",
+    ast.BitAnd: "and",
+    ast.BitOr: "or",
+    ast.BitXor: "xor",
+}
 # The method of the left operand, and that of the right one.
 BINARY: dict[type, tuple[str, str]] = {
     **{kind: (f"__{name}__", f"__r{name}__") for kind, name in ARITHMETIC.items()},
-    ast.Eq: ("__eq__", ""), ast.NotEq: ("__ne__", ""), ast.Is: ("", ""), ast.IsNot: ("", ""),
-    ast.Lt: ("__lt__", "__gt__"), ast.Gt: ("__gt__", "__lt__"),
-    ast.LtE: ("__le__", "__ge__"), ast.GtE: ("__ge__", "__le__"),
-    ast.In: ("", "__contains__"), ast.NotIn: ("", "__contains__"),
-}  # fmt: skip
+    ast.Eq: ("__eq__", ""),
+    ast.NotEq: ("__ne__", ""),
+    ast.Is: ("", ""),
+    ast.IsNot: ("", ""),
+    ast.Lt: ("__lt__", "__gt__"),
+    ast.Gt: ("__gt__", "__lt__"),
+    ast.LtE: ("__le__", "__ge__"),
+    ast.GtE: ("__ge__", "__le__"),
+    ast.In: ("", "__contains__"),
+    ast.NotIn: ("", "__contains__"),
+}
 UNARY = {ast.USub: "__neg__", ast.UAdd: "__pos__", ast.Invert: "__invert__", ast.Not: ""}
 SUBSCRIPT = {ast.Load: "__getitem__", ast.Store: "__setitem__", ast.Del: "__delitem__"}
-NAMESAKES = ("abs", "bool", "dir", "float", "hash", "int", "iter", "len", "next", "repr",
-             "reversed", "round", "str")  # fmt: skip
+NAMESAKES = (
+    "abs", "bool", "dir", "float", "hash", "int", "iter", "len", "next", "repr", "reversed",
+    "round", "str",
+)  # fmt: skip
 PICKLING = ("__reduce_ex__", "__reduce__", "__getnewargs__", "__getstate__", "__setstate__")
 # What a function calls on its first argument.
 FUNCTIONS = {

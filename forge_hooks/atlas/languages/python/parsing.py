@@ -47,7 +47,8 @@ def _salvage(text: str) -> list[ast.stmt]:
             return ast.parse("\n".join(lines)).body
         except SyntaxError as error:
             bodiless = re.match(r"expected an indented block.* (\d+)$", error.msg)
-            _blank(lines, min(int(bodiless[1]) if bodiless else error.lineno or 1, len(lines)) - 1)
+            number = int(bodiless[1]) if bodiless else error.lineno
+            _blank(lines, min(number or 1, len(lines)) - 1)
     return []
 
 
@@ -60,6 +61,8 @@ def _blank(lines: list[str], index: int) -> None:
     if header := re.match(HEADER, line):
         bare = f"{indent}{header[1]} {header[2]}():"
         steps = [bare, f"{bare} pass", ""]
+    elif line.rstrip().endswith(":"):
+        steps = [f"{indent}if 1:", f"{indent}pass", ""]
     else:
-        steps = [f"{indent}if 1:"] * line.rstrip().endswith(":") + [f"{indent}pass", ""]
+        steps = [f"{indent}pass", ""]
     lines[index] = steps[steps.index(line) + 1] if line in steps[:-1] else steps[0]

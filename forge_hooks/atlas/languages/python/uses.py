@@ -19,13 +19,13 @@ from forge_hooks.atlas.facts import (
     RARE,
     Definition,
     Facts,
-    Import,
 )
 from forge_hooks.atlas.languages.python import operators
 from forge_hooks.atlas.languages.python.expressions import (
     BUILTIN_TYPES,
     declared,
     fixed_prefix,
+    imports_of,
     needs_windows,
     parameters_of,
     spelled,
@@ -136,7 +136,8 @@ class Walker:
                 HANDLERS[kind](self, argument, how)
         for keyword in node.keywords:
             if (kind := type(keyword.value)) is not ast.Constant:
-                HANDLERS[kind](self, keyword.value, how | MENTIONED * (keyword.arg in MOCK_SHAPES))
+                mood = MENTIONED if keyword.arg in MOCK_SHAPES else 0
+                HANDLERS[kind](self, keyword.value, how | mood)
         return BUILTIN if result in BUILTIN_TYPES else result
 
     def _getattr(self, holder: ast.expr, name: ast.expr, how: int) -> None:
@@ -187,7 +188,7 @@ class Walker:
 
     def _if(self, node: ast.If, how: int) -> None:
         self.visit(node.test, how)
-        self.block(node.body, how | CONDITIONAL | RARE * needs_windows(node.test))
+        self.block(node.body, how | CONDITIONAL | (RARE if needs_windows(node.test) else 0))
         self.block(node.orelse, how | CONDITIONAL)
 
     def _while(self, node: ast.While, how: int) -> None:
@@ -252,17 +253,8 @@ class Walker:
     def _import(self, node: ast.Import | ast.ImportFrom, how: int) -> None:
         lazy = self.user is not self.facts.module or bool(how & MENTIONED)
         for alias in node.names:
-            name, line = alias.name, alias.lineno
-            self.locals.pop(alias.asname or name, None)
-            if isinstance(node, ast.ImportFrom):
-                module = "." * node.level + (node.module or "")
-                bound = "" if name == "*" else alias.asname or name
-                self.facts.imports.append(Import(module, name, bound, line, lazy))
-            else:
-                # `import a.b` binds `a` too.
-                for module in [name] if alias.asname else sorted({name.partition(".")[0], name}):
-                    bound = alias.asname or module
-                    self.facts.imports.append(Import(module, "", bound, line, lazy))
+            self.locals.pop(alias.asname or alias.name, None)
+            self.facts.imports += imports_of(node, alias, lazy=lazy)
 
     def _children(self, node: ast.AST, how: int) -> None:
         for field in node._fields:

@@ -19,9 +19,11 @@ TARGETS = ("bin", "test", "example", "bench")
 ROOT_NAMES = ("lib.rs", "main.rs")
 # Each file in one of these is a crate, unless the setting beside it is false.
 TARGET_FOLDERS = {
-    "tests": "autotests", "examples": "autoexamples", "benches": "autobenches",
+    "tests": "autotests",
+    "examples": "autoexamples",
+    "benches": "autobenches",
     "src/bin": "autobins",
-}  # fmt: skip
+}
 
 
 def manifest(project: Project, path: str) -> dict[str, Any]:
@@ -42,13 +44,24 @@ def crate_name(package: str) -> str:
 def dependencies(project: Project, path: str) -> set[str]:
     """The crates that a Cargo.toml lets its code name, for any target and purpose."""
     cargo = project.once(manifest, path)
+    holders = [cargo, *filter(_is_table, cargo.get("target", {}).values())]
     return {
         crate_name(name)
-        for holder in (cargo, *cargo.get("target", {}).values())
+        for holder in holders
         for key, table in holder.items()
-        if key.endswith("dependencies")
+        if key.endswith("dependencies") and _is_table(table)
         for name in table
     }
+
+
+def _is_table(value: object) -> bool:
+    return isinstance(value, dict)
+
+
+def _text(table: object, key: str) -> str:
+    """Nothing for a value of another type, as in a manifest that is half written."""
+    value = table.get(key) if isinstance(table, dict) else None
+    return value if isinstance(value, str) else ""
 
 
 def libraries(project: Project) -> dict[str, str]:
@@ -56,9 +69,10 @@ def libraries(project: Project) -> dict[str, str]:
     found = {}
     for path in sorted(project.named(MANIFEST), key=len, reverse=True):
         cargo = project.once(manifest, path)
-        library = {"path": "src/lib.rs"} | cargo.get("package", {}) | cargo.get("lib", {})
-        if (root := normpath(join(dirname(path), library["path"]))) in project:
-            found[crate_name(library.get("name", ""))] = root
+        root = normpath(join(dirname(path), _text(cargo.get("lib"), "path") or "src/lib.rs"))
+        name = _text(cargo.get("lib"), "name") or _text(cargo.get("package"), "name")
+        if root in project:
+            found[crate_name(name)] = root
     return found
 
 
@@ -69,7 +83,7 @@ def is_root(project: Project, path: str) -> bool:
         return False
     inside, settings = path.removeprefix(dirname(cargo)).lstrip("/"), project.once(manifest, cargo)
     targets = [settings.get("lib", {}), *(t for key in TARGETS for t in settings.get(key, ()))]
-    named = ["build.rs", *(normpath(target.get("path", "")) for target in targets)]
+    named = ["build.rs", *(normpath(_text(target, "path")) for target in targets)]
     switch = TARGET_FOLDERS.get(dirname(inside))
     return inside in named or bool(switch and settings.get("package", {}).get(switch, True))
 

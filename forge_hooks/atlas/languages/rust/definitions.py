@@ -31,10 +31,13 @@ if TYPE_CHECKING:
 FUNCTIONS = ("function_item", "function_signature_item")
 SHAPES = ("struct_item", "enum_item", "union_item", "trait_item")
 VALUES = {
-    "const_item": facts.CONSTANT, "static_item": facts.VARIABLE, "type_item": facts.TYPE,
-    "field_declaration": facts.ATTRIBUTE, "enum_variant": facts.ATTRIBUTE,
+    "const_item": facts.CONSTANT,
+    "static_item": facts.VARIABLE,
+    "type_item": facts.TYPE,
+    "field_declaration": facts.ATTRIBUTE,
+    "enum_variant": facts.ATTRIBUTE,
     "macro_definition": facts.FUNCTION,
-}  # fmt: skip
+}
 TEST_ATTRIBUTE = r"(\w+::)*(\w*test|test_case|quickcheck)\b"
 # A value in one of these is used as the value itself, after `?` or `unwrap()` at most.
 CONTAINERS = ("Box", "Rc", "Arc", "Option", "Result")
@@ -50,8 +53,10 @@ class RustReader(Reader):
         "scoped_type_identifier": ("path", "name"),
     }
     CALLS: ClassVar = {
-        "call_expression": "function", "struct_expression": "name", "macro_invocation": "macro",
-    }  # fmt: skip
+        "call_expression": "function",
+        "struct_expression": "name",
+        "macro_invocation": "macro",
+    }
     WRAPPERS = frozenset((
         "parenthesized_expression", "try_expression", "await_expression", "generic_function",
         "generic_type", "dynamic_type", "abstract_type",
@@ -185,8 +190,9 @@ class RustReader(Reader):
             target = field(target, "type")
         owner = self.type_of({}, target).rpartition(".")[2] or "impl"
         trait = self.type_of({}, field(item, "trait"))
-        for known in self.defined.get(owner, ()) if trait else ():
-            known.bases.append(trait)
+        if trait:
+            for known in self.defined.get(owner, ()):
+                known.bases.append(trait)
         # A trait's methods are often reached unnamed: by an operator, `for`, `?` or `format!`.
         self._items(field(item, "body"), owner, facts.IMPLICIT if trait else 0)
 

@@ -30,7 +30,8 @@ def used_paths(node: Node | None, prefix: list[str]) -> Iterator[tuple[list[str]
     else:
         renamed = node.type == "use_as_clause"
         own = words_of(field(node, "path") if renamed else node)
-        if words := prefix if own == ["self"] and prefix else prefix + own:
+        words = prefix if own == ["self"] and prefix else prefix + own
+        if words:
             yield words, field_text(node, "alias") or words[-1], node
 
 
