@@ -1,6 +1,6 @@
 """Plant faults in a real repository, one to a file, and count those that the gates refuse.
 
-python benchmarks/plant.py REPO {go,rs,java,ts,js} [--each 20] [--seed 1]
+python benchmarks/plant.py REPO {go,rs,java,ts,js,vue,svelte,ipynb} [--each 20] [--seed 1]
 
 A site is chosen from the text alone, whether or not the gate could be certain about it.
 """
@@ -27,6 +27,12 @@ SCRIPT = {
     "own module": r" from ['\"]\.[\w./-]*/(\w+)(?:\.js)?['\"]",
     "dependency": r" from ['\"]([\w-]+)['\"]",
 }
+COMPONENT = {
+    "call": r"^\s*(?:const|let) \w+ = ([a-z]\w{5,})\(",
+    "imported name": r"^\s*import \{ (\w+).* from ['\"]\.",
+    "own module": r" from ['\"]\.[\w./-]*/(\w+)(?:\.\w+)?['\"]",
+    "dependency": SCRIPT["dependency"],
+}
 RENAMES = {
     "go": {
         "call": r":= ([a-z]\w{6,})\(",
@@ -51,6 +57,9 @@ RENAMES = {
     },
     "ts": SCRIPT,
     "js": SCRIPT,
+    "vue": COMPONENT,
+    "svelte": COMPONENT,
+    "ipynb": {"call": r'^ +"(?: {4})*\w+ = ([a-z]\w{4,})\('},
 }
 DELETIONS = {"closing brace": r"^\s*(\})$", "closing parenthesis": r"\w(\));?$"}
 
@@ -70,9 +79,12 @@ def own_prefix(clone, texts):
 
 def sites(path, text, pattern):
     """The matches that lie in code, and not in a comment or in a string other than a path."""
-    root = parse(grammar_for(path), text.encode())
-    for match in re.finditer(pattern, text, re.M):
-        start, end = match.span(match.re.groups)
+    spans = [match.span(match.re.groups) for match in re.finditer(pattern, text, re.M)]
+    if not (grammar := grammar_for(path)):
+        yield from spans
+        return
+    root = parse(grammar, text.encode())
+    for start, end in spans:
         offset = len(text[:start].encode())
         kind = root.descendant_for_byte_range(offset, offset + 1).type
         if not re.search("comment|text" if '"' in pattern else "comment|text|string", kind):
@@ -106,7 +118,8 @@ def main():
         paths = git(clone, "ls-files", f"*.{args.ending}").splitlines()
         texts = {p: (clone / p).read_text(errors="replace") for p in paths if not is_sample(p)}
         prefix = re.escape(own_prefix(clone, texts))
-        for kind, pattern in (RENAMES[args.ending] | DELETIONS).items():
+        deletions = DELETIONS if grammar_for(f"a.{args.ending}") else {}
+        for kind, pattern in (RENAMES[args.ending] | deletions).items():
             pattern, rename = pattern.replace("{module}", prefix), kind not in DELETIONS
             planted = plant(clone, texts, pattern, args.each, rng, rename=rename)
             git(clone, "add", "-u")

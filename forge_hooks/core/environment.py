@@ -9,6 +9,7 @@ from functools import cached_property
 
 from forge_hooks.core.config import PATH, Config
 from forge_hooks.core.errors import BadInput
+from forge_hooks.core.paths import upward
 from forge_hooks.core.text import decode
 
 USUAL_FOLDERS = (".venv", "venv", "env", ".env", ".pixi/envs/default")
@@ -29,11 +30,12 @@ class Environment:
         prefixes = [self.prefix]
         if self._settings.get("include-system-site-packages", "").lower() == "true":
             prefixes.append(os.path.dirname(self._settings.get("home", "")))
-        libraries = ("Lib", *(f"{lib}/{self._library}" for lib in ("lib", "lib64", "local/lib")))
+        versioned = (f"{lib}/{self._library}" for lib in ("lib", "lib64", "local/lib"))
+        libraries = ("Lib", *versioned, "lib/python3")
         folders = (
             os.path.realpath(f"{prefix}/{library}/{kind}-packages")
             for prefix in prefixes
-            for library in (*libraries, "lib/python3")
+            for library in libraries
             for kind in ("site", "dist")
         )
         return list(dict.fromkeys(filter(os.path.isdir, folders)))
@@ -61,8 +63,9 @@ class Environment:
         stated = self._settings.get("version") or self._settings.get("version_info", "")
         wanted = _version_in(stated) or _version_in(os.path.realpath(self.python))
         found = {_version_in(n): n for n in _listing(f"{self.prefix}/lib") if n.startswith("py")}
-        newest = max(filter(None, found), default=None)
-        return found.get(wanted if wanted and wanted in found else newest) or stated
+        if not wanted or wanted not in found:
+            wanted = max(filter(None, found), default=None)
+        return found.get(wanted) or stated
 
     @cached_property
     def _settings(self) -> dict[str, str]:
@@ -76,14 +79,6 @@ def find_environment(root: str, config: Config, folder: str = "") -> Environment
         return _named(root, chosen)
     prefixes = filter(_is_environment, _candidates(root, folder))
     return next((Environment(os.path.abspath(prefix)) for prefix in prefixes), None)
-
-
-def folders_up(folder: str) -> Iterator[str]:
-    """A folder of the repository and each one above it, ending with the root, which is ""."""
-    while folder:
-        yield folder
-        folder = folder.rpartition("/")[0]
-    yield ""
 
 
 def _named(root: str, name: str) -> Environment:
@@ -100,7 +95,7 @@ def _named(root: str, name: str) -> Environment:
 
 
 def _candidates(root: str, folder: str) -> Iterator[str]:
-    projects = [os.path.normpath(os.path.join(root, above)) for above in folders_up(folder)]
+    projects = [os.path.normpath(os.path.join(root, above)) for above in upward(folder)]
     if managed := os.environ.get("UV_PROJECT_ENVIRONMENT"):
         yield os.path.join(root, managed)
     yield from (f"{project}/{name}" for project in projects for name in USUAL_FOLDERS)
@@ -130,10 +125,10 @@ def _poetry(project: str) -> Iterator[str]:
     from hashlib import sha256
 
     digest = sha256(os.fsencode(os.path.normcase(os.path.realpath(project)))).digest()
-    mark, variable = f"-{urlsafe_b64encode(digest).decode()[:8]}-py", os.environ.get
-    usual = "~/Library/Caches" if sys.platform == "darwin" else variable("XDG_CACHE_HOME")
-    cache = variable("POETRY_CACHE_DIR") or f"{usual or '~/.cache'}/pypoetry"
-    store = os.path.expanduser(variable("POETRY_VIRTUALENVS_PATH") or f"{cache}/virtualenvs")
+    mark = f"-{urlsafe_b64encode(digest).decode()[:8]}-py"
+    usual = "~/Library/Caches" if sys.platform == "darwin" else os.getenv("XDG_CACHE_HOME")
+    cache = os.getenv("POETRY_CACHE_DIR") or f"{usual or '~/.cache'}/pypoetry"
+    store = os.path.expanduser(os.getenv("POETRY_VIRTUALENVS_PATH") or f"{cache}/virtualenvs")
     matching = [f"{store}/{name}" for name in _listing(store) if mark in name]
     yield from sorted(matching, key=os.path.getmtime, reverse=True)
 

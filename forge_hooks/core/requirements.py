@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from forge_hooks.core.documents import load_object, load_toml
+from forge_hooks.core.documents import load_ini, load_object, load_toml
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
@@ -14,6 +14,9 @@ Reader = Callable[[bytes], Iterable[str]]
 
 NAME = r"[A-Za-z0-9][\w.-]*"
 REQUIREMENT = rf"\s*({NAME})\s*(?:$|[\[(<>=!~;@#,\\]|--|\d)"
+EGG = rf".*#egg=({NAME})"
+REPOSITORY = r"(?>[^#]*?\w\+\w+://)[^#]*/([\w-]+)"
+SCRIPT_BLOCK = r"(?m)^# /// script\s*\n((?:#(?! /// script).*\n)+?)# ///\s*$"
 # Tables and keys of a TOML file under which every name is a package.
 DECLARING_KEY = r"(?i).*(dependenc|requires|packages$|^deps$).*"
 LISTING = r"(?i)(.*/)?([^/]*(require|constraint|deps|reqs)[^/]*(/[^/]+)?\.(txt|in|pip|lock))"
@@ -45,19 +48,15 @@ def declared_in(path: str, content: bytes) -> set[str]:
 
 def declared_inline(script: str) -> set[str]:
     """What a script's own `# /// script` block declares."""
-    block = re.search(r"(?m)^# /// script\s*\n((?:#.*\n)+?)# ///\s*$", script)
-    return (
-        declared_in("pyproject.toml", re.sub(r"(?m)^# ?", "", block[1]).encode())
-        if block
-        else set()
-    )
+    if not (block := re.search(SCRIPT_BLOCK, script)):
+        return set()
+    return declared_in("pyproject.toml", re.sub(r"(?m)^# ?", "", block[1]).encode())
 
 
 def names_of(requirements: Iterable[str]) -> set[str]:
     """The packages in lines such as `Flask[async]>=2` or `git+https://host/a.git#egg=b`."""
-    patterns = (rf".*#egg=({NAME})", REQUIREMENT, r"[^#]*\w\+\w+://[^#]*/([\w-]+)")
     matches = (
-        next(filter(None, (re.match(pattern, line) for pattern in patterns)), None)
+        re.match(EGG, line) or re.match(REQUIREMENT, line) or re.match(REPOSITORY, line)
         for line in requirements
     )
     return {normalize(match[1]) for match in matches if match}
@@ -71,11 +70,9 @@ def _reader(path: str) -> Reader | None:
         return _toml_lock
     if name.endswith((".yml", ".yaml")) and name.startswith(("environment", "conda", "meta.")):
         return _conda
-    return (
-        _lines
-        if name.endswith((".txt", ".in", ".pip", ".lock")) and re.fullmatch(LISTING, path)
-        else None
-    )
+    if name.endswith((".txt", ".in", ".pip", ".lock")) and re.fullmatch(LISTING, path):
+        return _lines
+    return None
 
 
 def _lines(content: bytes) -> list[str]:
@@ -115,17 +112,10 @@ def _pipfile_lock(content: bytes) -> list[str]:
 
 
 def _ini(content: bytes) -> Iterator[str]:
-    from configparser import Error, RawConfigParser
-
-    parser = RawConfigParser(strict=False, allow_no_value=True)
-    try:
-        parser.read_string(decode(content))
-    except (Error, AttributeError) as error:  # an indented line under a key with no value
-        raise ValueError from error
-    for section in parser.sections():
-        for key, value in parser.items(section):
+    for section, values in load_ini(content, "").items():
+        for key, value in values.items():
             if re.search(r"require|deps$|extras$", f"{section} {key}"):
-                for line in re.split(r"[\n;]", value or ""):
+                for line in re.split(r"[\n;]", value):
                     yield line.rpartition(": ")[2]  # tox puts conditions before a colon
 
 
@@ -146,9 +136,17 @@ def _conda(content: bytes) -> list[str]:
 
 
 READERS: dict[str, Reader] = {
-    **dict.fromkeys(("pyproject.toml", "pipfile", "pixi.toml", "hatch.toml", "tox.toml"), _toml),
-    **dict.fromkeys(("uv.lock", "poetry.lock", "pdm.lock"), _toml_lock),
-    **dict.fromkeys(("setup.cfg", "tox.ini"), _ini),
-    **dict.fromkeys(("setup.py", "noxfile.py"), _python),
+    "hatch.toml": _toml,
+    "noxfile.py": _python,
+    "pdm.lock": _toml_lock,
+    "pipfile": _toml,
     "pipfile.lock": _pipfile_lock,
+    "pixi.toml": _toml,
+    "poetry.lock": _toml_lock,
+    "pyproject.toml": _toml,
+    "setup.cfg": _ini,
+    "setup.py": _python,
+    "tox.ini": _ini,
+    "tox.toml": _toml,
+    "uv.lock": _toml_lock,
 }

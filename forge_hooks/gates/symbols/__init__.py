@@ -14,10 +14,11 @@ from forge_hooks.core.paths import INTERNAL, JAVASCRIPT
 from forge_hooks.core.verdict import NOTE, WARNING, Finding, Verdict
 from forge_hooks.gates.samples import is_sample
 
-PYTHON = (".py", ".pyi")
+PYTHON, NOTEBOOK = (".py", ".pyi"), ".ipynb"
+COMPONENTS = (".vue", ".svelte")
 # The endings of the paths that concern each: its code, and where it declares dependencies.
 OTHER_LANGUAGES = {
-    "javascript": (*JAVASCRIPT, "package.json", "config.json"),
+    "javascript": (*JAVASCRIPT, *COMPONENTS, "package.json", "config.json"),
     "go": (".go", "go.mod"),
     "rust": (".rs", "cargo.toml"),
     "java": (".java",),
@@ -33,7 +34,7 @@ def start(change: Change) -> Callable[[], Verdict]:
         if file.kind != INTERNAL
     }
     finish_python: Callable[[], list[Finding]] = list
-    if any(path.endswith(PYTHON) for path in paths):
+    if any(path.endswith((*PYTHON, NOTEBOOK)) for path in paths):
         from forge_hooks.gates.symbols import python
 
         finish_python = python.start(change)
@@ -47,7 +48,7 @@ def start(change: Change) -> Callable[[], Verdict]:
         for finding in Verdict(findings).errors:
             if is_sample(finding.path or ""):
                 finding.severity = WARNING
-        code = change.select(*PYTHON, *JAVASCRIPT, ".go", ".rs", ".java")
+        code = change.select(*PYTHON, NOTEBOOK, *JAVASCRIPT, *COMPONENTS, ".go", ".rs", ".java")
         message = "symbols are unchecked, because the file is over 2 MB"
         too_large = (file.path for file in code if file.content is None)
         findings += [Finding("symbols", "not-parsed", NOTE, message, path=p) for p in too_large]

@@ -13,6 +13,7 @@ from forge_hooks.gates.samples import is_sample
 PYTHON = (".py", ".pyi", ".pyw")
 DATA = (".json", ".jsonc", ".ipynb", ".yaml", ".yml", ".toml")
 WITH_GRAMMAR = (*JAVASCRIPT, ".go", ".rs", ".java")
+FIX = "correct the syntax on this line or just before it"
 
 
 class Fault:
@@ -20,6 +21,10 @@ class Fault:
 
     def __init__(self, line: int, cause: str, *, certain: bool = True) -> None:
         self.line, self.cause, self.certain = line, cause, certain
+
+    def finding(self, path: str, severity: str, fix: str = FIX) -> Finding:
+        rule, line = "syntax-error", self.line
+        return Finding("syntax", rule, severity, self.cause, path=path, line=line, fix=fix)
 
 
 def check(change: Change) -> Verdict:
@@ -52,10 +57,7 @@ def _new_faults(
         was_broken = file.old_content is not None and fault_in(file.old_path, file.old_content)
         if not was_broken or file.adds(fault.line):
             severity = ERROR if fault.certain and not was_broken else WARNING
-            yield Finding(
-                "syntax", "syntax-error", severity, fault.cause, path=file.path, line=fault.line,
-                fix="correct the syntax on this line or just before it",
-            )  # fmt: skip
+            yield fault.finding(file.path, severity)
 
 
 def _not_parsed(file: ChangedFile) -> Finding:

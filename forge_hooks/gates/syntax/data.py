@@ -22,9 +22,10 @@ COMMENTS_ARE_USUAL = (
 ALWAYS_STRICT = (".claude/settings*.json", ".mcp.json", ".forge")
 # `${{ }}` belongs to CI systems, which parse the YAML first.
 TEMPLATE_TAG = (
-    r"(?<!\$)\{\{.*\}\}|\{%.*%\}|<%.*%>|(?m:^\s*(?:#(?:if|foreach) ?\(|%\{|\$\{?\w+\}?\s*$))"
+    r"(?<!\$)\{\{.{0,500}\}\}|\{%.{0,500}%\}|<%.{0,500}%>"
+    r"|(?m:^[ \t]*(?:#(?:if|foreach) ?\(|%\{|\$\{?\w+\}?\s*$))"
 )
-STRING_ON_A_LINE = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+STRING_ON_A_LINE = r"""(?<!\\)"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 NOT_DOCUMENTS = (b"version https://git-lfs", b"$ANSIBLE_VAULT;")
 
 

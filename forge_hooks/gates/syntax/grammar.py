@@ -13,7 +13,7 @@ from itertools import pairwise
 from forge_hooks.core.grammars import grammar_for, parse
 from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import ERROR, WARNING, Finding
-from forge_hooks.gates.syntax import WITH_GRAMMAR, Fault, tokens
+from forge_hooks.gates.syntax import FIX, WITH_GRAMMAR, Fault, tokens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from forge_hooks.core.change import Change
 
 TEMPLATE = (
-    rb"<%|\{%|\{\{[-#/>]|(?<![={])\{\{\s*[.\w]+[^{}:,;]*\}\}|@[A-Z_]{3,}@|(?m:^\s*#(?:if|set)\b)"
+    rb"<%|\{%|\{\{[-#/>]|(?<![={])\{\{\s*[.\w][^{}:,;]*\}\}|@[A-Z_]{3,}@"
+    rb"|(?m:^[ \t]*#(?:if|set)\b)"
 )
 FLOW = rb"@(?:no)?flow\b"
 MENDS = 5  # how many line ends are tried with a separator
@@ -33,7 +34,6 @@ COMMA_LISTS = (
     "argument_list", "array_initializer", "field_initializer_list", "field_declaration_list",
     "enum_variant_list", "array_expression", "match_arm",
 )  # fmt: skip
-FIX = "correct the syntax on this line or just before it"
 DOUBT = "if the compiler accepts it, it is newer than our grammar: ignore this"
 
 
@@ -43,41 +43,37 @@ def findings(change: Change) -> Iterator[Finding]:
             continue
         earlier = faults_in(file.old_path, file.old_content or b"")
         if faults[0].certain and not (earlier and earlier[0].certain):
-            fault, severity = faults[0], ERROR
-        elif fresh := [f for f in faults if not earlier or file.adds(f.line)]:
-            fault, severity = fresh[0], WARNING
-        else:
+            yield faults[0].finding(file.path, ERROR)
             continue
-        if severity == ERROR or len(faults) > len(earlier):
-            fix = FIX if fault.certain else f"{FIX}; {DOUBT}"
-            yield Finding(
-                "syntax", "syntax-error", severity, fault.cause,
-                path=file.path, line=fault.line, fix=fix,
-            )  # fmt: skip
+        fresh = [fault for fault in faults if not earlier or file.adds(fault.line)]
+        if fresh and len(faults) > len(earlier):
+            yield fresh[0].finding(file.path, WARNING, f"{FIX}; {DOUBT}")
 
 
 def faults_in(path: str, content: bytes) -> list[Fault]:
     """One certain fault, or else each place that the grammar cannot read."""
     grammar, source = grammar_for(path), decode(content).encode()
-    if not grammar or b"\0" in source:  # `.ts` is also a kind of video
+    # `.ts` is also a kind of video, and of Qt translation.
+    if not grammar or b"\0" in source or source.lstrip().startswith(b"<?xml"):
         return []
     if source.startswith(b"```"):
         return [Fault(1, "this is a Markdown code fence, not code")]
     root = parse(grammar, source)
-    if root.has_error and grammar not in tokens.STRINGS:
+    if root.has_error and grammar in tokens.SCRIPTS:
         from forge_hooks.atlas.languages.javascript.parsing import parse_script
 
         source, root = parse_script(grammar, source)
-    if not root.has_error or source.lstrip().startswith(b"<?xml"):  # and of Qt translation
+    if not root.has_error:
         return []
     if grammar == "javascript" and (re.search(FLOW, source) or not parse("tsx", source).has_error):
         return []  # Flow, with its mark or without
     places = list(_errors(root))
-    lines = source.split(b"\n")
-    if any(re.search(TEMPLATE, b"\n".join(lines[slice(*_rows(place))])) for place in places):
+    lines, rows = source.split(b"\n"), _rows(places)
+    if re.search(TEMPLATE, b"\n".join(line for row, line in enumerate(lines) if row in rows)):
         return []
     if flaw := _certain_flaw(root, places, source, grammar):
-        return [Fault(source.count(b"\n", 0, flaw[0]) + 1, flaw[1])]
+        offset, cause = flaw
+        return [Fault(source.count(b"\n", 0, offset) + 1, cause)]
     return [Fault(place.start_point[0] + 1, _describe(place), certain=False) for place in places]
 
 
@@ -91,28 +87,28 @@ def _errors(root: Node) -> Iterator[Node]:
         stack += reversed(inner)
 
 
-def _rows(node: Node) -> tuple[int, int]:
-    return node.start_point[0], node.end_point[0] + 1
+def _rows(places: list[Node]) -> set[int]:
+    spans = {range(place.start_point[0], place.end_point[0] + 1) for place in places}
+    return set[int]().union(*spans)
 
 
 def _describe(place: Node) -> str:
-    return (
-        f"{place.type} seems to be missing" if place.is_missing else "this does not seem to parse"
-    )
+    if place.is_missing:
+        return f"{place.type} seems to be missing"
+    return "this does not seem to parse"
 
 
 def _certain_flaw(
     root: Node, places: list[Node], source: bytes, grammar: str
 ) -> tokens.Flaw | None:
-    read = tokens.read(source, grammar)
-    rows = {row for place in places for row in range(*_rows(place))}
+    read, rows = tokens.read(source, grammar), _rows(places)
     for offset, cause in tokens.misplaced(read, grammar):
         if source.count(b"\n", 0, offset) in rows and not _is_text(root, offset):
             return offset, cause
     # Either reader may take code for text. Three ways of counting will not all be wrong.
     as_bytes = all(source.count(a) == source.count(b) for a, b in tokens.PAIRS.items())
     if tokens.unpaired(read) and not as_bytes and not _brackets_add_up(root):
-        return tokens.unpaired([token for token in read if not _is_text(root, token[2])])
+        return tokens.unpaired([token for token in read if not _is_text(root, token.start)])
     return _missing_separator(read, places, source, grammar)
 
 
@@ -126,8 +122,10 @@ def _brackets_add_up(root: Node) -> bool:
     """By the grammar's own tokens, in case ours took a division for a regular expression."""
     counts, stack = Counter[str](), [root]
     while stack:
-        stack += (node := stack.pop()).children
-        counts[node.type.removeprefix("$")] += not node.is_missing
+        node = stack.pop()
+        stack += node.children
+        if not node.is_missing:
+            counts[node.type.removeprefix("$")] += 1  # a template's `${` is closed by a brace too
     return all(counts[opening] == counts[closing] for opening, closing in ("()", "[]", "{}"))
 
 
@@ -137,10 +135,10 @@ def _missing_separator(
     """A `;` or a `,` that, put at the end of a line, makes the whole file parse."""
     start, end = places[0].start_byte, places[-1].end_byte
     ends = [
-        offset + len(text)
-        for (_, text, offset), (_, _, following) in pairwise(read)
-        if following >= start and source.rfind(b"\n", 0, offset) <= end
-        if source.count(b"\n", offset + len(text), following)
+        token.end
+        for token, following in pairwise(read)
+        if following.start >= start and source.count(b"\n", token.end, following.start)
+        if source.rfind(b"\n", 0, token.start) <= end
     ]
     for offset in ends[:MENDS]:
         for sign in ";," if grammar in ("java", "rust") else ",":

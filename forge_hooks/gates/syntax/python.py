@@ -7,7 +7,7 @@ import warnings
 from forge_hooks.gates.syntax import Fault
 
 ONLY_AST, TOP_LEVEL_AWAIT = 0x400, 0x2000  # flags of the `ast` module, which is slow to import
-TEMPLATE_TAG = rb"(?m)^\s*(\{%|\{\{ ?\w[^\n]*\}\}\s*$)|\{\{ ?cookiecutter"
+TEMPLATE_TAG = rb"(?m)^[ \t]*(\{%|\{\{ ?\w[^\n]*\}\}\s*$)|\{\{ ?cookiecutter"
 
 
 def fault_in(path: str, content: bytes) -> Fault | None:

@@ -7,28 +7,27 @@ has something after it. This reads only that much, and owes nothing to a grammar
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+Flaw = tuple[int, str]  # an offset and a cause
 
-    Token = tuple[str, bytes, int]  # its kind, its text and its offset
-    Flaw = tuple[int, str]  # an offset and a cause
-
-QUOTED = rb""""(?:\\(?:\r\n|.)|[^"\\\n])*+"|'(?:\\(?:\r\n|.)|[^'\\\n])*+'"""
+SCRIPTS = ("javascript", "typescript", "tsx")
+# A quote after a backslash opens nothing. Trying each one would make pasted JSON slow to refuse.
+QUOTED = rb"""(?<!\\)(?:"(?:\\(?:\r\n|.)|[^"\\\n])*+"|'(?:\\(?:\r\n|.)|[^'\\\n])*+')"""
 STRINGS = {
     "go": rb"`[^`]*+`|" + QUOTED,
     "java": rb'"""(?:\\.|.)*?"""|' + QUOTED,
-    "rust": rb"""[bc]?r(?P<n>\#*)".*?"(?P=n)"""
-    rb"""|[bc]?"(?:\\.|[^"\\])*+"|b?'(?:\\.[^']*|[^'\\][\x80-\xbf]*)'""",
+    "rust": rb"""[bc]?r(?P<n>\#*)".*?(?:"(?P=n)|\Z)"""
+    rb"""|(?<!\\)[bc]?"(?:\\.|[^"\\])*+"|b?'(?:\\.[^']*|[^'\\][\x80-\xbf]*)'""",
 }
 TOKEN = (
     rb"(?s)(?P<comment>//[^\n]*|/\*.*?\*/|\A#![^\n\[]*|%b)|(?P<literal>%b|\d[\w.]*)"
-    rb"|(?P<word>%b[\w$\x80-\xff]+)|(?P<unended>/\*|[\"'`])|(?P<sign>[-+=!&|:.>]+|\S)"
+    rb"|(?P<word>%b[\w$\x80-\xff]+)|(?P<unended>/\*.*|[\"'`])|(?P<sign>[-+=!&|:.>]+|\S)"
 )
+NOTHING = rb"(?!)"
 JSX_TEXT = rb"(?<=[^=]>)[^<>{}`\n]++(?=</)"
-REGEX = rb"/(?:\\.|\[(?:\\.|[^\]\\\n])*+\]|[^/\\\n])++/\w*"
+REGEX = rb"/(?:\\.|\[(?:\\.|[^\]\\\n]){0,500}+\]|[^/\\\n])++/\w*"
 TEMPLATE_TEXT = rb"(?s)(?:\\.|\$(?!\{)|[^`\\$])*+(`|\$\{)"
 BEFORE_REGEX = (b"return", b"typeof", b"case", b"yield", b"await", b"void", b"in", b"of")
 PAIRS = {b"(": b")", b"[": b"]", b"{": b"}"}
@@ -36,38 +35,55 @@ NEED_OPERAND = (b"=", b":=", b"==", b"===", b"!=", b"!==", b"+=", b"-=", b"&&", 
 NO_OPERAND = (b";", b")", b"]", b"}", b",", b"=", b"")
 
 
+class Token:
+    """`kind` is a group of `TOKEN`, or "template" or "regex"."""
+
+    __slots__ = ("kind", "start", "text")
+
+    def __init__(self, kind: str, text: bytes, start: int) -> None:
+        self.kind, self.text, self.start = kind, text, start
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
 def read(source: bytes, grammar: str) -> list[Token]:
-    """The tokens, without comments. A template's `${` and `}` are left out, with its text."""
-    prose = JSX_TEXT if grammar in ("javascript", "tsx") else b"(?!)"
-    lifetime = b"'?" * (grammar == "rust")
-    token = re.compile(TOKEN % (prose, STRINGS.get(grammar, QUOTED), lifetime))
+    """The tokens, without comments. Each run of a template's text is one: the sign that ends it."""
+    prose = JSX_TEXT if grammar in ("javascript", "tsx") else NOTHING
+    lifetime = b"'?" if grammar == "rust" else b""
+    pattern = re.compile(TOKEN % (prose, STRINGS.get(grammar, QUOTED), lifetime))
     found: list[Token] = []
     braces: list[int | None] = []  # for each open one, where its template began
-    position, is_script = 0, grammar not in STRINGS
-    while match := token.search(source, position):
-        kind, text, start, position = match.lastgroup or "", match[0], *match.span()
-        template = None
-        if is_script and text in (b"{", b"}", b"`"):
-            if text == b"{":
-                braces.append(None)
-            else:
-                template = start if text == b"`" else braces.pop() if braces else None
-        if template is not None:
+    position, is_script = 0, grammar in SCRIPTS
+    while match := pattern.search(source, position):
+        token, position = Token(match.lastgroup or "", match[0], match.start()), match.end()
+        if is_script and (template := _template_start(token, braces)) is not None:
             if not (rest := re.compile(TEMPLATE_TEXT).match(source, position)):
-                return [*found, ("unended", b"`", template)]
-            kind, text, position = "template", rest[1], rest.end()
-            braces += [template] if text == b"${" else []
-        elif is_script and text == b"/" and (literal := _regex_at(source, start, found)):
-            kind, text, position = "regex", literal[0], literal.end()
-        if kind != "comment":
-            found.append((kind, text, start))
+                return [*found, Token("unended", b"`", template)]
+            token, position = Token("template", rest[1], token.start), rest.end()
+            if token.text == b"${":
+                braces.append(template)
+        elif is_script and token.text == b"/" and (regex := _regex_at(source, token.start, found)):
+            token, position = Token("regex", regex[0], token.start), regex.end()
+        if token.kind != "comment":
+            found.append(token)
     return found
 
 
+def _template_start(token: Token, braces: list[int | None]) -> int | None:
+    """Keep count of the braces. If a template's text follows this token, say where it began."""
+    if token.text == b"{":
+        braces.append(None)
+    elif token.text == b"}" and braces:
+        return braces.pop()
+    return token.start if token.text == b"`" else None
+
+
 def _regex_at(source: bytes, start: int, before: list[Token]) -> re.Match[bytes] | None:
-    kind, text, _ = before[-1] if before else ("sign", b";", 0)
-    is_operator = kind == "sign" and text not in (b")", b"]", b"}", b"<", b"++", b"--")
-    may_start = is_operator or text in (*BEFORE_REGEX, b"${")
+    last = before[-1] if before else Token("sign", b";", 0)
+    is_operator = last.kind == "sign" and last.text not in (b")", b"]", b"}", b"<", b"++", b"--")
+    may_start = is_operator or last.text in (*BEFORE_REGEX, b"${")
     return re.compile(REGEX).match(source, start) if may_start else None
 
 
@@ -75,26 +91,30 @@ def unpaired(tokens: list[Token]) -> Flaw | None:
     """The first bracket that is closed wrongly or never."""
     opened: list[Token] = []
     for token in tokens:
-        _, text, start = token
-        if text in PAIRS:
+        if token.text in PAIRS:
             opened.append(token)
-        elif text in (b")", b"]", b"}"):
+        elif token.text in PAIRS.values():
             if not opened:
-                return start, f"this {text.decode()} closes nothing"
-            if PAIRS[opened[-1][1]] != text:
-                return opened[-1][2], f"this {opened[-1][1].decode()} is closed by {text.decode()}"
-            opened.pop()
-    return (opened[-1][2], f"this {opened[-1][1].decode()} is never closed") if opened else None
+                return token.start, f"this {token.text.decode()} closes nothing"
+            if PAIRS[(last := opened.pop()).text] != token.text:
+                return last.start, f"this {last.text.decode()} is closed by {token.text.decode()}"
+    if opened:
+        return opened[-1].start, f"this {opened[-1].text.decode()} is never closed"
+    return None
 
 
 def misplaced(tokens: list[Token], grammar: str) -> Iterator[Flaw]:
     """Strings with no end, and neighbours that cannot stand together."""
-    for (kind, text, start), (next_kind, after, _) in pairwise([*tokens, ("", b"", 0)]):
-        if kind == "unended":
-            yield start, f"this {'comment' if text == b'/*' else 'string'} is never closed"
-        elif after in NO_OPERAND and (text in NEED_OPERAND or (text == b"+" and grammar != "rust")):
-            yield start, f"something is missing after {text.decode()}"
-        elif after == b"," and (text in (b"(", b"{") or (text == b"," and grammar in STRINGS)):
-            yield start, "something is missing before this comma"
-        elif kind == next_kind == "literal" and grammar in ("java", "rust"):
-            yield start, "a comma or an operator is missing between these values"
+    # Rust's bounds may end in a plus, and a script's array may have holes.
+    need_operand = NEED_OPERAND if grammar == "rust" else (*NEED_OPERAND, b"+")
+    never_before_comma = (b"(", b"{") if grammar in SCRIPTS else (b"(", b"{", b",")
+    for token, following in pairwise([*tokens, Token("end", b"", 0)]):
+        if token.kind == "unended":
+            what = "comment" if token.text.startswith(b"/*") else "string"
+            yield token.start, f"this {what} is never closed"
+        elif token.text in need_operand and following.text in NO_OPERAND:
+            yield token.start, f"something is missing after {token.text.decode()}"
+        elif token.text in never_before_comma and following.text == b",":
+            yield token.start, "something is missing before this comma"
+        elif token.kind == following.kind == "literal" and grammar in ("java", "rust"):
+            yield token.start, "a comma or an operator is missing between these values"

@@ -219,3 +219,31 @@ def test_a_merge_of_a_removal_and_a_new_use(shop):
     shop.commit({"src/rates.ts": "export const other = 1"})
     shop.git("merge", "--no-commit", "user")
     assert places(judge(shop, {}).errors) == [("src/user.ts", 1, "missing-import", "lookupRates")]
+
+
+def test_a_removed_name_is_sought_in_functions_that_the_change_leaves_alone(shop):
+    rest = """
+        export function outer(given) {
+          var hoisted = 1
+          return () => { return helper(given, hoisted) }
+        }
+        export function shadowed(helper) { return helper() }
+    """
+    shop.commit({"src/a.ts": rest + "    const helper = () => 1\n"})
+    assert places(judge(shop, {"src/a.ts": rest}).errors) == [
+        ("src/a.ts", 3, "undefined-name", "helper")
+    ]
+
+
+def test_names_that_exist_without_a_declaration_in_code(shop):
+    files = {
+        "src/typed.js": "/** @typedef {{a: string}} Key */\nexport const one = 1\n",
+        "site/package.json": json.dumps({"devDependencies": {"@types/backbone": "1"}}),
+        "src/a.ts": """
+            import {Key} from './typed.js'
+            import {Lock} from './typed.js' // missing-import Lock
+            import 'made-up.css'
+            if (window.Plugin2) Plugin2.use(Backbone.Model)
+        """,
+    }
+    assert_exactly_the_marked(shop, files)

@@ -1,6 +1,10 @@
 import sys
 
+from hypothesis import given
+from hypothesis import strategies as st
+
 from forge_hooks.gates import syntax
+from forge_hooks.gates.syntax import data
 
 BROKEN = {
     "a.py": ("x = 1\ndef f(:\n", 2),
@@ -65,3 +69,12 @@ def test_a_large_file_is_reported_as_not_parsed(repo):
     repo.stage({"large.py": "x = (\n" * 400_000})
     [finding] = syntax.check(repo.staged()).findings
     assert (finding.rule, finding.severity) == ("not-parsed", "warning")
+
+
+@given(
+    st.sampled_from(["a.json", "a.jsonc", "a.yaml", "a.toml"]),
+    st.text("{}[]\"'\\/*#%:=,-&a1 \t\r\n", max_size=40),
+)
+def test_any_data_gives_a_line_or_nothing(path, text):
+    fault = data.fault_in(path, text.encode())
+    assert not fault or 1 <= fault.line <= len(text.splitlines()) + 1

@@ -8,7 +8,8 @@ from forge_hooks.atlas.languages.javascript import manifests
 from forge_hooks.atlas.languages.javascript.module import DEFAULT
 from forge_hooks.atlas.languages.javascript.nodes import CLASSES, declaration_in
 from forge_hooks.atlas.languages.trees import field_text
-from forge_hooks.core.paths import JAVASCRIPT, suffix
+from forge_hooks.core.paths import JAVASCRIPT, TEST, kind_of, suffix
+from forge_hooks.gates.symbols import COMPONENTS
 from forge_hooks.gates.symbols.comparison import Comparison
 from forge_hooks.gates.symbols.javascript.imports import import_faults
 from forge_hooks.gates.symbols.javascript.members import member_faults
@@ -40,12 +41,12 @@ class ScriptChecker(Program):
         if manifests.is_compiler_config(path):
             options = manifests.table(manifests.document(self.project, path), "compilerOptions")
             return {(alias.rstrip("/*"), path) for alias in manifests.table(options, "paths")}
-        if suffix(path) not in (*JAVASCRIPT, ".json") or not self.source(path):
+        if suffix(path) not in (*self.SUFFIXES, ".json") or not self.source(path):
             return set()
         stem = basename(path).partition(".")[0]
         spelling = basename(dirname(path)) if stem == "index" else stem
         offered = {(spelling, f"the file {path}")}
-        if suffix(path) == ".json":
+        if suffix(path) not in JAVASCRIPT:
             return offered
         for name in self.exported(path)[0]:
             offered.add((spelling, "its default") if name == DEFAULT else (name, ""))
@@ -58,8 +59,11 @@ class ScriptChecker(Program):
         lines = self.source(path).split(b"\n")
         if "node_modules/" in path or max(map(len, lines)) > LONGEST_WRITTEN_LINE:
             return
+        # A component among tests is often a compiler's input, which nothing runs.
+        is_input = suffix(path) in COMPONENTS and kind_of(path) == TEST
         for check in (import_faults, name_faults, member_faults):
             for fault in check(self, path, focus):
                 nearby = b"".join(lines[max(fault.line - 2, 0) : fault.line])
-                fault.certain &= not any(excuse in nearby for excuse in EXCUSES)
+                if is_input or any(excuse in nearby for excuse in EXCUSES):
+                    fault.certain = False
                 yield fault

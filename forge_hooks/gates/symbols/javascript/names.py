@@ -11,8 +11,10 @@ from forge_hooks.atlas.languages.javascript import manifests
 from forge_hooks.atlas.languages.trees import field, kind, line_of
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.paths import CODE, CONFIG, JAVASCRIPT, kind_of, suffix
+from forge_hooks.gates.symbols import COMPONENTS
 from forge_hooks.gates.symbols.checker import Fault, fill
 from forge_hooks.gates.symbols.focus import Focus
+from forge_hooks.gates.symbols.javascript.components import is_from_compiler
 from forge_hooks.gates.symbols.javascript.program import WHOLE_WORD
 from forge_hooks.gates.symbols.rules import UNDEFINED_NAME
 
@@ -33,14 +35,18 @@ MAKES_GLOBAL = (
 )
 # In a bundler's or a linter's settings.
 SET_BY_A_TOOL = rb"""(?<![\w$./-])%b['"]?\s*:|\bglobals\b[^;]*['"]%b['"]"""
-VOUCHED_FOR = rb"typeof\s*\(?%b\s*\)?\s*[=!]=|/\*\s*globals?\s[^*]*(?<![\w$])%b(?![\w$])"
+# The file asks whether the global is there, or tells a linter that it is.
+VOUCHED_FOR = (
+    rb"typeof\s*\(?%b\s*\)?\s*[=!]=|\b(?:globalThis|global|window)\.%b(?![\w$])"
+    rb"|/\*\s*globals?\s[^*]*(?<![\w$])%b(?![\w$])"
+)
 UNCHECKED = rb"eslint-disable\s*\*/|eslint-disable [^*]*no-undef|no-undef['\"]?:|eslint-env"
 PAGE_SCRIPT = rb"\b(?:window|document|jQuery|importScripts)\b|\$[(.]"
 PAGES = ("*.html", "*.htm", "*.php", "*.erb", "*.ejs", "*.j2", "*.jinja*", "*manifest.json")
 # Frameworks that import names for their users.
 AUTO_IMPORTERS = (
     "nuxt", "nitro", "nitropack", "wxt", "unplugin-auto-import", "unimport", "sails",
-    "meteor-node-stubs",
+    "meteor-node-stubs", "nuxt3", "@nuxt/kit", "sveltekit-autoimport", "@dcloudio/uni-app",
 )  # fmt: skip
 # Tools that give globals to the tests and scripts that they run.
 TOOLS = ("detox", "jest-puppeteer", "zx", "codeceptjs", "hardhat", "truffle", "@wdio/cli")
@@ -57,7 +63,7 @@ def name_faults(program: Program, path: str, focus: Focus) -> Iterator[Fault]:
         reported.add(name)
         if name in _runtime_globals() or _is_misread(program, path, name):
             continue
-        if not _is_ambient(program, path, name):
+        if not _is_given_to_component(program, path, name) and not _is_ambient(program, path, name):
             certain = not _may_come_from_outside(program, path, name)
             home = _exporter(program, path, name)
             fix = f"import it from {home}" if home else ""
@@ -89,13 +95,23 @@ def _is_sound(node: Node) -> bool:
     return not node.has_error and node.type != "expression_statement"
 
 
+def _is_given_to_component(program: Program, path: str, name: str) -> bool:
+    """Where a framework imports names by itself, most of a component's come that way."""
+    if suffix(path) not in COMPONENTS:
+        return False
+    if is_from_compiler(program.source(path), program.module(path).root, name):
+        return True
+    # One workspace's build can compile the components of another.
+    return not program.every_declared_package.isdisjoint(AUTO_IMPORTERS)
+
+
 def _is_ambient(program: Program, path: str, name: str) -> bool:
     """Whether the project itself supplies the name: in a script, a declaration or a setting."""
     if re.search(fill(VOUCHED_FOR, name), program.source(path)):
         return True
-    for other in program.mentioning(name, "*"):
+    for other in program.anywhere(name):
         source = program.source(other)
-        if suffix(other) in (*JAVASCRIPT, ".html", ".vue", ".svelte"):
+        if suffix(other) in (*JAVASCRIPT, *COMPONENTS, ".html"):
             if any(re.search(fill(pattern, name), source) for pattern in MAKES_GLOBAL):
                 return True
             if suffix(other) in JAVASCRIPT and _script_declares(program, other, path, name):
@@ -133,7 +149,9 @@ def _may_come_from_outside(program: Program, path: str, name: str) -> bool:
     settings = program.mentioning(name, "*.config.*")  # a bundler's plugin may inject it
     if program.mentioning(name, *PAGES) or any(other != path for other in settings):
         return True
-    typed = [p.removeprefix("@types/").replace("-", "") for p in packages if "@types/" in p]
+    # Workspaces share their `@types`, and many of those declare a global named after the package.
+    shared = (package for package in program.every_declared_package if "@types/" in package)
+    typed = [package.removeprefix("@types/").replace("-", "") for package in shared]
     if name.lower() in typed or (name.startswith("JQuery") and "jquery" in typed):
         return True
     return name[0].isupper() and _has_global_types(program, path, packages)

@@ -7,8 +7,9 @@ from posixpath import basename, dirname, join
 
 from forge_hooks.atlas.languages.javascript import manifests
 from forge_hooks.atlas.languages.javascript.resolution import files_at
-from forge_hooks.core.paths import CONFIG, kind_of, upward
-from forge_hooks.gates.symbols.checker import Fault
+from forge_hooks.core.paths import CONFIG, kind_of, suffix, upward
+from forge_hooks.gates.symbols.checker import Fault, fill
+from forge_hooks.gates.symbols.javascript.program import LOCK_FILES
 from forge_hooks.gates.symbols.rules import UNDECLARED_PACKAGE
 
 TYPE_CHECKING = False
@@ -31,7 +32,6 @@ SUPPLIED = (
     "@theme", "@theme-original", "@theme-init", "@site", "@generated", "@docusaurus", "@ember",
     "@glimmer",
 )  # fmt: skip
-LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock")
 # Code that shows how to use a package may ask its reader to install another.
 SHOWCASE = r"(?:^|/)(?:examples?|samples?|demos?|docs?|bench(?:marks?)?)/"
 PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*"
@@ -40,6 +40,8 @@ PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*"
 def package_faults(program: Program, path: str, link: Link) -> Iterator[Fault]:
     name = manifests.split_package(link.module.partition("?")[0])[0]
     if not re.fullmatch(PACKAGE_NAME, name) or name.partition("/")[0] in (*NODE_MODULES, *SUPPLIED):
+        return
+    if suffix(path) == f".{name}":  # whatever compiles a component brings `vue` or `svelte` along
         return
     project, declared = program.project, program.declared_packages(path)
     types = "@types/" + name.removeprefix("@").replace("/", "__")
@@ -52,9 +54,11 @@ def package_faults(program: Program, path: str, link: Link) -> Iterator[Fault]:
         return
     certain = not (
         _may_be_alias(program, path, name)
+        or name.endswith(".css")  # a bundler's plugin may make the stylesheet up
         or re.search(SHOWCASE, path.removeprefix(dirname(above[0])))
         or any(_is_installed(program, path, package) for package in (name, types))
-        or any(_is_declared_elsewhere(program, package) for package in (name, types))
+        # Workspaces usually share one node_modules.
+        or not program.every_declared_package.isdisjoint((name, types))
     )
     message = f"{name} is not declared in package.json"
     yield Fault(UNDECLARED_PACKAGE, link.module_line, name, message, declared, certain=certain)
@@ -84,9 +88,7 @@ def _is_configured(program: Program, path: str, name: str) -> bool:
     as_alias = rb"""(?:['"^]|^\s*|[{,]\s*)(?:%b|%b)(?:[/$(\\][^\s'"]*)?['"]?\s*:""" % (whole, head)
     as_setting = rb"""(?<!from )(?<!import )(?<!require\()(?<!import\()['"^]%b\b(?!-)""" % whole
     as_declared = rb"""declare module ['"](?:%b['"/]|%b/\*)""" % (whole, head)
-    for other in program.mentioning(name.partition("/")[0], "*"):
-        if basename(other) in LOCK_FILES:
-            continue
+    for other in program.anywhere(name.partition("/")[0]):
         source = program.source(other)
         if basename(other) == manifests.PACKAGE:
             package = program.project.once(manifests.document, other) or {}
@@ -103,11 +105,5 @@ def _is_configured(program: Program, path: str, name: str) -> bool:
 def _is_installed(program: Program, path: str, name: str) -> bool:
     """A lock file shows that another package brings it in. That works, until the other stops."""
     locks = (join(folder, lock) for folder in upward(dirname(path)) for lock in LOCK_FILES)
-    entry = rb"""(?m)(?:node_modules/|^ *['"]?/?)%b["@/]""" % re.escape(name).encode()
+    entry = fill(rb"""(?m)(?:node_modules/|^ *['"]?/?)%b["@/]""", name)
     return any(re.search(entry, program.project.read(lock) or b"") for lock in locks)
-
-
-def _is_declared_elsewhere(program: Program, name: str) -> bool:
-    """Workspaces usually share one node_modules."""
-    found = program.project.named(manifests.PACKAGE)
-    return any(name in program.project.once(manifests.dependencies, path) for path in found)

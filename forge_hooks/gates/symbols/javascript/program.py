@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from fnmatch import fnmatchcase
+from functools import cached_property
 from posixpath import dirname
 
 from forge_hooks.atlas.languages.javascript import manifests
@@ -13,8 +14,10 @@ from forge_hooks.atlas.languages.javascript.resolution import locate
 from forge_hooks.atlas.languages.trees import field, kind
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.paths import JAVASCRIPT, suffix
+from forge_hooks.gates.symbols import COMPONENTS
 from forge_hooks.gates.symbols.answers import remembered
 from forge_hooks.gates.symbols.checker import Checker, fill
+from forge_hooks.gates.symbols.javascript.components import script_of
 from forge_hooks.gates.symbols.javascript.scopes import Scopes
 
 TYPE_CHECKING = False
@@ -27,14 +30,21 @@ if TYPE_CHECKING:
     Place = tuple[str, Node]
 
 WHOLE_WORD = rb"(?<![\w$])%b(?![\w$])"
+LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock")
+MEDIA = ("avif", "gif", "jpeg", "jpg", "mp3", "mp4", "pdf", "png", "svg", "ttf", "webp", "woff*")
+# These declare nothing, and unpacking them can be half of a search's time.
+NOT_SEARCHED = (*(f"*{name}" for name in LOCK_FILES), *(f"*.{ending}" for ending in MEDIA))
+TYPE_IN_A_COMMENT = rb"@(?:typedef|callback)\b[^@]*?\b%b\b"
 LONGEST_DETOUR = 20  # re-exports may form a cycle
 
 
 class Program(Checker):
-    SUFFIXES = JAVASCRIPT
+    SUFFIXES = (*JAVASCRIPT, *COMPONENTS)
 
     @remembered
     def module(self, path: str) -> Module:
+        if suffix(path) in COMPONENTS:
+            return Module(*script_of(self.source(path)))
         return Module(self.source(path), suffix(path))
 
     @remembered
@@ -51,10 +61,12 @@ class Program(Checker):
     @remembered
     def mentioning(self, word: str, *globs: str) -> list[str]:
         """A name is sought in code, pages and settings in turn, so one search covers them all."""
-        if globs == ("*",):
-            return super().mentioning(word, "*")
         wanted = globs or self.globs
-        return [p for p in self.mentioning(word, "*") if any(fnmatchcase(p, g) for g in wanted)]
+        return [p for p in self.anywhere(word) if any(fnmatchcase(p, glob) for glob in wanted)]
+
+    def anywhere(self, word: str) -> list[str]:
+        """The files of any kind that hold a word."""
+        return super().mentioning(word, "*", *(f":(exclude){glob}" for glob in NOT_SEARCHED))
 
     @remembered
     def members(self, path: str, owner: Node) -> set[str]:
@@ -65,6 +77,12 @@ class Program(Checker):
 
     def declared_packages(self, path: str) -> set[str]:
         return self.project.once(manifests.declared, dirname(path))
+
+    @cached_property
+    def every_declared_package(self) -> set[str]:
+        """Those of any package.json in the repository."""
+        found = self.project.named(manifests.PACKAGE)
+        return {name for path in found for name in self.project.once(manifests.dependencies, path)}
 
     def exported(self, *paths: str, until: str = "") -> tuple[set[str], bool]:
         """The names that these files export, and whether there can be no others.
@@ -122,7 +140,9 @@ class Program(Checker):
 
 
 def _may_hide(module: Module, path: str, name: str) -> bool:
-    """A declaration file exports what it does not mark, and a misread file may export anything."""
+    """JSDoc types and declaration files need no `export`. A misread file may export anything."""
+    if name and re.search(fill(TYPE_IN_A_COMMENT, name), module.source):
+        return True
     if not (".d." in path or module.root.has_error):
         return False
     stars = module.source.count(b"export *") + module.source.count(b"export type *")

@@ -15,7 +15,7 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.environment import USUAL_FOLDERS
 from forge_hooks.core.paths import suffix, upward
 from forge_hooks.core.verdict import Finding
-from forge_hooks.gates.symbols import PYTHON
+from forge_hooks.gates.symbols import NOTEBOOK, PYTHON
 from forge_hooks.gates.symbols.python.project import Project
 
 TYPE_CHECKING = False
@@ -49,7 +49,7 @@ def _by_environment(change: Change) -> dict[str, list[str]]:
         for side in change.sides or [change]
         for file in side.judged
         for path in (file.path, file.old_path)
-        if suffix(path) in PYTHON
+        if suffix(path) in (*PYTHON, NOTEBOOK)
     }
     marks = ("poetry.lock", *(f"{name}/pyvenv.cfg" for name in USUAL_FOLDERS))
     folders = {up for path in paths for up in upward(os.path.dirname(path))}

@@ -95,7 +95,7 @@ def _member(project: Project, owner: object, name: str, hops: int) -> object | N
             project, _module(project, owner, owner.imported_module(star)), name, hops + 4
         ):
             return found
-    return find_module(project, owner, f".{name}") if "__init__." in owner.path else None
+    return find_module(project, owner, f".{name}") if owner.is_package else None
 
 
 def _meaning(project: Project, source: Source, found: list[ast.AST], hops: int) -> object | None:

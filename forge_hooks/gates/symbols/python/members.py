@@ -120,6 +120,8 @@ def _passed_on(
     if not (inner := find_module(project, module, dotted)):
         return None
     hidden = name.startswith("_") or "__all__" in scopes.bindings(inner.tree)
+    if not hidden and inner.is_package and name in modules.inside(project, inner, "."):
+        return None  # importing a submodule, anywhere, binds it in its package
     if hidden and scopes.module_bindings(inner, name):
         return None if re.search(rf"[\"']{name}[\"']|__all__(?:\.| \+=)", inner.text) else set()
     return exports(project, inner, name, depth + 1)

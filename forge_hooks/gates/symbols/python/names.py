@@ -29,7 +29,7 @@ DYNAMIC = (
 )
 # Files that a tool runs with names of its own in scope.
 HOSTED = ("# Databricks notebook source", "get_ipython()", "c = get_config()")
-HOSTED_NAMES = {"conf.py": ("tags",)}
+HOSTED_NAMES = {"tags": "conf.py", "c": "_config.py"}  # by Sphinx, and by Jupyter and its kin
 OUT_OF_ORDER = ("TypeAlias", "TypeVar", "IfExp")  # nodes not evaluated as they are read
 NAMING_BUILTINS = (
     "__init__.py", "conftest.py", "__builtins__.pyi", "pyproject.toml", "setup.cfg", "tox.ini",
@@ -123,7 +123,7 @@ def _is_too_early(
 def _may_be_injected(project: Project, source: Source, name: str) -> bool:
     if is_dynamic(source) or any(sign in source.text for sign in HOSTED):
         return True
-    if name in HOSTED_NAMES.get(source.path.rpartition("/")[2], ()):
+    if name in HOSTED_NAMES and source.path.endswith(HOSTED_NAMES[name]):
         return True
     nearby = (posixpath.join(up, file) for up in upward(source.folder) for file in NAMING_BUILTINS)
     for path in (source.path, *nearby):

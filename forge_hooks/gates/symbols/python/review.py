@@ -11,7 +11,7 @@ from forge_hooks.core.change import TREE
 from forge_hooks.core.changed_file import MODIFIED, RENAMED, ChangedFile
 from forge_hooks.core.paths import matches, suffix
 from forge_hooks.core.verdict import ERROR, NOTE, WARNING, Finding
-from forge_hooks.gates.symbols import PYTHON
+from forge_hooks.gates.symbols import NOTEBOOK, PYTHON
 from forge_hooks.gates.symbols.python import guards, names
 from forge_hooks.gates.symbols.python.project import Project
 from forge_hooks.gates.symbols.python.source import Source
@@ -50,6 +50,7 @@ class Review:
             else:
                 message = "symbols are unchecked, because the file does not parse"
                 yield Finding("symbols", "not-parsed", NOTE, message, path=file.path)
+        suspects += self._in_notebooks()
         suspects += self._left_behind()
         suspects += self._from_ty()
         yield from filter(None, map(self._finding, suspects))
@@ -73,6 +74,13 @@ class Review:
             self.project.look_for_untracked()
             new = (node for node in imports if file.adds(line_of(node)))
             yield from packages.suspects(self.project, source, new)
+
+    def _in_notebooks(self) -> Iterator[Suspect]:
+        for file in self.change.select(NOTEBOOK):
+            if file.path in self._mine:
+                from forge_hooks.gates.symbols.python import notebooks
+
+                yield from notebooks.suspects(self.project, file)
 
     def _note_questions(self, source: Source, nodes: list[ast.AST]) -> None:
         if len(self._questions) + len(nodes) > MOST_QUESTIONS:

@@ -23,12 +23,12 @@ class Source:
         self.path, self.text = path, as_text(content) or ""
         self.type_parameters: set[str] = set()  # those that our Python could not parse
         self._parents: dict[ast.AST, ast.AST] = {}
-        tree = _parse(content)
+        tree = parse(content)
         if tree is None and self.text:
             from forge_hooks.gates.symbols.python.newer import in_older_syntax
 
             older, self.type_parameters = in_older_syntax(self.text)
-            tree = _parse(older)
+            tree = parse(older)
         self.is_parsed, self.tree = tree is not None, tree or ast.Module([], [])
 
     @cached_property
@@ -38,6 +38,10 @@ class Source:
     @property
     def folder(self) -> str:
         return self.path.rpartition("/")[0]
+
+    @property
+    def is_package(self) -> bool:
+        return self.path.rpartition("/")[2].startswith("__init__.")
 
     @property
     def is_stub(self) -> bool:
@@ -140,7 +144,7 @@ def parameters(function: Function | ast.Lambda) -> list[ast.arg]:
     return [*args.posonlyargs, *args.args, *args.kwonlyargs, *starred]
 
 
-def _parse(code: bytes | str) -> ast.Module | None:
+def parse(code: bytes | str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(code)

@@ -1,6 +1,8 @@
 """The gate judges the change's own bytes, and the untouched users of what it removes."""
 
 from forge_hooks.core.change import Change
+from forge_hooks.gates import floor
+from forge_hooks.gates.symbols.python import ty
 
 RATES = """
     import json
@@ -157,3 +159,39 @@ def test_the_command_leaves_nothing_behind(repo, tmp_path):
     assert "did you mean lookup?" in done.stdout
     assert repo.git("status", "--porcelain", "--ignored") == status
     assert not list(scratch.iterdir())
+
+
+def test_ty_is_asked_only_about_what_the_source_does_not_show(repo, symbols, monkeypatch):
+    repo.commit(BASE)
+    monkeypatch.setattr(ty, "OPTIONS", ("--no-such-option",))  # any answer of its is now a failure
+    evident = """
+        import os.path, textwrap
+        from shop import extras
+        from shop.rates import Cart, lookup
+        def run(given):
+            given.total = extras.size
+            return textwrap.fill(given.strip(), width=1), lookup(1, strict=True), Cart().total()
+    """
+    repo.stage({"a.py": evident})
+    assert symbols() == []
+    for use in ("textwrap.fil", "extras.siz", "Cart().sum()", "lookup(1, loose=1)", "[].nope"):
+        repo.stage({"a.py": f"{evident}    {use}\n"})
+        assert floor.judge(repo.staged(), ["symbols"]).incomplete, use
+
+
+def test_a_star_import_passes_on_the_submodules_of_a_package(repo, symbols):
+    repo.commit({
+        "top/__init__.py": "from .inner import *\n",
+        "top/inner/__init__.py": "from .part import size\n",
+        "top/inner/part.py": "size = 1\n",
+    })  # fmt: skip
+    repo.stage({"a.py": "from top import part, parts\n"})
+    assert symbols() == ["a.py:1 error missing-import parts"]
+
+
+def test_a_settings_file_that_its_tool_runs(repo, symbols):
+    repo.stage({"jupyter_server_config.py": "c.port = 1\n", "a.py": "c.port = 1\n"})
+    assert symbols() == [
+        "a.py:1 error undefined-name c",
+        "jupyter_server_config.py:1 warning undefined-name c",
+    ]
