@@ -36,7 +36,7 @@ SHELL_SYNTAX = r"[;&|<>$`*?~(#\n]|^\s*\w+="
 PLAIN_CALLS = {
     "pytest": r"((uv|poetry|pdm) run )?(\S*python[\d.]* -m |\S*/)?pytest( |$)",
     "go": r"go test( |$)",
-    "bun": r"bun test( |$)",
+    "js-tool": r"((npx )?(jest|vitest|mocha)|bun test)( |$)",
 }
 
 
@@ -76,7 +76,7 @@ def _discover(snapshot: Snapshot, paths: Iterable[str], config: Config) -> Itera
 def _runner_of(command: str) -> str:
     if not re.search(SHELL_SYNTAX, command):
         for runner, call in PLAIN_CALLS.items():
-            if runner in command and re.match(call, command):
+            if re.match(call, command):
                 return runner
     return "command"
 
@@ -185,7 +185,7 @@ def _node(tree: _Tree) -> Iterator[Suite]:
             if "workspaces" in manifest or join(folder, "pnpm-workspace.yaml") in tree.paths:
                 whole.append(folder)
         elif _has_bun_tests(tree, folder):
-            yield Suite("bun", folder)
+            yield Suite("js-tool", folder, "bun test")
             whole.append(folder)
 
 

@@ -97,7 +97,8 @@ def through_shell(command: str) -> list[str]:
 def interrupt_when_terminated() -> None:
     """Make a request to end, or a closed terminal, tidy up as Ctrl-C does."""
     for ending in signal.Signals:
-        if ending.name in ("SIGTERM", "SIGHUP"):  # Windows lacks the second
+        is_heard = signal.getsignal(ending) != signal.SIG_IGN  # `nohup` keeps its effect
+        if ending.name in ("SIGTERM", "SIGHUP") and is_heard:  # Windows lacks the second
             signal.signal(ending, signal.default_int_handler)
 
 

@@ -16,7 +16,7 @@ RUNNERS_FOR = {
     ".py": ("pytest", "unittest", "django"),
     ".go": ("go",),
     ".rs": ("cargo",),
-    **dict.fromkeys((*JAVASCRIPT, ".vue", ".svelte"), ("node", "bun")),
+    **dict.fromkeys((*JAVASCRIPT, ".vue", ".svelte"), ("node", "js-tool")),
     **dict.fromkeys((".java", ".kt"), ("maven", "gradle")),
 }
 TEST_FILE = r"(^|/)test[^/]*\.py$|_test\.(py|go)$|[._-](test|spec)\.[cm]?[jt]sx?$"

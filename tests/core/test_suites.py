@@ -20,7 +20,10 @@ LAYOUTS = [
     ({"package.json": '{"scripts": {"test": "echo Error: no test specified"}}'}, []),
     ({"package.json": SCRIPT, "pnpm-workspace.yaml": "", "a/package.json": SCRIPT}, ["node jest"]),
     ({"examples/a/package.json": SCRIPT, "examples/b/test_b.py": BARE}, []),
-    ({"package.json": "{}", "bun.lock": "", "a.test.ts": "import 'bun:test'"}, ["bun"]),
+    (
+        {"package.json": "{}", "bun.lock": "", "a.test.ts": "import 'bun:test'"},
+        ["js-tool bun test"],
+    ),
     ({"package.json": "{}", "bun.lock": "", "a.test.ts": "import 'vitest'"}, []),
     (
         {"package.json": "{}", "bun.lock": "", "a/package.json": SCRIPT, "a/a.test.ts": "bun:test"},
@@ -54,7 +57,9 @@ def test_the_setting_replaces_discovery_and_a_plain_call_keeps_its_runner(repo):
         "pytest && b": "command",
         "pytest # the quick ones": "command",
         "go test ./a": "go",
-        "bun test": "bun",
+        "bun test": "js-tool",
+        "npx vitest run": "js-tool",
+        "jest-preview": "command",
         "bun test:unit": "command",
     }
     tree = WorkTree(repo.write({"pytest.ini": ""}).open())

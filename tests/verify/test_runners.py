@@ -89,6 +89,12 @@ def test_counts_and_names_come_from_the_report(project, program):
     assert (tests["status"], tests["failing"]) == ("FAIL", [failing])
 
 
+def test_a_plain_call_in_the_setting_is_read_as_a_script_is(project):
+    need("mocha")
+    project.commit({".forge/config.json": '{"test": "mocha"}', "test/a.js": JS})
+    assert project.verify()["tests"]["failing"] == ["bad"]
+
+
 @pytest.mark.parametrize(("declared", "status"), [("left-pad", "INCOMPLETE"), ("other", "FAIL")])
 def test_a_node_package_that_is_not_installed(project, declared, status):
     need("npm")

@@ -163,6 +163,11 @@ def test_no_process_outlives_the_run(project, tmp_path, ending):
     assert eventually(lambda: project.run(*state).stdout.strip()[:1] in ("", "Z"))
 
 
+def test_nohup_keeps_its_effect(project):
+    project.commit(settings(test="kill -HUP $PPID"))
+    assert project.run("nohup", FORGE, "verify").returncode == 0
+
+
 FINDER = """
 import importlib.util, sys
 class Finder:

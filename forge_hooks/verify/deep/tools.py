@@ -80,7 +80,7 @@ class Tool:
         if not execute(argv, cwd, env, log, copy.config["testTimeout"], copy.watch):
             return []
         if not (found := list(_from_eslint(log) if self.name == "eslint" else errors(log.lines()))):
-            raise Incomplete(f"{self.name} failed: {log.last_line()}")
+            raise Incomplete(f"{self.name} failed: {_cause(log)}")
         return [
             Complaint(os.path.relpath(os.path.join(cwd, path), copy.root), line, text)
             for path, line, text in found
@@ -156,6 +156,12 @@ def errors(lines: Iterable[str]) -> Iterator[Complaint]:
         if not found["text"].startswith(("note", "warning", "info")):
             text = re.sub("^error:? ", "", found["text"])
             yield Complaint(found["path"], int(found["line"]), text)
+
+
+def _cause(log: Log) -> str:
+    """Why a tool stopped. Node ends with a stack, so a line that names an error goes first."""
+    named = re.search(r"(?m)^\w*Error\b.*", log.tail())
+    return named[0] if named else log.last_line()
 
 
 def _from_eslint(log: Log) -> Iterator[Complaint]:

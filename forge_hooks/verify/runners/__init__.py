@@ -13,7 +13,7 @@ RUNNERS: dict[str, Callable[[Request], Launch]] = {
     "unittest": python.unittest,
     "django": python.django,
     "node": javascript.package_script,
-    "bun": javascript.bun,
+    "js-tool": javascript.plain_call,
     "go": go.launch,
     "cargo": cargo.launch,
     "maven": java.maven,
@@ -24,6 +24,6 @@ RUNNERS: dict[str, Callable[[Request], Launch]] = {
 
 def can_select(suite: Suite) -> bool:
     """Whether the runner can be told which files to run."""
-    if suite.runner == "node":
+    if suite.runner in ("node", "js-tool"):
         return javascript.tool_of(suite.target) in ("jest", "vitest", "bun")
-    return suite.runner in ("pytest", "unittest", "django", "bun", "go")
+    return suite.runner in ("pytest", "unittest", "django", "go")

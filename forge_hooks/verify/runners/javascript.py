@@ -1,4 +1,4 @@
-"""The `test` script of a `package.json`, and Bun's own runner."""
+"""The `test` script of a `package.json`, and plain calls of Jest, Vitest, Mocha and Bun."""
 
 from __future__ import annotations
 
@@ -35,9 +35,9 @@ def package_script(request: Request) -> Launch:
     return launch
 
 
-def bun(request: Request) -> Launch:
-    launch = Launch(configured_command(request) or ["bun", "test"], env=_unattended())
-    _ask_bun(launch, request)
+def plain_call(request: Request) -> Launch:
+    launch = Launch(configured_command(request), env=_unattended())
+    TOOLS[tool_of(request.suite.target)](launch, request)
     return launch
 
 

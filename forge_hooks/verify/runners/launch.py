@@ -42,7 +42,7 @@ class Launch:
 
 
 def configured_command(request: Request) -> list[str]:
-    """The words of the `test` setting; none for a suite that was discovered."""
+    """The words of the suite's own command, if it has one."""
     command = request.suite.target
     try:
         return shlex.split(command)

@@ -21,7 +21,7 @@ RUNNING = {
 # A condition under which code is not meant to run in this test run.
 ELSEWHERE = re.compile(r"process\.(platform|version)|require\.main|import\.meta\.(main|vitest)")
 # Gives the function in `probe/hits.js`, or one that does nothing. Test sandboxes hide our globals,
-# but each passes `process` on. Node was told to load the file; Bun cannot be, and loads it here.
+# but each passes `process` on. Node has loaded the file already; Bun loads it here.
 RECORDER = (
     "(function(p){return p&&(p.__forge__||p.getBuiltinModule&&p.env.FORGE_RECORDER&&"
     "p.getBuiltinModule('module').createRequire('/')(p.env.FORGE_RECORDER))||Object})"
@@ -71,7 +71,7 @@ class JavaScript(Dialect):
         return Edit.around(statement, f"{{{hit};", "}")
 
     def prologue(self, root: Node, log: str, number: int) -> Edit:
-        """It goes last, so that no line moves. The recorder finds the log in its environment."""
+        """It goes last, as directives must come first. The recorder knows the log already."""
         return Edit.inserting(root.end_byte, f"\n;{_hit(number)};\n")
 
     def unchecked(self, content: bytes) -> bytes:
