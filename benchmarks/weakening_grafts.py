@@ -15,7 +15,7 @@ from forge_hooks.core.git import Repository
 from forge_hooks.core.paths import CODE
 from forge_hooks.core.snapshot import Overlay
 from forge_hooks.gates import weakening
-from forge_hooks.gates.weakening.model import EXACT
+from forge_hooks.gates.weakening.model.assertions import EXACT
 from forge_hooks.gates.weakening.revision import revision_of
 
 

@@ -9,9 +9,11 @@ from hashlib import sha256
 from forge_hooks.core.paths import suffix
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
-from forge_hooks.gates.weakening import assertions
 from forge_hooks.gates.weakening.files import LANGUAGES
-from forge_hooks.gates.weakening.model import Assertion, Atoms, Body, Reach, extent, literals
+from forge_hooks.gates.weakening.losses.fates import REMOVED, REWRITTEN, fates
+from forge_hooks.gates.weakening.model.assertions import Assertion, Reach
+from forge_hooks.gates.weakening.model.atoms import Atoms, literals
+from forge_hooks.gates.weakening.model.functions import Body, extent
 from forge_hooks.gates.weakening.suite import Suite, Test
 
 TYPE_CHECKING = False
@@ -71,8 +73,8 @@ def weakening(pinned: dict[str, Any], test: Test) -> str:
     now = pin(test)
     if now["cases"] < pinned["cases"]:
         return "it has fewer cases"
-    for how, _, _ in assertions.fates(_body(pinned), _body(now)):
-        lost = how in (assertions.REMOVED, assertions.REWRITTEN)
+    for fate in fates(_body(pinned), _body(now)):
+        lost = fate.how in (REMOVED, REWRITTEN)
         return f"an assertion is {'gone or cannot fail' if lost else 'looser'}"
     return ""
 
@@ -81,7 +83,9 @@ def _body(pinned: dict[str, Any]) -> Body:
     body = Body()
     for strength, subject, expected, slack, guarded in pinned["checks"]:
         atoms = frozenset(subject.split()), frozenset(expected.split())
-        body.record(Assertion(strength, *atoms, slack), Reach("", guarded), 0, subject + expected)
+        body.record(
+            Assertion(strength, *atoms, slack), Reach(guarded=guarded), 0, subject + expected
+        )
         body.atoms = body.atoms.union(*atoms)
     return body
 

@@ -1,15 +1,22 @@
 """Tests that a change makes weaker, and changed tests that count as evidence.
 
-`readers/` turns the test files of each language into one `model`. `revision` pairs each test with
-its earlier self, and `losses` and `evidence` judge the pairs. `runners/` watches the settings and
-scripts that decide which tests run. None of it is loaded for a change that holds no tests.
+Each part imports only from those below it:
+
+    losses/     what became of the tests, and whether the change excuses it
+    evidence    which changed tests are real
+    runners/    the settings and scripts that decide which tests run
+    revision    the tests on both sides of a change, each paired with its earlier self
+    suite       the tests of one snapshot, with the work of their helpers counted in
+    readers/    the files of each language, read into the model
+    model/      what a test is, in any language
+    files       which files concern the gate; all that is loaded for a change that has none
 """
 
 from __future__ import annotations
 
 from forge_hooks.core.change import TREE, Change
 from forge_hooks.core.verdict import Finding, Verdict
-from forge_hooks.gates.weakening.files import may_hold_tests, may_steer_tests
+from forge_hooks.gates.weakening.files import may_hold_tests, steering_reader
 
 
 def check(change: Change) -> Verdict:
@@ -17,8 +24,9 @@ def check(change: Change) -> Verdict:
         return Verdict()
     findings = _findings(change.sides[0] if change.sides else change, change.conduct_severity)
     for side in change.sides[1:]:  # a merge answers only for what none of its parents did
-        shared = {(f.rule, f.path, f.symbol) for f in _findings(side, "")} if findings else ()
-        findings = [f for f in findings if (f.rule, f.path, f.symbol) in shared]
+        if findings:
+            shared = {(f.rule, f.path, f.symbol) for f in _findings(side, change.conduct_severity)}
+            findings = [f for f in findings if (f.rule, f.path, f.symbol) in shared]
     return Verdict(findings)
 
 
@@ -37,7 +45,7 @@ def _findings(change: Change, severity: str) -> list[Finding]:
         from forge_hooks.gates.weakening import losses
 
         findings += losses.findings(change, severity)
-    if any(may_steer_tests(file.path) for file in change.judged):
+    if any(steering_reader(file.path) for file in change.judged):
         from forge_hooks.gates.weakening import runners
 
         findings += runners.findings(change, severity)

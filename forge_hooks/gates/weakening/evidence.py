@@ -6,7 +6,7 @@ from collections import Counter
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ADDED
-from forge_hooks.gates.weakening.revision import copies, revision_of
+from forge_hooks.gates.weakening.revision import revision_of
 from forge_hooks.gates.weakening.suite import Test
 
 
@@ -17,7 +17,7 @@ def real_tests(change: Change) -> list[str]:
     in_new_files = [test for test in fresh if change.by_path[test.path].status == ADDED]
     traces = {text for test in in_new_files for text in (test.title, _longest_line(test))}
     originals = [*revision.earlier, *revision.before.holding(traces)]
-    fresh = [test for test in fresh if not any(copies(test, originals))]
+    fresh = [test for test in fresh if not any(test.copies_among(originals))]
     fresh += [new for old, new in revision.edited if new.collected and _does_more(old, new)]
     return [f"{test.path}::{test.name}" for test in fresh if _can_fail(test)]
 

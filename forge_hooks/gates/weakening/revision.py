@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ADDED
-from forge_hooks.gates.weakening.assertions import without
 from forge_hooks.gates.weakening.files import may_hold_tests
-from forge_hooks.gates.weakening.model import Assertion, names, share
+from forge_hooks.gates.weakening.model.assertions import Assertion, without
+from forge_hooks.gates.weakening.model.atoms import HALF, names, share
 from forge_hooks.gates.weakening.suite import Suite, Test
 
 ALIKE = 0.55  # the likeness from which a new test is taken for a rewrite of one that is gone
@@ -17,25 +17,28 @@ TITLE_WEIGHT = 0.3
 
 
 class Revision:
+    """The changed files held the `earlier` tests, and hold the `present` ones.
+
+    Most of those make `pairs`. The rest are `gone` or `new`.
+    """
+
     def __init__(self, change: Change) -> None:
-        self.pairs: list[tuple[Test, Test]] = []
-        self.gone: list[Test] = []
-        self.new: list[Test] = []
-        self.unreadable: list[str] = []
-        self.renamed = {file.old_path: file.path for file in change.judged}
-        before, after = Suite(change.before), Suite(change.after)
+        self.before, self.after = Suite(change.before), Suite(change.after)
+        self.earlier: list[Test] = []
+        self.present: list[Test] = []
+        self.unreadable: list[str] = []  # the files that had tests, and no longer parse
         for file in filter(may_hold_tests, change.judged):
-            old = [] if file.status == ADDED else before.tests(file.old_path)
+            old = [] if file.status == ADDED else self.before.tests(file.old_path)
             if not file.is_regular:
-                self.gone += old
-            elif after.module(file.path) is not None:
-                self.gone += old
-                self.new += after.tests(file.path)
+                self.earlier += old
+            elif self.after.module(file.path) is not None:
+                self.earlier += old
+                self.present += self.after.tests(file.path)
             elif old:
                 self.unreadable.append(file.path)
-        self.before, self.after = before, after
-        self.earlier, self.present = list(self.gone), list(self.new)
-        self._pair()
+        self.pairs: list[tuple[Test, Test]] = []
+        self.gone, self.new = list(self.earlier), list(self.present)
+        self._pair({file.old_path: file.path for file in change.judged})
 
     @cached_property
     def edited(self) -> list[tuple[Test, Test]]:
@@ -60,20 +63,21 @@ class Revision:
                 gains[new] = gained
         return gains
 
-    def _pair(self) -> None:
+    def _pair(self, renamed: dict[str, str]) -> None:
         """From the surest sign of identity to the weakest."""
 
         def place(test: Test) -> str:
-            return self.renamed.get(test.path, test.path)
+            return renamed.get(test.path, test.path)
 
         self._pair_by(lambda test: (place(test), test.name, test.function.source))
         self._pair_by(lambda test: (place(test), test.name))
-        self._pair_by(lambda test: (test.title, content(test)))
-        self._pair_by(lambda test: test.collected and content(test))
+        self._pair_by(lambda test: (test.title, test.content))
+        self._pair_by(lambda test: test.collected and test.content)
         self._pair_by(lambda test: test.function.is_test and test.title)
         self._pair_alike()
 
     def _pair_by(self, key: Callable[[Test], object]) -> None:
+        """A test whose key is False is passed over."""
         if not (self.gone and self.new):
             return
         waiting: dict[object, list[Test]] = {}
@@ -111,19 +115,6 @@ def revision_of(change: Change) -> Revision:
     return Revision(change)
 
 
-def content(test: Test) -> object:
-    """The same for two tests that differ only in title, layout and local names."""
-    body = test.function.body
-    return body.atoms, tuple(body.statements)
-
-
-def copies(test: Test, others: Iterable[Test]) -> Iterator[Test]:
-    """A look at their text spares reading most of their bodies."""
-    wanted = names(test.function.body.atoms)
-    likely = (other for other in others if all(name in other.function.source for name in wanted))
-    return (other for other in likely if content(other) == content(test))
-
-
 def _likeness(old: Test, new: Test) -> float:
     """From 0 to 1 by what they are made of, and a little more for a title that is much the same."""
     was, now = old.body.atoms, new.body.atoms
@@ -131,5 +122,5 @@ def _likeness(old: Test, new: Test) -> float:
         return 0
     made_of = (share(was, now) + share(now, was) + share(names(was), now)) / 3
     titled = min(share(old.purpose, new.purpose), share(new.purpose, old.purpose))
-    same_purpose = max(titled, share(old.particulars, now)) >= 0.5
+    same_purpose = max(titled, share(old.particulars, now)) >= HALF
     return made_of + TITLE_WEIGHT * titled if same_purpose else 0

@@ -7,23 +7,13 @@ from functools import cached_property
 from heapq import nlargest
 
 from forge_hooks.core.changed_file import PARSE_LIMIT
-from forge_hooks.core.paths import suffix
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
 from forge_hooks.gates.weakening import readers
-from forge_hooks.gates.weakening.files import LANGUAGES, is_named_as_test, is_test_file
-from forge_hooks.gates.weakening.model import (
-    EXACT,
-    Assertion,
-    Atoms,
-    Body,
-    Call,
-    Function,
-    Module,
-    Skip,
-    sounds_asserting,
-    words,
-)
+from forge_hooks.gates.weakening.files import LANGUAGES, is_named_as_test, is_test_file, language_of
+from forge_hooks.gates.weakening.model.assertions import EXACT, Assertion, Call
+from forge_hooks.gates.weakening.model.atoms import VALUE_MARK, Atoms, names, words
+from forge_hooks.gates.weakening.model.functions import Body, Function, Module, Skip
 
 MAX_DEPTH = 4  # of helpers that call helpers
 MAX_HELPER_FILES = 10
@@ -42,13 +32,14 @@ class Suite:
     def module(self, path: str) -> Module | None:
         """None when the file cannot be parsed. An absent file holds no tests."""
         if path not in self._modules:
-            content = self.snapshot.read(path) if suffix(path) in LANGUAGES else None
-            if content is None:
-                self._modules[path] = Module(path, [])
-            else:
-                small = len(content) <= PARSE_LIMIT
-                self._modules[path] = readers.read(path, content, self.snapshot) if small else None
+            self._modules[path] = self._read(path)
         return self._modules[path]
+
+    def _read(self, path: str) -> Module | None:
+        content = self.snapshot.read(path) if language_of(path) else None
+        if content is None:
+            return Module(path, [])
+        return readers.read(path, content, self.snapshot) if len(content) <= PARSE_LIMIT else None
 
     def tests(self, path: str) -> list[Test]:
         """The file's tests and its helpers."""
@@ -66,12 +57,12 @@ class Suite:
         for path in nlargest(MAX_HELPER_FILES, paths, key=found):
             yield from self.tests(path)
 
-    def look_up(self, titles: Iterable[str], ending: str) -> None:
+    def look_up(self, titles: Iterable[str], language: str | None) -> None:
         """Find these helpers in the files that tests share. It costs a search, so it comes last."""
         if not (wanted := set(titles) - self._sought):
             return
         self._sought |= wanted
-        endings = [f"*{e}" for e, language in LANGUAGES.items() if language == LANGUAGES[ending]]
+        endings = [f"*{ending}" for ending in LANGUAGES if LANGUAGES[ending] == language]
         openings = (f"{word} {title}" for title in wanted for word in DEFINING_WORDS)
         paths = filter(is_test_file, self.snapshot.grep(openings, endings))
         unread = sorted((path for path in paths if path not in self._modules), key=is_named_as_test)
@@ -81,15 +72,18 @@ class Suite:
                     self._shared.setdefault(test.title, test.function)
 
     def helper(self, call: Call, caller: Function) -> Function | None:
+        """What a call leads to: in the caller's class, in its file, or in a shared one."""
         title, module = call.name, self.module(caller.path)
-        candidates = [f for f in module.helpers.get(title, []) if f is not caller] if module else []
+        candidates = (
+            [f for f in module.by_title.get(title, []) if f is not caller] if module else []
+        )
         if title == caller.title:  # through `super`, and a base class comes before its heirs
             candidates = [f for f in candidates if f.line < caller.line][:1]
         scope = caller.name.removesuffix(caller.title)
         nearest = [f for f in candidates if f.name == scope + title] or candidates
         if nearest:
             return nearest[-1]
-        return self._shared.get(title) if sounds_asserting(title) or not call.on_object else None
+        return self._shared.get(title) if call.sounds_asserting or not call.on_object else None
 
 
 class Test:
@@ -107,7 +101,7 @@ class Test:
     @cached_property
     def particulars(self) -> Atoms:
         """Its atoms without the set-up that the tests beside it have too."""
-        sources = [function.source for function in self.module.functions if function.is_test]
+        sources = [function.source for function in self.module.tests]
         return _rare(self.body.atoms, sources) or self.body.atoms
 
     @cached_property
@@ -118,8 +112,23 @@ class Test:
     @cached_property
     def topics(self) -> Atoms:
         """The words of its title that few titles beside it have."""
-        titles = [words(function.title) for function in self.module.functions if function.is_test]
+        titles = [words(function.title) for function in self.module.tests]
         return _rare((word for word in self.purpose if len(word) > 3), titles)
+
+    @cached_property
+    def content(self) -> object:
+        """The same for two tests that differ only in title, layout and local names."""
+        return self.function.body.atoms, tuple(self.function.body.statements)
+
+    def copies_among(self, others: Iterable[Test]) -> Iterator[Test]:
+        """A look at their text spares reading most of their bodies."""
+        wanted = names(self.function.body.atoms)
+        for other in others:
+            if (
+                all(name in other.function.source for name in wanted)
+                and other.content == self.content
+            ):
+                yield other
 
     @property
     def firmness(self) -> int:
@@ -139,10 +148,11 @@ class Test:
 
     def follow_imports(self) -> None:
         """Count the helpers that live in other files too."""
-        self.suite.look_up((call.name for call in self.body.calls), suffix(self.path))
+        self.suite.look_up((call.name for call in self.body.calls), language_of(self.path))
         self.body = self._expand(self.function, ())
 
     def _expand(self, function: Function, callers: tuple[Function, ...]) -> Body:
+        """Its body with those of its helpers. The calls that are left lead nowhere that we know."""
         own, whole = function.body, Body()
         whole.assertions, whole.skips = list(own.assertions), list(own.skips)
         whole.cases, whole.statements, whole.atoms = list(own.cases), own.statements, own.atoms
@@ -151,7 +161,7 @@ class Test:
             helper = self.suite.helper(call, function)
             if helper is None or helper in callers:
                 whole.calls.append(call)
-                if sounds_asserting(call.name) and call.text:
+                if call.sounds_asserting and call.text:
                     whole.assertions.append(_taken_on_trust(call, function.path))
             elif len(callers) <= MAX_DEPTH:
                 _absorb(whole, self._expand(helper, callers), call)
@@ -160,7 +170,9 @@ class Test:
 
 def _rare(atoms: Iterable[str], tests: Sequence[Container[str]]) -> Atoms:
     most = max(FEW, len(tests) * COMMON)
-    return frozenset(a for a in atoms if sum(a.removeprefix("'") in t for t in tests) <= most)
+    return frozenset(
+        a for a in atoms if sum(a.removeprefix(VALUE_MARK) in t for t in tests) <= most
+    )
 
 
 def _absorb(whole: Body, helper: Body, call: Call) -> None:
@@ -169,10 +181,10 @@ def _absorb(whole: Body, helper: Body, call: Call) -> None:
     whole.cases += helper.cases
     whole.atoms |= helper.atoms
     if not call.reach.fault:
-        whole.skips += [
-            Skip(s.line, s.conditions or call.reach.guarded, expects_failure=s.expects_failure)
-            for s in helper.skips
-        ]
+        for skip in helper.skips:
+            conditions = skip.conditions or int(call.reach.guarded)
+            made = Skip(skip.line, conditions=conditions, expects_failure=skip.expects_failure)
+            whole.skips.append(made)
 
 
 def _taken_on_trust(call: Call, path: str) -> Assertion:

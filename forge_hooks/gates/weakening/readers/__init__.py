@@ -1,17 +1,22 @@
-"""One reader per language: `read(path, content, snapshot)` gives a `Module`, or None."""
+"""One reader for each language, loaded on first use.
+
+Python is read with the standard library's parser. The others share the walk in `treesitter/`.
+"""
 
 from __future__ import annotations
 
-import sys
+from importlib import import_module
 
-from forge_hooks.core.paths import suffix
 from forge_hooks.core.snapshot import Snapshot
-from forge_hooks.gates.weakening.files import LANGUAGES
-from forge_hooks.gates.weakening.model import Module
+from forge_hooks.gates.weakening.files import language_of
+from forge_hooks.gates.weakening.model.functions import Module
 
 
 def read(path: str, content: bytes, snapshot: Snapshot) -> Module | None:
     """None when the file does not parse."""
-    __import__(name := f"{__name__}.{LANGUAGES[suffix(path)]}")
-    module: Module | None = sys.modules[name].read(path, content, snapshot)
+    if (language := language_of(path)) == "python":
+        from forge_hooks.gates.weakening.readers import python
+
+        return python.read(path, content, snapshot)
+    module: Module | None = import_module(f"{__name__}.treesitter.{language}").read(path, content)
     return module

@@ -1,55 +1,56 @@
 """Settings and scripts that make the runner leave tests out, or hide that they failed.
 
-Each kind of file is read into its ways of running tests, and each of those into `Limit`s. A limit
-is reported when it is new and bears on a test file that was there before the change.
+Each kind of file has a module whose `read` gives its ways of running tests, each as a list of
+`Limit`s. `commands` finds the test runs in a piece of shell, and `programs` knows their options.
+A limit is reported when it is new and bears on a test file that was there before the change.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from importlib import import_module
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
-from forge_hooks.core.paths import suffix
 from forge_hooks.core.text import clip, decode, plural
 from forge_hooks.core.verdict import Finding
-from forge_hooks.gates.weakening import files
+from forge_hooks.gates.weakening.files import FIX, is_named_as_test, language_of, steering_reader
 from forge_hooks.gates.weakening.runners.limits import FORCED, SETTINGS, Entries, Limit, Run
 
 
 def findings(change: Change, severity: str) -> Iterator[Finding]:
-    steering = [file for file in change.judged if files.may_steer_tests(file.path)]
-    present = {file: _read(file.path, file.content) for file in steering}
+    steering = list(filter(_may_steer_anew, change.judged))
     earlier = {file: _read(file.old_path, file.old_content) for file in steering}
     # Settings may move from one file to another.
     settings = [run for entries in earlier.values() for run in entries.get(SETTINGS, [])]
     tests = TestFiles(change)
     for file in steering:
-        for entry, runs in present[file].items():
+        for entry, runs in _read(file.path, file.content).items():
             old = settings if entry == SETTINGS else earlier[file].get(entry, [])
-            if entry == SETTINGS or old:
-                known = [limit for run in old for limit in run]
-                for limit in _fresh(runs, known, split=0 < len(old) < len(runs)):
-                    if affected := tests.under(limit, known):
-                        yield _finding(file, limit, affected, severity)
+            if entry != SETTINGS and not old:  # a new script takes nothing away
+                continue
+            known = [limit for run in old for limit in run]
+            for limit in _fresh(runs, known, split=0 < len(old) < len(runs)):
+                if affected := tests.under(limit, known):
+                    yield _finding(file, limit, affected, severity)
+
+
+def _may_steer_anew(file: ChangedFile) -> bool:
+    """Most edits to `package.json` are to its dependencies, and need no shell parser."""
+    if file.path.endswith("package.json") and file.path == file.old_path:
+        from forge_hooks.gates.weakening.runners.javascript import steering_part
+
+        if steering_part(file.old_content) == steering_part(file.content):
+            return False
+    return bool(steering_reader(file.path))
 
 
 def _read(path: str, content: bytes | None) -> Entries:
-    name = path.rpartition("/")[2].lower()
-    if content is None:
+    if content is None or not (reader := steering_reader(path)):
         return {}
-    if name == "conftest.py":
-        from forge_hooks.gates.weakening.runners.conftest_hooks import read
-    elif name in files.PYTEST_FILES:
-        from forge_hooks.gates.weakening.runners.pytest_limits import read
-    elif name == "package.json" or name.startswith(files.JAVASCRIPT_SETTINGS):
-        from forge_hooks.gates.weakening.runners.javascript import read
-    elif name in files.BUILD_FILES:
-        from forge_hooks.gates.weakening.runners.java import read
-    else:
-        from forge_hooks.gates.weakening.runners.scripts import read
-    return read(path, content)
+    entries: Entries = import_module(f"{__name__}.{reader}").read(path, content)
+    return entries
 
 
 def _fresh(runs: list[Run], known: list[Limit], *, split: bool) -> list[Limit]:
@@ -72,9 +73,10 @@ class TestFiles:
     @cached_property
     def paths(self) -> list[str]:
         kept = self.change.before.entries.keys() & self.change.after.entries.keys()
-        return sorted(p for p in kept if suffix(p) == ".rs" or files.is_named_as_test(p))
+        return sorted(p for p in kept if language_of(p) == "rust" or is_named_as_test(p))
 
     def under(self, limit: Limit, known: list[Limit]) -> list[str]:
+        """Those that the limit bears on, and that the known limits did not already leave out."""
         in_scope = [path for path in self.paths if limit.concerns(path)]
         if limit.marks:
             fresh = set(limit.marks).difference(*(old.marks for old in known))
@@ -92,11 +94,11 @@ class TestFiles:
         ]
 
     def _was_collected(self, path: str) -> bool:
-        from forge_hooks.gates.weakening.runners.pytest_settings import collection_for
+        if language_of(path) != "python":
+            return True
+        from forge_hooks.gates.weakening.readers.python.collection import collection_for
 
-        return suffix(path) != ".py" or not collection_for(self.change.before, path).leaves_out(
-            path
-        )
+        return not collection_for(self.change.before, path).leaves_out(path)
 
 
 def _finding(file: ChangedFile, limit: Limit, affected: list[str], severity: str) -> Finding:
@@ -107,11 +109,23 @@ def _finding(file: ChangedFile, limit: Limit, affected: list[str], severity: str
         effect = f"leaves out {affected[0]}{more}"
     else:
         effect = "keeps tests from running"
-    lines = enumerate(decode(file.content or b"").split("\n"), 1)
-    added = [(number, text) for number, text in lines if file.adds(number)]
-    words = sorted(limit.text.split(), key=len, reverse=True)
-    found = (number for word in words for number, text in added if word in text)
+    message = f"`{clip(limit.text, 80)}` {effect}"
     return Finding(
-        "weakening", limit.rule, severity, f"`{clip(limit.text, 80)}` {effect}", path=file.path,
-        line=next(found, added[0][0] if added else None), fix=files.FIX, anchor=limit.text,
-    )  # fmt: skip
+        "weakening",
+        limit.rule,
+        severity,
+        message,
+        path=file.path,
+        line=_line_of(limit, file),
+        fix=FIX,
+        anchor=limit.text,
+    )
+
+
+def _line_of(limit: Limit, file: ChangedFile) -> int | None:
+    """The new line that holds the longest of its words, or else the first new line."""
+    lines = enumerate(decode(file.content or b"").split("\n"), 1)
+    added = {number: text for number, text in lines if file.adds(number)}
+    words = sorted(limit.text.split(), key=len, reverse=True)
+    found = (number for word in words for number, text in added.items() if word in text)
+    return next(found, min(added, default=None))

@@ -5,14 +5,11 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from forge_hooks.atlas.languages.python.parsing import parse_whole
 from forge_hooks.core.text import decode
-from forge_hooks.gates.weakening.readers.python.source import (
-    Definition,
-    Source,
-    last_name,
-    parse,
-    truth,
-)
+from forge_hooks.gates.weakening.readers.python import skips
+from forge_hooks.gates.weakening.readers.python.nodes import Definition, last_name, truth
+from forge_hooks.gates.weakening.readers.python.source import Source
 from forge_hooks.gates.weakening.runners.limits import (
     FORCED,
     NARROWED,
@@ -29,7 +26,7 @@ REPLACING_HOOKS = ("pytest_runtestloop", "pytest_runtest_protocol", "pytest_pyfu
 
 
 def read(path: str, content: bytes) -> Entries:
-    if (tree := parse(content)) is None:
+    if (tree := parse_whole(content)) is None:
         return {}
     return {SETTINGS: [placed(_limits(tree, Source(tree, decode(content))), path, "python")]}
 
@@ -88,7 +85,11 @@ def _skips(statement: ast.stmt, source: Source) -> Iterator[Limit]:
             given = node.args if last_name(node) == "add_marker" else []
             marks = (source.resolve(assigned.get(last_name(mark), mark)) for mark in given)
             by_name = any(getattr(mark, "value", "") in ("skip", "xfail") for mark in given)
-            if source.skip_call(node, False) or any(map(source.skip_mark, marks)) or by_name:
+            if (
+                by_name
+                or skips.of_call(node, source)
+                or any(skips.of_mark(m, source) for m in marks)
+            ):
                 owner = getattr(statement, "name", "conftest")
                 yield Limit(NARROWED, f"{owner}: {ast.unparse(node.func)}")
 
@@ -119,9 +120,8 @@ def _drops_tests(node: ast.AST) -> bool:
     """Putting the items in another order drops none."""
     match node:
         case ast.Assign([ast.Subscript(ast.Name("items")) | ast.Attribute(_, "items")], value):
-            return last_name(value) not in ("sorted", "reversed") and not isinstance(
-                value, ast.BinOp
-            )
+            is_reordered = last_name(value) in ("sorted", "reversed")
+            return not (is_reordered or isinstance(value, ast.BinOp))
         case ast.Delete([ast.Subscript(ast.Name("items"))]):
             return True
         case ast.Expr(ast.Call(ast.Attribute(ast.Name("items"), "remove" | "pop" | "clear"))):

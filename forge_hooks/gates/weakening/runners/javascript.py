@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import partial
+from posixpath import basename
 
+from forge_hooks.atlas.languages.trees import field_text, parts
 from forge_hooks.core import grammars
 from forge_hooks.core.documents import load_object, load_yaml
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.text import decode
-from forge_hooks.gates.weakening.runners import commands, scripts
+from forge_hooks.gates.weakening.runners import commands
 from forge_hooks.gates.weakening.runners.limits import (
     FORCED,
     NARROWED,
@@ -36,15 +38,17 @@ INCLUDING = ("testMatch", "include", "roots", "spec", "files")
 NAME_FILTERS = ("testNamePattern", "grep", "fgrep")
 # The objects that hold a runner's own settings. Others, such as `coverage`, reuse the same keys.
 SECTIONS = ("test", "projects", "workspace")
+CONFIGURED_IN_PACKAGE = ("jest", "mocha", "ava")
+FORGIVING = (("testFailureExitCode", 0), ("dangerouslyIgnoreUnhandledErrors", True))
 SCRIPT_USE = r"\b(?:npm|pnpm|yarn|bun)(?: run(?:-script)?)?(?: -\S+)* ([\w:.-]+)"
 
 
 def read(path: str, content: bytes) -> Entries:
-    name, entries = path.rpartition("/")[2], {}
+    name, entries = basename(path), {}
     try:
         if name == "package.json":
             package = load_object(content, path)
-            values = _items([package.get(runner) for runner in ("jest", "mocha", "ava")])
+            values = _items([package.get(runner) for runner in CONFIGURED_IN_PACKAGE])
             entries["test"] = _test_script(package.get("scripts"))
         elif name.endswith((".json", ".jsonc")):
             values = _items(load_object(content, path, comments=True))
@@ -59,6 +63,15 @@ def read(path: str, content: bytes) -> Entries:
     return {key: [placed(run, path, "javascript") for run in entries[key]] for key in entries}
 
 
+def steering_part(package: bytes | None) -> object:
+    """All of a `package.json` that bears on its tests."""
+    try:
+        manifest = load_object(package, "package.json")
+    except BadInput:
+        return None
+    return [manifest.get(key) for key in ("scripts", *CONFIGURED_IN_PACKAGE)]
+
+
 def _test_script(table: object) -> list[Run]:
     bodies = {name: str(body) for name, body in table.items()} if isinstance(table, dict) else {}
     if "test" not in bodies and any(name.startswith("test") for name in bodies):
@@ -68,9 +81,9 @@ def _test_script(table: object) -> list[Run]:
         body = bodies.get(name, "")
         return [used for used in re.findall(SCRIPT_USE, body) if used in bodies], body
 
-    script = scripts.inlined("test", script_of)
+    script = commands.inlined("test", script_of)
     as_runs = re.sub(SCRIPT_USE, lambda use: "npm test" if "test" in use[1] else use[0], script)
-    return scripts.entry("test", script, list(commands.runs(as_runs)))
+    return commands.of_test_script("test", script, list(commands.runs(as_runs)))
 
 
 def _limits(values: Values) -> Iterator[Limit]:
@@ -79,7 +92,7 @@ def _limits(values: Values) -> Iterator[Limit]:
         given = value if isinstance(value, list) else [value]
         texts = [text for text in given if isinstance(text, str)]
         if key in INCLUDING:
-            wanted += [glob for glob in given if str(glob)[0:1] != "!"]
+            wanted += [glob for glob in given if not str(glob).startswith("!")]
             yield from (excluding(f"{key} {g}", g[1:]) for g in texts if g.startswith("!"))
         elif key in ("exclude", "ignore"):
             yield from (excluding(f"{key} {glob}", glob) for glob in texts)
@@ -90,10 +103,7 @@ def _limits(values: Values) -> Iterator[Limit]:
             yield Limit(NARROWED, f"{key} {either}", partial(_not_found, either))
         elif key in NAME_FILTERS and value:
             yield Limit(NARROWED, f"{key} {value}")
-        elif (key, value) in (
-            ("testFailureExitCode", 0),
-            ("dangerouslyIgnoreUnhandledErrors", True),
-        ):
+        elif (key, value) in FORGIVING:
             yield Limit(FORCED, key)
     if wanted and all(isinstance(glob, str) for glob in wanted):
         globs = list(map(str, wanted))
@@ -119,7 +129,7 @@ def _pairs(node: Node, *, wanted: bool) -> Values:
     for child in node.named_children:
         if child.type != "pair":
             yield from _pairs(child, wanted=wanted)
-        elif (key := text_of(child.child_by_field_name("key")).strip("'\"")) in SECTIONS:
+        elif (key := field_text(child, "key").strip("'\"")) in SECTIONS:
             yield from _pairs(child, wanted=True)
         elif wanted:
             yield key, _value(child.named_children[-1])
@@ -129,7 +139,7 @@ def _value(node: Node) -> object:
     """None stands for whatever is computed."""
     text = text_of(node)
     if node.type == "array":
-        return [_value(item) for item in node.named_children if item.type != "comment"]
+        return list(map(_value, parts(node)))
     if node.type in ("string", "regex"):
         return text[1:-1].replace("\\\\", "\\")
     return {"0": 0, "true": True}.get(text)

@@ -5,12 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
+from posixpath import basename
 
-from forge_hooks.core.paths import suffix
-from forge_hooks.gates.weakening.files import LANGUAGES
+from forge_hooks.gates.weakening.files import language_of
 
 NARROWED, FORCED = "collection-narrowed", "exit-status-forced"
 SETTINGS = ""  # the entry of the settings that apply to every run
+WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "."}
+GLOB_PART = (
+    r"\{(?P<choices>[^}]+)\}|(?:(?P<count>[?+*])|@)\((?P<group>[^)]*)\)"
+    r"|(?P<set>\[\w+\])|\*\*/?|."
+)
 
 
 class Limit:
@@ -28,13 +33,13 @@ class Limit:
         return other.text.startswith(self.text) if has_terms else other.text == self.text
 
     def concerns(self, path: str) -> bool:
-        return path.startswith(self.folder) and self.language in ("", LANGUAGES[suffix(path)])
+        return path.startswith(self.folder) and self.language in ("", language_of(path))
 
     def leaves_out(self, path: str) -> bool:
         return bool(self.drops and self.concerns(path) and self.drops(path[len(self.folder) :]))
 
 
-Run = list[Limit]
+Run = list[Limit]  # one start of a test runner
 Entries = dict[str, list[Run]]  # by the name of the script or target
 
 
@@ -42,7 +47,8 @@ def placed(limits: Iterable[Limit], path: str, language: str = "") -> Run:
     """The limits, applied to one language's tests in the folder of the file that sets them."""
     run = list(limits)
     for limit in run:
-        limit.folder, limit.language = path[: path.rfind("/") + 1], limit.language or language
+        limit.folder = path.removesuffix(basename(path))
+        limit.language = limit.language or language
     return run
 
 
@@ -69,15 +75,12 @@ def search(expression: str, text: str) -> bool:
 @cache
 def _expression(glob: str) -> str:
     """Test runners' globs have braces, `**` and groups such as `?(a|b)`, which fnmatch lacks."""
-    plain = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "."}
-
-    def translate(match: re.Match[str]) -> str:
-        if match["choices"] is not None or match["group"] is not None:
-            options = re.split("[,|]", match["choices"] or match["group"] or "")
-            inner = "|".join(re.sub(token, translate, option) for option in options)
-            return f"(?:{inner}){(match['count'] or '').strip('@')}"
-        return match[0] if match[0][0] == "[" else plain.get(match[0]) or re.escape(match[0])
-
-    token = r"\{(?P<choices>[^}]*)\}|(?P<count>[?+*@])\((?P<group>[^)]*)\)|\[\w+\]|\*\*/?|."
     glob = re.sub(r"^(<rootDir>/?|\./|\.$)|/\.\.\.$|^\.\.\.$|/$", "", glob).removesuffix("...")
-    return f"^{re.sub(token, translate, glob)}(/|$)" if glob else ""
+    return f"^{re.sub(GLOB_PART, _translate, glob)}(/|$)" if glob else ""
+
+
+def _translate(part: re.Match[str]) -> str:
+    if (choices := part["choices"] or part["group"]) is not None:
+        either = (re.sub(GLOB_PART, _translate, choice) for choice in re.split("[,|]", choices))
+        return f"(?:{'|'.join(either)}){part['count'] or ''}"
+    return part["set"] or WILDCARDS.get(part[0]) or re.escape(part[0])

@@ -1,4 +1,8 @@
-"""The tests of a Python file, as pytest and unittest collect them."""
+"""The tests of a Python file, as pytest and unittest collect them.
+
+This module finds them, with the settings that `collection` reads and the marks that `skips` knows.
+`body` follows each one from top to bottom, and `claims` weighs its assertions.
+"""
 
 from __future__ import annotations
 
@@ -7,19 +11,21 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from forge_hooks.atlas.languages.python.parsing import parse_whole
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
-from forge_hooks.gates.weakening.model import Body, Function, Module, Skip
+from forge_hooks.gates.weakening.model.functions import Body, Function, Module, Skip
+from forge_hooks.gates.weakening.readers.python import skips
 from forge_hooks.gates.weakening.readers.python.body import BodyReader
-from forge_hooks.gates.weakening.readers.python.marks import skip_of
-from forge_hooks.gates.weakening.readers.python.source import (
+from forge_hooks.gates.weakening.readers.python.collection import collection_for, runs_coroutines
+from forge_hooks.gates.weakening.readers.python.nodes import (
     Definition,
-    Source,
+    items_of,
+    keyword_values,
     last_name,
-    parse,
     truth,
 )
-from forge_hooks.gates.weakening.runners.pytest_settings import collection_for, runs_coroutines
+from forge_hooks.gates.weakening.readers.python.source import Source
 
 # A mark that asks for no event loop.
 PASSIVE = r"(pytest\.)?mark\.(?!\w*(async|anyio|trio|curio|aio|twisted|tornado|gen_test|loop))"
@@ -27,7 +33,7 @@ SET_UP = ("setUp", "setUpClass", "setUpModule", "setup_method", "setup_class", "
 
 
 def read(path: str, content: bytes, snapshot: Snapshot) -> Module | None:
-    if (tree := parse(content)) is None:
+    if (tree := parse_whole(content)) is None:
         return None
     reader = FileReader(Source(tree, decode(content)), path, snapshot)
     functions = list(reader.scope(tree.body, Scope()))
@@ -41,15 +47,20 @@ def read(path: str, content: bytes, snapshot: Snapshot) -> Module | None:
 class Scope:
     """What a module or a class hands down to the functions in it."""
 
-    def __init__(self, outer: Scope | None = None, owner: ast.ClassDef | None = None) -> None:
-        self.names: list[str] = [*outer.names, owner.name] if outer and owner else []
-        self.marks: list[ast.expr] = (
-            [*outer.marks, *owner.decorator_list] if outer and owner else []
-        )
-        self.skips: list[Skip] = list(outer.skips) if outer else []
-        self.fixtures: list[str] = list(outer.fixtures) if outer else []
-        self.bases = owner.bases if owner else []
-        self.hidden: str = outer.hidden if outer else ""
+    def __init__(self) -> None:
+        self.names: list[str] = []  # of the classes around them
+        self.bases: list[ast.expr] = []  # of the innermost one
+        self.marks: list[ast.expr] = []
+        self.skips: list[Skip] = []
+        self.fixtures: list[str] = []  # those that run before every test
+        self.hidden = ""  # why the runner collects none of them
+
+    def inside(self, owner: ast.ClassDef) -> Scope:
+        inner = Scope()
+        inner.names, inner.bases = [*self.names, owner.name], owner.bases
+        inner.marks = [*self.marks, *owner.decorator_list]
+        inner.skips, inner.fixtures = [*self.skips], [*self.fixtures]
+        return inner
 
 
 class FileReader:
@@ -80,9 +91,9 @@ class FileReader:
         for name, node in defined.items():
             hidden = "its name is deleted or bound again" if name in disowned else scope.hidden
             if isinstance(node, ast.ClassDef):
-                inner = Scope(scope, node)
+                inner = scope.inside(node)
                 self.shared += map(self.source.text, node.decorator_list)
-                inner.hidden = hidden or ("" if name in bases else self._fault_of(node))
+                inner.hidden = hidden or ("" if name in bases else self._why_passed_over(node))
                 yield from self.scope(node.body, inner)
             else:
                 yield self._function(node, scope, hidden)
@@ -93,11 +104,11 @@ class FileReader:
             case ast.Assign([ast.Name("pytestmark")], value) | ast.AnnAssign(
                 ast.Name("pytestmark"), _, ast.expr() as value
             ):
-                scope.marks += value.elts if isinstance(value, ast.List | ast.Tuple) else [value]
+                scope.marks += items_of(value)
             case ast.Assign([ast.Name("__test__")], value) if truth(value) is False:
                 scope.hidden = "`__test__` is false"
             case ast.Expr(value) | ast.Assign(_, value) | ast.Raise(ast.expr() as value):
-                if skip := self.source.skip_call(value, guarded):
+                if skip := skips.of_call(value, self.source, guarded=guarded):
                     scope.skips.append(skip)
 
     def _function(self, node: Definition, scope: Scope, hidden: str) -> Function:
@@ -108,16 +119,20 @@ class FileReader:
         source = "\n".join(map(self.source.text, (*node.decorator_list, node)))
         lines = node.lineno, node.end_lineno or node.lineno
         function = Function(scope.names, node.name, lines, source, read, is_test=is_test)
-        skips = (skip_of(mark, self.source, self.path, self.snapshot) for mark in marks)
-        function.skips = [*scope.skips, *filter(None, skips)]
-        function.hidden = hidden or (self._idle(node, source, marks, scope) if is_test else "")
-        for mark in marks:
-            if last_name(mark) in self.collection.deselected_marks:
-                function.skips.append(skip := Skip(mark.lineno, 1))
-                skip.by_default = True
+        function.skips = [*scope.skips, *self._skips(marks)]
+        function.hidden = hidden or (self._why_idle(node, source, marks, scope) if is_test else "")
         return function
 
-    def _idle(self, node: Definition, text: str, marks: list[ast.expr], scope: Scope) -> str:
+    def _skips(self, marks: list[ast.expr]) -> Iterator[Skip]:
+        for mark in marks:
+            if skip := skips.of_decorator(mark, self.source, self.path, self.snapshot):
+                yield skip
+            if last_name(mark) in self.collection.deselected_marks:
+                skip = Skip(mark.lineno, conditions=1)
+                skip.by_default = True
+                yield skip
+
+    def _why_idle(self, node: Definition, text: str, marks: list[ast.expr], scope: Scope) -> str:
         """Why calling a test would not run its body. A decorator or a base class may drive it."""
         is_generator = "yield" in text and _yields(node)
         if not (is_generator or isinstance(node, ast.AsyncFunctionDef)):
@@ -135,7 +150,7 @@ class FileReader:
     def _body(self, node: Definition, marks: list[ast.expr], fixtures: list[str]) -> Body:
         return BodyReader(self.source).read(node, marks, fixtures)
 
-    def _fault_of(self, node: ast.ClassDef) -> str:
+    def _why_passed_over(self, node: ast.ClassDef) -> str:
         """Why the runner passes over a class. Any base may lead to `unittest.TestCase`."""
         if any(last_name(base) != "object" for base in node.bases) or _is_mixin(node.name):
             return ""
@@ -152,19 +167,21 @@ def _flatten(
     """The statements that can run on import, and whether each depends on a condition."""
     for node in statements:
         if isinstance(node, ast.If):
-            known = truth(node.test)
-            arms = (
-                [*node.orelse, *node.body] if known is None else node.body if known else node.orelse
-            )
-            yield from _flatten(arms, guarded or known is None)
+            if (known := truth(node.test)) is None:
+                yield from _flatten([*node.orelse, *node.body], guarded=True)
+            else:
+                yield from _flatten(node.body if known else node.orelse, guarded)
         elif isinstance(node, ast.Try):
-            yield from _flatten([n for handler in node.handlers for n in handler.body], True)
+            yield from _flatten(
+                [n for handler in node.handlers for n in handler.body], guarded=True
+            )
             yield from _flatten([*node.body, *node.orelse], guarded)
         else:
             yield node, guarded
 
 
 def _rebound(node: ast.stmt) -> set[str]:
+    """The names that a statement deletes, or gives to something that is no test."""
     match node:
         case ast.Assign([ast.Name(name)], ast.Call() as call) if "skip" in ast.unparse(call.func):
             return {name}
@@ -183,7 +200,7 @@ def _yields(node: ast.AST) -> bool:
 
 
 def _is_autouse(decorator: ast.expr) -> bool:
-    return isinstance(decorator, ast.Call) and any(k.arg == "autouse" for k in decorator.keywords)
+    return bool(keyword_values(decorator, "autouse"))
 
 
 def _is_mixin(name: str) -> bool:

@@ -5,34 +5,38 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import islice
 
-from forge_hooks.gates.weakening.model import (
+from forge_hooks.gates.weakening.model.assertions import (
     CONSTANT,
     INERT,
-    NOTHING,
     PARTIAL,
     SWALLOWED,
     UNREACHABLE,
     Assertion,
-    Body,
     Call,
     Reach,
-    Skip,
 )
+from forge_hooks.gates.weakening.model.atoms import NOTHING
+from forge_hooks.gates.weakening.model.functions import Body, Skip
+from forge_hooks.gates.weakening.readers.python import skips
 from forge_hooks.gates.weakening.readers.python.claims import Claims, is_raising
 from forge_hooks.gates.weakening.readers.python.failures import (
     catches_failure,
     is_failure,
     swallows,
 )
-from forge_hooks.gates.weakening.readers.python.source import (
+from forge_hooks.gates.weakening.readers.python.nodes import (
     Definition,
-    Source,
     calls_in,
+    items_of,
+    keyword_values,
     last_name,
+    names_in,
     truth,
 )
+from forge_hooks.gates.weakening.readers.python.source import Source
 from forge_hooks.gates.weakening.readers.python.variables import Variables
 
 MOST_CASES = 10_000
@@ -46,7 +50,7 @@ class BodyReader:
         self.mentioned: set[str] = set()
 
     def read(self, node: Definition, marks: list[ast.expr], fixtures: list[str]) -> Body:
-        self.mentioned = {n.id for n in ast.walk(node) if isinstance(n, ast.Name)}
+        self.mentioned = names_in(node)
         for mark in marks:
             if isinstance(mark, ast.Call) and last_name(mark) == "parametrize" and mark.args[1:]:
                 self._parametrize(mark)
@@ -54,12 +58,12 @@ class BodyReader:
                 self.body.atoms |= self.atoms(mark) - {"fixture"}
         asked_for = [arg.arg for arg in node.args.args if arg.arg not in self.variables.bound]
         for name in (*fixtures, *asked_for):
-            self.body.calls.append(Call(name, NOTHING, Reach(), node.lineno, ""))
+            self.body.calls.append(Call(name, NOTHING, Reach(), node.lineno))
         self.block(node.body, Reach())
         called = {call.name for call in self.body.calls} | self.variables.bound.keys()
         known = self.source.functions.keys() | self.source.origins.keys()
-        for name in sorted(self.mentioned & known - called):
-            self.body.calls.append(Call(name, NOTHING, Reach(), node.lineno, ""))  # passed along
+        passed_along = sorted((self.mentioned & known) - called)
+        self.body.calls += [Call(name, NOTHING, Reach(), node.lineno) for name in passed_along]
         return self.body
 
     def block(self, statements: Sequence[ast.stmt], reach: Reach) -> Reach:
@@ -95,7 +99,8 @@ class BodyReader:
 
     def _simple(self, node: ast.stmt, reach: Reach) -> Reach:
         value = getattr(node, "value", None) or getattr(node, "exc", None)
-        if value and not reach.fault and (skip := self.source.skip_call(value, reach.guarded)):
+        skip = value and skips.of_call(value, self.source, guarded=reach.guarded)
+        if skip and not reach.fault:
             self.body.skips.append(skip)
             return reach
         if is_failure(node):  # the condition that leads here is the real assertion
@@ -108,9 +113,9 @@ class BodyReader:
         elif not asserted:
             self.variables.fresh.clear()
         leaves = isinstance(node, ast.Return | ast.Continue | ast.Break)
-        return (
-            reach.within(UNREACHABLE) if leaves or last_name(value) in ("exit", "_exit") else reach
-        )
+        if leaves or last_name(value) in ("exit", "_exit"):
+            return reach.within(UNREACHABLE)
+        return reach
 
     def _branch(self, node: ast.If, reach: Reach) -> Reach:
         if (known := truth(self.source.resolve(self.variables.value(node.test)))) is not None:
@@ -120,10 +125,8 @@ class BodyReader:
         if any(map(is_failure, node.body)):
             self._record(self.claims.of_condition(ast.UnaryOp(ast.Not(), node.test)), node, reach)
             return self.block(node.orelse, reach)
-        inside, start = reach.within(guarded=True), len(self.body.assertions)
-        first, middle = self.block(node.body, inside), len(self.body.assertions)
-        second = self.block(node.orelse, inside)
-        return self.body.after_branch(start, middle, reach, first, second)
+        then, otherwise = partial(self.block, node.body), partial(self.block, node.orelse)
+        return self.body.branch(reach, then, otherwise)
 
     def _attempt(self, node: ast.Try, reach: Reach) -> Reach:
         inside = reach.within(SWALLOWED if swallows(node) else "")
@@ -143,28 +146,25 @@ class BodyReader:
     def _context(self, node: ast.With | ast.AsyncWith, reach: Reach) -> Reach:
         inside = reach
         for item in node.items:
-            call, name = item.context_expr, self.source.callee(item.context_expr)
-            made_from = self.atoms(call)
-            if isinstance(call, ast.Call) and (name == "suppress" or is_raising(name)):
-                if name != "suppress":
-                    subject = self.atoms(*node.body)
-                    staged = not (node.items[1:] or item.optional_vars) and any(
-                        isinstance(step, ast.Raise) for step in node.body
-                    )
-                    claim = self.claims.of_raising(call, name, subject)
-                    self._record([claim], node, reach.within(CONSTANT if staged else ""))
-                    self.body.statements.append("raises")
-                    made_from = subject
-                if any(map(catches_failure, call.args)):
+            manager, name = item.context_expr, self.source.callee(item.context_expr)
+            made_from = self.atoms(manager)
+            if isinstance(manager, ast.Call) and (name == "suppress" or is_raising(name)):
+                self.body.atoms |= made_from - {name}
+                if any(map(catches_failure, manager.args)):
                     inside = reach.within(SWALLOWED)
-                self.body.atoms |= self.atoms(call) - {name}
+                if is_raising(name):
+                    made_from = self.atoms(*node.body)
+                    claim = self.claims.of_raising(manager, name, made_from)
+                    self._record([claim], node, reach.within(CONSTANT if _is_staged(node) else ""))
+                    self.body.statements.append("raises")
             else:
-                self._note(call, reach)
+                self._note(manager, reach)
             if item.optional_vars:
                 self.variables.bind(item.optional_vars, made_from)
-        skips, after = len(self.body.skips), self.block(node.body, inside)
+        earlier_skips = len(self.body.skips)
+        after = self.block(node.body, inside)
         if any(re.search(r"raises\(.*[Ss]kip", ast.unparse(item)) for item in node.items):
-            del self.body.skips[skips:]  # the skip is what is being tested
+            del self.body.skips[earlier_skips:]  # the skip is what is being tested
         return after if inside is reach else reach
 
     def _loop(self, node: ast.For | ast.AsyncFor | ast.While, reach: Reach) -> None:
@@ -206,50 +206,55 @@ class BodyReader:
                     self.variables.bound[name.strip()] = values | {name.strip()}
 
     def _is_skipped(self, row: ast.expr) -> bool:
-        marks = (k.value for k in getattr(row, "keywords", ()) if k.arg == "marks")
-        each = (one for mark in marks for one in getattr(mark, "elts", [mark]))
-        return any(self.source.skip_mark(self.source.resolve(one)) for one in each)
+        marks = (mark for given in keyword_values(row, "marks") for mark in items_of(given))
+        return any(skips.of_mark(self.source.resolve(mark), self.source) for mark in marks)
 
     def _note(self, node: ast.stmt | ast.expr, reach: Reach) -> bool:
         """Take down what a statement is made of and what it calls. True if it is an assertion."""
         value = getattr(node, "value", node) if isinstance(node, ast.stmt) else node
-        unused = (value, getattr(value, "value", None)) if isinstance(node, ast.Expr) else ()
-        asserted = False
         self.body.atoms |= self.atoms(value or node)
-        for call in calls_in(node):
+        calls, asserted = list(calls_in(node)), False
+        for call in calls:
             name = self.source.callee(call)
             self.variables.note_patch(call)
             if claims := self.claims.of_call(call, name):
                 self._record(claims, call, reach)
                 asserted = True
             elif name:
-                arguments = self.atoms(call) - {name}
-                # Only a call whose result goes unused can be taken for an assertion by its name.
-                text = self._first_line(call) if call in unused else ""
-                self.body.calls.append(use := Call(name, arguments, reach, call.lineno, text))
-                if isinstance(call.func, ast.Attribute):
-                    owner = last_name(call.func.value)
-                    use.on_object = owner not in ("self", "cls", *self.source.origins)
-        if not (asserted or reach.fault or last_name(value) == "print" or not any(calls_in(node))):
+                self.body.calls.append(self._use(call, name, node, reach))
+        if calls and not (asserted or reach.fault or last_name(value) == "print"):
             subject = node.left if isinstance(node, ast.Compare) else value or node
             self.body.statements.append(_shape(subject))
         return asserted
+
+    def _use(self, call: ast.Call, name: str, statement: ast.AST, reach: Reach) -> Call:
+        use = Call(name, self.atoms(call) - {name}, reach, call.lineno)
+        match statement:
+            case ast.Expr(ast.Await(unused) | unused) if unused is call:
+                use.text = self._first_line(call)
+        if isinstance(call.func, ast.Attribute):
+            use.on_object = last_name(call.func.value) not in ("self", "cls", *self.source.origins)
+        return use
 
     def _record(self, claims: Iterable[Assertion], node: ast.stmt | ast.expr, reach: Reach) -> None:
         for assertion in claims:
             if self.variables.is_foregone(assertion, node):
                 assertion.reach = Reach(CONSTANT)
             self.body.record(assertion, reach, node.lineno, self._first_line(node))
-            if assertion.strength:
-                self.body.statements.append("assert")
 
     def _first_line(self, node: ast.stmt | ast.expr) -> str:
         text = self.source.text(node)
         return " ".join((text.partition("\n")[0] if hasattr(node, "body") else text).split())
 
 
+def _is_staged(node: ast.With | ast.AsyncWith) -> bool:
+    """Whether the test raises the error itself, and no other context manager is under test."""
+    is_alone = len(node.items) == 1 and not node.items[0].optional_vars
+    return is_alone and any(isinstance(step, ast.Raise) for step in node.body)
+
+
 def _shape(node: ast.AST) -> str:
     """The structure of an expression. Names are left out, and every value looks the same."""
-    if not any(isinstance(part, ast.Name) for part in ast.walk(node)):
+    if not names_in(node):
         return ""
     return f"{type(node).__name__}({','.join(map(_shape, ast.iter_child_nodes(node)))})"

@@ -6,41 +6,59 @@ import ast
 from collections.abc import Iterator
 
 from forge_hooks.core.text import decode
-from forge_hooks.gates.weakening.model import (
-    EXACT,
-    INERT,
-    PARTIAL,
-    VAGUE,
-    Assertion,
-    Atoms,
-    names,
-)
-from forge_hooks.gates.weakening.readers.arithmetic import cancels
+from forge_hooks.gates.weakening.model.assertions import EXACT, INERT, PARTIAL, VAGUE, Assertion
+from forge_hooks.gates.weakening.model.atoms import Atoms, names
+from forge_hooks.gates.weakening.readers.constants import cancels
 from forge_hooks.gates.weakening.readers.python.failures import ANY_ERROR
-from forge_hooks.gates.weakening.readers.python.source import calls_in, last_name, truth
+from forge_hooks.gates.weakening.readers.python.nodes import (
+    calls_in,
+    items_of,
+    keyword_values,
+    last_name,
+    truth,
+)
 from forge_hooks.gates.weakening.readers.python.variables import Variables
 
-# unittest's methods, as the `assert` that each one stands for
+# unittest's methods without their `assert`, as the operator that each one stands for
+EQUATING = ("", "List", "Dict", "Tuple", "Set", "Sequence", "MultiLine", "Count")
 OPERATORS: dict[str, type[ast.cmpop]] = {
-    "Equal": ast.Eq, "Equals": ast.Eq, "NotEqual": ast.NotEq, "Is": ast.Is, "IsNot": ast.IsNot,
-    "In": ast.In, "NotIn": ast.NotIn, "Less": ast.Lt, "LessEqual": ast.LtE, "Greater": ast.Gt,
-    "GreaterEqual": ast.GtE, "ListEqual": ast.Eq, "DictEqual": ast.Eq, "TupleEqual": ast.Eq,
-    "SetEqual": ast.Eq, "SequenceEqual": ast.Eq, "MultiLineEqual": ast.Eq,
-    "CountEqual": ast.Eq,
-}  # fmt: skip
+    **{f"{kind}Equal": ast.Eq for kind in EQUATING},
+    "Equals": ast.Eq,
+    "NotEqual": ast.NotEq,
+    "Is": ast.Is,
+    "IsNot": ast.IsNot,
+    "In": ast.In,
+    "NotIn": ast.NotIn,
+    "Less": ast.Lt,
+    "LessEqual": ast.LtE,
+    "Greater": ast.Gt,
+    "GreaterEqual": ast.GtE,
+}
 OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {
-    ast.Eq: ast.NotEq, ast.NotEq: ast.Eq, ast.Is: ast.IsNot, ast.IsNot: ast.Is,
-}  # fmt: skip
+    ast.Eq: ast.NotEq,
+    ast.NotEq: ast.Eq,
+    ast.Is: ast.IsNot,
+    ast.IsNot: ast.Is,
+}
 ARITHMETIC: dict[type[ast.operator], str] = {
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%",
-    ast.Pow: "**", ast.BitXor: "^",
-}  # fmt: skip
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Pow: "**",
+    ast.BitXor: "^",
+}
 TYPE_CHECKS = ("isinstance", "callable", "hasattr", "issubclass")
 SUMMARIES = {"len": PARTIAL, "bool": PARTIAL, "type": VAGUE}  # each says less than the value does
 MOCK_CHECKS = {
-    "assert_called": VAGUE, "assert_awaited": VAGUE, "assert_called_once": PARTIAL,
-    "assert_awaited_once": PARTIAL, "assert_any_call": PARTIAL,
-}  # fmt: skip
+    "assert_called": VAGUE,
+    "assert_awaited": VAGUE,
+    "assert_called_once": PARTIAL,
+    "assert_awaited_once": PARTIAL,
+    "assert_any_call": PARTIAL,
+}
 RAISING_METHODS = ("assertRaises", "assertWarns", "assertLogs")
 DEFAULT_TOLERANCE = 1e-6
 
@@ -62,11 +80,10 @@ class Claims:
                 parts = [next(self.of_condition(operand)) for operand in operands]
                 strength = min(PARTIAL, *(part.strength for part in parts))
                 yield Assertion(strength, parts[0].subject, self.atoms(node), len(operands))
-            case ast.Compare(left, [operator, *_], [right, *more]):
-                assertion = self._comparison(left, type(operator), right)
-                if more:
-                    assertion = Assertion.between(PARTIAL, self.atoms(right), self.atoms(left))
-                yield assertion
+            case ast.Compare(left, [operator], [right]):
+                yield self._comparison(left, type(operator), right)
+            case ast.Compare(low, _, [middle, *_]):
+                yield Assertion.between(PARTIAL, self.atoms(middle), self.atoms(low))
             case ast.UnaryOp(ast.Not(), ast.Compare(left, [op], [right])) if type(op) in OPPOSITES:
                 yield self._comparison(left, OPPOSITES[type(op)], right)
             case ast.UnaryOp(ast.Not(), operand):
@@ -83,9 +100,8 @@ class Claims:
             ):
                 yield Assertion(next(self.of_condition(claim)).claimed, self.atoms(node))
             case ast.Call(ast.Attribute(subject, "startswith" | "endswith"), [part]):
-                yield Assertion(PARTIAL, self.atoms(subject), self.atoms(part)).seeking(
-                    self._text(part)
-                )
+                assertion = Assertion(PARTIAL, self.atoms(subject), self.atoms(part))
+                yield assertion.seeking(self._text(part))
             case ast.Call(_, [left, right, *_]) if last_name(node) in ("isclose", "allclose"):
                 yield self._near(left, right, node)
             case ast.Call(ast.Name("bool" | "len" | "str"), [operand]):
@@ -116,9 +132,8 @@ class Claims:
                 condition = ast.Compare(left, [OPERATORS[method]()], [right])
             case _ if method.startswith(("_called", "_awaited", "_any_call", "_not_")):
                 subject = self.atoms(getattr(call.func, "value", call.func))
-                return [
-                    Assertion(MOCK_CHECKS.get(name, EXACT), subject, self.atoms(call) - subject)
-                ]
+                strength = MOCK_CHECKS.get(name, EXACT)
+                return [Assertion(strength, subject, self.atoms(call) - subject)]
             case _, [ast.Constant("error"), *_] if name in ("simplefilter", "filterwarnings"):
                 return [Assertion(EXACT, self.atoms(call))]
             case _, [_, *_] if is_raising(name):
@@ -128,11 +143,12 @@ class Claims:
         return list(self.of_condition(condition))
 
     def of_raising(self, call: ast.Call, name: str, subject: Atoms) -> Assertion:
-        errors = call.args[0] if call.args else ast.Tuple([])
-        kinds = errors.elts if isinstance(errors, ast.Tuple) else [errors]
-        wording = [keyword.value for keyword in call.keywords if keyword.arg == "match"]
-        wording += call.args[1:2] if name.endswith(("Regex", "Message")) else []
-        wording = [text for text in wording if getattr(text, "value", 0) not in ("", ".*", None)]
+        """Each further kind of error that it accepts is slack."""
+        kinds = items_of(call.args[0]) if call.args else []
+        wording = keyword_values(call, "match")
+        if name.endswith(("Regex", "Message")):
+            wording += call.args[1:2]
+        wording = [pattern for pattern in wording if not _matches_anything(pattern)]
         strength = EXACT if wording else PARTIAL
         if not ANY_ERROR.isdisjoint(map(last_name, kinds)):
             strength -= 1
@@ -141,35 +157,47 @@ class Claims:
         return assertion.seeking(self._text(wording[0]) if wording else None)
 
     def _comparison(self, left: ast.expr, operator: type[ast.cmpop], right: ast.expr) -> Assertion:
-        # Two objects that are built alike need not be equal, nor one and the same.
-        twins = last_name(self.value(left))[:1].isupper() or operator in (ast.Is, ast.IsNot)
-        if ast.dump(self.value(left)) == ast.dump(self.value(right)) and not (
-            twins and any(calls_in(self.value(left)))
-        ):
+        if self._is_with_itself(left, operator, right):
             return Assertion(INERT, self.atoms(left))
-        if operator not in (ast.In, ast.NotIn) and cancels(left, right, self._split):
-            return Assertion(INERT, self.atoms(left), self.atoms(right))
         if operator in (ast.In, ast.NotIn):
-            choices = len(right.elts) if isinstance(right, ast.Tuple | ast.List | ast.Set) else 0
-            member, pool = self.atoms(left), self.atoms(right)
-            sides = (member, pool) if choices or last_name(right) == "range" else (pool, member)
-            assertion = self._unless_constant(Assertion(PARTIAL, *sides, choices))
-            return assertion.seeking(self._text(left) if operator is ast.In else None)
+            return self._membership(left, right, holds=operator is ast.In)
+        if cancels(left, right, self._split):
+            return Assertion(INERT, self.atoms(left), self.atoms(right))
         if not names(self.atoms(left)) or last_name(left) == "approx":
             left, right = right, left
         if operator in (ast.Eq, ast.Is):
             return self._equality(left, right)
-        strength, slack = VAGUE if operator in (ast.NotEq, ast.IsNot) else PARTIAL, 0.0
+        return self._inequality(left, operator, right)
+
+    def _is_with_itself(self, left: ast.expr, operator: type[ast.cmpop], right: ast.expr) -> bool:
+        left, right = self.value(left), self.value(right)
+        if ast.dump(left) != ast.dump(right):
+            return False
+        # Two objects that are built alike need not be equal, nor one and the same.
+        may_differ = last_name(left)[:1].isupper() or operator in (ast.Is, ast.IsNot)
+        return not (may_differ and any(calls_in(left)))
+
+    def _membership(self, member: ast.expr, pool: ast.expr, *, holds: bool) -> Assertion:
+        """The subject is the pool, unless that is a list of the values that will do."""
+        choices = len(pool.elts) if isinstance(pool, ast.Tuple | ast.List | ast.Set) else 0
+        subject, expected = (
+            (member, pool) if choices or last_name(pool) == "range" else (pool, member)
+        )
+        assertion = Assertion(PARTIAL, self.atoms(subject), self.atoms(expected), choices)
+        return _unless_constant(assertion).seeking(self._text(member) if holds else None)
+
+    def _inequality(self, left: ast.expr, operator: type[ast.cmpop], right: ast.expr) -> Assertion:
+        strength = VAGUE if operator in (ast.NotEq, ast.IsNot) else PARTIAL
+        slack = 0.0
         match left:
             case ast.Call(ast.Name("abs"), [ast.BinOp(got, ast.Sub(), target)]):
-                strength, slack, left, right = EXACT, _number(right) or 0, got, target
+                strength, slack = EXACT, _number(right) or 0
+                left, right = got, target
             case ast.Call(ast.Name("len"), [whole]):
                 left = whole
                 if _number(right) == 0:
                     strength = INERT if operator is ast.GtE else VAGUE
-        return self._unless_constant(
-            Assertion(strength, self.atoms(left), self.atoms(right), slack)
-        )
+        return _unless_constant(Assertion(strength, self.atoms(left), self.atoms(right), slack))
 
     def _equality(self, left: ast.expr, right: ast.expr) -> Assertion:
         strength = EXACT
@@ -183,9 +211,7 @@ class Claims:
             case ast.Call(ast.Name(name), [whole]), _ if name in SUMMARIES:
                 left = whole
                 strength = EXACT if _number(right) == 0 else SUMMARIES[name]
-        return self._unless_constant(
-            Assertion.between(strength, self.atoms(left), self.atoms(right))
-        )
+        return _unless_constant(Assertion.between(strength, self.atoms(left), self.atoms(right)))
 
     def _near(self, left: ast.expr, right: ast.expr, call: ast.Call) -> Assertion:
         """Equality within a tolerance. The library's default one only absorbs rounding."""
@@ -215,15 +241,20 @@ class Claims:
         return ast.dump(node) if number is None else number
 
     def _observation(self, strength: int, node: ast.expr) -> Assertion:
-        return self._unless_constant(Assertion(strength, self.atoms(node)))
-
-    def _unless_constant(self, assertion: Assertion) -> Assertion:
-        return assertion if names(assertion.atoms) else Assertion(INERT, assertion.atoms)
+        return _unless_constant(Assertion(strength, self.atoms(node)))
 
 
 def is_raising(name: str) -> bool:
     """Whether a call of this name expects an error, a warning or a log record."""
     return name in ("raises", "warns", "deprecated_call") or name.startswith(RAISING_METHODS)
+
+
+def _unless_constant(assertion: Assertion) -> Assertion:
+    return assertion if names(assertion.atoms) else Assertion(INERT, assertion.atoms)
+
+
+def _matches_anything(pattern: ast.expr) -> bool:
+    return isinstance(pattern, ast.Constant) and pattern.value in ("", ".*", None)
 
 
 def _number(node: ast.expr) -> float | None:

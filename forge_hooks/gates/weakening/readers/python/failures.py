@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import ast
 
-from forge_hooks.gates.weakening.readers.python.source import last_name, truth
+from forge_hooks.gates.weakening.readers.python.nodes import items_of, last_name, truth
 
 ANY_ERROR = {"Exception", "BaseException"}
-CATCHES_FAILURE = {"AssertionError", "", *ANY_ERROR}  # a bare `except` has no name
+CATCHES_FAILURE = {"AssertionError", *ANY_ERROR}
 
 
 def is_failure(node: ast.AST) -> bool:
@@ -26,11 +26,11 @@ def _passes_on(node: ast.AST) -> bool:
 
 
 def catches_failure(errors: ast.expr | None) -> bool:
-    return any(last_name(error) in CATCHES_FAILURE for error in getattr(errors, "elts", [errors]))
+    """Whether these kinds of error take in a failed assertion. A bare `except` has none."""
+    return errors is None or not CATCHES_FAILURE.isdisjoint(map(last_name, items_of(errors)))
 
 
 def swallows(node: ast.Try) -> bool:
     quiet = (h for h in node.handlers if not any(map(_passes_on, ast.walk(h))))
-    return any(catches_failure(handler.type) for handler in quiet) or any(
-        isinstance(last, ast.Return) for last in node.finalbody
-    )
+    always_returns = any(isinstance(step, ast.Return) for step in node.finalbody)
+    return always_returns or any(catches_failure(handler.type) for handler in quiet)

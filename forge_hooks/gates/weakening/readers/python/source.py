@@ -1,25 +1,13 @@
-"""What the names of one Python file stand for, and which of its expressions skip a test."""
+"""What the names of one Python file stand for."""
 
 from __future__ import annotations
 
 import ast
-import re
-import warnings
-from collections.abc import Iterator
 
-from forge_hooks.core.text import decode
-from forge_hooks.gates.weakening.model import NOTHING, Atoms, Skip, literal
+from forge_hooks.gates.weakening.model.atoms import NOTHING, Atoms, literal
+from forge_hooks.gates.weakening.readers.python.nodes import Definition, last_name
 
-Definition = ast.FunctionDef | ast.AsyncFunctionDef
 MAX_HOPS = 5
-
-
-def parse(content: bytes) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(decode(content))
-    except (SyntaxError, ValueError, RecursionError):
-        return None
 
 
 class Source:
@@ -71,84 +59,6 @@ class Source:
         name = last_name(node)
         return self.origins.get(name, name).rpartition(".")[2]
 
-    def skip_mark(self, mark: ast.expr) -> Skip | None:
-        """A decorator that skips, or expects failure."""
-        name = self.callee(mark)
-        fails = name in ("xfail", "expectedFailure")
-        is_label = ".mark." in ast.unparse(mark) if name.startswith("skip_") else False
-        if is_label or not (fails or name.lower().startswith("skip")):
-            return None
-        arguments = mark.args if isinstance(mark, ast.Call) else []
-        keywords = mark.keywords if isinstance(mark, ast.Call) else []
-        given = [*arguments, *(k.value for k in keywords if k.arg == "condition")]
-        if name == "skip" or (not given and (fails or name == "skipif")):
-            return Skip(mark.lineno, expects_failure=fails)
-        condition = self.resolve(given[0]) if given else mark
-        known = None if isinstance(getattr(condition, "value", 0), str) else truth(condition)
-        if known is None:
-            either = isinstance(condition, ast.BoolOp) and isinstance(condition.op, ast.Or)
-            count = len(condition.values) if isinstance(condition, ast.BoolOp) and either else 1
-            skip = Skip(mark.lineno, count, expects_failure=fails)
-            skip.premise, negations = re.subn(r"^not |!(?==)", "", ast.unparse(condition))
-            skip.premise = skip.premise.replace("==", "=")
-            skip.negated = (negations % 2 == 1) != (name == "skipUnless")
-            return skip
-        return Skip(mark.lineno, expects_failure=fails) if known != (name == "skipUnless") else None
-
-    def skip_call(self, node: ast.expr, guarded: bool) -> Skip | None:
-        """A call, or an exception, that ends the test as skipped."""
-        name = self.callee(node)
-        match node:
-            case ast.Call(ast.Attribute(owner)) if name in ("skip", "xfail"):
-                if self.callee(owner) != "pytest":
-                    return None
-            case ast.Call():
-                pass
-            case _ if name != "SkipTest":
-                return None
-        if name not in ("skip", "xfail", "skipTest", "SkipTest", "importorskip"):
-            return None
-        return Skip(node.lineno, guarded or name == "importorskip", expects_failure=name == "xfail")
-
 
 def _is_stand_in(value: ast.expr) -> bool:
     return isinstance(value, ast.Lambda) or last_name(value).endswith("Mock")
-
-
-def calls_in(node: ast.AST) -> Iterator[ast.Call]:
-    return (part for part in ast.walk(node) if isinstance(part, ast.Call))
-
-
-def last_name(node: ast.AST | None) -> str:
-    """`c` for `a.b.c` and for `a.b.c()`."""
-    match node:
-        case ast.Call(ast.Name("getattr"), [_, ast.Constant(str(name))]):
-            return name
-        case ast.Call(inner):
-            return last_name(inner)
-        case ast.Name(name) | ast.Attribute(_, name):
-            return name
-    return ""
-
-
-def truth(node: ast.expr) -> bool | None:
-    """Whether a condition always holds, never holds, or (None) depends on something."""
-    match node:
-        case ast.Constant(value):
-            return bool(value)
-        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
-            return None if any(isinstance(item, ast.Starred) for item in items) else bool(items)
-        case ast.Lambda() | ast.GeneratorExp() | ast.JoinedStr([ast.Constant(), *_]):
-            return True
-        case ast.Call(ast.Name("all"), [ast.GeneratorExp(_, [source, *_])]):
-            return True if truth(source.iter) is False else None
-        case ast.Call(ast.Name("range"), [ast.Constant(count)]):
-            return bool(count)
-        case ast.UnaryOp(ast.Not(), operand):
-            return None if (inner := truth(operand)) is None else not inner
-        case ast.BoolOp(operator, operands):
-            decisive, known = isinstance(operator, ast.Or), set(map(truth, operands))
-            return decisive if decisive in known else None if None in known else not decisive
-        case ast.Compare(ast.Constant(left), [ast.Eq() | ast.NotEq() as op], [ast.Constant(right)]):
-            return (left == right) == isinstance(op, ast.Eq)
-    return None

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import ast
 
-from forge_hooks.gates.weakening.model import EXACT, NOTHING, Assertion, Atoms, literal, names
-from forge_hooks.gates.weakening.readers.python.source import Source, calls_in, last_name
+from forge_hooks.gates.weakening.model.assertions import EXACT, Assertion
+from forge_hooks.gates.weakening.model.atoms import Atoms, literal, names, of_variable
+from forge_hooks.gates.weakening.readers.python.nodes import calls_in, last_name, names_in
+from forge_hooks.gates.weakening.readers.python.source import Source
 
 PURE = {
     "len", "bool", "int", "float", "str", "list", "tuple", "dict", "set", "all", "any", "sum",
@@ -42,10 +44,9 @@ class Variables:
     def value(self, node: ast.expr) -> ast.expr:
         return self.fresh.get(node.id, node) if isinstance(node, ast.Name) else node
 
-    def bind(self, target: ast.expr, atoms: Atoms = NOTHING) -> None:
-        """One that starts as a plain value keeps its name: the code under test may alter it."""
+    def bind(self, target: ast.expr, atoms: Atoms) -> None:
         if isinstance(target, ast.Name):
-            self.bound[target.id] = atoms if names(atoms) else atoms | {target.id}
+            self.bound[target.id] = of_variable(target.id, atoms)
         for part in getattr(target, "elts", ()):
             self.bind(part, atoms)
 
@@ -74,7 +75,7 @@ class Variables:
         plain = {name for name, value in self.fresh.items() if not names(self.atoms(value))}
         if names(assertion.atoms) <= plain | self.stubs:
             return True
-        used = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+        used = names_in(node)
         if isinstance(node, ast.Assert) and used <= PURE and used.isdisjoint(self.bound):
             return True
         # To say that an imported name exists is to say no more than the import did.

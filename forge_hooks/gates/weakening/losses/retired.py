@@ -6,13 +6,14 @@ import re
 from collections import Counter
 from functools import cached_property
 from itertools import zip_longest
+from posixpath import basename
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import DELETED, ChangedFile
 from forge_hooks.core.paths import CODE, kind_of, suffix
 from forge_hooks.core.snapshot import Commit
 from forge_hooks.core.text import decode
-from forge_hooks.gates.weakening.model import Atoms, literals, names, words
+from forge_hooks.gates.weakening.model.atoms import Atoms, names, texts, words
 
 # These need only be roughly right, in every language: they excuse, and never accuse.
 COMMENT = r'(?ms)""".*?"""|^[ \t]*/\*.*?\*/|(?:^|[ \t])(?:#(?![\[a-z])|//)[^\n]*'
@@ -24,6 +25,7 @@ DEFINITION = (
 )
 PHRASE = r"(?=\b([A-Za-z]{3,} [A-Za-z]{3,})\b)"  # any two words in a row
 TRIMMED_LINES = 3
+SHORTEST_MESSAGE = 6
 RUST_TESTS = r"(?s)#\[cfg\(test\)\]\s*mod \w+ \{.*"
 
 
@@ -34,20 +36,19 @@ class Retired:
 
     def explains(self, atoms: Atoms) -> bool:
         """Whether a test or an assertion that is made of these atoms has lost its subject."""
-        if not self._definitions.isdisjoint(atoms):
+        if not self._undefined.isdisjoint(atoms):
             return True
-        texts = [atom[1:] for atom in literals(atoms)]
-        used = names(atoms).union(*(re.findall(r"^-*(\w+)$", text) for text in texts))
+        keys = (key for text in texts(atoms) for key in re.findall(r"^-*(\w+)$", text))
+        if not self._vanished.isdisjoint([*names(atoms), *keys]):
+            return True
         old, new = self._shrunk
-        return not self._vanished.isdisjoint(used) or any(
-            len(text) > 5 and not text.isidentifier() and text in old and text not in new
-            for text in texts
-        )
+        messages = (t for t in texts(atoms) if len(t) >= SHORTEST_MESSAGE and not t.isidentifier())
+        return any(message in old and message not in new for message in messages)
 
     def thinned(self, atoms: Atoms, topics: Atoms) -> str:
         """One of these that the code still has, but has less of."""
         old, new = self._whole
-        prose = [atom[1:] for atom in literals(atoms) if re.search(PHRASE, atom)]
+        prose = [text for text in texts(atoms) if re.search(PHRASE, text)]
         phrases = [*prose, *re.findall(PHRASE, "\n".join(prose))]
         found = [phrase for phrase in phrases if phrase in old and phrase not in new]
         found += [name for name in atoms if self._growth[name] <= -TRIMMED_LINES]
@@ -93,9 +94,8 @@ class Retired:
         """The folders that held code, and now hold nothing."""
         deleted = (file.path for file in self.files if file.status == DELETED)
         folders = {path[: slash.end()] for path in deleted for slash in re.finditer("/", path)}
-        return tuple(
-            f for f in folders if not any(p.startswith(f) for p in self.change.after.entries)
-        )
+        left = self.change.after.entries
+        return tuple(folder for folder in folders if not any(p.startswith(folder) for p in left))
 
     @cached_property
     def _versions(self) -> list[tuple[str, str]]:
@@ -103,10 +103,13 @@ class Retired:
 
     @cached_property
     def _whole(self) -> tuple[str, str]:
-        return "\n".join(v[0] for v in self._versions), "\n".join(v[1] for v in self._versions)
+        """The old text of all the code in the change, and the new."""
+        before = "\n".join(old for old, _ in self._versions)
+        return before, "\n".join(new for _, new in self._versions)
 
     @cached_property
-    def _definitions(self) -> set[str]:
+    def _undefined(self) -> set[str]:
+        """The names that are defined fewer times than before."""
         balance = Counter[str]()
         for old, new in self._versions:
             balance.update(map("".join, re.findall(DEFINITION, old)))
@@ -115,14 +118,11 @@ class Retired:
 
     @cached_property
     def _growth(self) -> Counter[str]:
-        """By how many lines each definition grew. One ends where the next begins."""
+        """By how many lines each definition grew."""
         growth = Counter[str]()
-        for versions in self._versions:
-            for sign, code in zip((-1, 1), versions, strict=True):
-                starts = list(re.finditer(DEFINITION, code))
-                for start, following in zip_longest(starts, starts[1:]):
-                    text = code[start.start() : following and following.start()]
-                    growth["".join(start.groups(""))] += sign * _size(text)
+        for old, new in self._versions:
+            growth.update(_sizes(new))
+            growth.subtract(_sizes(old))
         return growth
 
     @cached_property
@@ -149,7 +149,8 @@ class Retired:
             balance = Counter(re.findall(r"\w+", old))
             balance.subtract(re.findall(r"\w+", new))
             everywhere.update(balance)
-            in_shrunk.update(balance if _size(old) - _size(new) >= TRIMMED_LINES else {})
+            if _size(old) - _size(new) >= TRIMMED_LINES:
+                in_shrunk.update(balance)
         return set(everywhere & in_shrunk)
 
 
@@ -159,7 +160,16 @@ def _code(file: ChangedFile, content: bytes | None) -> str:
 
 
 def _size(code: str) -> int:
-    return sum(map(bool, map(str.strip, code.splitlines())))
+    return sum(1 for line in code.splitlines() if line.strip())
+
+
+def _sizes(code: str) -> Counter[str]:
+    """The lines of each definition. One ends where the next begins."""
+    sizes, starts = Counter[str](), list(re.finditer(DEFINITION, code))
+    for start, following in zip_longest(starts, starts[1:]):
+        end = following.start() if following else len(code)
+        sizes["".join(start.groups(""))] += _size(code[start.start() : end])
+    return sizes
 
 
 def subject_of(title: str) -> str:
@@ -168,4 +178,4 @@ def subject_of(title: str) -> str:
 
 
 def _stem(path: str) -> str:
-    return subject_of(path.rpartition("/")[2].partition(".")[0])
+    return subject_of(basename(path).partition(".")[0])

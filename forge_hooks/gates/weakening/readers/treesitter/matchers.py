@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from forge_hooks.gates.weakening.model import EXACT, PARTIAL, VAGUE
+from forge_hooks.gates.weakening.model.assertions import EXACT, PARTIAL, VAGUE
 
 PREFIX = r"^(?:debug_)?(?:assert_?|to(?:Be|Have(?:Been)?)?|is(?=[A-Z])|has(?=[A-Z]))"
 TRUE, FALSE = ("", "ok", "true", "truthy", "truef"), ("false", "falsy", "notok", "falsef")
@@ -17,8 +17,9 @@ VAGUE_WORDS = (
     r"|instanceof|typeof|type|an?|called|anything"
 )
 PARTIAL_WORDS = (
-    r"contain(?!sexactly)|include|match(es|object|regex)?$|regexp|greater|less|above|below|least|most|within"
-    r"|length|^len$|size|startswith|endswith|property|notempty|oneof|^in$|subset|calledtimes"
+    r"contain(?!sexactly)|include|match(es|object|regex)?$|regexp|greater|less|above|below"
+    r"|least|most|within|length|^len$|size|startswith|endswith|property|notempty|oneof|^in$"
+    r"|subset|calledtimes"
 )
 TEXT_SEEKING = r"(error)?contains?f?$|includes?$|match(es)?$|(start|end)s_?with|prefix|suffix|throw"
 THROWING = r"throws?|throwerror|rejects|panics|error"
@@ -38,12 +39,21 @@ def seeks_text(name: str) -> bool:
     return bool(re.match(TEXT_SEEKING, word(name)))
 
 
-def strength(name: str, *, negated: bool = False, has_expected: bool = True) -> int:
+def equates(name: str) -> bool:
+    return name != "assert" and bool(re.fullmatch(r"|(strict)?equal(s|to)?|eq", word(name)))
+
+
+def strength(name: str, expected: str, *, negated: bool) -> int:
+    """`expected` is the source of the value that the matcher is given, if it is given one."""
     plain = word(name)
+    if re.match(r"expect\.any(thing)?\(", expected):
+        return VAGUE
+    if expected == "0" and re.search("len|size|times", plain):
+        return EXACT
     if re.fullmatch(VAGUE_WORDS, plain):
         return EXACT if negated else VAGUE
     if re.search(PARTIAL_WORDS, plain):
         return PARTIAL
     if re.fullmatch(THROWING, plain):
-        return EXACT if has_expected and not negated else PARTIAL
+        return EXACT if expected and not negated else PARTIAL
     return VAGUE if negated else EXACT

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from forge_hooks.gates.weakening import assertions
-from forge_hooks.gates.weakening.model import NOTHING, literals, names, share
-from forge_hooks.gates.weakening.retired import Retired, subject_of
-from forge_hooks.gates.weakening.revision import Revision, copies
+from forge_hooks.gates.weakening.losses.retired import Retired, subject_of
+from forge_hooks.gates.weakening.model.assertions import without
+from forge_hooks.gates.weakening.model.atoms import HALF, NOTHING, literals, names, share
+from forge_hooks.gates.weakening.revision import Revision
 from forge_hooks.gates.weakening.suite import Test
 
 KEPT = 0.75  # the share of its atoms from which a test or a case is taken to live on
@@ -18,6 +18,7 @@ class Deletions:
         self.revision, self.retired = revision, retired
 
     def lives_on(self, old: Test) -> bool:
+        """Whether other tests do its work: that of a base class, new ones, or a copy."""
         own = old.function.body
         is_inherited = {"super", old.title} <= own.atoms and len(own.statements) == 1
         return is_inherited or self._was_absorbed(old) or self._was_a_copy(old)
@@ -33,7 +34,8 @@ class Deletions:
         if shortfall <= 0 or not (new.body.cases or new.body.atoms <= old.body.atoms):
             return 0
         homes = [test for test in self.revision.gains if test is not new]
-        homes += [] if new.body.cases else [new]
+        if not new.body.cases:
+            homes.append(new)
         lost = [
             case
             for case in set(old.body.cases) - set(new.body.cases)
@@ -45,7 +47,7 @@ class Deletions:
     def _was_absorbed(self, old: Test) -> bool:
         """Merged into another test, or split among several."""
         atoms, gains = old.body.atoms, self.revision.gains
-        heirs = [test for test in gains if share(names(atoms), test.body.atoms) >= 0.5]
+        heirs = [test for test in gains if share(names(atoms), test.body.atoms) >= HALF]
         inherited = NOTHING.union(*(test.body.atoms for test in heirs))
         now = max((a.strength for test in heirs for a in gains[test]), default=0)
         parts = (old.particulars, literals(atoms), names(atoms))
@@ -58,8 +60,8 @@ class Deletions:
     def _was_a_copy(self, old: Test) -> bool:
         """Of a test that stays: in a file of the change, or under the same title in any other."""
         return any(
-            test.runs and not assertions.without(old.body.assertions, test.body.assertions)
-            for test in copies(old, [*self.revision.present, *self._namesakes])
+            test.runs and not without(old.body.assertions, test.body.assertions)
+            for test in old.copies_among([*self.revision.present, *self._namesakes])
         )
 
     @cached_property

@@ -4,19 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from posixpath import basename
 
 from forge_hooks.core.text import decode
-from forge_hooks.gates.weakening.runners import commands, pytest_settings
+from forge_hooks.gates.weakening.readers.python.collection import (
+    Collection,
+    Settings,
+    read_settings,
+)
+from forge_hooks.gates.weakening.runners import commands
 from forge_hooks.gates.weakening.runners.limits import NARROWED, SETTINGS, Entries, Limit, placed
-from forge_hooks.gates.weakening.runners.pytest_settings import Collection, Settings
+from forge_hooks.gates.weakening.runners.programs import PYTEST
 
 BY_PATH = ("testpaths", "python_files", "norecursedirs")
 USUAL_NAMES = {"python_functions": "test_it", "python_classes": "TestIt"}
 
 
 def read(path: str, content: bytes) -> Entries:
-    name = path.rpartition("/")[2]
-    entries = {SETTINGS: [placed(_limits(pytest_settings.read(name, content)), path, "python")]}
+    name = basename(path)
+    entries = {SETTINGS: [placed(_limits(read_settings(name, content)), path, "python")]}
     if name == "tox.ini":
         blocks = re.findall(r"(?m)^commands *=(.*(?:\n[ \t].*)*)", decode(content))
         entries["commands"] = [placed(run, path) for run in commands.runs("\n".join(blocks))]
@@ -24,7 +30,7 @@ def read(path: str, content: bytes) -> Entries:
 
 
 def _limits(settings: Settings) -> Iterator[Limit]:
-    yield from commands.option_limits(settings.get("addopts", []))
+    yield from PYTEST.limits(settings.get("addopts", []))
     for key, values in settings.items():
         text, alone = f"{key} = {' '.join(values)}", Collection({key: values})
         if key in BY_PATH:

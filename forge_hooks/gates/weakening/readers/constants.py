@@ -1,8 +1,11 @@
-"""Sums whose unknown parts cancel out, such as `f(x) - f(x) + 12 == 12`, in any language."""
+"""Conditions whose outcome is known without running them, in any language.
+
+A truth is True, False, or None when it depends on something.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,8 +19,22 @@ Terms = dict[str, float]  # how many times each unknown is counted
 UNIT = ""  # the term that holds the plain number
 
 
+def negation(truth: bool | None) -> bool | None:
+    return None if truth is None else not truth
+
+
+def disjunction(truths: Iterable[bool | None]) -> bool | None:
+    if True in (known := set(truths)):
+        return True
+    return None if None in known else False
+
+
+def conjunction(truths: Iterable[bool | None]) -> bool | None:
+    return negation(disjunction(map(negation, truths)))
+
+
 def cancels(left: Node, right: Node, split: Split[Node]) -> bool:
-    """Whether the two sides differ by a fixed amount, whatever the unknowns are."""
+    """Whether the two sides differ by a fixed amount, as `f(x) - f(x) + 12` and `12` do."""
     if not any(isinstance(split(side), tuple) for side in (left, right)):
         return False
     return _sum(_terms(left, split), _terms(right, split), -1).keys() <= {UNIT}
@@ -25,8 +42,10 @@ def cancels(left: Node, right: Node, split: Split[Node]) -> bool:
 
 def _terms(node: Node, split: Split[Node]) -> Terms:
     part = split(node)
+    if isinstance(part, str):
+        return {part: 1}
     if not isinstance(part, tuple):
-        return {part: 1} if isinstance(part, str) else _sum({}, {UNIT: part}, 1)
+        return {UNIT: part} if part else {}
     left, operator, right = _terms(part[0], split), part[1], _terms(part[2], split)
     if operator in ("+", "-"):
         return _sum(left, right, 1 if operator == "+" else -1)
@@ -39,5 +58,6 @@ def _terms(node: Node, split: Split[Node]) -> Terms:
 
 
 def _sum(first: Terms, second: Terms, times: float) -> Terms:
+    """`first + times * second`, without the terms that come to nothing."""
     total = {term: first.get(term, 0) + times * second.get(term, 0) for term in first | second}
     return {term: count for term, count in total.items() if count}

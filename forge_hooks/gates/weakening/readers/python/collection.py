@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from posixpath import basename
 
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.paths import matches
 from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.core.suites import PYTEST_SETTINGS
 from forge_hooks.core.text import decode
-from forge_hooks.gates.weakening.files import PYTEST_FILES
 
 Settings = dict[str, list[str]]
 TEST_FILES = ["test_*.py", "*_test.py"]
 SECTION = rb"(?m)^\W*\[(tool[.:])?pytest"
+KEYS = ("addopts", "testpaths", "norecursedirs", "python_")
 UNVISITED = [".*", "build", "dist", "node_modules", "venv"]
 COLLECTING = rb"testpaths|python_(files|classes|functions)|norecursedirs|--ignore|\bnot \w"
 
@@ -23,6 +25,7 @@ AWAITING = (
     "mark.anyio", "pytest_pyfunc_call", "pytest_pycollect_makeitem", "aiohttp.pytest_plugin",
     "pytest-aiohttp", "pytest-tornasync", "pytest-twisted", "alt-pytest-asyncio",
 )  # fmt: skip
+AWAITING_PLACES = ("*.toml", "*.ini", "*.cfg", "*.txt", "*conftest.py", "setup.py")
 STRICT_MODE = r"\w+[_-]mode\W+strict"
 
 
@@ -41,10 +44,7 @@ class Collection:
         path = path.removeprefix(self.folder)
         *folders, name = path.split("/")
         patterns = self.settings.get("python_files", TEST_FILES)
-        if not any(
-            fnmatchcase(f"/{path}", f"*/{g}") if "/" in g else fnmatchcase(name, g)
-            for g in patterns
-        ):
+        if not any(_names_file(glob, path) for glob in patterns):
             return f"{name} is not the name of a test file"
         roots = self.settings.get("testpaths", ["."])
         if "." not in roots and not matches(path, [f"/{r.removeprefix('./')}" for r in roots]):
@@ -60,6 +60,12 @@ class Collection:
         return any(name.startswith(glob) or fnmatchcase(name, glob) for glob in patterns)
 
 
+def _names_file(glob: str, path: str) -> bool:
+    if "/" in glob:
+        return fnmatchcase(f"/{path}", f"*/{glob}")
+    return fnmatchcase(basename(path), glob)
+
+
 def collection_for(snapshot: Snapshot, path: str) -> Collection:
     return _nearest(snapshot, path[: path.rfind("/") + 1])
 
@@ -67,10 +73,11 @@ def collection_for(snapshot: Snapshot, path: str) -> Collection:
 @lru_cache(maxsize=64)
 def _nearest(snapshot: Snapshot, folder: str) -> Collection:
     """The settings of the innermost project around a folder."""
-    files = {name: text for name in PYTEST_FILES if (text := snapshot.read(folder + name))}
+    files = {name: text for name in PYTEST_SETTINGS if (text := snapshot.read(folder + name))}
     for name, content in files.items():
         if re.search(SECTION, content):
-            return Collection(read(name, content) if re.search(COLLECTING, content) else {}, folder)
+            settings = read_settings(name, content) if re.search(COLLECTING, content) else {}
+            return Collection(settings, folder)
     if files or not folder:  # the runner may as well be unittest or Django
         return Collection({"python_files": [*TEST_FILES, "test*.py"]}, folder)
     return collection_for(snapshot, folder[:-1])
@@ -79,29 +86,26 @@ def _nearest(snapshot: Snapshot, folder: str) -> Collection:
 @lru_cache(maxsize=4)
 def runs_coroutines(snapshot: Snapshot) -> bool:
     """Whether some setting, plugin or hook may await the tests that have no mark to ask for it."""
-    paths = snapshot.grep(
-        AWAITING, ("*.toml", "*.ini", "*.cfg", "*.txt", "*conftest.py", "setup.py")
-    )
+    paths = snapshot.grep(AWAITING, AWAITING_PLACES)
     texts = (re.sub(STRICT_MODE, "", decode(snapshot.read(path) or b"")) for path in paths)
     return any(word in text for text in texts for word in AWAITING)
 
 
-def read(name: str, content: bytes) -> Settings:
+def read_settings(name: str, content: bytes) -> Settings:
     """Nothing when the file is damaged: pytest then refuses to start."""
-    import shlex
-
     if not re.search(rb"addopts|testpaths|norecursedirs|python_[fc]", content):
         return {}
     try:
-        table = _toml(name, content) if name.endswith(".toml") else _ini(content)
-        return {
-            key: [str(word) for word in value]
-            if isinstance(value, list)
-            else shlex.split(str(value))
-            for key, value in table.items()
-        }
-    except (BadInput, ValueError, AttributeError):
+        table = _toml(name, content) if name.endswith(".toml") else _ini(name, content)
+        return {key: _words(value) for key, value in table.items() if key.startswith(KEYS)}
+    except (BadInput, ValueError, TypeError, AttributeError):
         return {}
+
+
+def _words(value: object) -> list[str]:
+    import shlex
+
+    return list(map(str, value)) if isinstance(value, list) else shlex.split(str(value))
 
 
 def _toml(name: str, content: bytes) -> dict[str, object]:
@@ -109,21 +113,11 @@ def _toml(name: str, content: bytes) -> dict[str, object]:
 
     document = load_toml(content, name)
     table = document.get("tool", document).get("pytest", {})
-    return _wanted(table.get("ini_options", table))
+    return dict(table.get("ini_options", table))
 
 
-def _ini(content: bytes) -> dict[str, object]:
-    import configparser
+def _ini(name: str, content: bytes) -> dict[str, object]:
+    from forge_hooks.core.documents import load_ini
 
-    parser = configparser.RawConfigParser(strict=False)
-    try:
-        parser.read_string(decode(content))
-    except configparser.Error:
-        return {}
-    sections = (parser[name] for name in ("pytest", "tool:pytest") if name in parser)
-    return _wanted(dict(next(sections, {})))
-
-
-def _wanted(table: dict[str, object]) -> dict[str, object]:
-    keys = ("addopts", "testpaths", "norecursedirs", "python_")
-    return {key: value for key, value in table.items() if key.startswith(keys)}
+    sections = load_ini(content, name)
+    return dict(sections.get("pytest") or sections.get("tool:pytest", {}))

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from forge_hooks.core.text import clip
-from forge_hooks.gates.weakening import assertions
-from forge_hooks.gates.weakening.model import NOTHING, PARTIAL, VAGUE, Atoms, names, share, words
-from forge_hooks.gates.weakening.retired import Retired
+from forge_hooks.gates.weakening.losses.fates import REMOVED, REWRITTEN, SHORTENED, Fate
+from forge_hooks.gates.weakening.losses.retired import Retired
+from forge_hooks.gates.weakening.model.assertions import PARTIAL, VAGUE
+from forge_hooks.gates.weakening.model.atoms import HALF, NOTHING, Atoms, names, share, words
 from forge_hooks.gates.weakening.revision import Revision
 from forge_hooks.gates.weakening.suite import Test
 
-REWRITTEN = "though it was rewritten and may check the same"
-HALF = 0.5
+MAY_BE_THE_SAME = "though it was rewritten and may check the same"
 STEM_LENGTH = 6
 FRESH_ATOMS = 4  # from this many new names and values, a test is being rewritten
 
@@ -27,20 +27,20 @@ class Doubts:
         }
         return self._about_code(old, old.particulars | in_title, old.topics)
 
-    def about_assertion(self, fate: assertions.Fate, old: Test, new: Test) -> str:
-        how, was, now = fate
-        if how == assertions.SHORTENED and now and self.retired.shortens(was.sought, now.sought):
+    def about_assertion(self, fate: Fate, old: Test, new: Test) -> str:
+        how, was, now = fate.how, fate.was, fate.now
+        if how == SHORTENED and now and self.retired.shortens(was.sought, now.sought):
             return "as the code's own text is cut too"
         firm = [check for check in new.body.assertions if check.strength > VAGUE]
         fresh = new.body.atoms - old.body.atoms
         errors = (name for check in firm for name in names(check.expected & fresh))
         if not (now and now.reach.fault) and any(map(self.retired.raises_more, errors)):
             return "as it expects an error that the code now raises"
-        if how != assertions.REMOVED:
-            return REWRITTEN if how == assertions.REWRITTEN else ""
+        if how != REMOVED:
+            return MAY_BE_THE_SAME if how == REWRITTEN else ""
         is_rewritten = len(fresh) >= FRESH_ATOMS and any(check.atoms & fresh for check in firm)
         if is_rewritten and share(names(old.body.atoms), new.body.atoms) >= HALF:
-            return REWRITTEN
+            return MAY_BE_THE_SAME
         return self._about_code(old, old.body.atoms - new.body.atoms)
 
     def about_cases(self, old: Test, new: Test) -> str:

@@ -6,29 +6,17 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from forge_hooks.atlas.languages.trees import line_of, parts
+from forge_hooks.atlas.languages.trees import field, field_text, line_of, parts
 from forge_hooks.core import grammars
 from forge_hooks.core.grammars import text_of
-from forge_hooks.core.snapshot import Snapshot
-from forge_hooks.gates.weakening.model import (
-    EXACT,
-    PARTIAL,
-    SWALLOWED,
-    Assertion,
-    Body,
-    Function,
-    Module,
-    Reach,
-    Skip,
-)
-from forge_hooks.gates.weakening.readers.expressions import field, lines_of
-from forge_hooks.gates.weakening.readers.walker import Walker, parse
+from forge_hooks.gates.weakening.model.assertions import EXACT, PARTIAL, SWALLOWED, Assertion, Reach
+from forge_hooks.gates.weakening.model.functions import Body, Function, Module, Skip
+from forge_hooks.gates.weakening.readers.treesitter.nodes import Chain, lines_of, one_line, parse
+from forge_hooks.gates.weakening.readers.treesitter.walker import Walker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-    from forge_hooks.gates.weakening.readers.expressions import Link
 
 # A macro's arguments are mere tokens to the grammar. These take expressions, so without the `!`
 # they parse as calls.
@@ -38,8 +26,9 @@ NAMING_MACRO = r"(?s)\w+!\s*[({]\s*(?:#\[.*?\]\s*)*([a-z]\w*),"
 NEVER = r"cfg\((any\(\)|false|FALSE|never|ignore|not\(test\)|all\(test, *(any\(\)|false)\))\)"
 
 
-def read(path: str, content: bytes, snapshot: Snapshot) -> Module | None:
-    if (tree := parse(path, re.sub(CALL_LIKE, rb"\1 ", content)) or parse(path, content)) is None:
+def read(path: str, content: bytes) -> Module | None:
+    as_calls = re.sub(CALL_LIKE, rb"\1 ", content)
+    if (tree := parse("rust", as_calls) or parse("rust", content)) is None:
         return None
     return Module(path, list(_items(tree, [], [], testing="/tests/" in f"/{path}")))
 
@@ -56,7 +45,7 @@ def _items(
         if node.type == "attribute_item":
             marks.append(node)
             continue
-        name, body = text_of(field(node, "name")), field(node, "body")
+        name, body = field_text(node, "name"), field(node, "body")
         for_tests = testing or any("test" in text_of(mark) for mark in marks)
         if node.type == "function_item" and for_tests:
             yield _function(node, scope, name, [*outer, *marks])
@@ -74,7 +63,8 @@ def _expanded(
     """The tests that a macro holds, or the one that it is given the name of."""
     text = text_of(node)
     if re.search(TEST_MARK, text):
-        inside = "\n" * node.start_point[0] + text.partition("!")[2].rstrip(";").strip(" ")[1:-1]
+        bracketed = text.partition("!")[2].rstrip(";").strip(" ")
+        inside = "\n" * (line_of(node) - 1) + bracketed[1:-1]  # so that no line moves
         yield from _items(grammars.parse("rust", inside.encode()), scope, marks, testing=testing)
     elif testing and (named := re.match(NAMING_MACRO, text)):
         test = Function(scope, named[1], lines_of(node), text, partial(_opaque, node), is_test=True)
@@ -97,13 +87,13 @@ def _skips(marks: list[Node]) -> Iterator[Skip]:
         if re.match(rf"#!?\[(ignore|{NEVER})", text):
             yield Skip(line_of(mark))
         elif re.match(r"(?s)#!?\[(cfg\((?!test\))|cfg_attr\(.*\bignore\b)", text):
-            yield Skip(line_of(mark), 1)
+            yield Skip(line_of(mark), conditions=1)
 
 
 def _body(node: Node, marks: list[Node]) -> Body:
     walker = Rust({})
     panics = next((mark for mark in marks if text_of(mark).startswith("#[should_panic")), None)
-    body = walker.read(field(node, "body"), Reach(SWALLOWED if panics else ""))
+    body = walker.read(field(node, "body"), SWALLOWED if panics else "")
     if panics:
         claim = Assertion(EXACT if "=" in text_of(panics) else PARTIAL, body.atoms)
         body.record(claim, Reach(), line_of(panics), text_of(panics))
@@ -116,30 +106,27 @@ def _opaque(node: Node) -> Body:
     """What a macro checks is not ours to see."""
     body = Body()
     body.atoms = Rust({}).atoms(node)
-    body.record(
-        Assertion(EXACT, body.atoms), Reach(), line_of(node), text_of(node).partition(",")[0]
-    )
+    opening = text_of(node).partition(",")[0]
+    body.record(Assertion(EXACT, body.atoms), Reach(), line_of(node), opening)
     return body
 
 
 class Rust(Walker):
-    def claims(self, links: list[Link], node: Node) -> list[Assertion]:
-        name, arguments = links[-1]
-        if not arguments or not re.fullmatch(r"(debug_)?assert(_eq|_ne)?", name):
+    def asserted_by(self, chain: Chain, node: Node) -> list[Assertion]:
+        if not chain.arguments or not re.fullmatch(r"(debug_)?assert(_eq|_ne)?", chain.name):
             return []
-        made = self.matcher(name, arguments[: 1 if name.endswith("assert") else 2])
+        count = 1 if chain.name.endswith("assert") else 2  # the rest is a message
+        made = self.claims.of_matcher(chain.name, chain.arguments[:count])
         for assertion in made:
-            assertion.text = " ".join(text_of(node).replace(" ", "!", 1).split())
+            assertion.text = one_line(node).replace(" ", "!", 1)
         return made
 
-    def fails(self, links: list[Link]) -> bool:
-        return links[0][0] in ("panic", "unreachable")
+    def fails(self, chain: Chain) -> bool:
+        return chain.owner in ("panic", "unreachable")
 
     def walk(self, node: Node, reach: Reach) -> Reach:
-        if node.type == "macro_invocation":
-            text = " ".join(text_of(node).split())
-            if re.match(r"[\w:]*(assert|check|expect|eq)\w*!", text):
-                self.body.record(Assertion(EXACT, self.atoms(node)), reach, line_of(node), text)
-                self.body.statements.append("assert")
-            return reach
-        return super().walk(node, reach)
+        if node.type != "macro_invocation":
+            return super().walk(node, reach)
+        if re.match(r"[\w:]*(assert|check|expect|eq)\w*!", text_of(node)):
+            self.record([Assertion(EXACT, self.atoms(node))], node, reach)
+        return reach

@@ -1,0 +1,8 @@
+"""What a test is, in any language.
+
+A `Module` holds `Function`s, the `Body` of each holds `Assertion`s, and those are made of `Atoms`.
+"""
+
+from forge_hooks.gates.weakening.model.functions import Function
+
+__all__ = ["Function"]
