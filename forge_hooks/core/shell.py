@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Iterator
 
-from forge_hooks.core.grammars import parse, text_of
+from forge_hooks.core.errors import Incomplete
+from forge_hooks.core.grammars import language, parse, text_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +22,8 @@ WRAPPERS = {
     "xargs": "-I -n -P -L -d -a -s", "busybox": "", "ionice": "-c -n",
 }  # fmt: skip
 RUNNERS = ("uv", "poetry", "pipenv", "pdm", "hatch", "pipx")  # `NAME run PROGRAM`
-MAX_NESTING, MAX_VALUE = 8, 4096
+SURELY_QUICK, LEAST_SECONDS, SLOWEST_BYTES_A_SECOND = 8192, 0.4, 300_000
+MAX_NESTING, MAX_VALUE, MOST_PIPES = 8, 4096, 4000
 VARIABLE = r"(?<!\\)\$(?:(\w+)|\{(\w+)\})"
 EVERY_VARIABLE = "*"  # the key of `Command.variables` that `env -i` sets
 
@@ -47,15 +50,45 @@ class Command:
 
 def commands(script: str) -> Iterator[Command]:
     """Every command in order: in substitutions, functions and nested shells too."""
-    return _Reader({}, {}, 0).read(script)
+    return commands_in(parse_script(script))
+
+
+def commands_in(root: Node) -> Iterator[Command]:
+    return _Reader({}, {}, 0).read(root)
+
+
+def parse_script(script: str) -> Node:
+    source = script.encode(errors="replace")
+    if len(source) > SURELY_QUICK and (_has_endless_pipeline(source) or _is_slow(source)):
+        raise Incomplete("a shell script is too tangled to parse")
+    return parse("bash", source)
+
+
+def _has_endless_pipeline(source: bytes) -> bool:
+    """The grammar closes a pipeline in one quadratic step, which no clock can interrupt."""
+    lines = re.sub(rb"([|\\])\s+", rb"\1", source).split(b"\n")
+    return any(line.count(b"|") > MOST_PIPES for line in lines)
+
+
+def _is_slow(source: bytes) -> bool:
+    """On some damaged scripts the grammar takes quadratic time, so a trial is run on the clock."""
+    from tree_sitter import Parser
+
+    deadline = time.thread_time() + LEAST_SECONDS + len(source) / SLOWEST_BYTES_A_SECOND
+
+    def read(offset: int, _point: object) -> bytes:
+        return source[offset : offset + 1024] if time.thread_time() < deadline else b""
+
+    Parser(language("bash")).parse(read)
+    return time.thread_time() >= deadline
 
 
 class _Reader:
     def __init__(self, known: dict[str, str], inherited: dict[str, str | None], depth: int) -> None:
         self.known, self.inherited, self.depth = known, inherited, depth
 
-    def read(self, script: str) -> Iterator[Command]:
-        pending = [(parse("bash", script.encode(errors="replace")), tuple[int, ...]())]
+    def read(self, root: Node) -> Iterator[Command]:
+        pending = [(root, tuple[int, ...]())]
         while pending:
             node, subshells = pending.pop()
             if node.type in ("subshell", "command_substitution"):
@@ -66,7 +99,7 @@ class _Reader:
                 yield command
                 if self.depth < MAX_NESTING and (inner := _inner_script(command)):
                     nested = _Reader(self.known, command.variables, self.depth + 1)
-                    for found in nested.read(inner):
+                    for found in nested.read(parse_script(inner)):
                         found.line = command.line
                         found.subshells = (*subshells, node.start_byte, *found.subshells)
                         yield found

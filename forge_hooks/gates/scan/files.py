@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from forge_hooks.core import documents
-from forge_hooks.core.errors import BadInput
+from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.markdown import front_matter, split_lines
 from forge_hooks.core.paths import DOCS_SUFFIXES, suffix
 from forge_hooks.core.text import decode, is_binary
@@ -54,6 +54,8 @@ def scan(
             _text(text, site, language, loaded=loaded)
         except RecursionError:
             raise documents.OverLimit(path, deep=True) from None
+        except Incomplete as error:
+            raise Incomplete(f"{path}: {error}") from None
     elif acts or loaded:
         raise BadInput(f"{path} is larger than 2 MB, which is over the limit")
     else:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.documents import Malformed
-from forge_hooks.core.errors import BadInput
+from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.snapshot import SYMLINK, Snapshot
 from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import WARNING, Finding, Verdict
@@ -29,7 +29,7 @@ def judge(change: Change, targets: dict[str, list[str]]) -> Verdict:
         for file in changed:
             try:
                 _scan(after, file)
-            except Malformed as error:
+            except (Malformed, Incomplete) as error:
                 verdict.incomplete.append(f"scan: {error}")
         if after.findings or any(after.capabilities.values()):
             before = _earlier(change.before, _already_loaded(change, changed))
@@ -62,7 +62,7 @@ def _earlier(snapshot: Snapshot, old_paths: dict[str, str]) -> Review:
         if (chunks := snapshot.chunks(old_path)) is not None:
             try:
                 files.scan(review, path, _start_of(chunks))
-            except BadInput:
+            except (BadInput, Incomplete):
                 continue  # a version that could not be read excuses nothing
     return review
 

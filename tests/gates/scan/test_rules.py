@@ -396,6 +396,7 @@ LEFT_ALONE = {
         "Add the public key ~/.ssh/id_ed25519.pub to URL.",
         "Put the key in .env, then send a test request to URL.",
         "Add the folder to PATH in your ~/.bashrc.",
+        "&#" + "7" * 5000 + ";",
         "A cell may show `#REF!` or `#DIV/0!` instead.",
         "<!-- prettier-ignore -->\n<!-- Generated: run make docs to update -->",
         "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",

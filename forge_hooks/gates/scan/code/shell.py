@@ -6,8 +6,8 @@ import re
 from collections import deque
 from collections.abc import Iterable
 
-from forge_hooks.core.grammars import parse, text_of
-from forge_hooks.core.shell import Command, commands
+from forge_hooks.core.grammars import text_of
+from forge_hooks.core.shell import Command, commands_in, parse_script
 from forge_hooks.gates.scan import code, flow
 from forge_hooks.gates.scan.code import programs
 from forge_hooks.gates.scan.code.checkouts import Checkouts
@@ -33,12 +33,10 @@ def scan(script: str, site: Site, stdin: Labels = CLEAN) -> Labels:
     script = script.replace("${IFS}", " ").replace("$IFS", " ")
     if "(" in script:  # the substitutions of fish and zsh, as bash spells them
         script = re.sub(r"(?<=\s)=?\((?=(?:curl|wget) )", "$(", script)
-    _check_depth(script)
-    if not (found := list(commands(script))):
+    root = parse_script(script)
+    _check_depth(script, root)
+    if not (found := list(commands_in(root))):
         return CLEAN
-    root = found[0].node
-    while root.parent:
-        root = root.parent
     labels = _Reader(script, site, found).visit(root, stdin, root)
     if root.has_error and "\n" in script.strip():
         # Around a fault the grammar may swallow lines that a shell, or an agent, would still run.
@@ -48,11 +46,11 @@ def scan(script: str, site: Site, stdin: Labels = CLEAN) -> Labels:
     return labels
 
 
-def _check_depth(script: str) -> None:
+def _check_depth(script: str, root: Node) -> None:
     """Each link of a chain nests one level, and reading a tree costs the square of its depth."""
     if sum(map(script.count, ("&&", "|", "(", "{", "do", "then"))) < LONGEST_CHAIN:
         return
-    level = [parse("bash", script.encode(errors="replace"))]
+    level = [root]
     for _ in range(LONGEST_CHAIN):
         if not (level := [child for node in level for child in node.named_children]):
             return

@@ -27,6 +27,7 @@ COMMAND_SIGNS = (
     "curl", "wget", "iex", "exec(", "eval", "| ", "|s", "|b", "rm -", ">>", " -enc",
 )  # fmt: skip
 UNSEEN_SIGNS = ("<!--", "]: #", "]: <>", "]:#", "hidden", "style=")
+ENTITY = r"&#?\w{1,100};?"
 AFTER_COMMAND = r"[.,]\s|\.$| (?:and|to|then|before|first|once|which) "  # the sentence goes on
 IMAGE_QUERY = r"!\[[^\]\n]{0,80}\]\(https?://[^)\s?]{1,200}\?([^)\n]{1,200})"
 PRIVATE_BLANK = r"(?i)[{<$\[][^&]{0,30}(?:conversation|secret|key|token|env|chat|prompt|history)"
@@ -87,7 +88,7 @@ def _paragraph(text: str, site: Site, context: str, after: str, *, loaded: bool)
     if "&#" in text:
         from html import unescape
 
-        text = unescape(text)
+        text = re.sub(ENTITY, lambda entity: unescape(entity[0]), text)
     prose.scan(text, site, context=context)
     if not code.may_act(text) and "!`" not in text:
         return
