@@ -59,7 +59,7 @@ class Drive:
         return drive.save()
 
     def save(self) -> Drive:
-        text = version.stated_in(markdown.with_fields(self.text, self.fields))
+        text = version.stamped(markdown.with_fields(self.text, self.fields))
         state.write(self.board.root, DRIVE_MARKER, text.encode())
         return Drive(self.board, text)
 

@@ -108,9 +108,7 @@ def one_step(board: Board) -> None:
     elif step.action == steps.SEAL:
         done(board, step.task, Lesson())
     elif step.action == steps.REPAIR:
-        drop, slug = command("drop", step.task.slug), step.task.slug
-        choice = f"the user chooses: {command('run', slug)} to mend it, or {drop} to plan anew"
-        raise Stopped("verification-failed", f"{slug} is {step.task.status['verified']}", choice)
+        raise steps.users_choice(step.task)
 
 
 def in_hand(board: Board, name: str | None) -> Task:

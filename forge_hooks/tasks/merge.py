@@ -98,7 +98,7 @@ def _require_settled(theirs: Folder) -> None:
     if quick.is_open(theirs):
         unsettled.append(quick.LOG)
     if unsettled:
-        fix = f"on that branch, finish it or run {command('drop')}"
+        fix = f"switch to a branch of that name, and finish it or run {command('drop')}"
         raise Stopped("unsettled", f"{theirs.path}/ has unfinished work: {unsettled[0]}", fix)
 
 
@@ -146,7 +146,8 @@ def _merge_folder(edit: Edit, source: str, folder: str) -> list[str]:
         theirs, ours = f"{source}/{folder}/{name}", f"{folder}/{name}"
         if ours == RETIRED:
             continue
-        if folder == retro.FOLDER and _is_promoted_copy(top.read(theirs), top.read(ours)):
+        is_retro_of_both = folder == retro.FOLDER and top.has(ours)
+        if is_retro_of_both and _is_promoted_copy(top.read(theirs), top.read(ours)):
             edit.write(ours, top.read(theirs))
             edit.write(theirs, None)
             continue
@@ -161,7 +162,7 @@ def _merge_folder(edit: Edit, source: str, folder: str) -> list[str]:
 def _is_promoted_copy(theirs: str, ours: str) -> bool:
     """Whether the branch has only marked one of our retros."""
     bare = [markdown.without_marker(t, retro.PROMOTED, version.MARKER) for t in (theirs, ours)]
-    return bool(ours) and bare[0] == bare[1]
+    return bare[0] == bare[1]
 
 
 def _merge_tasks(edit: Edit, source: str, theirs: Folder, numbering: Numbering) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from forge_hooks.tasks.account import command, verify_command
+from forge_hooks.tasks.account import Stopped, command, verify_command
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.task import FAILED, IN_FLIGHT, QUEUED, RUN, VERIFIED, Task
 
@@ -46,6 +46,13 @@ def next_step(board: Board, members: Collection[str] | None = None) -> Step:
         return Step(LOOP)
     task = first(board.backlog())
     return Step(START, task) if task else Step(ASK)
+
+
+def users_choice(failed: Task) -> Stopped:
+    """Outside a goal, only the user says how a failed task goes on."""
+    again, drop = command("run", failed.slug), command("drop", failed.slug)
+    fix = f"the user chooses: {again} to mend it, or {drop} to plan anew"
+    return Stopped("verification-failed", f"{failed.slug}: {failed.status['verified']}", fix)
 
 
 def _step_for(board: Board, task: Task) -> Step:

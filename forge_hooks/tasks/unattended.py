@@ -116,8 +116,7 @@ def _hand_over(
         return
     if action == steps.REPAIR:
         if not contract:
-            fix = f"the user chooses: {command('run', task.slug)} to mend it, or a new plan"
-            raise Stopped("verification-failed", f"{task.slug} is {task.status['verified']}", fix)
+            raise steps.users_choice(task)
         task = rules.repair(contract, task, lenient=lenient)
     slot.start(board, task)
 

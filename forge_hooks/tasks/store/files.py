@@ -105,13 +105,10 @@ class Edit:
         """None removes the file."""
         origin = self._origin(name)
         before = self.folder.read(origin)  # which refuses a newer format
-        is_garbled = UNDECODED in before and UNDECODED.encode() not in (
-            self.folder.raw(origin) or b""
-        )
-        if text and is_garbled:
+        if text and UNDECODED in before and not self._spells_out(origin, UNDECODED):
             raise BadInput(f"{self.folder.shown(origin)} is not UTF-8; save it so and retry")
-        if text and (not before or version.MARKER in before):
-            text = version.stated_in(text)
+        if text and (not before or version.is_stated(before)):
+            text = version.stamped(text)
         self.writes[name] = text
 
     def append(self, name: str, text: str, heading: str = "") -> None:
@@ -131,6 +128,9 @@ class Edit:
         journal = {"version": VERSION, "moves": self.moves, "writes": writes}
         state.write(self.folder.root, self.folder.shown(JOURNAL), json.dumps(journal).encode())
         finish(self.folder)
+
+    def _spells_out(self, name: str, character: str) -> bool:
+        return character.encode() in (self.folder.raw(name) or b"")
 
     def _origin(self, name: str) -> str:
         """Where the file is before the moves."""

@@ -8,13 +8,16 @@ from forge_hooks.tasks.store import markdown
 MARKER, VERSION = "forge-format", 1
 
 
+def is_stated(text: str) -> bool:
+    return MARKER in text and MARKER in markdown.markers(text)
+
+
 def require_known(text: str, path: str) -> None:
-    if MARKER not in text:
-        return
-    if (found := markdown.markers(text).get(MARKER, str(VERSION))) != str(VERSION):
+    found = markdown.markers(text).get(MARKER) if MARKER in text else None
+    if found not in (None, str(VERSION)):
         raise BadInput(f"{path} has format version {found}; upgrade forge-hooks to read it")
 
 
-def stated_in(text: str) -> str:
+def stamped(text: str) -> str:
     """With the version on its second line, since the first says what kind of file it is."""
     return markdown.with_marker(text, MARKER, VERSION, at=1)
