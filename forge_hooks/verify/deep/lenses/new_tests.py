@@ -6,14 +6,14 @@ import os
 import re
 from contextlib import closing
 
-from forge_hooks.core.paths import CODE, suffix
+from forge_hooks.core.paths import CODE
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.suites import Suite
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import PASS, WARNING, Finding, Verdict
 from forge_hooks.gates.weakening import readers
-from forge_hooks.gates.weakening.files import LANGUAGES
-from forge_hooks.gates.weakening.model import Function
+from forge_hooks.gates.weakening.files import language_of
+from forge_hooks.gates.weakening.model.functions import Function
 from forge_hooks.verify import scratch
 from forge_hooks.verify.deep.consensus import Opinion
 from forge_hooks.verify.deep.reruns import address, finished, narrowed, stem
@@ -63,7 +63,7 @@ def _new_tests(subject: Subject) -> NewTests:
 
 
 def _tests(path: str, content: bytes | None, tree: Snapshot) -> list[Function]:
-    module = readers.read(path, content, tree) if content and suffix(path) in LANGUAGES else None
+    module = readers.read(path, content, tree) if content and language_of(path) else None
     return [function for function in module.functions if function.is_test] if module else []
 
 
