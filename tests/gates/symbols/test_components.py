@@ -58,6 +58,7 @@ def test_scripts_are_checked_and_what_a_compiler_supplies_is_accepted(shop):
             </svelte:head>
             {#snippet row()}{/snippet}
         """,
+        "src/count.svelte.ts": "export const count = $state({value: 0})\n",
         "src/Other.vue": '<script lang="coffee">\nunknown()\n</script>\n',
         "src/Nested.vue": "<template>\n  <script>unknown()</script>\n</template>\n",
     }

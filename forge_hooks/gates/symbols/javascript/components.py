@@ -17,6 +17,7 @@ BLOCK = (
     rb"(?s)<!--.*?(?:-->|\Z)|<(?P<aside>docs|svelte:head)\b.*?(?:</(?P=aside)>|\Z)"
     rb"""|<script\b(?P<attributes>(?:"[^"]*+"?|'[^']*+'?|[^>"'])*+)>?(?P<code>.*?)(?:</script|\Z)"""
 )
+LINE_ENDS = (b"\n", b"\r")
 AS_A_MODULE = b"\nexport {}"  # a component is one, whether or not it says so
 SUFFIX_OF_LANGUAGE = {b"js": ".js", b"jsx": ".js", b"ts": ".ts", b"tsx": ".tsx"}
 # Runes and stores, Vue's macros, and the macros that plugins add in the same style.
@@ -32,7 +33,7 @@ def script_of(markup: bytes) -> tuple[bytes, str]:
     blocks = [block for block in re.finditer(BLOCK, markup) if block["code"] is not None]
     suffixes = {_suffix(block["attributes"]) for block in blocks}
     # One that does not start its line lies inside the template.
-    is_nested = any(b.start() and not markup.endswith(b"\n", 0, b.start()) for b in blocks)
+    is_nested = any(b.start() and not markup.endswith(LINE_ENDS, 0, b.start()) for b in blocks)
     if is_nested or len(blocks) > 2 or "" in suffixes:
         return AS_A_MODULE, ".js"
     code, position = b"", 0

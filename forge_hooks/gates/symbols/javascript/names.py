@@ -98,7 +98,7 @@ def _is_sound(node: Node) -> bool:
 def _is_given_to_component(program: Program, path: str, name: str) -> bool:
     """Where a framework imports names by itself, most of a component's come that way."""
     if suffix(path) not in COMPONENTS:
-        return False
+        return ".svelte." in path and name.startswith("$")  # a module that may use runes
     if is_from_compiler(program.source(path), program.module(path).root, name):
         return True
     # One workspace's build can compile the components of another.
@@ -149,12 +149,18 @@ def _may_come_from_outside(program: Program, path: str, name: str) -> bool:
     settings = program.mentioning(name, "*.config.*")  # a bundler's plugin may inject it
     if program.mentioning(name, *PAGES) or any(other != path for other in settings):
         return True
-    # Workspaces share their `@types`, and many of those declare a global named after the package.
-    shared = (package for package in program.every_declared_package if "@types/" in package)
-    typed = [package.removeprefix("@types/").replace("-", "") for package in shared]
-    if name.lower() in typed or (name.startswith("JQuery") and "jquery" in typed):
+    if _has_types_package(program, path, name):
         return True
     return name[0].isupper() and _has_global_types(program, path, packages)
+
+
+def _has_types_package(program: Program, path: str, name: str) -> bool:
+    """Many `@types` packages declare a global that is named after them."""
+    # Workspaces share them. Reading every manifest is worth it for a name used as a namespace.
+    is_namespace = f"{name}.".encode() in program.source(path)
+    packages = program.every_declared_package if is_namespace else program.declared_packages(path)
+    typed = [p.removeprefix("@types/").replace("-", "") for p in packages if "@types/" in p]
+    return name.lower() in typed or (name.startswith("JQuery") and "jquery" in typed)
 
 
 def _is_loaded_by_a_page(program: Program, path: str) -> bool:
