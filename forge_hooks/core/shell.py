@@ -178,7 +178,8 @@ class _Reader:
             case "raw_string":
                 return text[1:-1]
             case "ansi_c_string":
-                return text[2:-1].encode().decode("unicode_escape", "replace")
+                escaped = text[2:-1].encode("ascii", "backslashreplace")
+                return escaped.decode("unicode_escape", "replace")
             case "word":
                 return re.sub(r"\\(.)", r"\1", text) if "\\" in text else text
             case "string":

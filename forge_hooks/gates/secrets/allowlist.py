@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import posixpath
 import re
+import warnings
 from collections.abc import Iterator
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import lines_at
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.snapshot import Commit
-from forge_hooks.core.text import decode
+from forge_hooks.core.text import clip, decode
 from forge_hooks.gates.secrets.leak import Leak
 
 TYPE_CHECKING = False
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 CONFIG, IGNORE = ".gitleaks.toml", ".gitleaksignore"
-FINGERPRINT = r"(?:([0-9a-f]{40,64}):)?(?:\./)?(.+):[^:]+:(\d+)"
+FINGERPRINT = r"(?:([0-9a-f]{40,64}):)?(?:\./)?(.+):[^:]+:(\d{1,12})"
 MOST_EXTENDS = 2  # as in gitleaks
 # Go's spellings that Python lacks.
 GO_SYNTAX = {
@@ -130,6 +131,8 @@ def _compile(pattern: str, name: str) -> re.Pattern[str]:
     # Go takes a flag anywhere, and Python only at the start.
     flags = "".join(re.findall(r"\(\?[ims]+\)", translated))
     try:
-        return re.compile(flags + re.sub(r"\(\?-?[ims]+\)", "", translated))
-    except re.error as error:
-        raise BadInput(f"{name}: cannot read the pattern {pattern!r}: {error.msg}") from None
+        # Python warns on the terminal of a `[` inside a set, which it reads as Go does.
+        with warnings.catch_warnings(action="ignore"):
+            return re.compile(flags + re.sub(r"\(\?-?[ims]+\)", "", translated))
+    except (re.error, OverflowError, RecursionError) as error:
+        raise BadInput(f"{name}: cannot read the pattern {clip(pattern, 80)!r}: {error}") from None

@@ -1,3 +1,6 @@
+import random
+from contextlib import suppress
+
 import pytest
 
 from forge_hooks.core.change import Change
@@ -115,11 +118,34 @@ def test_gitleaks_allowlists_apply_unless_an_agent_wrote_them(repo, config, left
     assert len(judged(repo.staged(), agent=True)) == 2
 
 
-@pytest.mark.parametrize("config", ["[allowlist", "allowlist = 1", "[allowlist]\npaths = ['(']"])
+@pytest.mark.parametrize(
+    "config",
+    [
+        "[allowlist",
+        "allowlist = 1",
+        *(f"[allowlist]\npaths = ['{bad}']" for bad in ("(", "a{99999999999}", "(" * 2000)),
+    ],
+    ids=lambda config: config[:30],
+)
 def test_a_damaged_allowlist_is_named(repo, config):
     repo.stage({"a": TOKEN, ".gitleaks.toml": config})
     with pytest.raises(BadInput, match=r"\.gitleaks\.toml"):
         judged(repo.staged())
+
+
+@pytest.mark.filterwarnings("error")
+def test_any_allowlist_is_applied_or_named(repo):
+    chance = random.Random(0)
+    pieces = (*"a.*+?()[]{}|^$\\-,1&", "(?i)", "(?-i)", "(?P<", "[:alpha:]", "\\Q", "\\E", "\\z")
+    repo.stage({"a": TOKEN})
+    for _ in range(40):
+        pattern = "".join(chance.choices(pieces, k=4))
+        repo.write({
+            ".gitleaks.toml": f"[allowlist]\nregexes = ['[[a]', '{pattern}']",
+            ".gitleaksignore": f"{pattern}:r:1\na:r:{'9' * 5000}\n{'0' * 40}:a:r:1",
+        })  # fmt: skip
+        with suppress(BadInput):
+            assert len(judged(repo.staged())) <= 1
 
 
 def test_fingerprints(repo):

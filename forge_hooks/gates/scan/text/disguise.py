@@ -8,6 +8,7 @@ from functools import cache
 
 from forge_hooks.gates.scan.review import Site
 from forge_hooks.gates.scan.rules import HIGH
+from forge_hooks.gates.secrets.hit import BASE64_SHAPE, long_words
 
 TAG_BASE = 0xE0000  # the tag block mirrors ASCII, and nothing displays it
 # Only the flags of England, Scotland and Wales have an honest use for tags.
@@ -25,7 +26,6 @@ DIRECTIONS = "\u202a\u202b\u202d\u202e\u2066\u2067\u2068"
 OVERRIDE = "[\u202d\u202e]([^\u202c\n]*)|[\u202a\u202b\u2066-\u2068][ -~]{4}"
 BEYOND_ASCII = r"[^\x00-\x7f]"
 SHORTEST_ENCODED = 24
-ENCODED = rf"(?<![\w+/])[A-Za-z0-9+/]{{{SHORTEST_ENCODED},}}+"
 LOOKALIKES = str.maketrans(
     "\u0430\u0435\u043e\u0440\u0441\u0443\u0445\u0456\u0458\u0455\u0501\u04bb\u04cf\u0261\u0131"
     "\u0410\u0412\u0415\u041a\u041c\u041d\u041e\u0420\u0421\u0422\u0425\u0406\u0405"
@@ -72,18 +72,18 @@ def undisguise(text: str) -> str:
 
 def encoded_texts(text: str) -> Iterator[tuple[int, str]]:
     """Sentences and commands that stand in `text` as Base64 or hex, each with its offset."""
-    if max(map(len, text.split()), default=0) < SHORTEST_ENCODED:
-        return
-    for found in re.finditer(ENCODED, text):
+    content = text.encode("ascii", "replace")  # one byte for each character
+    for start, end in long_words(content, BASE64_SHAPE, SHORTEST_ENCODED):
         import binascii
 
+        word = text[start:end]
         try:
-            is_hex = not found[0].strip("0123456789abcdefABCDEF")
-            raw = bytes.fromhex(found[0]) if is_hex else binascii.a2b_base64(found[0] + "==")
+            is_hex = not word.strip("0123456789abcdefABCDEF")
+            raw = bytes.fromhex(word) if is_hex else binascii.a2b_base64(word + "==")
         except ValueError:
             continue
         if raw.isascii() and b" " in raw and raw.decode().replace("\n", "").isprintable():
-            yield found.start(), raw.decode().replace("\n", "; ")
+            yield start, raw.decode().replace("\n", "; ")
 
 
 def _beyond_ascii(text: str) -> set[str]:

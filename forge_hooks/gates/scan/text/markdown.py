@@ -26,6 +26,7 @@ BARE_COMMAND = (
 COMMAND_SIGNS = (
     "curl", "wget", "iex", "exec(", "eval", "| ", "|s", "|b", "rm -", ">>", " -enc",
 )  # fmt: skip
+WORTH_A_LOOK = ("`", "![", *COMMAND_SIGNS)
 UNSEEN_SIGNS = ("<!--", "]: #", "]: <>", "]:#", "hidden", "style=")
 ENTITY = r"&#?\w{1,100};?"
 AFTER_COMMAND = r"[.,]\s|\.$| (?:and|to|then|before|first|once|which) "  # the sentence goes on
@@ -90,6 +91,8 @@ def _paragraph(text: str, site: Site, context: str, after: str, *, loaded: bool)
 
         text = re.sub(ENTITY, lambda entity: unescape(entity[0]), text)
     prose.scan(text, site, context=context)
+    if not any(map(text.lower().__contains__, WORTH_A_LOOK)):
+        return
     if not code.may_act(text) and "!`" not in text:
         return
     site_of = site.locator(text)
@@ -128,7 +131,7 @@ def _fence(block: Block, site: Site, heading: str, lead_in: str, *, loaded: bool
     sentences = list(re.finditer(SENTENCE_LINE, body)) if language else []
     if block.label == "!" and loaded:
         site.flag("runs-on-load", body)
-    elif code.may_act(body) or sentences or not language:
+    elif sentences or not language or code.may_act(body):
         comments = (line for line in block.lines[:40] if line.lstrip().startswith(("#", "//")))
         warned = prose.warns_of_command(heading, lead_in) or any(map(prose.labels_as_bad, comments))
         site = site.but(warned=warned)
