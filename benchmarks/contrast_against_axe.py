@@ -43,29 +43,34 @@ def generated(seed: int) -> str:
     return "<!doctype html><title>Samples</title>" + "\n".join(blocks)
 
 
+def compare(given: str, axe: str) -> list[list]:
+    """A browser for each page, since the time limit is a browser's."""
+    url, (width, height) = Target.of(given, ".").url, page.VIEWS["desktop"]
+    with browser.launch() as chromium:
+        seen = page.visit(chromium, url, "desktop", remote=False, dark=False)
+        ours = [f.element["selector"] for f in seen.faults if f.rule == "low-contrast"]
+        tab = chromium.new_page(viewport={"width": width, "height": height})
+        tab.goto(url)
+        tab.evaluate(axe)
+        return tab.evaluate(ASK_AXE, ours)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("axe", type=Path)
     parser.add_argument("pages", nargs="*")
     parser.add_argument("--generated", type=int, default=0)
     args = parser.parse_args()
-    width, height = page.VIEWS["desktop"]
     tally: Counter[tuple[str, bool]] = Counter()
-    with tempfile.TemporaryDirectory() as folder, browser.launch() as chromium:
+    with tempfile.TemporaryDirectory() as folder:
         for seed in range(args.generated):
             (path := Path(folder, f"{seed}.html")).write_text(generated(seed))
             args.pages.append(str(path))
         for given in args.pages:
-            url = Target.of(given, ".").url
-            seen = page.visit(chromium, url, "desktop", remote=False, dark=False)
-            ours = [f.element["selector"] for f in seen.faults if f.rule == "low-contrast"]
-            with chromium.new_page(viewport={"width": width, "height": height}) as tab:
-                tab.goto(url)
-                tab.evaluate(args.axe.read_text())
-                for verdict, flagged, html, reason in tab.evaluate(ASK_AXE, ours):
-                    tally[verdict, flagged] += 1
-                    if verdict != "incomplete" and flagged != (verdict == "violations"):
-                        print(f"{given}: axe {verdict}, flagged {flagged}: {html!r} {reason}")
+            for verdict, flagged, html, reason in compare(given, args.axe.read_text()):
+                tally[verdict, flagged] += 1
+                if verdict != "incomplete" and flagged != (verdict == "violations"):
+                    print(f"{given}: axe {verdict}, flagged {flagged}: {html!r} {reason}")
     for (verdict, flagged), count in sorted(tally.items()):
         print(f"axe {verdict:10}  forge {'fails ' if flagged else 'passes'}  {count:5}")
 

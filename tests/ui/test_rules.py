@@ -50,6 +50,7 @@ FIRES = {
     ],
     "error focus-removed": [
         ("css", "*:focus { outline: none }"),
+        ("css", "@utility tool { @apply focus:outline-hidden; }"),
         ("css", "button { outline: 0 } .other:focus { border: 1px solid }"),
         ("jsx", '<button className="focus:outline-none">Go</button>'),
         ("html", '<a href="/" style="outline: none">Go</a>'),

@@ -25,7 +25,7 @@ THEME = (
     r"""\[[\w-]*(?:theme|mode|scheme)[~*]?=["']?{0}["']?\]"""
     r"|\.(?:theme-|is-)?{0}(?:-theme|-mode)?(?![\w\\-])"
 )
-NOT_STYLES = ("font-face", "property", "page", "counter-style", "function", "utility", "mixin")
+NOT_STYLES = ("font-face", "property", "page", "counter-style", "function", "mixin")
 
 
 def read(source: Source, text: str) -> None:
@@ -104,6 +104,8 @@ class _Reader:
             rule.declarations.append(Declaration(MIXIN, prelude, self.place(node)))
         elif keyword == "theme" and node.content:
             self.block(_statements(node.content), Rule((":root",), conditions=("@theme",)))
+        elif keyword == "utility" and node.content:
+            self.block(_statements(node.content), Rule((f".{prelude}",)))
         elif node.content and keyword not in NOT_STYLES:
             inner, condition = replace(rule, declarations=[]), f"@{keyword} {prelude}"
             if re.search(r"(?i)prefers-color-scheme\s*:\s*dark|^@variant dark", condition):
