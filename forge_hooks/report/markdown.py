@@ -29,17 +29,21 @@ AS_CODE = re.compile(
 
 
 def render(page: Page) -> str:
-    parts = list(_parts(page))
+    """It ends in a blank line, or what is appended to a job summary would be read as HTML."""
+    return "\n\n".join(_within_limit(list(_parts(page)))) + "\n"
+
+
+def _within_limit(parts: list[str]) -> list[str]:
     excess = sum(len(part) + 2 for part in parts) - LIMIT
     if excess <= 0:
-        return "\n\n".join(parts)
+        return parts
     # The longest go first, so that a large diff never crowds out a finding or a waiver.
     for longest in sorted(range(len(parts)), key=lambda at: (len(parts[at]), at), reverse=True):
         excess -= len(parts[longest]) + 2
         parts[longest] = ""
         if excess <= 0:
             break
-    return "\n\n".join([*filter(None, parts), LEFT_OUT])
+    return [*filter(None, parts), LEFT_OUT]
 
 
 def _parts(page: Page) -> Iterator[str]:

@@ -138,9 +138,14 @@ def test_text_never_becomes_markdown(text):
     assert shape(text) == shape("plain")
 
 
+def test_a_second_report_in_one_summary_is_still_markdown():
+    printed = markdown.render(page_of(Listing("a.py", "", [Line(1, "x", True)]))) + "\n"
+    assert MarkdownIt().render(printed * 2).count("<h2>") == 2
+
+
 @pytest.mark.parametrize(("files", "is_cut"), [(2, False), (200, True)])
 def test_markdown_fits_in_a_comment(files, is_cut):
     listings = [Listing("a.py", "", [Line(1, "x" * 999, True)])] * files
     text = markdown.render(page_of(*listings, Table(["Reason"], [["a waiver " * 100]])))
     assert "a waiver" in text
-    assert len(text) < 65_536 and text.endswith(markdown.LEFT_OUT) == is_cut
+    assert len(text) < 65_536 and (markdown.LEFT_OUT in text) == is_cut

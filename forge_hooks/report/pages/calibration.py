@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from forge_hooks.core.text import clip
+from forge_hooks.core.text import clip, plural
 from forge_hooks.core.verdict import ERROR, PASS, WARNING
 from forge_hooks.report.pages import (
     GOOD,
@@ -57,7 +57,8 @@ def _figures(report: Report) -> list[Figure]:
         if rate := counted and Rate(**counted):
             figures.append(Figure(label, rate.percent, rate.basis, UNSURE if rate.count else GOOD))
     if latency := report["latency"]:
-        detail = f"median of {latency['commits']} commits; 9 in 10 within {latency['p90_ms']:,} ms"
+        commits = plural(latency["commits"], "commit")
+        detail = f"median of {commits}; 9 in 10 within {latency['p90_ms']:,} ms"
         figures.append(Figure("Time added to a commit", f"{latency['median_ms']:,} ms", detail))
     return figures
 

@@ -111,8 +111,8 @@ def _findings(findings: list[Report]) -> list[Block]:
 def _evidence(report: Report) -> list[Block]:
     if not (run := report["evidence"]):
         return [NO_RUN]
-    row = [Status(run["tests_status"]), Code(run["command"]), run["by"], moment(run["when"])]
-    blocks: list[Block] = [Table(["Tests", "Command", "By", "When"], [row])]
+    row = [Code(run["command"]), Status(run["tests_status"]), run["by"], moment(run["when"])]
+    blocks: list[Block] = [Table(["Command", "Tests", "By", "When"], [row])]
     blocks += _lenses(report["lenses"])
     if run["causes"]:
         blocks.append(Table(["Why the run did not pass"], [[cause] for cause in run["causes"]]))
