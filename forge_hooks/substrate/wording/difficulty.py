@@ -29,7 +29,7 @@ DESIGN = Sign(
     "abstract, abstraction*, state machine*, distributed, get rid of, rip out, rethink*, "
     "reimplement*, break up, packages, interfaces, behind an interface, collapse, shims, backends, "
     "several processes, multiple processes, multi-process*, composable, compliant, conformant, "
-    "convert the whole, convert the entire, convert everything",
+    "convert the whole, convert the entire, convert everything, algorithm",
 )
 ELUSIVE = Sign(
     "it involves concurrency, memory or an elusive fault",
@@ -73,7 +73,7 @@ IDIOMS = ("get rid of it", "get rid of that")  # they hold a phrase of `HARD`, a
 RESHAPING_VERBS = words("replace merge split extract refactor build convert move")
 MECHANICAL_VERBS = words(
     "rename bump reword translate sort format reformat pin export inline capitalise capitalize "
-    "lowercase uppercase uncomment reorder alphabetize"
+    "lowercase uppercase uncomment reorder alphabetize annotate"
 )
 MECHANICAL_NOUNS = words(
     "typo unused dead lint linter ruff eslint prettier black isort flake8 whitespace indentation "
@@ -129,8 +129,10 @@ def easy_sign(prompt: Prompt) -> str | None:
     if verb in VALUE_VERBS and "to" in said and has_value and _size(prompt) <= SHORT:
         return MECHANICAL
     is_protocol = any(token.strip("`").startswith("__") for token in prompt.tokens)
+    if is_protocol and _size(prompt) <= BRIEF:  # such a method says by its name what it is for
+        return SMALL
     is_one_more = not said.isdisjoint(("too", "also"))
-    is_plain = has_value or is_protocol or is_one_more or verb in ("remove", "delete", "drop")
+    is_plain = has_value or is_one_more or verb in ("remove", "delete", "drop")
     return SMALL if is_plain and _is_one_step(prompt) else None
 
 

@@ -105,7 +105,8 @@ VAGUE_WORDS = words(
     "terrible awful horrible garbage junk crap trash sucks busted dumb stupid clunky smoother "
     "solid neat neater perfect awesome pop shine amazing slick scalable stable reliable secure "
     "speedup quicker tighten tighter streamline upgrade overhaul spruce pythonic idiomatic "
-    "bug bugs issue issues problem problems error errors feature features functionality doing"
+    "bug bugs issue issues problem problems error errors feature features functionality "
+    "doing fixing improving cleaning making tidying refactoring"
 )
 PADDING = words(
     "code codebase project repo repository app application program thing things stuff something "
@@ -118,7 +119,8 @@ PADDING = words(
     "best-practices practices ideally basically thanks lol ugh wtf omg damn dammit man dude bro "
     "hell heck please totally completely absolutely release deadline demo tomorrow today why mean "
     "follow output result results behavior behaviour whatever's happening anyway stuff's "
-    "something's everything's nothing's appropriate accordingly might ship acting"
+    "something's everything's nothing's appropriate accordingly might ship acting "
+    "mind having taking"
 )
 FILLER = COURTESY | WISHES | PADDING
 

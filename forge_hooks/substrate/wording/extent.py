@@ -5,7 +5,7 @@ from __future__ import annotations
 from forge_hooks.substrate.wording import english
 from forge_hooks.substrate.wording.prompt import Clause, Prompt, is_code
 
-DOCUMENT_PARTS = english.words("above below says table page section entry example")
+DOCUMENT_PARTS = english.words("above below says table page section entry example fragment note")
 HAVING = english.words("is has needs lacks misses docs comments tests")
 
 

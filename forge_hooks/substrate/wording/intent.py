@@ -8,6 +8,8 @@ from forge_hooks.substrate.wording.prompt import Clause, Prompt
 NOTIFICATION, FOLLOW_UP, QUESTION, VACUOUS = "notification", "follow-up", "question", "vacuous"
 PASTED, CREATE, EDIT = "pasted-output", "create", "edit"
 TASKS = (PASTED, CREATE, EDIT)
+FULL_TOPIC = 8  # words
+REQUIRING = english.words("must need needs should")
 NEEDS_A_PLACE = english.words("test tests handling logging validation")
 
 
@@ -79,6 +81,8 @@ def _follows_up(prompt: Prompt, orders: list[Clause]) -> bool:
     topic = [word for word in topic_words(prompt) if not any(word in s for s in steering)]
     if len(topic) >= 2 and any(not clause.has_pronoun_object for clause in orders):
         return False
+    if len(topic) >= FULL_TOPIC and not REQUIRING.isdisjoint(prompt.words):
+        return False  # it sets out requirements, whatever word it opens with
     first = prompt.clauses[0]
     is_reply = first.words[0] in english.REPLIES and first.words[1:2] != ["like"]
     if is_reply and first.words[0] not in english.WORK_VERBS:

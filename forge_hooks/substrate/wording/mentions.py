@@ -219,9 +219,12 @@ def _after_preposition(clause: Clause, at: int, mention: Mention, previous: Ment
         and preposition in ("to", "in", "at", "under", "into")
     ):
         # A file may be made to hold a function or a test, but not to hold an argument.
-        whole = not english.CODE_NOUNS.isdisjoint(clause.words[:at]) or previous
+        is_part = noun in english.PART_NOUNS - english.CODE_NOUNS  # "type hints" are no type
+        whole = previous or not (is_part or english.CODE_NOUNS.isdisjoint(clause.words[:at]))
         needs_host = clause.verb in ATTACHING and (names_part or preposition == "to")
         return TARGET if needs_host and not whole else NEW
+    if preposition == "to" and noun in ("call", "calls", "reference", "references"):
+        return TARGET if clause.words[at - 2 : at - 1] == ["the"] else OTHER
     if preposition == "to":
         return TARGET if clause.verb in ATTACHING else NEW
     if preposition in ("into", "as"):
