@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 from functools import cached_property, partial
+from math import inf
 
 from forge_hooks.atlas.facts import CLASS, MODULE
 from forge_hooks.atlas.radius import Radius
@@ -36,10 +37,20 @@ HOLDS_A_TARGET = "it holds a target"
 
 
 class Impact:
-    """`effort` is GLANCE or QUICK for a hook, NORMAL for a person, or None to follow everything."""
+    """`effort` is GLANCE or QUICK for a hook, NORMAL for a person, or None to follow everything.
 
-    def __init__(self, atlas: Atlas, targets: list[Symbol], effort: Effort | None = NORMAL) -> None:
-        self.atlas, self.targets, self._effort = atlas, targets, effort
+    A short walk does not look past the distance `farthest`, for files or for tests.
+    """
+
+    def __init__(
+        self,
+        atlas: Atlas,
+        targets: list[Symbol],
+        effort: Effort | None = NORMAL,
+        farthest: float = inf,
+    ) -> None:
+        self.atlas, self.targets = atlas, targets
+        self._effort, self._farthest = effort, farthest
         self._suite = Suite(atlas)
         self._whole = effort is None or _fits(atlas, effort[0])
 
@@ -96,7 +107,7 @@ class Impact:
 
     @cached_property
     def _short_walk(self) -> Radius:
-        return Radius(self._suite, self._parts, (self._effort or NORMAL)[1])
+        return Radius(self._suite, self._parts, (self._effort or NORMAL)[1], self._farthest)
 
     @cached_property
     def _tests(self) -> dict[str, Evidence]:

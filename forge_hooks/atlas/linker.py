@@ -6,17 +6,13 @@ from posixpath import dirname, join
 
 from forge_hooks.atlas import languages
 from forge_hooks.atlas.facts import BUILTIN, CLASS, FIXTURE, INFERRED, MODULE, Import
+from forge_hooks.atlas.memo import Memo, remembered
 from forge_hooks.core.paths import upward
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any, TypeVar
-
     from forge_hooks.atlas.index import Index
     from forge_hooks.atlas.source import SourceFile, Symbol
-
-    T = TypeVar("T")
 
 
 class Step:
@@ -34,30 +30,18 @@ class Step:
         self.name, self.found, self.receiver, self.untyped = name, found, receiver, untyped
 
 
-def remembered(method: Callable[..., list[T]]) -> Callable[..., list[T]]:
-    """Cache a look-up. One that leads back to itself finds nothing there, so cycles end."""
-
-    def cached(linker: Linker, *args: object) -> list[T]:
-        if (known := linker.memo.get(key := (method, args))) is None:
-            linker.memo[key] = []
-            known = linker.memo[key] = method(linker, *args)
-        return known
-
-    return cached
-
-
 def look_ups_answered_by(path: str, name: str) -> list[str]:
     """What `Linker.asked` holds if some answer rests on what this name means in this file."""
     siblings = f"{name.rpartition('.')[0]}.*"
     return [f"{path}::{name}", f"::{name}", f"{path}::{siblings}", f"::{siblings}"]
 
 
-class Linker:
+class Linker(Memo):
     """`asked` holds every name that was looked for: `PATH::name`, or `::name` for any file."""
 
     def __init__(self, index: Index) -> None:
+        super().__init__()
         self.index = index
-        self.memo: dict[object, list[Any]] = {}
         self.asked: set[str] = set()
 
     def steps(self, user: Symbol, reference: str, how: int = 0) -> list[Step]:

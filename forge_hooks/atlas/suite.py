@@ -68,7 +68,7 @@ class Suite:
     def _with_topics(self, topics: set[str]) -> list[str]:
         """Most paths are ruled out by a search for the text, which is quicker than `topic_of`."""
         plain = "\0".join(self.index.keys).lower().replace("_", "").split("\0")
-        pairs = list(zip(self.index.keys, plain, strict=True))
+        pairs = list(zip(self.index.keys, plain, strict=False))
         maybe = sorted({path for topic in topics for path, text in pairs if topic in text})
         return [path for path in maybe if topic_of(path) in topics and self.collects(path)]
 

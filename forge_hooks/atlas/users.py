@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from forge_hooks.atlas.facts import CALLED, CLASS, DECORATES, MENTIONED, MODULE
-from forge_hooks.atlas.linker import remembered
+from forge_hooks.atlas.memo import remembered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -138,6 +138,13 @@ def test_a_large_repository_is_searched_near_the_target(repo):
     assert [hop.used.name for hop in found.reason("tests/test_horse.py")] == ["feed", "MENU", "hay"]
     cut = impact(atlas, "hay", (0, 1))
     assert (cut.files, cut.complete) == (["zoo/feeding.py"], False)
+    near = impact(atlas, "hay", LARGE, 2)
+    assert (near.files, near.complete) == (["zoo/feeding.py"], True)
+
+
+def test_a_repository_with_no_code(repo):
+    atlas = built_atlas(repo.write({"notes.txt": ""}).open())
+    assert Impact(atlas, []).tests == Impact(atlas, [], LARGE).tests == []
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,6 @@ Linking every reference is most of its cost, so `links` keeps the result between
 graphs over numbered `nodes`:
 
 - `dependents` says what uses each definition, and gives the blast radius.
-- `network` says what may run next, by the rules of `flow`. `reach` walks it from the tests, and
-  `likelihood` ranks those that arrive.
+- `network` says what may run next, by the rules of `flow`. `walk` goes through it from the
+  tests, `reach` says which arrive and how, and `likelihood` ranks them.
 """

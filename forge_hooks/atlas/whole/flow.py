@@ -1,4 +1,4 @@
-"""What may run next, and how doubtful that is. `reach` walks this graph from the tests.
+"""What may run next, and how doubtful that is. `walk` goes through this from the tests.
 
 A node is a definition at one of four stages, or a call that waits for an object to receive it.
 Doubt adds up along a path: a plain call costs nothing, and each condition or guess costs a little.

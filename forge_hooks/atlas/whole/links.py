@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.suite import Suite
 
 RECORD = "atlas-links.json"
+FEW_EDITS = 5  # mending so few definitions again costs less than writing the record
 MANIFESTS = (".json", ".toml", "go.mod")
 
 
@@ -49,6 +50,7 @@ class Links:
             changed = [revision.file.path for revision in revisions or ()] or self._index.keys
             self.network.complete(changed)
             self.dependents.complete(changed)
+        if revisions is None or sum(len(revision.edited) for revision in revisions) > FEW_EDITS:
             before_writing()
             self._save(record.get("asked", ()))
 

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 from forge_hooks.atlas.whole.cues import words_of
-from forge_hooks.atlas.whole.flow import EXISTS, STARTS, Flow
+from forge_hooks.atlas.whole.flow import CALL, EXISTS, STARTS, Flow
 from forge_hooks.core.text import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Collection, Iterable, Iterator, Mapping
     from typing import Any
 
     from forge_hooks.atlas.suite import Suite
+    from forge_hooks.atlas.whole.flow import Node
     from forge_hooks.atlas.whole.nodes import Nodes
     from forge_hooks.atlas.whole.revision import Revision
 
     Edges = list[tuple[int, list[int]]]  # each doubt, with the nodes that follow at that doubt
+    Dispatch = tuple[int, int, int]  # a call, an instance, and the method that runs given both
 
 
 class Network:
@@ -30,6 +34,23 @@ class Network:
     def record(self) -> dict[str, object]:
         edges, classes = list(self.edges.items()), list(self.classes.items())
         return {"edges": edges, "classes": classes, "tests": self.tests}
+
+    def dispatches(self) -> Iterator[Dispatch]:
+        """Each call, paired with the classes that could receive it."""
+        keys, having = self.nodes.keys, defaultdict[str, list[tuple[int, int]]](list)
+        for instance, (_, members) in self.classes.items():
+            for member in members:
+                having[self.nodes.bare_name(member)].append((instance, member))
+        lineages = {
+            instance: {keys[ancestor][1:4] for ancestor in lineage}
+            for instance, (lineage, _) in self.classes.items()
+        }
+        for call in (number for number in self.edges if keys[number][0] == CALL):
+            _, path, owner, position, called = keys[call]
+            for name in _matching(called, having):
+                for instance, member in having[name]:
+                    if not path or (path, owner, position) in lineages[instance]:
+                        yield call, instance, member
 
     def line_between(self, origin: int, following: int) -> int:
         """Where one node leads to another. Lines move with every edit, so they are not kept."""
@@ -80,7 +101,7 @@ class Network:
 
     def _link(self, number: int) -> None:
         stage, symbol, _ = node = self.nodes.node(number)
-        least = {}
+        least: dict[Node, int] = {}
         for doubt, following, _line in self._flow.edges(node):
             if following not in least or doubt < least[following]:
                 least[following] = doubt
@@ -94,3 +115,9 @@ class Network:
                 self._suite.linker.members(symbol),
             )
             self.classes[number] = [*map(self.nodes.of, lineage)], [*map(self.nodes.of, members)]
+
+
+def _matching(called: str, names: Collection[str]) -> list[str]:
+    if called.endswith("*"):
+        return [name for name in names if name.startswith(called[:-1])]
+    return [called] if called in names else []

@@ -49,6 +49,11 @@ class Nodes:
         _, path, name, position, _ = self.keys[number]
         return self._index.file(path).named(name)[position]
 
+    def bare_name(self, number: int) -> str:
+        """The name that it calls, or its definition's without the class."""
+        key = self.keys[number]
+        return key[4] or key[2].rpartition(".")[2]
+
     def named(self, path: str, names: Collection[str]) -> list[int]:
         """Every node of these definitions, whether or not they still exist."""
         return [n for n, key in enumerate(self.keys) if key[1] == path and key[2] in names]

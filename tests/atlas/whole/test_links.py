@@ -116,3 +116,10 @@ def test_the_background_build_links_ahead(repo, monkeypatch):
     monkeypatch.setattr(background, "DELAY", 0)
     background.build(repo.open())
     assert not links(repo).relinked
+
+
+def test_an_answer_does_not_depend_on_where_a_circle_of_imports_is_entered(repo):
+    repo.write({"a.py": "from b import *\nfrom c import *", "b.py": "from a import *"})
+    atlas = built_atlas(repo.write({"c.py": "def deep(): pass"}).open())
+    found = [atlas.linker.visible(atlas.index.file(path), "deep") for path in ("a.py", "b.py")]
+    assert found == [atlas.definitions("deep")] * 2

@@ -98,7 +98,8 @@ class ScriptReader(Reader):
         return test
 
     def _parameters(self, function: Node, scope: Locals) -> Iterator[tuple[str, str]]:
-        for parameter in parts(field(function, "parameters")) or [field(function, "parameter")]:
+        yield from ((lone, "") for lone in nodes.bound_by(field(function, "parameter")))
+        for parameter in parts(field(function, "parameters")):
             if kind(name := field(parameter, "pattern")) in self.NAMES:
                 yield text_of(name), self._held(parameter, scope)
             else:
