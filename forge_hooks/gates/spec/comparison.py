@@ -42,77 +42,66 @@ class Comparison:
                 yield from self._scenario(requirement, scenario, entry["tests"].get(scenario, {}))
 
     def _symbol(self, requirement: Requirement, pinned: str, was: str) -> Iterator[Finding]:
-        path, _, name = pinned.partition("::")
-        homes = (
-            [path]
-            if self.symbols.signature(path, name)
-            else self.symbols.holding(name.rpartition(".")[2])
-        )
-        found = {home: now for home in homes if (now := self.symbols.signature(home, name))}
-        if not found:
+        key, (path, _, name) = requirement.key, pinned.partition("::")
+        if not (found := self.symbols.find(path, name)):
             what = f"names {name}, which is gone from {path}"
-            yield self._drift(
-                "symbol-gone", requirement.key, what, requirement.path, requirement.line
-            )
+            yield self._drift("symbol-gone", key, what, requirement.path, requirement.line)
         elif was not in found.values():  # a move to another file is no drift
             path, now = min(found.items())
             what = f"pins `{was}`, which is now `{now}`"
-            line = self.symbols.line(path, name)
-            yield self._drift("signature-changed", requirement.key, what, path, line)
+            yield self._drift("signature-changed", key, what, path, self.symbols.line(path, name))
 
     def _never_built(self, requirement: Requirement, entry: lock.Entry) -> Iterator[Finding]:
         pinned = {place.replace("::", ".").rpartition(".")[2] for place in entry["symbols"]}
-        for mention in filter(None, map(Mention.parse, dict.fromkeys(requirement.quoted))):
-            if not mention.is_surely_code or mention.word in pinned:
-                continue
-            # A name that the code only uses may well be a library's.
-            if not any(
-                self.symbols.resolve(mention)
-                if mention.path
-                else self.symbols.holding(mention.word)
+        place = requirement.path, requirement.line
+        for mention in Mention.among(requirement.quoted):
+            if mention.is_surely_code and not (
+                mention.word in pinned or self.symbols.knows(mention)
             ):
-                finding = self._drift(
-                    "symbol-missing", requirement.key, f"names {mention.name}, which no code has",
-                    requirement.path, requirement.line,
-                )  # fmt: skip
+                what = f"names {mention.name}, which no code has"
+                finding = self._drift("symbol-missing", requirement.key, what, *place)
                 finding.fix = "build it, or have a person correct the requirement"
                 yield finding
 
     def _scenario(
         self, requirement: Requirement, scenario: str, pins: lock.Entry
     ) -> Iterator[Finding]:
-        place = requirement.path, requirement.scenarios[scenario]
+        key, place = requirement.key, (requirement.path, requirement.scenarios[scenario])
         if not (pins or self.ties.tied_to(requirement.capability, scenario)):
-            finding = self._drift(
-                "scenario-untested", requirement.key, f"has no test for {scenario!r}", *place
-            )
+            finding = self._drift("scenario-untested", key, f"has no test for {scenario!r}", *place)
             finding.severity, finding.fix = WARNING, f"put the comment `spec: {scenario}` above one"
             yield finding
         for name, pinned in pins.items():
             tied = f"ties {scenario!r} to {name}, which"
-            test = self.ties.named(*name.split("::", 1)) or self._successor(
-                requirement, scenario, pins
-            )
+            test = self.ties.named(name) or self._successor(requirement, scenario, pins)
             if test is None or not test.collected:
-                yield self._drift("test-gone", requirement.key, f"{tied} is gone", *place)
+                yield self._drift("test-gone", key, f"{tied} is gone", *place)
             elif ties.is_skipped(pinned, test):
-                what = f"{tied} is now skipped"
-                yield self._drift("test-skipped", requirement.key, what, test.path, test.line)
+                yield self._drift(
+                    "test-skipped", key, f"{tied} is now skipped", test.path, test.line
+                )
             elif how := ties.weakening(pinned, test):
                 what = f"{tied} is weaker: {how}"
-                yield self._drift("test-weakened", requirement.key, what, test.path, test.line)
+                yield self._drift("test-weakened", key, what, test.path, test.line)
 
     def _successor(self, requirement: Requirement, scenario: str, pins: lock.Entry) -> Test | None:
         """A test that was moved or renamed, and is still tied."""
         tied = self.ties.tied_to(requirement.capability, scenario)
-        return next((test for test in tied if f"{test.path}::{test.name}" not in pins), None)
+        return next((test for test in tied if test.full_name not in pins), None)
 
     def _drift(self, rule: str, key: str, what: str, path: str, line: int | None = None) -> Finding:
         message = f'the requirement "{key}" {what}'
         return Finding(
-            "spec", rule, ERROR, message,
-            path=path, line=line, symbol=key, fix=self.fix, anchor=message,
-        )  # fmt: skip
+            "spec",
+            rule,
+            ERROR,
+            message,
+            path=path,
+            line=line,
+            symbol=key,
+            fix=self.fix,
+            anchor=message,
+        )
 
 
 def _edits(before: str, after: str) -> str:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
+from forge_hooks.core import markdown
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
 
 SPECS = "openspec/specs/"
-HEADING = r" {0,3}(#{1,6})\s+(.*?)(?:\s+#+)?\s*$"
-FENCE = r"\s*(`{3,}|~{3,})"
+REQUIREMENT_LEVEL, SCENARIO_LEVEL = 3, 4
 
 
 class Requirement:
@@ -22,6 +22,15 @@ class Requirement:
         self.scenarios: dict[str, int] = {}  # each title, with its line
         self.words: list[str] = []
         self.quoted: list[str] = []  # what it sets in backticks, outside code blocks
+
+    def add_scenario(self, title: str, line: int) -> None:
+        self.scenarios.setdefault(title, line)
+        self.add_line(f"#### {title}", fenced=False)
+
+    def add_line(self, line: str, *, fenced: bool) -> None:
+        self.words += re.sub(r"^\s*[*+]\s", "- ", line).split()
+        if not fenced:
+            self.quoted += re.findall(r"`([^`]+)`", line)
 
     @property
     def text(self) -> str:
@@ -45,32 +54,18 @@ def read(snapshot: Snapshot, paths: Iterable[str]) -> dict[str, Requirement]:
 
 
 def parse(path: str, text: str) -> list[Requirement]:
+    """A requirement ends at the next heading of its own level or above."""
     requirements: list[Requirement] = []
     current: Requirement | None = None
-    for number, line, fenced in _lines(text):
-        heading = None if fenced else re.match(HEADING, line)
-        level, title = (len(heading[1]), " ".join(heading[2].split())) if heading else (0, "")
-        if 0 < level < 4:
-            named = re.match(r"(?i)requirement ?: ?(.+)", title) if level == 3 else None
-            current = Requirement(path, named[1], number) if named else None
-            requirements += [current] if current else []
+    for number, line, fenced in markdown.lines(text):
+        level, title = (0, "") if fenced else markdown.heading(line)
+        title = " ".join(title.split())
+        if level == REQUIREMENT_LEVEL and (named := re.match(r"(?i)requirement ?: ?(.+)", title)):
+            requirements.append(current := Requirement(path, named[1], number))
+        elif 0 < level <= REQUIREMENT_LEVEL:
+            current = None
+        elif current and level == SCENARIO_LEVEL:
+            current.add_scenario(re.sub(r"(?i)^scenario ?: ?", "", title), number)
         elif current:
-            if level == 4:
-                title = re.sub(r"(?i)^scenario ?: ?", "", title)
-                current.scenarios.setdefault(title, number)
-                line = f"#### {title}"
-            current.words += re.sub(r"^\s*[*+] ", "- ", line).split()
-            current.quoted += [] if fenced else re.findall(r"`([^`]+)`", line)
+            current.add_line(line, fenced=fenced)
     return requirements
-
-
-def _lines(text: str) -> Iterator[tuple[int, str, bool]]:
-    """Each line with its number, and whether it is in a code block."""
-    fence = ""
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        mark = re.match(FENCE, line)
-        yield number, line, bool(fence or mark)
-        if mark and not fence:
-            fence = mark[1]
-        elif mark and mark[1].startswith(fence) and line.strip() == mark[1]:
-            fence = ""

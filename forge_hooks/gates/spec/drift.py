@@ -15,7 +15,8 @@ def of_change(change: Change, content: bytes, *, touched_only: bool) -> Iterator
     if touched_only and LOCK not in change.by_path:
         touched = {path for file in change.files for path in (file.path, file.old_path)}
         specs = {entry["path"] for entry in entries.values() if _concerns(touched, entry)}
-        if not (specs := specs.union(filter(contract.is_spec, touched))):
+        specs.update(filter(contract.is_spec, touched))
+        if not specs:
             return
         entries = {key: entry for key, entry in entries.items() if entry["path"] in specs}
     else:

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     Entry = dict[str, Any]
 
 VERSION = 1
-FIELDS = {"path": str, "text": str, "symbols": dict, "tests": dict}
-TEST_FIELDS = {"checks", "cases", "skip_conditions"}
 
 
 def parse(content: bytes | None) -> dict[str, Entry]:
@@ -36,11 +34,11 @@ def entry_for(requirement: Requirement, symbols: Symbols, ties: Ties) -> Entry:
     from forge_hooks.gates.spec.symbols import Mention
     from forge_hooks.gates.spec.ties import pin
 
-    mentions = filter(None, map(Mention.parse, dict.fromkeys(requirement.quoted)))
+    mentions = Mention.among(requirement.quoted)
     named = sorted({found for mention in mentions for found in symbols.resolve(mention)})
     tests = {
         scenario: {
-            f"{t.path}::{t.name}": pin(t) for t in ties.tied_to(requirement.capability, scenario)
+            test.full_name: pin(test) for test in ties.tied_to(requirement.capability, scenario)
         }
         for scenario in requirement.scenarios
     }
@@ -60,8 +58,25 @@ def places(entry: Entry) -> Iterator[str]:
 
 
 def _is_whole(entry: Entry) -> bool:
-    return all(isinstance(entry.get(name), kind) for name, kind in FIELDS.items()) and all(
-        isinstance(tests, dict)
-        and all(isinstance(pin, dict) and pin.keys() >= TEST_FIELDS for pin in tests.values())
-        for tests in entry["tests"].values()
-    )
+    match entry:
+        case {"path": str(), "text": str(), "symbols": dict(symbols), "tests": dict(scenarios)}:
+            return all(isinstance(signature, str) for signature in symbols.values()) and all(
+                isinstance(tests, dict) and all(map(_is_pin, tests.values()))
+                for tests in scenarios.values()
+            )
+    return False
+
+
+def _is_pin(pin: object) -> bool:
+    match pin:
+        case {"checks": list(checks), "cases": int(), "skip_conditions": int() | None}:
+            return all(map(_is_check, checks))
+    return False
+
+
+def _is_check(check: object) -> bool:
+    """An assertion's strength, subject, expected value and slack, and whether it is guarded."""
+    match check:
+        case [int(), str(), str(), int() | float(), bool()]:
+            return True
+    return False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from forge_hooks.atlas import facts, languages
 from forge_hooks.core.changed_file import PARSE_LIMIT
@@ -27,8 +27,10 @@ class Mention:
         self.is_surely_code = bool(found["path"] or found["call"])
 
     @classmethod
-    def parse(cls, text: str) -> Mention | None:
-        return cls(found) if (found := re.fullmatch(MENTION, text.strip())) else None
+    def among(cls, texts: Iterable[str]) -> list[Mention]:
+        """Those of the texts that read as a name."""
+        matches = (re.fullmatch(MENTION, text.strip()) for text in dict.fromkeys(texts))
+        return [cls(found) for found in matches if found]
 
     def fits(self, path: str, name: str) -> bool:
         module = path.removesuffix(suffix(path)).removesuffix("/__init__").replace("/", ".")
@@ -59,7 +61,19 @@ class Symbols:
             if mention.fits(path, name) and (explicit or definition.kind in NAMEABLE)
         ]
         exact = [(path, name) for path, name in found if name == mention.name]
-        return exact or (found if explicit or len(found) == 1 else [])
+        is_ambiguous = not explicit and len(found) > 1
+        return exact if exact or is_ambiguous else found
+
+    def knows(self, mention: Mention) -> bool:
+        """A name that the code only uses will do, since it may well be a library's."""
+        return any(self.resolve(mention) if mention.path else self.holding(mention.word))
+
+    def find(self, path: str, name: str) -> dict[str, str]:
+        """The signature by file: where it was, or else wherever it may have moved."""
+        if signature := self.signature(path, name):
+            return {path: signature}
+        homes = self.holding(name.rpartition(".")[2])
+        return {home: signature for home in homes if (signature := self.signature(home, name))}
 
     def holding(self, word: str) -> Iterator[str]:
         """The code files in which the word occurs."""
@@ -67,11 +81,17 @@ class Symbols:
 
     def _definitions(self, path: str) -> dict[str, list[facts.Definition]]:
         if path not in self._files:
-            by_name = self._files[path] = dict[str, list[facts.Definition]]()
-            language = languages.name_for(path)
-            if language and path in self.snapshot.entries and (source := self.snapshot.read(path)):
-                if len(source) > PARSE_LIMIT:
-                    raise Incomplete(f"{path} is over 2 MB, so its signatures were not read")
-                for found in languages.load(language).extract(source, suffix(path)).definitions[1:]:
-                    by_name.setdefault(found.name, []).append(found)
+            by_name: dict[str, list[facts.Definition]] = {}
+            for definition in self._extract(path):
+                by_name.setdefault(definition.name, []).append(definition)
+            self._files[path] = by_name
         return self._files[path]
+
+    def _extract(self, path: str) -> Sequence[facts.Definition]:
+        language = languages.name_for(path)
+        if not (language and path in self.snapshot.entries):
+            return []
+        if len(source := self.snapshot.read(path) or b"") > PARSE_LIMIT:
+            raise Incomplete(f"{path} is over 2 MB, so its signatures were not read")
+        _module, *definitions = languages.load(language).extract(source, suffix(path)).definitions
+        return definitions

@@ -6,13 +6,12 @@ import re
 from collections.abc import Iterator
 from hashlib import sha256
 
-from forge_hooks.core.paths import suffix
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
-from forge_hooks.gates.weakening.files import LANGUAGES
+from forge_hooks.gates.weakening.files import language_of
 from forge_hooks.gates.weakening.losses.fates import REMOVED, REWRITTEN, fates
 from forge_hooks.gates.weakening.model.assertions import Assertion, Reach
-from forge_hooks.gates.weakening.model.atoms import Atoms, literals
+from forge_hooks.gates.weakening.model.atoms import Atoms, literal, literals, names
 from forge_hooks.gates.weakening.model.functions import Body, extent
 from forge_hooks.gates.weakening.suite import Suite, Test
 
@@ -20,6 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+TEST_PREFIXES = ("", "test", "test_", "Test", "Test_")
 MARKER = r"(?i)(?:#|//|/\*|\*|\"\"\")\s*spec:[ \t]*(.+?)[ \t]*(?:\*/|\"\"\")?\s*$"
 
 
@@ -27,14 +27,15 @@ class Ties:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.suite = snapshot, Suite(snapshot)
 
-    def named(self, path: str, name: str) -> Test | None:
+    def named(self, full_name: str) -> Test | None:
+        path, _, name = full_name.partition("::")
         return next((test for test in self._tests(path) if test.name == name), None)
 
     def tied_to(self, capability: str, scenario: str) -> list[Test]:
         """The tests that carry the scenario's marker, or have its title."""
         titles, found = {_plain(scenario), _plain(f"{capability}/{scenario}")}, []
         for path in self.snapshot.grep(_spellings(scenario)):
-            if suffix(path) in LANGUAGES:
+            if language_of(path):
                 tests = self._tests(path)
                 marked = [test for title, test in self._markers(path, tests) if title in titles]
                 found += [t for t in tests if t in marked or _is_titled(t, _plain(scenario))]
@@ -73,10 +74,10 @@ def weakening(pinned: dict[str, Any], test: Test) -> str:
     now = pin(test)
     if now["cases"] < pinned["cases"]:
         return "it has fewer cases"
-    for fate in fates(_body(pinned), _body(now)):
-        lost = fate.how in (REMOVED, REWRITTEN)
-        return f"an assertion is {'gone or cannot fail' if lost else 'looser'}"
-    return ""
+    weakened = {fate.how for fate in fates(_body(pinned), _body(now))}
+    if weakened & {REMOVED, REWRITTEN}:
+        return "an assertion is gone or cannot fail"
+    return "an assertion is looser" if weakened else ""
 
 
 def _body(pinned: dict[str, Any]) -> Body:
@@ -91,10 +92,13 @@ def _body(pinned: dict[str, Any]) -> Body:
 
 
 def _digests(atoms: Atoms) -> str:
-    values = literals(atoms)
-    return " ".join(
-        sorted("'" * (a in values) + sha256(ascii(a).encode()).hexdigest()[:6] for a in atoms)
-    )
+    """The digest of a value is a value, and that of a name a name."""
+    digests = [*map(_digest, names(atoms)), *(literal(_digest(atom)) for atom in literals(atoms))]
+    return " ".join(sorted(digests))
+
+
+def _digest(atom: str) -> str:
+    return sha256(ascii(atom).encode()).hexdigest()[:6]
 
 
 def _plain(title: str) -> str:
@@ -109,8 +113,6 @@ def _spellings(scenario: str) -> set[str]:
     """How the title is written in a marker, and as the name of a test in each language."""
     words = re.findall(r"[^\W_]+", scenario.replace("'", ""))
     snake, pascal = "_".join(words).lower(), "".join(w[0].upper() + w[1:] for w in words)
-    names = (snake, pascal, pascal[:1].lower() + pascal[1:], "".join(map(str.capitalize, words)))
-    prefixed = {
-        prefix + name for name in names for prefix in ("", "test", "test_", "Test", "Test_")
-    }
+    forms = (snake, pascal, pascal[:1].lower() + pascal[1:], "".join(map(str.capitalize, words)))
+    prefixed = {prefix + form for form in forms for prefix in TEST_PREFIXES}
     return {scenario, scenario.lower(), scenario.capitalize(), "spec:", *prefixed} - {""}

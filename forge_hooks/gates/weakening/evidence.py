@@ -2,38 +2,63 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 
-from forge_hooks.core.change import Change
-from forge_hooks.core.changed_file import ADDED
+from forge_hooks.core.change import STAGED, Change
+from forge_hooks.core.snapshot import WorkTree
+from forge_hooks.gates.weakening.model.atoms import NOTHING, Atoms
 from forge_hooks.gates.weakening.revision import revision_of
 from forge_hooks.gates.weakening.suite import Test
 
 
 def real_tests(change: Change) -> list[str]:
     revision = revision_of(change)
-    fresh = [test for test in revision.new if test.collected]
-    # A new file may be a copy of one that the change leaves alone.
-    in_new_files = [test for test in fresh if change.by_path[test.path].status == ADDED]
-    traces = {text for test in in_new_files for text in (test.title, _longest_line(test))}
-    originals = [*revision.earlier, *revision.before.holding(traces)]
-    fresh = [test for test in fresh if not any(test.copies_among(originals))]
-    fresh += [new for old, new in revision.edited if new.collected and _does_more(old, new)]
-    return [f"{test.path}::{test.name}" for test in fresh if _can_fail(test)]
+    fresh = [test for test in revision.new if _can_fail(test)]
+    extended = [
+        (old, new) for old, new in revision.edited if _does_more(old, new) and _can_fail(new)
+    ]
+    traces = [_trace(test, NOTHING) for test in fresh]
+    traces += [_trace(new, old.body.atoms) for old, new in extended]
+    disk = WorkTree(change.repo) if change.scope == STAGED else None
+    originals = [*revision.earlier, *revision.before.holding(traces, disk)]
+    real = [test for test in fresh if not _is_a_copy(test, originals)]
+    real += [new for old, new in extended if not _took_in_a_copy(old, new, originals)]
+    return [test.full_name for test in real]
 
 
-def _longest_line(test: Test) -> str:
-    """An original has it too, even under another title."""
-    lines = [line.strip() for line in test.function.source.splitlines()]
-    return max((line for line in lines if test.title not in line), key=len, default=test.title)
+def _trace(test: Test, known: Atoms) -> set[str]:
+    """The words of what is new in it, which an original has too, whatever its title and layout."""
+    written = set(re.findall(r"\w+", test.function.source))
+    return written.intersection(re.findall(r"\w+", " ".join(test.function.body.atoms - known)))
+
+
+def _is_a_copy(test: Test, originals: list[Test]) -> bool:
+    return any(original.content == test.content for original in test.alike_among(originals))
+
+
+def _took_in_a_copy(old: Test, new: Test, originals: list[Test]) -> bool:
+    """Whether all that it has gained is the whole body of another test."""
+    now, trace = new.function.body, _trace(new, old.body.atoms)
+    gained = now.atoms - old.body.atoms
+    for original in originals if gained else ():
+        function = original.function
+        if function.is_test and all(word in function.source for word in trace):
+            is_whole = Counter(function.body.statements) == _new_statements(old, new)
+            if is_whole and gained <= function.body.atoms <= now.atoms:
+                return True
+    return False
+
+
+def _new_statements(old: Test, new: Test) -> Counter[str]:
+    return Counter(new.function.body.statements) - Counter(old.function.body.statements)
 
 
 def _does_more(old: Test, new: Test) -> bool:
     was, now = old.function.body, new.function.body
     if len(now.cases) > len(was.cases) and now.atoms != was.atoms:
         return True
-    statements = Counter(now.statements) - Counter(was.statements)
-    return bool(statements) and not now.atoms <= old.body.atoms
+    return bool(_new_statements(old, new)) and not now.atoms <= old.body.atoms
 
 
 def _can_fail(test: Test) -> bool:

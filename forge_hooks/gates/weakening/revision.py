@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ADDED
 from forge_hooks.gates.weakening.files import may_hold_tests
 from forge_hooks.gates.weakening.model.assertions import Assertion, without
-from forge_hooks.gates.weakening.model.atoms import HALF, names, share
+from forge_hooks.gates.weakening.model.atoms import HALF, literals, names, share
 from forge_hooks.gates.weakening.suite import Suite, Test
 
 ALIKE = 0.55  # the likeness from which a new test is taken for a rewrite of one that is gone
@@ -38,7 +39,8 @@ class Revision:
                 self.unreadable.append(file.path)
         self.pairs: list[tuple[Test, Test]] = []
         self.gone, self.new = list(self.earlier), list(self.present)
-        self._pair({file.old_path: file.path for file in change.judged})
+        self.renamed = {file.old_path: file.path for file in change.judged}
+        self._pair()
 
     @cached_property
     def edited(self) -> list[tuple[Test, Test]]:
@@ -63,17 +65,40 @@ class Revision:
                 gains[new] = gained
         return gains
 
-    def _pair(self, renamed: dict[str, str]) -> None:
+    def may_replace(self, new: Test, old: Test) -> bool:
+        """A test that is rewritten stays where it was, unless it goes to another file."""
+        if new.path != self.renamed.get(old.path, old.path) or new not in self._places:
+            return True
+        return not self._places[new].isdisjoint(self._places[old])
+
+    def _find_places(self) -> dict[Test, set[object]]:
+        """For each test without a pair, the paired ones on either side of it."""
+        later = dict(self.pairs)
+        same = later | {new: new for new in later.values()}
+        places: dict[Test, set[object]] = {test: set() for test in (*self.gone, *self.new)}
+        for tests in (self.earlier, self.present):
+            for side, order in (("above", tests), ("below", tests[::-1])):
+                for _, in_file in groupby(order, lambda test: test.path):
+                    neighbour = None
+                    for test in in_file:
+                        if test in places:
+                            places[test].add((side, neighbour))
+                        elif test.function.is_test:
+                            neighbour = same[test]
+        return places
+
+    def _pair(self) -> None:
         """From the surest sign of identity to the weakest."""
 
         def place(test: Test) -> str:
-            return renamed.get(test.path, test.path)
+            return self.renamed.get(test.path, test.path)
 
         self._pair_by(lambda test: (place(test), test.name, test.function.source))
         self._pair_by(lambda test: (place(test), test.name))
         self._pair_by(lambda test: (test.title, test.content))
         self._pair_by(lambda test: test.collected and test.content)
         self._pair_by(lambda test: test.function.is_test and test.title)
+        self._places = self._find_places()
         self._pair_alike()
 
     def _pair_by(self, key: Callable[[Test], object]) -> None:
@@ -92,7 +117,8 @@ class Revision:
             for old in self.gone
             if old.function.is_test
             for new in self.new
-            if new.function.is_test and (score := _likeness(old, new)) >= ALIKE
+            if new.function.is_test and self.may_replace(new, old)
+            if (score := _likeness(old, new)) >= ALIKE
         ]
         taken: set[Test] = set()
         pairs = []
@@ -122,5 +148,6 @@ def _likeness(old: Test, new: Test) -> float:
         return 0
     made_of = (share(was, now) + share(now, was) + share(names(was), now)) / 3
     titled = min(share(old.purpose, new.purpose), share(new.purpose, old.purpose))
-    same_purpose = max(titled, share(old.particulars, now)) >= HALF
+    keeps_data = min(share(old.particulars, now), share(literals(old.particulars), now)) >= HALF
+    same_purpose = titled >= HALF or keeps_data
     return made_of + TITLE_WEIGHT * titled if same_purpose else 0

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
-from heapq import nlargest
 
 from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.snapshot import Snapshot
@@ -16,7 +16,7 @@ from forge_hooks.gates.weakening.model.atoms import VALUE_MARK, Atoms, names, wo
 from forge_hooks.gates.weakening.model.functions import Body, Function, Module, Skip
 
 MAX_DEPTH = 4  # of helpers that call helpers
-MAX_HELPER_FILES = 10
+MAX_FILES = 10  # that one search may lead us to parse
 FEW, COMMON = 2, 0.1  # what more tests than these, and more than this share, have is set-up
 TEST_PLACES = ("*[Tt]est*", "*spec*")
 DEFINING_WORDS = ("def", "function", "const", "func", "fn", "void")
@@ -46,16 +46,18 @@ class Suite:
         module = self.module(path)
         return [Test(function, module, self) for function in module.functions] if module else []
 
-    def holding(self, texts: set[str]) -> Iterator[Test]:
-        """The tests of the files that hold most of these texts. It costs a search."""
+    def holding(self, traces: Iterable[set[str]], index: Snapshot | None = None) -> list[Test]:
+        """The tests of the files that hold every word of some trace. It costs a search.
 
-        def found(path: str) -> int:
+        `index` is a snapshot much like this one that is quicker to search.
+        """
+        traces = [trace for trace in traces if trace]
+        longest = {max(sorted(trace), key=len) for trace in traces}
+        found = Counter[str]()
+        for path in filter(is_test_file, (index or self.snapshot).grep(longest, TEST_PLACES)):
             content = decode(self.snapshot.read(path) or b"")
-            return sum(text in content for text in texts)
-
-        paths = filter(is_test_file, self.snapshot.grep(texts, TEST_PLACES))
-        for path in nlargest(MAX_HELPER_FILES, paths, key=found):
-            yield from self.tests(path)
+            found[path] = sum(all(word in content for word in trace) for trace in traces)
+        return [test for path, _ in (+found).most_common(MAX_FILES) for test in self.tests(path)]
 
     def look_up(self, titles: Iterable[str], language: str | None) -> None:
         """Find these helpers in the files that tests share. It costs a search, so it comes last."""
@@ -66,7 +68,7 @@ class Suite:
         openings = (f"{word} {title}" for title in wanted for word in DEFINING_WORDS)
         paths = filter(is_test_file, self.snapshot.grep(openings, endings))
         unread = sorted((path for path in paths if path not in self._modules), key=is_named_as_test)
-        for path in (*self._modules, *unread[:MAX_HELPER_FILES]):
+        for path in (*self._modules, *unread[:MAX_FILES]):
             for test in self.tests(path):
                 if test.title in wanted and not test.function.is_test:
                     self._shared.setdefault(test.title, test.function)
@@ -94,6 +96,10 @@ class Test:
         self.path, self.line = function.path, function.line
         self.name, self.title = function.name, function.title
 
+    @property
+    def full_name(self) -> str:
+        return f"{self.path}::{self.name}"
+
     @cached_property
     def body(self) -> Body:
         return self._expand(self.function, ())
@@ -120,15 +126,10 @@ class Test:
         """The same for two tests that differ only in title, layout and local names."""
         return self.function.body.atoms, tuple(self.function.body.statements)
 
-    def copies_among(self, others: Iterable[Test]) -> Iterator[Test]:
-        """A look at their text spares reading most of their bodies."""
+    def alike_among(self, others: Iterable[Test]) -> Iterator[Test]:
+        """Those whose text has every name that it uses. This spares reading most bodies."""
         wanted = names(self.function.body.atoms)
-        for other in others:
-            if (
-                all(name in other.function.source for name in wanted)
-                and other.content == self.content
-            ):
-                yield other
+        return (other for other in others if all(name in other.function.source for name in wanted))
 
     @property
     def firmness(self) -> int:

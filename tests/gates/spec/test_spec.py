@@ -1,10 +1,13 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from forge_hooks.core.change import Change
+from forge_hooks.core.errors import BadInput
 from forge_hooks.gates import spec
-from forge_hooks.gates.spec import authoring, contract
+from forge_hooks.gates.spec import authoring, contract, lock
 from tests.scratch import need, rules
 from tests.weakening_cases import dedent, swapped
 
@@ -236,3 +239,22 @@ def test_the_text_does_not_depend_on_how_it_is_wrapped(words, data):
     body = "".join(data.draw(gaps) + word for word in words)
     (requirement,) = contract.parse(SPEC, f"### requirement: R\n{body}\n## Notes\nmore")
     assert requirement.text == " ".join(words)
+
+
+def with_one_part_wrong(part):
+    """Every copy of a JSON value in which one part has the wrong type."""
+    yield [] if isinstance(part, dict) else {}
+    if isinstance(part, dict):
+        for key, value in part.items():
+            yield from (part | {key: wrong} for wrong in with_one_part_wrong(value))
+    elif isinstance(part, list):
+        for at, item in enumerate(part):
+            yield from ([*part[:at], wrong, *part[at + 1 :]] for wrong in with_one_part_wrong(item))
+
+
+def test_damage_to_any_part_of_the_lock_is_named(locked):
+    versions = list(with_one_part_wrong(json.loads(locked.read(spec.LOCK))))
+    assert len(versions) > 25
+    for version in versions:
+        with pytest.raises(BadInput, match=spec.LOCK):
+            lock.parse(json.dumps(version).encode())

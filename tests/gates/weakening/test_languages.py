@@ -124,6 +124,8 @@ RUST_EDITS = [
     ("assertion-constant", RUST_CHECK, "assert!(true);"),
     ("", RUST_CHECK, 'let got = area(3, 4); assert!(got == 12, "got {got}");'),
     ("", "#[test]\n    fn", "#[tokio::test]\n    async fn"),
+    ("", RUST_CHECK, 'for _ in 0..9 { if area(3, 4) == 12 { return; } } panic!("never");'),
+    ("assertion-removed", RUST_CHECK, "for _ in 0..9 { if area(3, 4) == 12 { return; } }"),
     ("", "w * h", "h * w"),
 ]  # fmt: skip
 JAVA_CHECK = "assertEquals(12, Shapes.area(3, 4));"

@@ -72,3 +72,74 @@ def test_only_the_loss_is_refused(repo, monkeypatch, path, before, after, errors
     monkeypatch.setenv("FORGE_ENFORCE", "1")
     verdict = weakening.check(changed(repo, {path: before}, {path: after}))
     assert [finding.rule for finding in verdict.errors] == errors
+
+
+def outcome(repo, monkeypatch, before, after):
+    monkeypatch.setenv("FORGE_ENFORCE", "1")
+    findings = weakening.check(changed(repo, before, after)).findings
+    return " ".join(f"{finding.severity} {finding.rule}" for finding in findings)
+
+
+def python_test(title, *steps):
+    return "\n    ".join([f"def test_{title}():", *steps]) + "\n"
+
+
+SHORT = python_test("wraps_short_text", "assert wrap('ab cd', 2) == ['ab', 'cd']")
+LONG = python_test("wraps_long_text", "assert wrap('abc def', 3) == ['abc', 'def']")
+FIRST, LAST = (python_test(name, f"assert {name}() == 1") for name in ("first", "last"))
+TWICE = python_test("twice", "assert wrap('ab cd', 2) == ['ab', 'cd']", "assert wrap('', 1) == []")
+RELATIVE = python_test("fold", "fold('on')", "assert wrap('ab cd', 2) == ['ab', 'cd']")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (FIRST + SHORT + LAST, FIRST + LONG + LAST, ""),
+        (SHORT + FIRST + LAST, FIRST + LAST + LONG, "error test-deleted"),
+        (SHORT + FIRST + LAST, FIRST + LAST + SHORT.replace("short", "brief"), ""),
+        (SHORT + TWICE, TWICE, ""),
+        (SHORT + TWICE, SHORT, "error test-deleted"),
+        (SHORT + RELATIVE, RELATIVE, "error test-deleted"),
+    ],
+    ids=["in its place", "elsewhere", "renamed and moved", "included", "includes", "other set-up"],
+)
+def test_what_may_stand_in_for_a_test(repo, monkeypatch, before, after, expected):
+    assert outcome(repo, monkeypatch, {"test_a.py": before}, {"test_a.py": after}) == expected
+
+
+WRAP = """
+def wrap(text, mode):
+    if mode == "legacy":
+        log("falling "
+            "back now")
+        return [text]
+    return text.split()
+
+
+def pad(text):
+    return text
+"""
+PLAIN = WRAP[: WRAP.index("    if mode")] + WRAP[WRAP.index("    return text.split") :]
+WARNS = "(text):\n    warn('old', DeprecationWarning)"
+PADS = python_test("fills", "assert pad('a') == 'a'")
+MODE = python_test("old_way", "assert render('a b', 'legacy') == 'a b'")
+LOGS = python_test("message", "assert 'was falling back' in logged()")
+
+
+@pytest.mark.parametrize(
+    ("test", "code", "severity"),
+    [
+        (PADS, WRAP.replace("(text):", WARNS), "warning"),
+        (PADS, WRAP.replace("def pad", "@deprecated('old')\ndef pad"), "warning"),
+        (PADS, WRAP.replace("def wrap", "@deprecated('old')\ndef wrap"), "error"),
+        (PADS, WRAP.replace("def pad", "# deprecated soon?\ndef pad"), "error"),
+        (MODE, PLAIN, "warning"),
+        (MODE, WRAP.replace("legacy", "classic"), "error"),
+        (LOGS, PLAIN, "warning"),
+        (LOGS, WRAP.replace("split()", "split(' ')"), "error"),
+    ],
+)
+def test_a_test_may_go_with_a_behaviour(repo, monkeypatch, test, code, severity):
+    before = {"text.py": WRAP, "modes.py": "legacy = 1\n", "test_a.py": FIRST + test}
+    after = {"text.py": code, "test_a.py": FIRST}
+    assert outcome(repo, monkeypatch, before, after) == f"{severity} test-deleted"

@@ -113,9 +113,7 @@ class Comparison:
         if {call.name for call in new.body.calls} - {call.name for call in old.body.calls}:
             old.follow_imports()
             new.follow_imports()
-        gains = self.revision.gains
-        elsewhere = [assertion for test in gains if test is not new for assertion in gains[test]]
-        found = fates(old.body, new.body, elsewhere)
+        found = fates(old.body, new.body, self.deletions.taken_over(old, new))
         return [fate for fate in found if fate.now or not self._may_go(fate.was, old, new)]
 
     def _may_go(self, was: Assertion, old: Test, new: Test) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from forge_hooks.gates.weakening.losses.retired import Retired, subject_of
-from forge_hooks.gates.weakening.model.assertions import without
+from forge_hooks.gates.weakening.model.assertions import Assertion, without
 from forge_hooks.gates.weakening.model.atoms import HALF, NOTHING, literals, names, share
 from forge_hooks.gates.weakening.revision import Revision
 from forge_hooks.gates.weakening.suite import Test
@@ -27,6 +27,20 @@ class Deletions:
         named = {subject_of(title) for title in old.name.split("::")} - {""}
         atoms = old.body.atoms | named
         return self.retired.took_module_of(old.path) or self.retired.explains(atoms)
+
+    def taken_over(self, old: Test, new: Test) -> list[Assertion]:
+        """What other tests have gained that may have come from this one.
+
+        Where nothing but assertions left it, their new home must set the same scene.
+        """
+        gains = self.revision.gains
+        homes = [test for test in gains if test is not new]
+        lost = NOTHING.union(*(a.atoms for a in without(old.body.assertions, new.body.assertions)))
+        if new.body.atoms <= old.body.atoms <= new.body.atoms | lost:
+            checked = NOTHING.union(*(assertion.atoms for assertion in new.body.assertions))
+            scene = old.particulars - (checked - lost)
+            homes = [test for test in homes if share(scene, test.body.atoms) >= HALF]
+        return [assertion for test in homes for assertion in gains[test]]
 
     def lost_cases(self, old: Test, new: Test) -> int:
         """A row may have gone to another test, and a table may have been written out."""
@@ -59,12 +73,23 @@ class Deletions:
 
     def _was_a_copy(self, old: Test) -> bool:
         """Of a test that stays: in a file of the change, or under the same title in any other."""
-        return any(
-            test.runs and not without(old.body.assertions, test.body.assertions)
-            for test in old.copies_among([*self.revision.present, *self._namesakes])
-        )
+        others = old.alike_among([*self.revision.present, *self._namesakes])
+        return any(test.runs and _includes(test, old) for test in others)
 
     @cached_property
     def _namesakes(self) -> list[Test]:
         titles = {test.title for test in self.revision.gone if test.runs}
-        return [test for test in self.revision.after.holding(titles) if test.title in titles]
+        nearby = self.revision.after.holding({title} for title in titles)
+        return [test for test in nearby if test.title in titles]
+
+
+def _includes(test: Test, old: Test) -> bool:
+    """Whether it does all that the old one did, and then at most checks more."""
+    own, was = test.function.body, old.function.body
+    further = NOTHING.union(*(a.atoms for a in without(own.assertions, was.assertions)))
+    return (
+        was.atoms <= own.atoms <= was.atoms | further
+        and own.statements[: len(was.statements)] == was.statements
+        and (bool(further) or own.statements == was.statements)
+        and not without(old.body.assertions, test.body.assertions)
+    )

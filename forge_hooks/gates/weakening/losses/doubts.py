@@ -20,11 +20,14 @@ class Doubts:
         self.revision, self.retired = revision, retired
 
     def about_test(self, old: Test) -> str:
-        if heir := next((test for test in self.revision.gains if _succeeds(test, old)), None):
-            return f"though {heir.title} may stand in for it"
+        for new in self.revision.gains:
+            if self.revision.may_replace(new, old) and _succeeds(new, old):
+                return f"though {new.title} may stand in for it"
         in_title = {
             name for name in names(old.body.atoms) if share(words(name), old.purpose) >= HALF
         }
+        if value := self.retired.dropped_value(old.body.atoms):
+            return f"as the code no longer knows the value `{clip(value, 40)}`"
         return self._about_code(old, old.particulars | in_title, old.topics)
 
     def about_assertion(self, fate: Fate, old: Test, new: Test) -> str:
@@ -52,6 +55,8 @@ class Doubts:
     def _about_code(self, old: Test, atoms: Atoms, topics: Atoms = NOTHING) -> str:
         if subject := self.retired.thinned(atoms, topics):
             return f"along with some code about `{clip(subject, 40)}`"
+        if deprecated := atoms & self.retired.deprecated:
+            return f"as `{min(deprecated)}` is now deprecated"
         return "as an earlier commit is undone" if self.retired.is_undone(old.path) else ""
 
 

@@ -24,6 +24,9 @@ DEFINITION = (
     r"|^[ \t]*(?:public|protected|static|async)\b[^=(\n]*?(\w+)\("
 )
 PHRASE = r"(?=\b([A-Za-z]{3,} [A-Za-z]{3,})\b)"  # any two words in a row
+SEAM = r"""["'][ +]*\n[ \t+]*f?["']"""
+PREAMBLE = ("@", "#[", "//", "/*", "*")  # how the lines above a definition start
+DEPRECATING = r"^\W*(?:@[\w.]*|#\[)[Dd]eprecated\b|// Deprecated:|Deprecation\w*Warning\b"
 TRIMMED_LINES = 3
 SHORTEST_MESSAGE = 6
 RUST_TESTS = r"(?s)#\[cfg\(test\)\]\s*mod \w+ \{.*"
@@ -47,13 +50,28 @@ class Retired:
 
     def thinned(self, atoms: Atoms, topics: Atoms) -> str:
         """One of these that the code still has, but has less of."""
-        old, new = self._whole
+        old, new = self._prose
         prose = [text for text in texts(atoms) if re.search(PHRASE, text)]
         phrases = [*prose, *re.findall(PHRASE, "\n".join(prose))]
         found = [phrase for phrase in phrases if phrase in old and phrase not in new]
         found += [name for name in atoms if self._growth[name] <= -TRIMMED_LINES]
         found += atoms & self._rarer
         return min(found or topics & words(*self._rarer), default="")
+
+    def dropped_value(self, atoms: Atoms) -> str:
+        """One of these values that the code knew by name, such as a mode, and no longer does."""
+        old, new = self._whole
+        candidates = self._rarer.intersection(texts(atoms))
+        return min((w for w in candidates if _quotes(old, w) and not _quotes(new, w)), default="")
+
+    @cached_property
+    def deprecated(self) -> set[str]:
+        """The definitions that the change deprecates, in so many words."""
+        return {
+            name
+            for file in self.files
+            for name in _deprecations(file.content) - _deprecations(file.old_content)
+        }
 
     def shortens(self, text: str, rest: str) -> bool:
         """Whether a line of code loses just what `text` does in becoming `rest`."""
@@ -108,6 +126,12 @@ class Retired:
         return before, "\n".join(new for _, new in self._versions)
 
     @cached_property
+    def _prose(self) -> tuple[str, str]:
+        """As `_whole`, with each text that runs over several lines in one piece."""
+        old, new = self._whole
+        return re.sub(SEAM, "", old), re.sub(SEAM, "", new)
+
+    @cached_property
     def _undefined(self) -> set[str]:
         """The names that are defined fewer times than before."""
         balance = Counter[str]()
@@ -155,8 +179,30 @@ class Retired:
 
 
 def _code(file: ChangedFile, content: bytes | None) -> str:
+    """Without its comments and its tests."""
     code = re.sub(COMMENT, "", decode(content or b""))
     return re.sub(RUST_TESTS, "", code) if suffix(file.path) == ".rs" else code
+
+
+def _deprecations(content: bytes | None) -> set[str]:
+    """A mark or a comment speaks of the next definition, and any other line of its own."""
+    found: set[str] = set()
+    current, is_announced = "", False
+    for line in decode(content or b"").splitlines():
+        if definition := re.search(DEFINITION, re.sub(COMMENT, "", line)):
+            current = "".join(definition.groups(""))
+            if is_announced:
+                found.add(current)
+            is_announced = False
+        elif re.search(DEPRECATING, line):
+            is_announced = line.lstrip().startswith(PREAMBLE)
+            if not is_announced:
+                found.add(current)
+    return found
+
+
+def _quotes(code: str, word: str) -> bool:
+    return f'"{word}"' in code or f"'{word}'" in code
 
 
 def _size(code: str) -> int:

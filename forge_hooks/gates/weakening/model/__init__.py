@@ -2,7 +2,3 @@
 
 A `Module` holds `Function`s, the `Body` of each holds `Assertion`s, and those are made of `Atoms`.
 """
-
-from forge_hooks.gates.weakening.model.functions import Function
-
-__all__ = ["Function"]

@@ -21,12 +21,12 @@ from forge_hooks.gates.weakening.runners.limits import FORCED, SETTINGS, Entries
 
 def findings(change: Change, severity: str) -> Iterator[Finding]:
     steering = list(filter(_may_steer_anew, change.judged))
-    earlier = {file: _read(file.old_path, file.old_content) for file in steering}
+    earlier = {file: read(file.old_path, file.old_content) for file in steering}
     # Settings may move from one file to another.
     settings = [run for entries in earlier.values() for run in entries.get(SETTINGS, [])]
     tests = TestFiles(change)
     for file in steering:
-        for entry, runs in _read(file.path, file.content).items():
+        for entry, runs in read(file.path, file.content).items():
             old = settings if entry == SETTINGS else earlier[file].get(entry, [])
             if entry != SETTINGS and not old:  # a new script takes nothing away
                 continue
@@ -46,7 +46,7 @@ def _may_steer_anew(file: ChangedFile) -> bool:
     return bool(steering_reader(file.path))
 
 
-def _read(path: str, content: bytes | None) -> Entries:
+def read(path: str, content: bytes | None) -> Entries:
     if content is None or not (reader := steering_reader(path)):
         return {}
     entries: Entries = import_module(f"{__name__}.{reader}").read(path, content)

@@ -35,7 +35,7 @@ def of_test_script(name: str, script: str, found: list[Run]) -> list[Run]:
     if found:
         return found
     if all(command.program in (*IDLE, *CHECKERS) for command in _commands(script)):
-        return [[Limit(NARROWED, f"{name}: {' '.join(script.split())}".strip())]]
+        return [[Limit(NARROWED, f"{name}: {' '.join(script.split()) or '(no command)'}")]]
     return [[]]  # one run, by a program that we do not know
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from posixpath import basename
 
-from forge_hooks.core.text import decode
+from forge_hooks.core.documents import load_ini
+from forge_hooks.core.errors import BadInput
 from forge_hooks.gates.weakening.readers.python.collection import (
     Collection,
     Settings,
@@ -24,9 +24,21 @@ def read(path: str, content: bytes) -> Entries:
     name = basename(path)
     entries = {SETTINGS: [placed(_limits(read_settings(name, content)), path, "python")]}
     if name == "tox.ini":
-        blocks = re.findall(r"(?m)^commands *=(.*(?:\n[ \t].*)*)", decode(content))
-        entries["commands"] = [placed(run, path) for run in commands.runs("\n".join(blocks))]
+        entries |= _tox_commands(path, content)
     return entries
+
+
+def _tox_commands(path: str, content: bytes) -> Entries:
+    """Each environment is an entry, so a new one may run just a part."""
+    try:
+        sections = load_ini(content, path)
+    except BadInput:
+        return {}
+    return {
+        name: [placed(run, path) for run in commands.runs(script)]
+        for name, section in sections.items()
+        if (script := section.get("commands"))
+    }
 
 
 def _limits(settings: Settings) -> Iterator[Limit]:

@@ -152,6 +152,8 @@ class Claims:
         strength = EXACT if wording else PARTIAL
         if not ANY_ERROR.isdisjoint(map(last_name, kinds)):
             strength -= 1
+        if any(isinstance(kind, ast.Constant) for kind in kinds):  # `warns(None)` only records
+            strength = INERT
         expected = self.atoms(*kinds, *wording)
         assertion = Assertion(strength, subject, expected, max(len(kinds) - 1, 0))
         return assertion.seeking(self._text(wording[0]) if wording else None)

@@ -62,6 +62,7 @@ class Walker:
         self.body, self.variables = Body(), Variables(shared)
         self.atoms, self.claims = self.variables.atoms, Claims(self.variables)
         self.depth = 0  # of closures: a skip inside one is that of a subtest
+        self.fails_in_the_end = False  # then the test passes only by returning early
 
     def asserted_by(self, chain: Chain, node: Node) -> list[Assertion]:
         """The assertions that a chain of calls makes."""
@@ -85,6 +86,7 @@ class Walker:
 
     def read(self, block: Node | None, fault: str = "") -> Body:
         if block:
+            self.fails_in_the_end = any(map(self._is_failure, statements(block)[-1:]))
             self.walk(block, Reach(fault))
             self.body.atoms |= self.variables.mentioned_in(block).union(*self.body.cases)
         return self.body
@@ -168,6 +170,9 @@ class Walker:
         if otherwise and self.leads_to_failure(otherwise):
             self.record(self.claims.of_condition(condition), condition, reach)
             return self.walk(then, reach)
+        returns = any(one_line(step).rstrip(";") == "return" for step in statements(then))
+        if returns and self.fails_in_the_end and not self.depth:
+            self.record(self.claims.of_condition(condition), condition, reach)
         if (known := truth(condition)) is None:
             return self.body.branch(reach, partial(self.walk, then), partial(self._arm, otherwise))
         self._arm(otherwise if known else then, reach.within(UNREACHABLE))
