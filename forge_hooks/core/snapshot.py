@@ -18,6 +18,7 @@ UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 # It can hold more files than the project does, and no reader of `entries` needs one of them.
 LEDGER = ".forge/ledger/"
 BUT_THE_LEDGER = ("--", f":(exclude){LEDGER}")
+STAGED_FILES = ("ls-files", "-sz", *BUT_THE_LEDGER)
 
 
 class Snapshot:
@@ -103,9 +104,7 @@ class Index(Snapshot):
 
     @cached_property
     def entries(self) -> dict[str, tuple[str, str]]:
-        rows = names(self.repo.git("ls-files", "-sz", *BUT_THE_LEDGER))
-        split = (row.partition("\t") for row in rows)
-        return {path: (facts[:6], facts[7:-2]) for facts, _, path in split}
+        return _staged(self.repo.git(*STAGED_FILES))
 
     def grep(self, words: Iterable[str], globs: Sequence[str] = ()) -> list[str]:
         return self._grep(["--cached"], words, globs)
@@ -137,6 +136,7 @@ class WorkTree(Snapshot):
         self._listings = self._listings or [
             self.repo.start(*UNTRACKED, f"--exclude=/{LEDGER}"),
             self.repo.start(*CHANGED_NAMES, *BUT_THE_LEDGER),
+            self.repo.start(*STAGED_FILES),
         ]
 
     @property
@@ -147,8 +147,9 @@ class WorkTree(Snapshot):
     @cached_property
     def _listed(self) -> tuple[dict[str, tuple[str, str]], list[str]]:
         self.start_listing()
-        staged = Index(self.repo).entries  # read while git is busy
-        return staged, [path for listing in self._listings for path in names(listing.output())]
+        untracked, changed, index = self._listings
+        staged = _staged(index.output())  # read while the other two are busy
+        return staged, names(untracked.output()) + names(changed.output())
 
     @cached_property
     def entries(self) -> dict[str, tuple[str, str]]:
@@ -208,6 +209,12 @@ class Overlay(Snapshot):
         from fnmatch import fnmatchcase
 
         return [p for p in self.files if not globs or any(fnmatchcase(p, glob) for glob in globs)]
+
+
+def _staged(listing: bytes) -> dict[str, tuple[str, str]]:
+    """Each row is a mode, a blob id and a stage, all of fixed width, then a tab and the path."""
+    tab = listing.find(b"\t")
+    return {row[tab + 1 :]: (row[:6], row[7 : tab - 2]) for row in names(listing)}
 
 
 def _read_file(path: str) -> Iterator[bytes]:
