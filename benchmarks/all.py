@@ -55,11 +55,12 @@ PAGES = {
     ],
     "verify": [
         *each("click flask itsdangerous", "deep.py commits {}"),
+        *each("click flask express uuid strsim-rs", "forge {} verify --force"),
         "deep.py seeded @flask --count 10",
         "deep.py seeded @itsdangerous --count 7",
     ],
     "calibrate": [
-        *each("click ufo uuid", "forge {} calibrate"),
+        *each("click ufo uuid", "forge {} calibrate --time 0"),
         *each("hono strsim-rs jsoup", "forge {} calibrate --no-tests --time 0"),
     ],
     "atlas": ["scale.py @django capfirst", "prediction.py @truth/*.json"],
