@@ -15,7 +15,8 @@ TELLING = 0.3  # a word that a greater share of the tests say tells nothing
 
 
 def words_of(text: str) -> set[str]:
-    return {word.lower().removesuffix("s") for word in set(WORD.findall(text))}
+    distinct = " ".join(set(text.split()))  # the pattern is slow, and tests repeat themselves
+    return {word.lower().removesuffix("s") for word in set(WORD.findall(distinct))}
 
 
 class Cues:
@@ -26,7 +27,8 @@ class Cues:
         for bit, words in enumerate(said):
             for word in words:
                 saying[word] |= 1 << bit
-        self._saying = {w: t for w, t in saying.items() if t.bit_count() <= len(said) * TELLING}
+        most = len(said) * TELLING
+        self._saying = {word: tests for word, tests in saying.items() if tests.bit_count() <= most}
         self._known: dict[str, int] = {}
 
     def for_name(self, name: str) -> int:
