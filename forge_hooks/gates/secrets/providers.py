@@ -27,8 +27,8 @@ ALPHABETS = {
     "django": "a-z0-9!@#$%^&*()_=+-",
 }  # fmt: skip
 LONGEST_FIELD, LONGEST_NAME = 4000, 255
-# A token of a shape that starts no word is at least such a run. Few texts have many.
-RUN_SHAPE, SHORTEST_RUN = shape_of(b"_.-+/=~:"), 32
+# A token of a shape that starts no word lies in such a run. Wrapped base64 counts as one.
+RUN_SHAPE, SHORTEST_RUN = shape_of(b"_.-+/=~:\n"), 32
 JOINTS = b"-_."  # between the parts of a name
 
 
