@@ -26,10 +26,10 @@ def impact(task: Task) -> dict[str, Any]:
         "files": task.radius,
         "threshold": task.config["blastRadius"],
         "over_threshold": task.is_wide,
-        "complete": not task.edited or task.impact.complete,
+        "complete": not task.edited or task.nearby.complete,
     }
 
 
 def predict(task: Task) -> dict[str, Any]:
     """The test files that would notice, the likeliest first."""
-    return {"tests": task.impact.tests if task.edited else []}
+    return {"tests": task.nearby.tests if task.edited else []}

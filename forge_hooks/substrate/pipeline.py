@@ -48,13 +48,6 @@ def run(task: Task) -> dict[str, Any]:
     return result | {"verification": {"checklist": list(_checklist(task, result))}}
 
 
-# Until the hook has moved.
-def on_prompt(task: Task) -> Any:
-    from forge_hooks.substrate.concerns import Concerns
-
-    return Concerns(task)
-
-
 def _checklist(task: Task, result: dict[str, Any]) -> Iterator[str]:
     if result["verdict"] == preflight.ASK_FIRST:
         yield "Get an answer to the questions before editing."

@@ -149,12 +149,21 @@ class Task:
         return Impact(self.atlas, self.subjects, QUICK if self.hurry else (NORMAL[0], QUICK[1]))
 
     @cached_property
+    def nearby(self) -> Impact:
+        """In a hurry, the walk ends where the blast radius does."""
+        from forge_hooks.atlas.impact import QUICK, Impact
+
+        return (
+            Impact(self.atlas, self.subjects, QUICK, farthest=NEAR) if self.hurry else self.impact
+        )
+
+    @cached_property
     def hops(self) -> dict[str, int]:
         """The other files within two hops of what it edits, each with its distance."""
         if not self.edited:
             return {}
         own = {symbol.path for symbol in self.edited}
-        found = {path: self.impact.distance(path) for path in self.impact.files}
+        found = {path: self.nearby.distance(path) for path in self.nearby.files}
         for path, distance in self._users_of_classes().items():
             found[path] = min(distance, found.get(path, distance))
         return {path: n for path, n in found.items() if n <= NEAR and path not in own}
@@ -171,9 +180,9 @@ class Task:
         from forge_hooks.atlas.suite import Suite
 
         classes = [symbol for symbol in self.edited if symbol.kind == CLASS]
-        if not classes or self.impact.complete:
+        if not classes or self.nearby.complete:
             return {}
-        return Radius(Suite(self.atlas), classes, QUICK[1]).distances
+        return Radius(Suite(self.atlas), classes, QUICK[1], NEAR).distances
 
     @cached_property
     def pinpointed(self) -> list[Symbol]:
