@@ -65,16 +65,26 @@ PAGES = {
     ],
     "atlas": ["scale.py @django capfirst", "prediction.py @truth/*.json"],
     "scan": ["scan.py @skill-collections/*"],
-    "substrate": [f"prompts.py @{p.stem} '{p}'" for p in sorted(HERE.glob("prompts/*.txt"))],
+    "substrate": [
+        f"prompts.py @{prompts.name.partition('.')[0]} '{prompts}'"
+        for prompts in sorted(HERE.glob("prompts/*.txt"))
+    ],
     "ui": [
-        "contrast_against_axe.py @node_modules/axe-core/axe.min.js @pages/* --generated 6",
-        *each("tailwind-nextjs-starter-blog taxonomy", "replay.py {} --gates uicheck"),
+        "contrast_against_axe.py @node_modules/axe-core/axe.min.js --generated 6",
+        *each(
+            "tailwind-nextjs-starter-blog vitepress healthchecks chat-ui",
+            "replay.py {} --gates uicheck",
+        ),
+        "replay.py @taxonomy --commits 75 --gates uicheck",
+        "forge @node_modules/bootstrap uicheck design dist/css/bootstrap.css",
+        "forge @django uicheck design django/contrib/admin",
+        *each("tailwind-nextjs-starter-blog taxonomy", "forge {} uicheck design ."),
     ],
 }
 
 
 def run(line, checkouts):
-    """Whether the command ran and succeeded."""
+    """Whether the command ran to its end. For `forge`, a FAIL is an answer like any other."""
     script, *words = shlex.split(line)
     found = [sorted(checkouts.glob(word[1:])) if word[0] == "@" else [word] for word in words]
     if not all(found):
@@ -82,7 +92,7 @@ def run(line, checkouts):
         return False
     arguments = [item for items in found for item in items]
     if script == "forge":  # its first word is the checkout to run in
-        return subprocess.run([script, *arguments[1:]], cwd=arguments[0]).returncode == 0
+        return subprocess.run([script, *arguments[1:]], cwd=arguments[0]).returncode in (0, 1)
     return subprocess.run([sys.executable, HERE / script, *arguments]).returncode == 0
 
 
