@@ -17,6 +17,7 @@ TOUCHING_TESTS = {
     "click": "tests", "pytest": "testing", "hono": "*.test.ts", "cobra": "*_test.go",
     "tokio": "*/tests/*", "jsoup": "*Test.java", "httpx": "tests", "scrapy": "tests",
 }  # fmt: skip
+SYMBOLS_IN = "replay.py {} --gates symbols --commits 100 --touching"
 
 
 def each(projects, line):
@@ -32,13 +33,21 @@ PAGES = {
         "task_latency.py",
         "ledger.py @django 'Change capfrist in django/utils/text.py'",
     ],
-    "symbols": each("click scrapy pytest", "replay.py {} --gates symbols,syntax"),
+    "symbols": [
+        *each("click scrapy pytest", "replay.py {} --gates symbols,syntax"),
+        *each("LLMs-from-scratch handson-ml3", f"{SYMBOLS_IN} *.ipynb"),
+        "plant.py @LLMs-from-scratch ipynb --each 15 --seed 2",
+    ],
     "languages": [
         *each("hono trpc cobra cli ripgrep jsoup", "replay.py {} --gates symbols,syntax"),
         *(
             f"plant.py @{project} --each 15 --seed 2"
             for project in ("caddy go", "axum rs", "mockito java", "core ts")
         ),
+        *each("uptime-kuma vue-vben-admin", f"{SYMBOLS_IN} *.vue"),
+        *each("chat-ui bits-ui", f"{SYMBOLS_IN} *.svelte"),
+        "plant.py @uptime-kuma vue --each 15 --seed 2",
+        "plant.py @chat-ui svelte --each 15 --seed 2",
     ],
     "secrets": [
         *each("flask pytest scrapy", "replay.py {} --gates secrets"),

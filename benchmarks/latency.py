@@ -19,11 +19,11 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-# An edit with an invented name, and an honest one that needs imports and members resolved.
+# An edit with an invented name, and an honest one that needs a member resolved: in Python, by ty.
 EDITS = {
     ".py": (
         "\n\ndef added{n}(value):\n    return invented_name(value)\n",
-        "\n\ndef added{n}(value):\n    import textwrap\n\n    return textwrap.fill(value)\n",
+        "\n\ndef added{n}(text):\n    import textwrap\n\n    return textwrap.fill(text).strip()\n",
     ),
     ".ts": (
         "\nexport function added{n}(value: string) {{\n  return inventedName(value)\n}}\n",
