@@ -98,8 +98,8 @@ class Reader:
 
     def type_of(self, scope: Locals, *clues: Node | None) -> str:
         """The first of an annotation, a value and so on that tells a type."""
-        for clue in clues:
-            if clue is not None and (reference := self.reference(clue, scope))[:1] not in ("", "."):
+        for clue in filter(None, clues):
+            if (reference := self.reference(clue, scope)) and not reference.startswith("."):
                 return reference
         return ""
 

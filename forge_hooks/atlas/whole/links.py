@@ -19,7 +19,7 @@ from forge_hooks.core import state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Collection, Iterable
     from typing import Any
 
     from forge_hooks.atlas.suite import Suite
@@ -38,21 +38,27 @@ class Links:
         record = state.load_record(self._index.repo.root, RECORD, store.VERSION) or {}
         revisions = self._revisions_since(record)
         self.relinked = revisions is None
-        if revisions is None:
-            record = {}
-        self.nodes = Nodes(self._index, record.get("nodes", ()))
-        self.network = Network(suite, self.nodes, record)
-        self.dependents = Dependents(suite, self.nodes, record)
-        for revision in revisions or ():
-            self.network.revise(revision)
-            self.dependents.revise(revision)
-        if revisions or self.relinked:
-            changed = [revision.file.path for revision in revisions or ()] or self._index.keys
-            self.network.complete(changed)
-            self.dependents.complete(changed)
+        reused = {} if self.relinked else record
+        self.nodes = Nodes(self._index, reused.get("nodes", ()))
+        self.network = Network(suite, self.nodes, reused)
+        self.dependents = Dependents(suite, self.nodes, reused)
+        if self.relinked:
+            self._complete(self._index.keys)
+        elif revisions:
+            self._mend(revisions)
         if revisions is None or sum(len(revision.edited) for revision in revisions) > FEW_EDITS:
             before_writing()
-            self._save(record.get("asked", ()))
+            self._save(reused.get("asked", ()))
+
+    def _mend(self, revisions: list[Revision]) -> None:
+        for revision in revisions:
+            self.network.revise(revision)
+            self.dependents.revise(revision)
+        self._complete([revision.file.path for revision in revisions])
+
+    def _complete(self, changed: Collection[str]) -> None:
+        self.network.complete(changed)
+        self.dependents.complete(changed)
 
     def _revisions_since(self, record: dict[str, Any]) -> list[Revision] | None:
         """None when they may have changed any link."""

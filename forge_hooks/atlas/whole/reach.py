@@ -78,13 +78,14 @@ class Reach:
 
     def _ways_in(self, node: int) -> Iterator[tuple[int, int, int]]:
         """Where it follows from, what else that needs, and the doubt of the step."""
-        for origin in self._walk.origins[node]:
+        for origin in set(self._walk.origins[node]):
             for extra, following in self._network.edges[origin]:
                 if node in following:
                     yield origin, origin, extra
-        for call, instance, method in self._walk.dispatches:
-            if method == node:
-                yield call, instance, 0
+            if self._nodes.keys[origin][0] == CALL:
+                for instance, method, _ in self._walk.partners[origin]:
+                    if method == node:
+                        yield origin, instance, 0
 
     def _arrival(self, node: int, bit: int) -> Arrival | None:
         return next((found for found in self._walk.arrivals[node] if found[2] & bit), None)

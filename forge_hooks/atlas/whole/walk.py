@@ -32,21 +32,21 @@ class Walk:
         self._network, self._edges = network, network.edges
         self._every_test = (1 << len(network.tests)) - 1
         self.arrivals = defaultdict[int, list["Arrival"]](list)
-        self.dispatches = list(network.dispatches())
+        dispatches = list(network.dispatches())
         # By node: the tests that have yet to reach it, and those that say a word of its name.
         self._absent = [0] * len(network.nodes.keys)
         self._cued = [0] * len(network.nodes.keys)
-        self.origins = _origins(network, self.dispatches)
+        self.origins = _origins(network, dispatches)
         for node in self._leading_to(targets):
             self._absent[node] = self._every_test
             self._cued[node] = cues.for_name(network.nodes.bare_name(node))
         # For each half of a dispatch: the other half, the method, and who gets there at once.
-        self._partners = defaultdict[int, list[tuple[int, int, int]]](list)
-        for call, instance, method in self.dispatches:
+        self.partners = defaultdict[int, list[tuple[int, int, int]]](list)
+        for call, instance, method in dispatches:
             if self._absent[method]:
                 favoured = self._favoured(cues, call, method)
-                self._partners[call].append((instance, method, favoured))
-                self._partners[instance].append((call, method, favoured))
+                self.partners[call].append((instance, method, favoured))
+                self.partners[instance].append((call, method, favoured))
         self._waiting = defaultdict[int, dict[int, int]](dict)  # by doubt, then node: the tests
 
     def run(self, goals: list[set[int]]) -> None:
@@ -63,7 +63,7 @@ class Walk:
                     order += 1
                     self.arrivals[node].append((order, doubt, tests))
                     self._spread(node, doubt, tests)
-                    if node in self._partners:
+                    if node in self.partners:
                         self._dispatch(node, doubt, tests)
 
     def _spread(self, node: int, doubt: int, tests: int) -> None:
@@ -79,7 +79,7 @@ class Walk:
 
     def _dispatch(self, node: int, doubt: int, tests: int) -> None:
         absent = self._absent
-        for partner, method, favoured in self._partners[node]:
+        for partner, method, favoured in self.partners[node]:
             if (new := tests & absent[method]) and (both := new & ~absent[partner]):
                 self._send(method, doubt, both & favoured)
                 if favoured != ALL:
