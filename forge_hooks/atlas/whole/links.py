@@ -34,7 +34,7 @@ class Links:
 
     def __init__(self, suite: Suite, before_writing: Callable[[], None] = lambda: None) -> None:
         self._suite, self._index = suite, suite.index
-        self._layout = _layout(suite)
+        self._settings = _settings(suite)
         record = state.load_record(self._index.repo.root, RECORD, store.VERSION) or {}
         revisions = self._revisions_since(record)
         self.relinked = revisions is None
@@ -62,9 +62,12 @@ class Links:
 
     def _revisions_since(self, record: dict[str, Any]) -> list[Revision] | None:
         """None when they may have changed any link."""
-        if record.get("layout") != self._layout:
+        if record.get("settings") != self._settings or record["files"].keys() - self._index.keys:
             return None
-        revisions = []
+        added = [path for path in self._index.keys if path not in record["files"]]
+        if added and not self._are_lone_tests(added):
+            return None
+        revisions = [Revision(None, self._index.file(path)) for path in added]
         for path, key in record["files"].items():
             if key != self._index.keys[path]:
                 if not (old := self._index.stored(path, key.partition(".")[0])):
@@ -73,9 +76,16 @@ class Links:
         asked = set(record["asked"] if revisions else ())
         return None if any(_reaches_far(revision, asked) for revision in revisions) else revisions
 
+    def _are_lone_tests(self, added: list[str]) -> bool:
+        """Any other new file may change what an import means."""
+        if not all(map(self._suite.collects, added)):
+            return False
+        others = map(self._index.file, self._index.keys.keys() - added)
+        return set(added).isdisjoint(p for file in others for p in self._suite.linker.imports(file))
+
     def _save(self, asked_before: Iterable[int]) -> None:
         record = {
-            "layout": self._layout,
+            "settings": self._settings,
             "files": self._index.keys,
             "asked": list({*asked_before, *map(_checksum, self._suite.linker.asked)}),
             "nodes": self.nodes.keys,
@@ -86,10 +96,10 @@ class Links:
             state.save_record(self._index.repo.root, RECORD, store.VERSION, record)
 
 
-def _layout(suite: Suite) -> int:
-    """A checksum of what decides, besides their content, how the source files are linked."""
+def _settings(suite: Suite) -> int:
+    """A checksum of the settings and manifests that decide how source files are linked."""
     manifests = sorted(item for item in suite.index.entries.items() if item[0].endswith(MANIFESTS))
-    return _checksum(repr((sorted(suite.index.keys), manifests, suite.kinds)))
+    return _checksum(repr((manifests, suite.kinds)))
 
 
 def _reaches_far(revision: Revision, asked: set[int]) -> bool:

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 
 class Revision:
-    def __init__(self, old: SourceFile, new: SourceFile) -> None:
+    """`old` is None for a new file."""
+
+    def __init__(self, old: SourceFile | None, new: SourceFile) -> None:
         self.file = new
         # The names that are imported from elsewhere now, or newly, or no longer.
         self.rebound = _differing(_imports(old), _imports(new))
@@ -37,17 +39,18 @@ def _uses(symbol: Symbol) -> object:
     return {reference: how for reference, (_, how) in symbol.uses.items()}
 
 
-def _by_name(file: SourceFile, view: Callable[[Symbol], object]) -> dict[str, list[object]]:
+def _by_name(file: SourceFile | None, view: Callable[[Symbol], object]) -> dict[str, list[object]]:
     found: dict[str, list[object]] = {}
-    for symbol in file.symbols[1:]:
+    for symbol in file.symbols[1:] if file else ():
         found.setdefault(symbol.name, []).append(view(symbol))
     return found
 
 
-def _imports(file: SourceFile) -> dict[str, list[object]]:
+def _imports(file: SourceFile | None) -> dict[str, list[object]]:
+    bindings = file.bindings if file else {}
     return {
         bound: [(item.module, item.name) for item in items]
-        for bound, items in file.bindings.items()
+        for bound, items in bindings.items()
         if bound
     }
 

@@ -72,16 +72,23 @@ def test_only_an_edit_that_changes_what_other_code_means_links_everything(repo):
         assert checked_links(repo).relinked == relinked, new
 
 
+def test_a_new_test_file_is_linked_alone_unless_something_imports_it(repo):
+    links(repo.write(ZOO | {"tests/test_heir.py": "from test_base import *\ndef test(): ask()"}))
+    assert not checked_links(repo.write({"tests/test_new.py": ZOO["tests/test_cat.py"]})).relinked
+    assert checked_links(repo.write({"tests/test_base.py": "def ask(): pass"})).relinked
+
+
 @pytest.mark.parametrize(
     "files",
     [
         {"zoo/new.py": "x = 1"},
+        {"zoo/walk.py": None},
         {"tsconfig.json": "{}"},
         {".forge/config.json": '{"paths": {"test": "zoo"}}'},
         {STORED: "{"},
     ],
 )
-def test_another_layout_or_a_damaged_record_links_everything(repo, files):
+def test_other_files_or_settings_or_a_damaged_record_links_everything(repo, files):
     links(repo.write(ZOO))
     assert not links(repo.write({"NOTES.md": "A note."})).relinked
     assert links(repo.write(files)).relinked
