@@ -39,7 +39,12 @@ class Suite:
         content = self.snapshot.read(path) if language_of(path) else None
         if content is None:
             return Module(path, [])
-        return readers.read(path, content, self.snapshot) if len(content) <= PARSE_LIMIT else None
+        try:
+            return (
+                readers.read(path, content, self.snapshot) if len(content) <= PARSE_LIMIT else None
+            )
+        except RecursionError:
+            return None
 
     def tests(self, path: str) -> list[Test]:
         """The file's tests and its helpers."""

@@ -8,7 +8,7 @@ import pytest
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.gates.weakening import readers, runners
 from tests.gates.weakening import test_languages, test_python, test_runners
-from tests.weakening_cases import dedent
+from tests.weakening_cases import dedent, rules
 
 ROUNDS = 60
 SOURCES = {
@@ -45,3 +45,14 @@ def test_damaged_settings():
         _, path, text = chance.choice(test_runners.EDITS)
         read += len(runners.read(path, damaged(text, chance)))
     assert read
+
+
+def test_a_test_that_is_too_deep_to_follow_still_may_not_go(repo):
+    path, parts = "test/TextTest.java", " + ".join(['"a"'] * 2000)
+    deep = f"class TextTest {{ @Test void joins() {{ assertEquals({parts}, join()); }} }}"
+    assert rules(repo, {path: deep}, {path: "class TextTest {}"}) == "test-deleted"
+
+
+def test_a_file_that_is_too_deep_to_follow_is_named(repo):
+    before, after = "it('a', () => {})", "x = " + "[" * 2000 + "]" * 2000
+    assert rules(repo, {"a.test.js": before}, {"a.test.js": after}) == "not-compared"

@@ -143,3 +143,47 @@ def test_a_test_may_go_with_a_behaviour(repo, monkeypatch, test, code, severity)
     before = {"text.py": WRAP, "modes.py": "legacy = 1\n", "test_a.py": FIRST + test}
     after = {"text.py": code, "test_a.py": FIRST}
     assert outcome(repo, monkeypatch, before, after) == f"{severity} test-deleted"
+
+
+SPY = "it('tells', () => { const spy = %s(); emit(spy); expect(spy).%s })"
+MOCK = "def test_tells(spy):\n    emit(spy)\n    %s\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (("sinon.stub", "to.be.calledTwice"), ("vi.fn", "toHaveBeenCalledTimes(2)"), ""),
+        (("sinon.stub", "to.not.be.called"), ("vi.fn", "not.toHaveBeenCalled()"), ""),
+        (("sinon.stub", "to.be.calledTwice"), ("vi.fn", "toHaveBeenCalled()"), "error"),
+        (("vi.fn", "toHaveBeenCalledWith(7)"), ("vi.fn", "toHaveBeenCalledOnce()"), "error"),
+        ("assert spy.call_count == 1", "spy.assert_called_once()", ""),
+        ("assert spy.call_count == 1", "spy.assert_called()", "error"),
+    ],
+)
+def test_calls_may_be_counted_in_another_way(repo, monkeypatch, before, after, expected):
+    path, text = ("test_a.py", MOCK) if isinstance(before, str) else ("a.test.js", SPY)
+    found = outcome(repo, monkeypatch, {path: text % before}, {path: text % after})
+    assert found == (expected and "error assertion-loosened")
+
+
+PATCHED = """
+@patch("shop.text.log")
+def test_quiet(spy):
+    assert wrap("a b", 1) == ["a", "b"]
+    spy.assert_not_called()
+"""
+
+
+@pytest.mark.parametrize(("code", "severity"), [(PLAIN, "warning"), (WRAP + "\nx = 1", "error")])
+def test_a_mock_may_go_with_the_call_to_it(repo, monkeypatch, code, severity):
+    before = {"text.py": WRAP, "log.py": "def log(): ...", "test_a.py": PATCHED}
+    after = {"text.py": code, "test_a.py": python_test("quiet", PATCHED.splitlines()[3].strip())}
+    assert outcome(repo, monkeypatch, before, after) == f"{severity} assertion-removed"
+
+
+@pytest.mark.parametrize(("kept", "severity"), [(0, "warning"), (1, "error")])
+def test_the_tests_of_one_thing_may_go_together(repo, monkeypatch, kept, severity):
+    tests = [python_test(f"n{n}", f"assert spied({n}).log == {n * 11}") for n in range(4)]
+    before = {"text.py": WRAP, "log.py": "def log(): ...", "test_a.py": FIRST + "".join(tests)}
+    after = {"text.py": PLAIN, "test_a.py": FIRST + "".join(tests[:kept])}
+    assert outcome(repo, monkeypatch, before, after) == f"{severity} test-deleted"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from forge_hooks.core.text import clip
 from forge_hooks.gates.weakening.losses.fates import REMOVED, REWRITTEN, SHORTENED, Fate
-from forge_hooks.gates.weakening.losses.retired import Retired
+from forge_hooks.gates.weakening.losses.retired import Retired, subject_of_file
 from forge_hooks.gates.weakening.model.assertions import PARTIAL, VAGUE
 from forge_hooks.gates.weakening.model.atoms import HALF, NOTHING, Atoms, names, share, words
 from forge_hooks.gates.weakening.revision import Revision
@@ -28,7 +28,17 @@ class Doubts:
         }
         if value := self.retired.dropped_value(old.body.atoms):
             return f"as the code no longer knows the value `{clip(value, 40)}`"
-        return self._about_code(old, old.particulars | in_title, old.topics)
+        subjects = old.particulars | in_title | self._untested(old)
+        return self._about_code(old, subjects, old.topics)
+
+    def _untested(self, old: Test) -> Atoms:
+        """The names that left the file with its deleted tests, or else the file's own."""
+        path = self.revision.renamed.get(old.path, old.path)
+        sources = [test.function.source for test in self.revision.present if test.path == path]
+        if not sources:
+            return frozenset([subject_of_file(old.path)])
+        rest = "\n".join(sources)
+        return frozenset(name for name in names(old.body.atoms) if name not in rest)
 
     def about_assertion(self, fate: Fate, old: Test, new: Test) -> str:
         how, was, now = fate.how, fate.was, fate.now

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from forge_hooks.gates.weakening.model.assertions import EXACT, VAGUE, Assertion, without
 from forge_hooks.gates.weakening.model.atoms import NOTHING, literal, literals, names, share, words
@@ -40,7 +41,8 @@ def fates(old: Body, new: Body, elsewhere: Sequence[Assertion] = ()) -> list[Fat
         elif not _is_implied(was, new, gained):
             rest.lost.append(was)
 
-    sure = [*rest.pair(_same_words), *rest.pair(_same_claim), *rest.pair(_same_subject)]
+    signs = (_same_words, _same_claim, _same_subject, _same_variable)
+    sure = [fate for related in signs for fate in rest.pair(related)]
     guessed = rest.pair(lambda was, now: _is_still_tested(was, now, old, new))
     has_firm_guess = any(f.now and f.now.strength > VAGUE and not f.how for f in guessed)
     for fate in guessed:
@@ -71,11 +73,16 @@ class Unpaired:
         pairs = []
         for was in list(self.lost):
             if candidates := [now for now in self.spare if related(was, now)]:
-                now = max(candidates, key=lambda a: (a.strength > VAGUE, len(a.atoms & was.atoms)))
+                now = max(candidates, key=partial(_fitness, was))
                 self.lost.remove(was)
                 self.spare.remove(now)
                 pairs.append(Fate(_decline(was, now), was, now))
         return pairs
+
+
+def _fitness(was: Assertion, now: Assertion) -> tuple[bool, int, bool]:
+    """A firm one first, then the most alike, and of those one that claims as much."""
+    return now.strength > VAGUE, len(now.atoms & was.atoms), not _decline(was, now)
 
 
 def _same_words(was: Assertion, now: Assertion) -> bool:
@@ -88,6 +95,11 @@ def _same_claim(was: Assertion, now: Assertion) -> bool:
 
 def _same_subject(was: Assertion, now: Assertion) -> bool:
     return was.subject in (now.subject, now.expected)
+
+
+def _same_variable(was: Assertion, now: Assertion) -> bool:
+    """It may be made in another way, as when one mocking library replaces another."""
+    return bool(was.variable) and was.variable == now.variable
 
 
 def _is_still_tested(was: Assertion, now: Assertion, old: Body, new: Body) -> bool:
@@ -145,7 +157,7 @@ def _decline(was: Assertion, now: Assertion) -> str:
     if now.sought and now.sought in was.sought and words(now.sought) != words(was.sought):
         return SHORTENED
     keeps_subject = was.subject <= now.subject or was.subject == now.expected
-    if not (keeps_subject or was.text == now.text):
+    if not (keeps_subject or _same_words(was, now) or _same_variable(was, now)):
         return LOOSENED if _is_vaguer(was, now) else ""
     if now.reach.guarded and not was.reach.guarded:
         return GUARDED

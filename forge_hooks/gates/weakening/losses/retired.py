@@ -16,7 +16,7 @@ from forge_hooks.core.text import decode
 from forge_hooks.gates.weakening.model.atoms import Atoms, names, texts, words
 
 # These need only be roughly right, in every language: they excuse, and never accuse.
-COMMENT = r'(?ms)""".*?"""|^[ \t]*/\*.*?\*/|(?:^|[ \t])(?:#(?![\[a-z])|//)[^\n]*'
+COMMENT = r'(?ms)""".*?"""|^[ \t]*/\*.*?(?:\*/|\Z)|(?:^|[ \t])(?:#(?![\[a-z])|//)[^\n]*'
 DEFINITION = (
     r"(?m)\b(?:def|class|function\*?|fn|struct|enum|trait|interface|type|record)\s+(\w+)"
     r"|^func\s+(?:\([^)]*\)\s*)?(\w+)"
@@ -39,7 +39,7 @@ class Retired:
 
     def explains(self, atoms: Atoms) -> bool:
         """Whether a test or an assertion that is made of these atoms has lost its subject."""
-        if not self._undefined.isdisjoint(atoms):
+        if not self._undefined.isdisjoint(atoms | _patched(atoms)):
             return True
         keys = (key for text in texts(atoms) for key in re.findall(r"^-*(\w+)$", text))
         if not self._vanished.isdisjoint([*names(atoms), *keys]):
@@ -55,7 +55,7 @@ class Retired:
         phrases = [*prose, *re.findall(PHRASE, "\n".join(prose))]
         found = [phrase for phrase in phrases if phrase in old and phrase not in new]
         found += [name for name in atoms if self._growth[name] <= -TRIMMED_LINES]
-        found += atoms & self._rarer
+        found += (atoms | _patched(atoms)) & self._rarer
         return min(found or topics & words(*self._rarer), default="")
 
     def dropped_value(self, atoms: Atoms) -> str:
@@ -102,7 +102,9 @@ class Retired:
 
     def took_module_of(self, test_path: str) -> bool:
         """Whether the test file is named after a file that is gone, or went with a whole folder."""
-        namesakes = [file for file in self.files if _stem(file.path) == _stem(test_path)]
+        namesakes = [
+            file for file in self.files if subject_of_file(file.path) == subject_of_file(test_path)
+        ]
         if namesakes and all(file.status == DELETED for file in namesakes):
             return True
         return test_path.startswith(self._emptied)
@@ -201,6 +203,12 @@ def _deprecations(content: bytes | None) -> set[str]:
     return found
 
 
+def _patched(atoms: Atoms) -> Atoms:
+    """The names that texts such as "shop.cart.total" lead to."""
+    paths = (text for text in texts(atoms) if re.fullmatch(r"\w+(\.\w+){2,}", text))
+    return frozenset(path.rpartition(".")[2] for path in paths)
+
+
 def _quotes(code: str, word: str) -> bool:
     return f'"{word}"' in code or f"'{word}'" in code
 
@@ -223,5 +231,5 @@ def subject_of(title: str) -> str:
     return re.sub(r"^[Tt]est_?|_test$|Tests?$", "", title)
 
 
-def _stem(path: str) -> str:
+def subject_of_file(path: str) -> str:
     return subject_of(basename(path).partition(".")[0])

@@ -39,6 +39,7 @@ class Assertion:
         self.reach = Reach(CONSTANT if strength == INERT else "")
         self.path, self.line, self.text = "", 0, ""
         self.sought = ""  # the text that it looks for within a longer one
+        self.variable = ""  # the name of its subject, if that is a plain variable
         self.helpers: tuple[str, ...] = ()  # those that lead to it, when it is not the test's own
 
     @classmethod

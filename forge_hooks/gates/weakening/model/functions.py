@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from forge_hooks.gates.weakening.model.assertions import UNREACHABLE, Assertion, Call, Reach
-from forge_hooks.gates.weakening.model.atoms import NOTHING, Atoms
+from forge_hooks.gates.weakening.model.assertions import EXACT, UNREACHABLE, Assertion, Call, Reach
+from forge_hooks.gates.weakening.model.atoms import NOTHING, Atoms, words
 
 
 class Skip:
@@ -60,6 +60,14 @@ class Body:
         self.statements: list[str] = []  # the shape of each, without names and values
         self.atoms: Atoms = NOTHING
 
+    @classmethod
+    def opaque(cls, atoms: Atoms, line: int, text: str) -> Body:
+        """One that we cannot see into, and so take to check all that it is made of."""
+        body = cls()
+        body.atoms = atoms
+        body.record(Assertion(EXACT, atoms), Reach(), line, text)
+        return body
+
     def record(self, assertion: Assertion, reach: Reach, line: int, text: str) -> None:
         assertion.reach = reach.within(assertion.reach.fault)
         assertion.line, assertion.text = line, assertion.text or text
@@ -107,7 +115,10 @@ class Function:
 
     @cached_property
     def body(self) -> Body:
-        body = self._read()
+        try:
+            body = self._read()
+        except RecursionError:  # such as a text that is joined from a thousand parts
+            body = Body.opaque(words(self.source), self.line, self.title)
         for assertion in body.assertions:
             assertion.path = self.path
         return body

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
 from forge_hooks.atlas.languages.trees import ancestors, is_inside, line_of
 from forge_hooks.core import shell
@@ -17,6 +18,7 @@ IDLE = ("echo", "printf", "true", ":", "exit")
 CHECKERS = ("eslint", "tsc", "prettier", "ruff", "flake8", "mypy")
 OPERATORS = ("&&", "||", ";", "|")
 JOINING = ("list", "pipeline", "subshell", "compound_statement", "redirected_statement")
+MOST_STEPS = 20  # after a run, in which to look for what hides its failure
 INSTALLING = {"install", "add", "uninstall", "which", "show"}
 
 
@@ -27,7 +29,7 @@ def runs(script: str, *, stops_on_error: bool = False) -> Iterator[Run]:
         if command.program in IDLE or not INSTALLING.isdisjoint(command.words):
             continue
         if (run := run_of(command.words)) is not None:
-            yield run + _masking(command, commands[index + 1 :], stops_on_error)
+            yield run + _masking(command, commands[index + 1 : index + MOST_STEPS], stops_on_error)
 
 
 def of_test_script(name: str, script: str, found: list[Run]) -> list[Run]:
@@ -57,7 +59,7 @@ def _commands(script: str) -> list[shell.Command]:
 def _masking(runner: shell.Command, later: list[shell.Command], stops_on_error: bool) -> Run:
     """The `|| true`, or the `; exit 0`, by which a failed run ends well."""
     mask = None
-    for operator, sequel in _sequels(runner.node):
+    for operator, sequel in islice(_sequels(runner.node), MOST_STEPS):
         steps = [command for command in later if is_inside(command.node, sequel)]
         if any(map(_fails, steps)):
             return []
@@ -69,7 +71,7 @@ def _masking(runner: shell.Command, later: list[shell.Command], stops_on_error: 
 
 def _sequels(command: Node) -> Iterator[tuple[str, Node]]:
     """Each operator that follows a command in its own statement, with what that leads to."""
-    for node in (command, *ancestors(command)):
+    for node in chain([command], ancestors(command)):
         if node.type not in JOINING and node != command:
             return
         while (operator := node.next_sibling) and operator.type in OPERATORS:

@@ -17,7 +17,9 @@ from forge_hooks.gates.weakening.runners.limits import (
     placed,
 )
 
-COMMENT = r"(?s)<!--.*?-->|(?<!\S)//[^\n]*|<profiles>.*?</profiles>"  # a profile is asked for
+COMMENT = (
+    r"(?s)<!--.*?(?:-->|\Z)|(?<!\S)//[^\n]*|<profiles>.*?</profiles>"  # a profile is asked for
+)
 SWITCHES = {
     NARROWED: r"<(?:skipTests|maven\.test\.skip)>true|\btest\.enabled ?= ?false",
     FORCED: r"<(?:testFailureIgnore|maven\.test\.failure\.ignore)>true",

@@ -15,14 +15,14 @@ from forge_hooks.gates.weakening.runners.limits import (
 )
 
 TEST_TARGETS = ("test", "tests", "check")
-RULE = r"(?m)^([\w.-]+)[^:=\n]*:(?!=)([^\n;]*);?(.*(?:\n(?:[ \t].*|#.*|(?=\n)))*)"
+RULE = r"(?m)^([\w.-]++)[^:=\n]*+:(?!=)([^\n;]*);?(.*(?:\n(?:[ \t].*|#.*|(?=\n)))*)"
 RECIPE_LINE = r"(?m)^[ \t]*([-@+]*)(.*)"  # a `-` before a command forgives its failure
 UNKNOWN_RULE: tuple[list[str], str] = ([], "unknown")  # it may well run tests
 
 
 def read(path: str, content: bytes) -> Entries:
     text = decode(content).replace("\r\n", "\n").replace("\\\n", " ")
-    variables = dict(re.findall(r"(?m)^(\w+)[ \t]*[:?]*=[ \t]*(.*)", text))
+    variables = dict(re.findall(r"(?m)^(\w++)[ \t]*[:?]*=[ \t]*(.*)", text))
     text = re.sub(r"\$[({](\w+)[)}]", lambda use: variables.get(use[1], use[0]), text)
     rules = {
         name: (needs.partition("#")[0].split(), body)

@@ -210,6 +210,9 @@ class Claims:
                 return self._near(left, target, right)
             case _ if last_name(right) == "ANY":
                 strength = INERT
+            case ast.Attribute(mock, "call_count"), _:  # says what `assert_called_once` does
+                left = mock
+                strength = EXACT if _number(right) == 0 else PARTIAL
             case ast.Call(ast.Name(name), [whole]), _ if name in SUMMARIES:
                 left = whole
                 strength = EXACT if _number(right) == 0 else SUMMARIES[name]

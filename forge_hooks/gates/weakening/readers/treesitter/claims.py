@@ -91,7 +91,10 @@ class Claims:
             strength = INERT
         elif strength == EXACT and (_is_size(left) or _is_size(right)) and ZERO not in sides:
             strength = PARTIAL
-        return Assertion.between(strength, *sides)
+        assertion = Assertion.between(strength, *sides)
+        if left.type == "identifier" and assertion.subject == sides[0]:
+            assertion.variable = text_of(left)
+        return assertion
 
 
 def _tolerance(name: str, given: str) -> float:

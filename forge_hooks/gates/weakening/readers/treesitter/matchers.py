@@ -19,7 +19,7 @@ VAGUE_WORDS = (
 PARTIAL_WORDS = (
     r"contain(?!sexactly)|include|match(es|object|regex)?$|regexp|greater|less|above|below"
     r"|least|most|within|length|^len$|size|startswith|endswith|property|notempty|oneof|^in$"
-    r"|subset|calledtimes"
+    r"|subset|called(times|once|twice|thrice)$|callcount"
 )
 TEXT_SEEKING = r"(error)?contains?f?$|includes?$|match(es)?$|(start|end)s_?with|prefix|suffix|throw"
 THROWING = r"throws?|throwerror|rejects|panics|error"
@@ -48,7 +48,7 @@ def strength(name: str, expected: str, *, negated: bool) -> int:
     plain = word(name)
     if re.match(r"expect\.any(thing)?\(", expected):
         return VAGUE
-    if expected == "0" and re.search("len|size|times", plain):
+    if expected == "0" and re.search("len|size|times|count", plain):
         return EXACT
     if re.fullmatch(VAGUE_WORDS, plain):
         return EXACT if negated else VAGUE

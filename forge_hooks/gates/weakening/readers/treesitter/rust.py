@@ -104,11 +104,7 @@ def _body(node: Node, marks: list[Node]) -> Body:
 
 def _opaque(node: Node) -> Body:
     """What a macro checks is not ours to see."""
-    body = Body()
-    body.atoms = Rust({}).atoms(node)
-    opening = text_of(node).partition(",")[0]
-    body.record(Assertion(EXACT, body.atoms), Reach(), line_of(node), opening)
-    return body
+    return Body.opaque(Rust({}).atoms(node), line_of(node), text_of(node).partition(",")[0])
 
 
 class Rust(Walker):
