@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
     Job = tuple[str, str]  # a file's full path, and the key that its content should have
 
-BATCH = 40
+BATCH, FEWEST_BATCHES = 40, 12
 LONGEST_TEXT = 300
 DEFAULT_STRING = r"""(=\s*)\w?(["'`])(?:\\.|(?!\2)[^\\]){5,}(?:\2|$)"""
 FIELDS = attrgetter(
@@ -36,9 +36,10 @@ encode = JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 def read_all(jobs: list[Job]) -> Iterator[list[tuple[str, Row]]]:
     """Batches of rows, each with the key that was expected."""
-    batches = _batches(jobs)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    if len(batches) < 2 or cores == 1:
+    is_few = len(jobs) <= BATCH
+    batches = [jobs] if is_few else _batches(jobs)
+    if is_few or cores == 1:
         yield from map(_read_batch, batches)
         return
     from concurrent.futures import ProcessPoolExecutor
@@ -55,9 +56,9 @@ def read_all(jobs: list[Job]) -> Iterator[list[tuple[str, Row]]]:
 
 
 def _batches(jobs: list[Job]) -> list[list[Job]]:
-    """Dealt out like cards, since large files lie side by side and each core should get some."""
-    count = ceil(len(jobs) / BATCH)
-    return [jobs[start::count] for start in range(count)]
+    """A small tree gets small batches, or one core would be left with all of its large files."""
+    size = min(BATCH, ceil(len(jobs) / FEWEST_BATCHES))
+    return [jobs[start : start + size] for start in range(0, len(jobs), size)]
 
 
 def _start_worker() -> None:
