@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache, lru_cache
+from time import thread_time
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import suffix
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
     from tree_sitter import Language, Node
 
+SURELY_QUICK, PIECE = 4096, 1024  # bytes
+LEAST_SECONDS, SLOWEST_BYTES_A_SECOND = 0.4, 300_000  # of processor time; a twentieth of the usual
 BY_SUFFIX = {
     ".js": "javascript",
     ".jsx": "javascript",
@@ -60,10 +63,28 @@ def _binding(wheel: str) -> ModuleType:
 
 @lru_cache(maxsize=8)  # several gates read each changed file
 def parse(grammar: str, source: bytes) -> Node:
-    """The root of the syntax tree. Parsing never fails: see `has_error`."""
+    """The root of the syntax tree. A fault in the source shows in `has_error`.
+
+    Recovery from some faults takes quadratic time. Then the tree ends where patience did.
+    """
     from tree_sitter import Parser
 
-    return Parser(language(grammar)).parse(source).root_node
+    parser = Parser(language(grammar))
+    if len(source) <= SURELY_QUICK:
+        return parser.parse(source).root_node
+    deadline = thread_time() + LEAST_SECONDS + len(source) / SLOWEST_BYTES_A_SECOND
+
+    def read(offset: int, _point: object) -> bytes:
+        return source[offset : offset + PIECE] if thread_time() < deadline else b""
+
+    tree = parser.parse(read)
+    if thread_time() < deadline:
+        # This reuses every node, and gives a tree whose text is sliced and not read back.
+        return parser.parse(source, tree).root_node
+    if not tree.root_node.has_error:
+        raise Incomplete(f"some {grammar} source takes too long to parse")
+    deadline = float("inf")  # the tree calls `read` for its nodes' text
+    return tree.root_node
 
 
 def text_of(node: Node | None) -> str:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Iterator
 
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.core.grammars import language, parse, text_of
+from forge_hooks.core.grammars import parse, text_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +21,6 @@ WRAPPERS = {
     "xargs": "-I -n -P -L -d -a -s", "busybox": "", "ionice": "-c -n",
 }  # fmt: skip
 RUNNERS = ("uv", "poetry", "pipenv", "pdm", "hatch", "pipx")  # `NAME run PROGRAM`
-SURELY_QUICK, LEAST_SECONDS, SLOWEST_BYTES_A_SECOND = 8192, 0.4, 300_000
 MAX_NESTING, MAX_VALUE, MOST_PIPES = 8, 4096, 4000
 VARIABLE = r"(?<!\\)\$(?:(\w+)|\{(\w+)\})"
 EVERY_VARIABLE = "*"  # the key of `Command.variables` that `env -i` sets
@@ -59,28 +57,18 @@ def commands_in(root: Node) -> Iterator[Command]:
 
 def parse_script(script: str) -> Node:
     source = script.encode(errors="replace")
-    if len(source) > SURELY_QUICK and (_has_endless_pipeline(source) or _is_slow(source)):
+    root = None if _has_endless_pipeline(source) else parse("bash", source)
+    if not root or root.end_byte < len(source.rstrip()):
         raise Incomplete("a shell script is too tangled to parse")
-    return parse("bash", source)
+    return root
 
 
 def _has_endless_pipeline(source: bytes) -> bool:
     """The grammar closes a pipeline in one quadratic step, which no clock can interrupt."""
+    if source.count(b"|") <= MOST_PIPES:
+        return False
     lines = re.sub(rb"([|\\])\s+", rb"\1", source).split(b"\n")
     return any(line.count(b"|") > MOST_PIPES for line in lines)
-
-
-def _is_slow(source: bytes) -> bool:
-    """On some damaged scripts the grammar takes quadratic time, so a trial is run on the clock."""
-    from tree_sitter import Parser
-
-    deadline = time.thread_time() + LEAST_SECONDS + len(source) / SLOWEST_BYTES_A_SECOND
-
-    def read(offset: int, _point: object) -> bytes:
-        return source[offset : offset + 1024] if time.thread_time() < deadline else b""
-
-    Parser(language("bash")).parse(read)
-    return time.thread_time() >= deadline
 
 
 class _Reader:
