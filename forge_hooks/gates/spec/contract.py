@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from forge_hooks.core import markdown
 from forge_hooks.core.errors import BadInput
@@ -57,7 +58,7 @@ def parse(path: str, text: str) -> list[Requirement]:
     """A requirement ends at the next heading of its own level or above."""
     requirements: list[Requirement] = []
     current: Requirement | None = None
-    for number, line, fenced in markdown.lines(text):
+    for number, line, fenced in markdown.lines(normalize("NFC", text)):
         level, title = (0, "") if fenced else markdown.heading(line)
         title = " ".join(title.split())
         if level == REQUIREMENT_LEVEL and (named := re.match(r"(?i)requirement ?: ?(.+)", title)):

@@ -115,4 +115,5 @@ def _spellings(scenario: str) -> set[str]:
     snake, pascal = "_".join(words).lower(), "".join(w[0].upper() + w[1:] for w in words)
     forms = (snake, pascal, pascal[:1].lower() + pascal[1:], "".join(map(str.capitalize, words)))
     prefixed = {prefix + form for form in forms for prefix in TEST_PREFIXES}
-    return {scenario, scenario.lower(), scenario.capitalize(), "spec:", *prefixed} - {""}
+    spellings = {scenario, scenario.lower(), scenario.capitalize(), "spec:", *prefixed}
+    return {spelling for spelling in spellings if spelling and spelling.isprintable()}

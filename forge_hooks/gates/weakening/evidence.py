@@ -21,7 +21,7 @@ def real_tests(change: Change) -> list[str]:
     traces = [_trace(test, NOTHING) for test in fresh]
     traces += [_trace(new, old.body.atoms) for old, new in extended]
     disk = WorkTree(change.repo) if change.scope == STAGED else None
-    originals = [*revision.earlier, *revision.before.holding(traces, disk)]
+    originals = [*revision.earlier, *revision.before.holding(traces, revision.present, disk)]
     real = [test for test in fresh if not _is_a_copy(test, originals)]
     real += [new for old, new in extended if not _took_in_a_copy(old, new, originals)]
     return [test.full_name for test in real]

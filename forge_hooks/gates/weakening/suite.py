@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from forge_hooks.core.changed_file import PARSE_LIMIT
+from forge_hooks.core.paths import suffix
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
 from forge_hooks.gates.weakening import readers
@@ -51,15 +52,19 @@ class Suite:
         module = self.module(path)
         return [Test(function, module, self) for function in module.functions] if module else []
 
-    def holding(self, traces: Iterable[set[str]], index: Snapshot | None = None) -> list[Test]:
+    def holding(
+        self, traces: Iterable[set[str]], like: Iterable[Test], index: Snapshot | None = None
+    ) -> list[Test]:
         """The tests of the files that hold every word of some trace. It costs a search.
 
-        `index` is a snapshot much like this one that is quicker to search.
+        The files are those with the endings of `like`. `index` is a snapshot much like this one
+        that is quicker to search.
         """
         traces = [trace for trace in traces if trace]
         longest = {max(sorted(trace), key=len) for trace in traces}
+        places = {place + suffix(test.path) for test in like for place in TEST_PLACES}
         found = Counter[str]()
-        for path in filter(is_test_file, (index or self.snapshot).grep(longest, TEST_PLACES)):
+        for path in filter(is_test_file, (index or self.snapshot).grep(longest, sorted(places))):
             content = decode(self.snapshot.read(path) or b"")
             found[path] = sum(all(word in content for word in trace) for trace in traces)
         return [test for path, _ in (+found).most_common(MAX_FILES) for test in self.tests(path)]

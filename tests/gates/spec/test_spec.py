@@ -258,3 +258,10 @@ def test_damage_to_any_part_of_the_lock_is_named(locked):
     for version in versions:
         with pytest.raises(BadInput, match=spec.LOCK):
             lock.parse(json.dumps(version).encode())
+
+
+def test_accents_may_be_stored_either_way_and_a_title_may_hold_anything(repo):
+    text = swapped(PROJECT[SPEC], "Adults pay", "Caf\u00e9s\0 pay")
+    authoring.relock(repo.write(PROJECT | {SPEC: text}).open())
+    repo.write({SPEC: text.replace("\u00e9", "e\u0301")})
+    assert found(Change.worktree(repo.open())) == "scenario-untested"

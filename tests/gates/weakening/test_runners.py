@@ -102,6 +102,7 @@ EDITS = [
     (NARROWED, "tox.ini", "[testenv]\ncommands = pytest -k ok {posargs}\n"),
     ("", "tox.ini", PROJECT["tox.ini"] + "[testenv:quick]\ncommands = pytest -k quick\n"),
     (NARROWED, "run-tests.sh", "#!/bin/sh\nONLY='-k ok'\npytest $ONLY\n"),
+    (FORCED, "run-tests.sh", "#!/bin/sh\ncase $1 in\n  db) pytest || true;;\nesac\n"),
     (FORCED, "run-tests.sh", "#!/bin/sh\npytest ||\n  true\n"),
     ("", "run-tests.sh", "#!/bin/sh\ncat <<END\npytest -k ok\nEND\nif ! pytest; then echo no; exit 1; fi\n"),
     (FORCED, "run-tests.sh", "#!/bin/sh\npytest\nexit 0\n"),
@@ -136,3 +137,16 @@ def test_the_finding_names_the_line_and_the_file_that_is_left_out(repo):
     (finding,) = weakening.check(change).findings
     assert (finding.path, finding.line) == ("setup.cfg", 4)
     assert finding.message == "`norecursedirs = deep` leaves out tests/deep/test_b.py"
+
+
+@pytest.mark.parametrize(
+    ("rule", "old", "new"),
+    [
+        ("", "-k web", "-m web"),
+        (FORCED, "-k web", "-k web || true"),
+        (NARROWED, "pytest", "pytest --co"),
+    ],
+)
+def test_runs_that_each_take_a_part(repo, rule, old, new):
+    script = "pytest -k web\npytest -k db\n"
+    assert rules(repo, PROJECT | {"test.sh": script}, {"test.sh": script.replace(old, new)}) == rule

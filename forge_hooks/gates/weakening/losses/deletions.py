@@ -79,7 +79,7 @@ class Deletions:
     @cached_property
     def _namesakes(self) -> list[Test]:
         titles = {test.title for test in self.revision.gone if test.runs}
-        nearby = self.revision.after.holding({title} for title in titles)
+        nearby = self.revision.after.holding(({title} for title in titles), self.revision.gone)
         return [test for test in nearby if test.title in titles]
 
 

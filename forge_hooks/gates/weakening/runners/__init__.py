@@ -16,7 +16,14 @@ from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.text import clip, decode, plural
 from forge_hooks.core.verdict import Finding
 from forge_hooks.gates.weakening.files import FIX, is_named_as_test, language_of, steering_reader
-from forge_hooks.gates.weakening.runners.limits import FORCED, SETTINGS, Entries, Limit, Run
+from forge_hooks.gates.weakening.runners.limits import (
+    FORCED,
+    NARROWED,
+    SETTINGS,
+    Entries,
+    Limit,
+    Run,
+)
 
 
 def findings(change: Change, severity: str) -> Iterator[Finding]:
@@ -31,7 +38,7 @@ def findings(change: Change, severity: str) -> Iterator[Finding]:
             if entry != SETTINGS and not old:  # a new script takes nothing away
                 continue
             known = [limit for run in old for limit in run]
-            for limit in _fresh(runs, known, split=0 < len(old) < len(runs)):
+            for limit in _fresh(runs, old):
                 if affected := tests.under(limit, known):
                     yield _finding(file, limit, affected, severity)
 
@@ -53,15 +60,26 @@ def read(path: str, content: bytes | None) -> Entries:
     return entries
 
 
-def _fresh(runs: list[Run], known: list[Limit], *, split: bool) -> list[Limit]:
-    """Runs that were `split` may each take a part, so only a limit on all of them counts."""
+def _fresh(runs: list[Run], old: list[Run]) -> list[Limit]:
+    """The limits that are new. Where each run takes a part, only one on all of them counts."""
+    known = [limit for run in old for limit in run]
     limits = (limit for run in runs for limit in run)
     fresh = {new.text: new for new in limits if not any(map(new.is_within, known))}
-    return [
-        limit
-        for text, limit in fresh.items()
-        if not split or all(text in {other.text for other in run} for run in runs)
-    ]
+    on_all = set(fresh).intersection(*({limit.text for limit in run} for run in runs))
+    if 0 < len(old) < len(runs):
+        return [limit for limit in fresh.values() if limit.text in on_all]
+    if len(runs) > 1 and _is_shared_out(old):
+        return [limit for limit in fresh.values() if limit.text in on_all or limit.rule == FORCED]
+    return list(fresh.values())
+
+
+def _is_shared_out(runs: list[Run]) -> bool:
+    """Whether several of the runs pick their tests, each by a filter of its own."""
+    filters = (
+        frozenset(limit.text for limit in run if limit.rule == NARROWED and not limit.drops)
+        for run in runs
+    )
+    return len(set(filter(None, filters))) > 1
 
 
 class TestFiles:
