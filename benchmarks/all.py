@@ -72,7 +72,11 @@ PAGES = {
         *each("click ufo uuid", "forge {} calibrate --time 0"),
         *each("hono strsim-rs jsoup", "forge {} calibrate --no-tests --time 0"),
     ],
-    "atlas": ["scale.py @django capfirst", "prediction.py @truth/*.json"],
+    "atlas": [
+        "scale.py @django capfirst",
+        "prediction.py @truth/*.json",
+        "prediction.py --short-walk @truth/*.json",
+    ],
     "scan": ["scan.py @skill-collections/*"],
     "substrate": [
         f"prompts.py @{prompts.name.partition('.')[0]} '{prompts}'"
