@@ -61,7 +61,7 @@ class Snapshot:
                 os.chmod(target, int(mode[-3:], 8))
 
     def _grep(self, where: Sequence[str], words: Iterable[str], globs: Sequence[str]) -> list[str]:
-        if not (patterns := os.fsencode("\n".join(words))):
+        if not (patterns := b"\n".join(_as_content(words))):
             return []
         flags = ("-lzIwF", "--no-color", "--no-recurse-submodules", "-f", "-")
         return names(self.repo.git("grep", *flags, *where, "--", *globs, feed=patterns, ok=(0, 1)))
@@ -196,9 +196,9 @@ class Overlay(Snapshot):
     def grep(self, words: Iterable[str], globs: Sequence[str] = ()) -> list[str]:
         import re
 
-        if not (words := list(words)):
+        if not (wanted := _as_content(words := list(words))):
             return []
-        pattern = os.fsencode(rf"\b(?:{'|'.join(map(re.escape, words))})\b")
+        pattern = rb"(?<!\w)(?:%b)(?!\w)" % b"|".join(map(re.escape, wanted))
         kept = [path for path in self.base.grep(words, globs) if path not in self.files]
         return kept + [p for p in self._replaced(globs) if re.search(pattern, self.files[p] or b"")]
 
@@ -209,6 +209,11 @@ class Overlay(Snapshot):
         from fnmatch import fnmatchcase
 
         return [p for p in self.files if not globs or any(fnmatchcase(p, glob) for glob in globs)]
+
+
+def _as_content(words: Iterable[str]) -> list[bytes]:
+    """In UTF-8, whatever the locale. No text file holds a NUL, and git refuses to look for one."""
+    return [word.encode(errors="surrogateescape") for word in words if "\0" not in word]
 
 
 def _staged(listing: bytes) -> dict[str, tuple[str, str]]:

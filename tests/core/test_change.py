@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from forge_hooks.core import diff
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput, Incomplete
-from forge_hooks.core.snapshot import Commit, Index, WorkTree
+from forge_hooks.core.snapshot import Commit, Index, Overlay, WorkTree
 from forge_hooks.core.text import whole_lines
 from tests.scratch import Repo
 
@@ -186,3 +186,10 @@ def test_regrouping_keeps_every_byte_and_splits_no_line(chunks):
     blocks = list(whole_lines(chunks))
     assert b"".join(blocks) == b"".join(chunks)
     assert all(block.endswith(b"\n") for block in blocks[:-1])
+
+
+def test_a_word_is_found_as_git_finds_it(repo):
+    repo.commit({"a.txt": "un café\n", "b.txt": "cafés\n"})
+    disk = WorkTree(repo.open())
+    replaced = Overlay(disk, {name: disk.read(name) for name in ("a.txt", "b.txt")})
+    assert disk.grep(["café", "a\0b"]) == replaced.grep(["café", "a\0b"]) == ["a.txt"]
