@@ -17,6 +17,7 @@ TOUCHING_TESTS = {
     "click": "tests", "pytest": "testing", "hono": "*.test.ts", "cobra": "*_test.go",
     "tokio": "*/tests/*", "jsoup": "*Test.java", "httpx": "tests", "scrapy": "tests",
 }  # fmt: skip
+WEAKENING_IN = "--gates weakening --warnings --touching"
 SYMBOLS_IN = "replay.py {} --gates symbols --commits 100 --touching"
 
 
@@ -58,9 +59,16 @@ PAGES = {
         *each("click flask", "weakening.py {} --tests 30 --seed 2"),
         *(f"weakening_grafts.py @{p} {TOUCHING_TESTS[p]}" for p in ("click", "hono", "jsoup")),
         *(
-            f"replay.py @{project} --gates weakening --warnings --touching {tests}"
+            f"replay.py @{project} {WEAKENING_IN} {tests}"
             for project, tests in TOUCHING_TESTS.items()
         ),
+        "weakening_grafts.py @core *.spec.ts --commits 60",
+        "weakening_grafts.py @flask tests",
+        "weakening_grafts.py @gson *Test.java --commits 60",
+        f"replay.py @core {WEAKENING_IN} *.spec.ts --commits 100",
+        f"replay.py @huggingface_hub {WEAKENING_IN} tests --commits 100",
+        f"replay.py @python-slack-sdk {WEAKENING_IN} tests --commits 80",
+        f"replay.py @clap {WEAKENING_IN} *tests/*.rs --commits 80",
     ],
     "verify": [
         *each("click flask itsdangerous", "deep.py commits {}"),
