@@ -9,7 +9,8 @@ from contextlib import suppress
 from forge_hooks.core import state
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository, foreign_environment
-from forge_hooks.core.process import launch_detached, own_command
+from forge_hooks.core.invocation import own_command
+from forge_hooks.core.process import launch_detached
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

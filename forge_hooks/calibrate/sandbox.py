@@ -13,7 +13,8 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.environment import find_environment
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository, foreign_environment
-from forge_hooks.core.process import Child, own_command
+from forge_hooks.core.invocation import own_command
+from forge_hooks.core.process import Child
 from forge_hooks.core.snapshot import Commit
 from forge_hooks.core.verdict import EXIT_STATUS, Verdict
 from forge_hooks.gates import floor

@@ -1,4 +1,4 @@
-"""How to name our own command in a repair, so that it runs where the reader will type it."""
+"""How to name our own command, so that it runs: from here, in a hook, or typed from a repair."""
 
 from __future__ import annotations
 
@@ -7,12 +7,17 @@ import sys
 from functools import cache
 
 
+def own_command(*args: str) -> list[str]:
+    """For a child process. The current folder is kept off the import path."""
+    return [sys.executable, "-P", "-m", "forge_hooks", *args]
+
+
 def installed_command() -> list[str]:
     """This installation by its absolute path, for untracked files such as git's hooks."""
     for folder in (os.path.dirname(sys.executable), os.path.dirname(sys.argv[0])):
         if os.path.isfile(script := os.path.abspath(os.path.join(folder, "forge-hooks"))):
             return [script]
-    return [sys.executable, "-P", "-m", "forge_hooks"]
+    return own_command()
 
 
 @cache

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import subprocess
-import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from threading import Thread
 
@@ -21,9 +20,10 @@ def spawn(
     argv: Sequence[str], cwd: str, env: Mapping[str, str] | None = None, **options: Any
 ) -> subprocess.Popen[bytes]:
     """A stream that `options` does not name is closed. A failure to start is `Incomplete`."""
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    for stream in ("stdin", "stdout", "stderr"):
+        options.setdefault(stream, subprocess.DEVNULL)
     try:
-        return subprocess.Popen(argv, cwd=cwd, env=env, **streams | options)
+        return subprocess.Popen(argv, cwd=cwd, env=env, **options)
     except OSError as error:
         is_absent = isinstance(error, FileNotFoundError)
         cause = f"{error.filename} was not found" if is_absent else error.strerror
@@ -84,11 +84,6 @@ class Child:
             fatal = [line for line in lines if line.startswith(("fatal:", "error:"))]
             cause = (fatal or lines[-1:] or [f"exit status {status}"])[0]
             raise Incomplete(f"{self.name} failed: {cause}")
-
-
-def own_command(*args: str) -> list[str]:
-    """The arguments that run forge itself, with the current folder kept off the import path."""
-    return [sys.executable, "-P", "-m", "forge_hooks", *args]
 
 
 def launch_detached(argv: Sequence[str], cwd: str, env: Mapping[str, str] | None = None) -> None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable, Iterator
+from importlib import import_module
 
 from forge_hooks.gates.secrets.hit import BASE64_SHAPE, CAPITALS, LIKELY, Hit, long_words
 
@@ -41,8 +41,7 @@ def _find_in_window(text: bytes) -> list[Hit]:
     for rank, (name, literals) in enumerate(DETECTORS.items()):
         signs = map(lower.__contains__, literals) if literals else long_words(text)
         if any(signs):
-            __import__(module := f"{__package__}.{name}")
-            ranked += ((rank, hit) for hit in sys.modules[module].find(text))
+            ranked += ((rank, hit) for hit in import_module(f"{__package__}.{name}").find(text))
     return _merged(ranked)
 
 

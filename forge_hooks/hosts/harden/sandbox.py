@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from forge_hooks.core import wires
+from forge_hooks.core.documents import check_version
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.process import Child
 from forge_hooks.hosts.harden import ignores
@@ -123,9 +124,9 @@ def _subtract(settings: Settings, added: Settings) -> None:
 
 def _receipt(plan: Plan) -> Settings:
     receipt = json_settings.read(plan, RECEIPT) or {"version": VERSION, "added": {}}
-    added = receipt.get("added")
-    if receipt.get("version") != VERSION or not isinstance(added, dict) or wrong_types(added):
-        raise BadInput(f"{RECEIPT} is damaged, or is from a newer forge-hooks")
+    check_version(receipt.get("version"), VERSION, RECEIPT)
+    if not isinstance(added := receipt.get("added"), dict) or wrong_types(added):
+        raise BadInput(f"{RECEIPT} is damaged")
     return added
 
 

@@ -20,7 +20,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from forge_hooks.core.errors import cause_of
 from forge_hooks.core.git import foreign_environment
-from forge_hooks.core.process import own_command
+from forge_hooks.core.invocation import own_command
 
 MOST_ITEMS = 50
 RUNNING: set[Process] = set()
