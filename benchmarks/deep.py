@@ -18,8 +18,8 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
+from forge_hooks.core.invocation import own_command
 from forge_hooks.core.paths import CODE, TEST, kind_of
-from forge_hooks.core.process import own_command
 from forge_hooks.core.suites import ASIDE
 from forge_hooks.verify import source
 
