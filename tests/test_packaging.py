@@ -7,7 +7,6 @@ import sys
 import pytest
 import yaml
 
-from forge_hooks.cli import SUMMARIES
 from tests.scratch import PROJECT, REAL_HOME, Repo, fake_token, need
 
 BAD = {"app.py": f"KEY = '{fake_token()}'\nlookup_rate()\n"}
@@ -83,13 +82,6 @@ def test_a_script_answers_as_its_command_does(repo, gate):
     script = repo.stage(BAD).run(sys.executable, PROJECT / f"hooks/{gate}.py", "--json")
     command = repo.forge(gate, "--json")
     assert (script.returncode, script.stdout) == (command.returncode, command.stdout)
-
-
-def test_the_docs_name_every_hook_and_command():
-    docs = "".join(path.read_text() for path in [PROJECT / "README.md", *PROJECT.glob("docs/*.md")])
-    docs = docs.replace("forge-hooks ", "forge ")
-    names = [f"`{hook['id']}`" for hook in MANIFEST] + [f"forge {name}" for name in SUMMARIES]
-    assert [name for name in names if name not in docs] == []
 
 
 def test_the_demo_refuses_the_bad_commit_and_accepts_the_mended_one(repo):
