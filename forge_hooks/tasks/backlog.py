@@ -49,7 +49,9 @@ def queue(board: Board, edit: Edit, numbering: Numbering, text: str) -> Plan:
         plan = Plan(markdown.with_marker(plan.text, "tdd", "on"))
     plan.require_sound("the plan")
     edit.write(f"{BACKLOG}/{plan.slug}.md", plan.text.rstrip() + "\n")
-    if followup := plan.markers.get("followup-id"):
+    followup = plan.markers.get("followup-id")
+    # A plan that had a number is queued anew, and has taken up its follow-up before.
+    if followup and (not draft.number or followup in followups.still_open(board)):
         followups.close(board, edit, followup, plan.number)
     return plan
 

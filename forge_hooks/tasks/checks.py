@@ -30,6 +30,7 @@ COMPARISONS = {
     "": operator.eq,
 }
 TIMING = r"(?<![\w.])[\d.]++ ?m?s\b"
+NUMBER = r"-?\d{1,18}(?:\.\d+)?"
 SUCCESS = r"(?:all |must |should |is )?(?:pass(?:es)?|succeeds?|green|ok)|"
 Judge = Callable[[int, str], bool]
 
@@ -77,7 +78,7 @@ def _judge(expected: str) -> Judge | None:
         return lambda code, _: code == 0
     if status := re.fullmatch(r"exits?(?: with| status| code)* (\d{1,18})", words):
         return lambda code, _: code == int(status[1])
-    if number := re.fullmatch(rf"({'|'.join(COMPARISONS)})\s*(\d{{1,18}})", words):
-        holds, wanted = COMPARISONS[number[1]], int(number[2])
-        return lambda _, output: output.isdecimal() and holds(float(output), wanted)
+    if number := re.fullmatch(rf"({'|'.join(COMPARISONS)})\s*({NUMBER})", words):
+        holds, wanted = COMPARISONS[number[1]], float(number[2])
+        return lambda _, output: bool(re.fullmatch(NUMBER, output)) and holds(float(output), wanted)
     return None

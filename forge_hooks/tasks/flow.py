@@ -11,7 +11,7 @@ from forge_hooks.core.verdict import NOT_CONFIGURED
 from forge_hooks.tasks import slot, steps
 from forge_hooks.tasks.account import Stopped, Unverified, command
 from forge_hooks.tasks.drive import Drive
-from forge_hooks.tasks.lessons.retro import Lesson
+from forge_hooks.tasks.lessons.retro import Lesson, keep_for_seal, signals
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.record import Record
 from forge_hooks.tasks.store.task import FAILED, VERIFIED, YES, Task
@@ -24,18 +24,20 @@ def run(board: Board, name: str | None, *, every: bool = False) -> None:
     if every and active and active.stage == VERIFIED:
         _after_verification(board, active, Lesson(), every=True)
         return
-    task = board.find(name) if name else _next_to_run(board)
-    if not task:
-        fix = f"plan one with {command('ask')}"
-        raise Stopped("empty", "no task is waiting to run", fix, NOT_CONFIGURED)
-    slot.start(board, task, RUN_ALL if every else "")
+    slot.start(board, board.find(name) if name else _next_to_run(board), RUN_ALL if every else "")
 
 
-def _next_to_run(board: Board) -> Task | None:
+def _next_to_run(board: Board) -> Task:
     if active := board.active():
         return active
-    waiting = board.backlog() or [task for task in board.parked() if task.stage == FAILED]
-    return waiting[0] if waiting else None
+    if waiting := board.backlog() or [task for task in board.parked() if task.stage == FAILED]:
+        return waiting[0]
+    raise _nothing_waits()
+
+
+def _nothing_waits() -> Stopped:
+    fix = f"plan one with {command('ask')}"
+    return Stopped("empty", "no task is waiting to run", fix, NOT_CONFIGURED)
 
 
 def verify(
@@ -52,8 +54,9 @@ def verify(
     try:
         task = verification.record_outcome(board, task, outcome, reason, notes)
     except Unverified as failure:
+        task = keep_for_seal(board, task.again(), lesson)
         if drive:
-            unattended.after_failure(drive, task.again(), failure)
+            unattended.after_failure(drive, task, failure)
         _summarise(board, task.again())
         raise
     if drive:
@@ -65,15 +68,14 @@ def verify(
 
 def _after_verification(board: Board, task: Task, lesson: Lesson, *, every: bool) -> None:
     from forge_hooks.tasks import seal
-    from forge_hooks.tasks.lessons import retro
 
     if board.config["simple"]:
         task = seal.seal(board, task, lesson, SIMPLE)
     else:
-        task = retro.keep_for_seal(board, task, lesson)
+        task = keep_for_seal(board, task, lesson)
         if every:
             task = slot.park(board, task)
-        elif diverged := list(retro.signals(task)):
+        elif diverged := list(signals(task)):
             told = f"It did not go as planned; {command('ask')} can plan what remains."
             board.account.tell("diverged", told, quote="\n".join(diverged))
     _summarise(board, task)
@@ -99,6 +101,8 @@ def seal_parked(board: Board, lesson: Lesson) -> None:
 
 def one_step(board: Board) -> None:
     step = steps.next_step(board)
+    if step.action == steps.ASK:
+        raise _nothing_waits()
     if not step.task:
         return
     if step.action == steps.START:

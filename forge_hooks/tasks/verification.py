@@ -109,8 +109,9 @@ def _run_tests(board: Board) -> checks.Result | None:
     details: dict[str, Any] = verdict.details
     output = "\n".join(suite["output"] for suite in details["tests"]["suites"])
     if verdict.status != PASS:
-        causes = [finding.message for finding in verdict.errors] or verdict.incomplete
-        return checks.Result(verdict.status, clip(mask("; ".join(causes)), 400), output)
+        errors = [": ".join(filter(None, (f.path, f.message))) for f in verdict.errors]
+        causes = "; ".join(errors or verdict.incomplete)
+        return checks.Result(verdict.status, clip(mask(causes), 400), output)
     counts = details["tests"]["counts"]
     tests = plural(counts["passed"], "test") if counts else "the tests"
     return checks.Result(PASS, f"{tests} passed, evidence {details['evidence']['id']}")

@@ -107,3 +107,47 @@ def test_a_branch_is_folded_in_with_new_numbers(tasks):
     assert (awaiting(tasks), status["counts"]["follow-ups"]) == (0, 1)
     assert [word in tasks.read("CONTEXT.md") for word in ("kept", "other is slow")] == [True, True]
     assert not (tasks.top / "branch").exists()
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_what_was_said_at_a_failed_verification_reaches_the_seal_once(tasks, restart):
+    said = ["--retro", "prices are in cents", "--followup", "use Decimal"]
+    tasks.start("a").code("bad")
+    assert tasks("verify", *said).code == tasks("verify", *said).code == 1
+    if restart:
+        tasks.ok("run")
+    tasks.code().ok("verify")
+    tasks.ok("done")
+    assert tasks.read("retro/*-a.md").count("prices are in cents") == 1
+    assert tasks.read("followups.md").count("use Decimal") == 1
+
+
+@pytest.mark.parametrize("text", ["#42 is open", "-1 is returned", "*args is slow", "plain"])
+def test_a_lesson_or_a_follow_up_keeps_its_first_character(tasks, text):
+    tasks.start("a").code().ok("verify", f"--retro={text}", f"--followup={text}")
+    tasks.ok("done")
+    tasks.ok("learn", "a", "--to", "context")
+    assert f"\n- {text}\n" in tasks.read("CONTEXT.md")
+    assert tasks.ok("status").told("followups")[0]["quote"].endswith(f" {text}")
+
+
+def test_with_no_retro_waiting_a_promotion_is_refused_and_marking_is_not(tasks):
+    assert tasks.finish("a", "--retro", "a lesson")("learn", "--to", "adr").code == 2
+    tasks.ok("learn", "--to", "none")
+
+
+def test_a_new_branch_says_where_the_queued_tasks_are(tasks):
+    tasks.repo.git("switch", "-c", "empty")
+    assert not tasks.ok("status").told("warning")
+    tasks.queue("a")
+    assert "wait on main" in tasks("run").told("warning")[0]["message"]
+    tasks.ok("ask", "--file", ".forge/backlog/a.md")
+    assert not tasks.ok("run").told("warning")
+
+
+def test_a_dropped_task_that_took_up_a_follow_up_can_be_queued_anew(tasks):
+    tasks.finish("a", "--followup", "more")
+    key = tasks.ok("status").told("followups")[0]["quote"].split()[0]
+    tasks.start("b", "--followup", key).ok("drop")
+    assert tasks("ask", "c", "--followup", key).code == 2
+    tasks.ok("ask", "--file", ".forge/dropped/b/plan.md")

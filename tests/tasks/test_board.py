@@ -161,3 +161,15 @@ def test_two_processes_never_share_a_number(tasks):
     script = "for n in 1 2 3 4; do forge task ask same & done; wait"
     tasks.repo.run("sh", "-c", script)
     assert sorted(task["task"] for task in tasks.ok("status")["tasks"]) == [1, 2, 3, 4]
+
+
+def test_a_title_that_is_a_number_names_no_other_task(tasks):
+    for title in ("2", "b"):
+        tasks.ok("ask", title)
+    tasks.ok("drop", "2")
+    assert tasks.stages() == {"task-2": "queued", "b": "dropped"}
+
+
+def test_next_with_nothing_to_do_is_not_a_step_taken(tasks):
+    assert tasks("next").code == 4
+    tasks.queue("a").ok("next")

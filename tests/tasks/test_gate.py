@@ -164,3 +164,26 @@ def test_no_secret_is_stored_or_shown(tasks):
     _, output, _ = tasks.start("a", "--check", "cat ../key; false").text("verify")
     assert "[secret]" in output
     assert token not in output + str(tasks.files())
+
+
+@pytest.mark.parametrize(
+    ("check", "code"),
+    [
+        ("`echo 0.35` < 1", 0),
+        ("`echo 0.35` < 0.25", 1),
+        ("`echo -1` → -1", 0),
+        ("`echo 3`\n      → 0", 1),
+        ("`echo 0; false`\n  → 0", 0),
+        ("`true`\n  - a remark", 0),
+    ],
+)
+def test_an_expectation_may_be_a_fraction_or_stand_on_the_next_line(tasks, check, code):
+    tasks.queue("a").repo.write({"p.md": f"# b\n- [ ] C1. {check}\n- [ ] S1. do it\n"})
+    tasks.ok("ask", "--file", "p.md")
+    tasks.ok("run", "b")
+    assert tasks("verify").code == code
+
+
+def test_a_failure_of_a_static_gate_names_its_file(tasks):
+    tasks.start("a").repo.write({"tax.py": "gone()\n"})
+    assert "tax.py: gone is not defined" in tasks.text("verify")[1]

@@ -58,6 +58,7 @@ def test_the_same_failure_twice_is_no_progress_and_resolving_keeps_the_count(tas
     assert "repaired-by: fg-loop" in tasks.read("plan.md")
     assert_wall(tasks, tasks("verify", agent=True), "no-progress")
     assert_wall(tasks, tasks("loop", "--resolve", "new idea", agent=True), "cap-exhausted")
+    assert "a person runs" in (told := tasks.text("loop")[1]) and "--cap N" in told
     assert tasks("loop", "--resolve", "more", "--cap", 9, agent=True).code == 2
     assert tasks.ok("loop", "--resolve", "more", "--cap", 9).told("started")
     assert "replan-round: 3" in tasks.read("loop.md")

@@ -59,9 +59,7 @@ class Contract:
         self.goal = markdown.title(text).removeprefix("LOOP").lstrip(" —-")
         self.fields: dict[str, object] = {}
         self._read = markdown.fields(self._head)
-        # An item goes on over the indented lines below it.
-        unwrapped = re.sub(r"\n[ \t]++(?![-*\s])", " ", self._body(CHECKS))
-        self.checks = dict(plan.numbered(unwrapped, "C"))
+        self.checks = dict(plan.checks_in(self._body(CHECKS)))
         lines = dict(plan.numbered(self._body(PROGRESS), "C"))
         self.progress = {name: Progress.parse(lines.get(name, "")) for name in self.checks}
         self.scope = markdown.entries(self._body(SCOPE))

@@ -27,6 +27,12 @@ WALLS = (
     "fork",
     "safety",
 )
+# The walls that an agent cannot take down, and what else it takes.
+FOR_A_PERSON = {
+    "cap-exhausted": ("--cap", "N"),
+    "budget-exhausted": ("--budget", "TOKENS"),
+    "safety": (),
+}
 
 
 def set_goal(contract: Contract, members: Sequence[str], limits: Mapping[str, int]) -> None:
@@ -66,8 +72,11 @@ def abandon(contract: Contract) -> None:
 
 def require_no_wall(contract: Contract) -> None:
     if contract.wall:
-        fix = f"once that is settled, run {command('loop', '--resolve', 'HOW')}"
-        raise Stopped(markdown.first_word(contract.wall), f"halted at {contract.wall}", fix)
+        name = markdown.first_word(contract.wall)
+        options = FOR_A_PERSON.get(name)
+        resolve = command("loop", "--resolve", "HOW", *options or ())
+        fix = f"once that is settled, {'run' if options is None else 'a person runs'} {resolve}"
+        raise Stopped(name, f"halted at {contract.wall}", fix)
 
 
 def save_wall(contract: Contract, wall: str) -> None:
@@ -125,6 +134,8 @@ def repair(contract: Contract, task: Task, *, lenient: bool) -> Task:
     with contract.board.editing() as edit:
         edit.write(task.file(PLAN), markdown.with_marker(task.plan.text, "repaired-by", GOAL))
         contract.save(edit)
+    told = f"Round {contract.round} of {contract.cap}: {task.slug} is run again."
+    contract.board.account.tell("repairing", told)
     return task.again()
 
 

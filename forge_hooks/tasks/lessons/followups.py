@@ -6,9 +6,11 @@ A branch sees those of the top level too, and closes one by keeping its own copy
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 
 from forge_hooks.core.errors import BadInput
+from forge_hooks.core.markdown import heading
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.files import Edit
 from forge_hooks.tasks.store.task import Task, today
@@ -20,21 +22,23 @@ OPEN, UNTAKEN = "status: open", "taken: -"
 
 def parse(text: str) -> dict[str, str]:
     """Each entry by its id: the marker, and the text up to the next marker or heading."""
-    parts = [part.partition("\n#")[0].strip() for part in text.split(OPENING)[1:]]
+    parts = [re.split(r"\n#+\s", part)[0].strip() for part in text.split(OPENING)[1:]]
     return {part.partition(" ")[0]: OPENING + part for part in parts}
 
 
 def still_open(board: Board) -> dict[str, str]:
     """The text of each, by its id."""
-    entries = _visible(board).items()
-    return {key: " ".join(e.partition(CLOSING)[2].split()) for key, e in entries if _is_open(e)}
+    return {key: _text(entry) for key, entry in _visible(board).items() if _is_open(entry)}
 
 
 def add(edit: Edit, task: Task, texts: Sequence[str]) -> None:
+    """One that is open already is not added again, since a command is often retried."""
     origin = f"source: {task.safe_slug} | task: {task.plan.number or '-'} | date: {today()}"
-    for text in texts:
-        key = f"fu-{os.urandom(6).hex()}"
-        collect(edit, f"{OPENING}{key} | {origin} | {OPEN} | {UNTAKEN} {CLOSING}\n{text}")
+    known = {_text(entry) for entry in parse(edit.read(FILE)).values() if _is_open(entry)}
+    for text in dict.fromkeys(heading(text)[1] or text for text in texts):  # a heading would end it
+        if text not in known:
+            key = f"fu-{os.urandom(6).hex()}"
+            collect(edit, f"{OPENING}{key} | {origin} | {OPEN} | {UNTAKEN} {CLOSING}\n{text}")
 
 
 def collect(edit: Edit, text: str) -> None:
@@ -72,6 +76,10 @@ def _visible(board: Board) -> dict[str, str]:
 
 def _marker(entry: str) -> str:
     return entry.partition(CLOSING)[0]
+
+
+def _text(entry: str) -> str:
+    return " ".join(entry.partition(CLOSING)[2].split())
 
 
 def _is_open(entry: str) -> bool:

@@ -69,7 +69,7 @@ def promote(board: Board, chosen: list[Candidate], target: str, wording: Sequenc
     if wording:
         subjects = [Candidate(first.slug, first.title, list(wording)) for first in chosen[:1]]
     subjects = [subject for subject in subjects if subject.lessons and target != NOWHERE]
-    if wording and not chosen:
+    if not chosen and (wording or target != NOWHERE):
         raise BadInput("no retro awaits promotion; name the task that taught this")
     if any(not (each.name or wording) for each in chosen):
         raise BadInput('a task whose retro was skipped needs its lesson: --text "LESSON"')
@@ -81,8 +81,8 @@ def promote(board: Board, chosen: list[Candidate], target: str, wording: Sequenc
                 edit.write(f"{retro.FOLDER}/{each.name}", marked)
             if each.slug in places and (sealed := board.sealed_as(each.slug)):
                 _note_documents(edit, sealed[-1], places[each.slug])
-    where = ", ".join(dict.fromkeys(places.values())) or "nowhere"
-    told = f"Promoted {plural(len(chosen), 'retro')} to {where}."
+    count, where = plural(len(chosen), "retro"), ", ".join(dict.fromkeys(places.values()))
+    told = f"Promoted {count} to {where}." if where else f"Marked {count} as seen."
     board.account.tell("promoted", told, slugs=[each.slug for each in chosen], to=target)
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 FOLDER, AUTO, PROMOTED = "retro", "auto-retro", "promoted"
 DIVERGED, LESSONS, FINDINGS = "⚠", "Lessons", "Accepted findings"
+KEPT = "lesson: "  # how a note in the history begins
 
 
 class Lesson:
@@ -33,7 +34,9 @@ def decide(record: Record, edit: Edit, lesson: Lesson, lane: str) -> str:
     """Write a retro if one is called for, and return the value of the `retro` field."""
     board, task = record.board, record.task
     found, said = list(signals(task)), task.status.get("retro", "")
-    texts = [*markdown.entries(markdown.section(task.read(RUN), LESSONS)), *lesson.texts]
+    typed = markdown.entries(markdown.section(task.read(RUN), LESSONS))
+    kept = [note.removeprefix(KEPT) for note in task.history if note.startswith(KEPT)]
+    texts = list(dict.fromkeys([*typed, *kept, *lesson.texts]))
     if lesson.skip and found:
         fix = f"say what it taught: {command('done', '--retro', 'LESSON')}"
         raise Stopped("retro-needed", f"the retro cannot be skipped: {found[0]}", fix)
@@ -62,12 +65,12 @@ def _written_for(record: Record) -> str:
 
 
 def keep_for_seal(board: Board, task: Task, lesson: Lesson) -> Task:
-    """What was said at a verification that did not seal waits in the run's notes."""
+    """What was said at a verification that did not seal. The history outlasts another run."""
     if lesson.texts or lesson.followups:
         with board.editing() as edit:
             followups.add(edit, task, lesson.followups)
-            if lesson.texts:
-                edit.append(task.file(RUN), f"## {LESSONS}\n{markdown.bullets(lesson.texts)}")
+            for text in lesson.texts:
+                task.note(edit, KEPT + text)
     return task.again()
 
 

@@ -63,6 +63,9 @@ class Board:
             setting = forge_command("config", "defaultBranch", branch)
             told = f"there is no branch {default}; if {branch} is your default, run `{setting}`"
             self.account.tell("warning", told)
+        elif not folder.names() and (self.top.has(PLAN) or self.top.names(BACKLOG)):
+            told = f"each branch has its own tasks; those in {state.FOLDER}/ wait on {default}"
+            self.account.tell("warning", told)
         return folder
 
     @property

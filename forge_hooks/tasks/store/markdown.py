@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from forge_hooks.core.markdown import heading, lines
 
 MOST_DIGITS = 18
+BULLETS = ("- ", "* ", "+ ")
 
 
 class Section:
@@ -116,8 +117,9 @@ def bullets(items: Iterable[str]) -> str:
 
 def entries(body: str) -> list[str]:
     """The lines of a section without their bullets. A bare "none" is no entry."""
-    items = (line.strip().lstrip("-*+ ") for line in body.split("\n"))
-    return [item for item in items if item.lower().strip("().") not in ("", "none", "n/a")]
+    bare = (line.strip() for line in body.split("\n"))
+    items = (line[2:].lstrip() if line[:2] in BULLETS else line for line in bare)
+    return [item for item in items if item.lower().strip("().-*+_") not in ("", "none", "n/a")]
 
 
 def _field(line: str) -> tuple[str, str]:

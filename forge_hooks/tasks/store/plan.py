@@ -44,7 +44,7 @@ class Plan:
     @property
     def checks(self) -> list[str]:
         """The checks that begin with a command. The rest are for a reader to judge."""
-        return [text for _, text in numbered(self.text, "C") if text.startswith("`")]
+        return [text for _, text in checks_in(self.text) if text.startswith("`")]
 
     def faults(self) -> Iterator[str]:
         if not self.slug:
@@ -93,6 +93,12 @@ def numbered(text: str, letter: str, opening: str = ITEM) -> list[tuple[str, str
     return [(match[1].upper(), match[2].strip()) for match in found]
 
 
+def checks_in(text: str) -> list[tuple[str, str]]:
+    """An item goes on over the indented lines below it, as when an editor has wrapped it."""
+    unfenced = "\n".join(markdown.prose(text))
+    return numbered(re.sub(r"\n[ \t]++(?![-*+]\s|\s)", " ", unfenced), "C")
+
+
 def items(letter: str, texts: Sequence[str]) -> str:
     return markdown.bullets(f"[ ] {letter}{n}. {text}" for n, text in enumerate(texts, 1))
 
@@ -124,4 +130,5 @@ def is_slug(name: str) -> bool:
 
 def slugify(title: str) -> str:
     words = re.findall(r"[^\W_]+", title.lower())
-    return "-".join(words).encode()[:LONGEST_SLUG].decode(errors="ignore").strip("-") or "task"
+    slug = "-".join(words).encode()[:LONGEST_SLUG].decode(errors="ignore").strip("-")
+    return f"task-{slug}" if slug.isdecimal() else slug or "task"  # a number names another task
