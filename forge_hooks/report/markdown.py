@@ -18,14 +18,15 @@ from forge_hooks.report.pages import (
     Remark,
     Status,
     Table,
+    code,
+    pieces,
+    ticks,
 )
 
 LIMIT = 60_000  # a comment on GitHub holds 65,536 characters
 LEFT_OUT = "_Some parts were left out for length. The HTML page has them._"
-# Code between backticks, and words that a host would turn into a link, a mention or an emoji.
-AS_CODE = re.compile(
-    r"`([^`]+)`|((?<![^\s`])[^\s`]*(?:[@#]|://|www\.|:\w+:)[^\s`]*)", re.IGNORECASE
-)
+# Words that a host would turn into a link, a mention or an emoji.
+AS_CODE = re.compile(r"(?i)((?<![^\s`])[^\s`]*(?:[@#]|://|www\.|:\w+:|\bgh-\d)[^\s`]*)")
 
 
 def render(page: Page) -> str:
@@ -100,8 +101,8 @@ def _line(line: Line) -> str:
     notes = [f"{note.label}: {note.text}" for note in line.notes]
     if line.covered is False:
         notes.insert(0, "No test runs this line")
-    code = f"{'+' if line.added else ' '}{line.number:5} {line.text}"
-    return "\n".join(map(printable, [code, *(f"!      ^ {note}" for note in notes)]))
+    shown = f"{'+' if line.added else ' '}{line.number:5} {line.text}"
+    return "\n".join(map(printable, [shown, *(f"!      ^ {note}" for note in notes)]))
 
 
 def _folded(summary: str, content: str, *, is_open: bool = False) -> str:
@@ -110,26 +111,21 @@ def _folded(summary: str, content: str, *, is_open: bool = False) -> str:
 
 
 def _text(text: str) -> str:
-    pieces = AS_CODE.split(printable(text).strip())
-    plain = [re.sub(r"[\\`*_\[\]<>&~$]", r"\\\g<0>", piece) for piece in pieces[::3]]
+    parts: list[str] = []
+    for number, piece in enumerate(pieces(printable(text).strip())):
+        parts += [piece] if number % 2 else AS_CODE.split(piece)
+    plain = [re.sub(r"[\\`*_\[\]<>&~$]", r"\\\g<0>", piece) for piece in parts[::2]]
     plain[0] = re.sub(r"^(\d*)([-+=.)])(?!\d)", r"\1\\\2", plain[0])  # or it would start a list
-    code = [_code(quoted or word) for quoted, word in zip(pieces[1::3], pieces[2::3], strict=True)]
     # Two spans with nothing between them would run their backticks together.
     return plain[0] + "".join(
-        span + (after or " ") for span, after in zip(code, plain[1:], strict=True)
+        code(span) + (after or " ") for span, after in zip(parts[1::2], plain[1:], strict=True)
     ).rstrip(" ")
 
 
 def _code(text: str) -> str:
-    ticks, pad = _ticks(text, 1), " " if "`" in text else ""
-    return text and f"{ticks}{pad}{printable(text)}{pad}{ticks}"
+    return code(printable(text))
 
 
 def _fenced(language: str, content: str) -> str:
-    ticks = _ticks(content, 3)
-    return f"{ticks}{language}\n{content}\n{ticks}"
-
-
-def _ticks(text: str, fewest: int) -> str:
-    """More backticks than any run of them in the text."""
-    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = ticks(content, 3)
+    return f"{fence}{language}\n{content}\n{fence}"

@@ -5,8 +5,19 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from forge_hooks.report import markdown
-from forge_hooks.report.pages import Code, Line, Listing, Note, Page, Radius, Remark, Status, Table
+from forge_hooks.report import html, markdown
+from forge_hooks.report.pages import (
+    Code,
+    Line,
+    Listing,
+    Note,
+    Page,
+    Radius,
+    Remark,
+    Status,
+    Table,
+    code,
+)
 from forge_hooks.ui.visual.browser import launch
 from tests.scratch import fake_token, need
 
@@ -136,6 +147,14 @@ PIECES = [*"`|\\*_[]()<>#@!-+=~ \na", "```", "1.", "<b>", "https://a.invalid", "
 @example("1. # -")
 def test_text_never_becomes_markdown(text):
     assert shape(text) == shape("plain")
+
+
+@pytest.mark.parametrize("text", ["plain", "Rename `a` to `b", "`${x}`", "``"])
+def test_quoted_text_keeps_its_own_backticks(text):
+    page = page_of(f"the commit {code(text)} and GH-12")
+    assert f"<code>{text}</code>" in html.render(page)
+    shown = MarkdownIt().render(markdown.render(page))
+    assert f"<code>{text}</code> and <code>GH-12</code>" in shown
 
 
 def test_a_second_report_in_one_summary_is_still_markdown():

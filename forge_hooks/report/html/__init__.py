@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from importlib.resources import files
 
 from forge_hooks import __version__
@@ -23,6 +22,7 @@ from forge_hooks.report.pages import (
     Section,
     Status,
     Table,
+    pieces,
 )
 
 # Should escaping ever fail, the browser would still run and fetch nothing.
@@ -142,6 +142,4 @@ def _note(note: Note) -> Markup:
 
 
 def _prose(text: str) -> list[str]:
-    """Our messages put code between backticks."""
-    parts = re.split(r"`([^`]+)`", text)
-    return [tag("code", part) if number % 2 else part for number, part in enumerate(parts)]
+    return [tag("code", part) if number % 2 else part for number, part in enumerate(pieces(text))]

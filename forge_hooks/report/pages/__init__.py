@@ -6,6 +6,7 @@ here is plain text, which the renderer escapes.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -158,6 +159,25 @@ class Page:
         """A section with nothing to say is left out."""
         if blocks:
             self.sections.append(Section(title, blocks))
+
+
+def code(text: str) -> str:
+    """Text as code within a sentence, whatever backticks it holds itself."""
+    fence, pad = ticks(text, 1), " " if "`" in text else ""
+    return text and f"{fence}{pad}{text}{pad}{fence}"
+
+
+def ticks(text: str, fewest: int) -> str:
+    """More backticks than any run of them in the text."""
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def pieces(sentence: str) -> list[str]:
+    """Its words and its code in turn, with words at both ends."""
+    parts = re.split(r"(?<!`)(`++)(.+?)(?<!`)\1(?!`)", sentence)
+    parts[2::3] = [part.strip() if "`" in part else part for part in parts[2::3]]
+    del parts[1::3]
+    return parts
 
 
 def place(item: Mapping[str, Any]) -> Code:

@@ -18,6 +18,7 @@ from forge_hooks.report.pages import (
     Remark,
     Status,
     Table,
+    code,
     left_out,
     moment,
     place,
@@ -73,7 +74,7 @@ def _catches(report: Report) -> list[Block]:
         [_words(kind), *(_rate(found[key]) for key in columns.values()), _by_gate(found)]
         for kind, found in kinds.items()
     ]
-    suites = [f"The tests: `{s['command']}` ({s['seconds']:g} s)." for s in report["tests"]]
+    suites = [f"The tests: {code(s['command'])} ({s['seconds']:g} s)." for s in report["tests"]]
     return [Table(["Fault", *columns, "By gate"], rows), LIMITS, *suites]
 
 
@@ -96,7 +97,7 @@ def _history(history: Report) -> list[Block]:
         blocks.append("Each refusal is a false block, or a fault that was let in at the time.")
     for past in history["refused"]:
         severity = Status(ERROR if past["refused_for"] == "anyone" else WARNING)
-        commit = f"{past['commit'][:10]} `{clip(past['subject'], 80)}`"
+        commit = f"{past['commit'][:10]} {code(clip(past['subject'], 80))}"
         blocks.append(f"{commit} is refused for {past['refused_for']}:")
         blocks += [
             Remark(severity, place(found), found["message"], f"{found['gate']}/{found['rule']}")

@@ -25,6 +25,7 @@ from forge_hooks.report.pages import (
     Remark,
     Status,
     Table,
+    code,
     left_out,
     moment,
     place,
@@ -54,7 +55,7 @@ def page(report: Report) -> Page:
 def _subtitle(report: Report) -> str:
     parts = [report["change"], plural(len(report["files"]), "file")]
     if report["commit"]:
-        parts.append(f"`{report['branch'] or 'HEAD'}` at `{report['commit'][:10]}`")
+        parts.append(f"{code(report['branch'] or 'HEAD')} at `{report['commit'][:10]}`")
     return ", ".join([*parts, moment(report["when"])])
 
 
@@ -166,7 +167,7 @@ def _notes(findings: list[Report], survivors: list[Report]) -> dict[int, list[No
         note = Note(severity.capitalize(), found["message"], severity.tone)
         notes.setdefault(found["line"], []).append(note)
     for mutant in survivors:
-        text = f"no test failed when `{mutant['before']}` became `{mutant['after']}`"
+        text = f"no test failed when {code(mutant['before'])} became {code(mutant['after'])}"
         notes.setdefault(mutant["line"], []).append(Note("Mutant", text, UNSURE))
     return notes
 
