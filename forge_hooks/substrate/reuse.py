@@ -60,7 +60,10 @@ def _matching(task: Task) -> Iterator[tuple[Symbol, str]]:
     meanings = [stems(name) - WEAK for name in names]
     described = set() if unit is None else stems(" ".join(task.prompt.words)) - WEAK
     candidates = _candidates(task, described.union(*meanings))
-    scores = {s: _likeness(s, meanings, described) for s in candidates if s not in task.symbols}
+    # What it names is known to it. But in "a helper to flash a message", `flash` is only a verb.
+    words = {s for n in task.named if n.mention.plain for s in n.symbols if s.kind == FUNCTION}
+    known = set(task.symbols) - words
+    scores = {s: _likeness(s, meanings, described) for s in candidates if s not in known}
     best = max(scores.values(), default=0)
     for symbol in sorted(scores, key=lambda symbol: -scores[symbol]):
         if scores[symbol] >= max(ENOUGH, best * RUNNER_UP):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from forge_hooks.atlas.history import co_changes
 
 TYPE_CHECKING = False
@@ -27,7 +29,8 @@ def of_files(atlas: Atlas, names: list[str]) -> dict[str, Any]:
     from forge_hooks.atlas.targets import find_targets, from_root
 
     found = []
-    for name in names:
+    for given in names:
+        name = os.path.join(given, "") if os.path.isdir(given) else given  # and not a definition
         files = atlas.files_named(from_root(atlas, name))
         found += files or [symbol.path for symbol in find_targets(atlas, name)]
     paths = list(dict.fromkeys(found))

@@ -119,6 +119,7 @@ def test_reuse_finds_a_function_by_name_or_by_what_it_does(task):
         "write a helper title_format()": ["format_title"],
         "add a function that shortens a title for display": ["format_title"],
         "add a function that counts the words of a title": [],
+        "add a helper to slugify a title": ["slugify"],
         "add a slugify option to page_url": [],
         "add a function like format_title that formats an author": [],
     }
@@ -160,6 +161,12 @@ def test_scope_joins_files_by_imports_and_by_history(task, library):
     assert coupled == {"settings.toml", "library/pages.py", "tests/test_text.py"}
     with pytest.raises(BadInput, match=r"did you mean library/loans\.py"):
         scope.of_files(task(EDIT).atlas, ["library/loan.py"])
+
+
+def test_scope_takes_a_folder_before_a_definition_of_that_name(task, library):
+    library.commit({"library/site.py": "def web():\n    pass\n"})
+    assert scope.of_files(task(EDIT).atlas, ["web"])["clusters"] == [["web/cart.ts"]]
+    assert scope.of_files(task(EDIT).atlas, ["fine_for"])["clusters"] == [["library/fines.py"]]
 
 
 def test_lean_counts_untracked_files(task, library):
