@@ -20,8 +20,10 @@ def run(args: Args) -> int:
     if (name := args.name.lower()) not in TASTES:
         hint = did_you_mean(name, TASTES) or f"; use {', '.join(TASTES)}"
         raise BadInput(f"there is no taste {args.name!r}{hint}")
-    config.store(root, "taste", name)
     path = os.path.abspath(args.brief) if args.brief else os.path.join(root, "DESIGN.md")
+    if os.path.isdir(path):
+        raise BadInput(f"{os.path.relpath(path)} is a folder; give --brief the name of a file")
+    config.store(root, "taste", name)
     written, shown = brief.write(path, TASTES[name]), printable(os.path.relpath(path))
     if args.json:
         print_json({"taste": name, "brief": path, "written": written})

@@ -124,7 +124,8 @@ def spacing_base(sizes: Collection[float]) -> int:
 
 def show(facet: str, value: Any) -> str:
     if facet == "fonts":
-        return str(value).rpartition(",")[0]
+        name, _, kind = str(value).rpartition(", ")
+        return f"{name} ({kind})" if name == "system-ui" and kind != "sans-serif" else name
     if facet == "fontWeights":
         return f"{value:g}"
     if isinstance(value, float):

@@ -90,7 +90,8 @@ def test_a_person_saves_the_reference_and_it_holds_an_agent_at_once(repo):
 
 def test_a_taste_is_listed_picked_and_applied(forge, tmp_path):
     (tmp_path / "a.css").write_text("a { border-radius: 8px }")
-    assert forge("taste", "brutal")[0] == 2
+    assert forge("taste", "brutal")[0] == forge("taste", "playful", "--brief", ".")[0] == 2
+    assert "*" not in forge("taste")[1]
     for taste, status in (("playful", 0), ("brutalist", 1)):
         assert forge("taste", taste)[0] == 0
         assert f"* {taste}" in forge("taste")[1]

@@ -79,3 +79,9 @@ def test_a_saved_reference_reads_back():
 def test_a_damaged_reference_is_named(content):
     with pytest.raises(BadInput, match=r"design\.json"):
         Fingerprint.parse(content)
+
+
+def test_the_system_fonts_of_two_kinds_are_listed_apart():
+    css = "a { font-family: system-ui } b { font-family: monospace } i { font-family: Lora, serif }"
+    listing = "\n".join(fingerprint({"a.css": css}).listing())
+    assert "lora, system-ui (monospace), system-ui\n" in listing
