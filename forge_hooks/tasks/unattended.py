@@ -45,7 +45,8 @@ def halt(board: Board, wall: str, reason: str) -> None:
         board.account.tell("halted", "No drive is on.")
         return
     end_any(board)
-    board.account.tell("halted", f"Halted: {wall} ({reason}).", wall=wall)
+    told = f"Halted: {wall} ({reason}). The next step waits for the user's word."
+    board.account.tell("halted", told, wall=wall)
 
 
 @contextmanager

@@ -134,3 +134,10 @@ def test_a_contract_from_the_original_tool_goes_on_and_keeps_its_notes(tasks):
     kept = ("replan-round: 2", "regressed: \u00d71", "tried: fix-c1, make-c1-pass", "C2: waiting")
     assert [part for part in (*kept, "reflection:", "retro: auto") if part not in text] == []
     assert "app.sh only" in tasks.read("plan.md")
+
+
+def test_the_wait_for_an_external_check_begins_when_the_repairs_are_done(tasks):
+    tasks.ok("loop", "g", "--check", "test -f one", "--external", "test -f ci")
+    tasks.repo.write({"one": ""})
+    assert tasks("verify").rule == "waiting"
+    assert_wall(tasks, tasks("loop"), "stalled-waiting")

@@ -121,6 +121,8 @@ def is_met(contract: Contract, *, lenient: bool) -> bool:
     if not failing:
         message, fix = f"waiting for {', '.join(open_checks)}", f"run {command('loop')} later"
         raise Stopped(WAITING, message, fix, INCOMPLETE)
+    for name in states.keys() - failing:  # the wait for an external check has not begun
+        contract.progress[name].times = 0
     _plan_repairs(contract, failing)
     return False
 
