@@ -271,3 +271,10 @@ def test_any_branches_merge_in_any_order_to_the_same_ledger(tmp_path_factory, ba
         outcomes.append([claim.as_json() for claim in audit.claims(root)])
     assert outcomes[0] == outcomes[1]
     assert not list(repo.path.rglob(".gitattributes"))
+
+
+def test_text_without_spaces_is_found_by_its_words(shop):
+    writing.add(str(shop.path), "lesson", claim := "发票的价格以分为单位")
+    assert texts(shop, "修改发票价格") == [claim]
+    assert texts(shop, "修改登录页面") == []
+    assert len(shop.json("ledger", "query", "价格")["claims"]) == 1

@@ -12,6 +12,7 @@ import sqlite3
 import time
 from collections import Counter
 from contextlib import closing, suppress
+from itertools import pairwise
 
 from forge_hooks.core import state
 from forge_hooks.core.errors import BadInput
@@ -22,7 +23,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-STORE = f"{state.LOCAL}/ledger-2.db"
+STORE = f"{state.LOCAL}/ledger-3.db"
 SCHEMA = """
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS shards (name TEXT PRIMARY KEY, stamp INTEGER);
@@ -34,6 +35,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS texts
 MOST_WORDS = 24
 MOST_MATCHES = 100  # of each kind
 PATH_WEIGHT = 8.0  # as much as a word that one claim in 3,000 holds
+UNSPACED = r"[\u3041-\u30ff\u4e00-\u9fff]{2,}"  # Chinese and Japanese
 SETTLED = 2 * 10**9  # nanoseconds; a folder can change twice within one tick of its clock
 
 
@@ -68,7 +70,9 @@ def search(root: str, words: Iterable[str], paths: Iterable[str]) -> list[Match]
 
 
 def split(text: str) -> list[str]:
-    """The lower-case words in prose and in identifiers."""
+    """The lower-case words in prose and in identifiers. Without spaces, each pair is a word."""
+    if not text.isascii():
+        text = re.sub(UNSPACED, lambda run: f" {' '.join(map(''.join, pairwise(run[0])))} ", text)
     return re.findall(r"[^\W_]{2,}", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", text).lower())
 
 
