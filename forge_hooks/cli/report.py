@@ -11,16 +11,20 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput, cause_of
 from forge_hooks.core.git import Repository
 from forge_hooks.core.invocation import forge_command
+from forge_hooks.core.paths import suffix
 from forge_hooks.core.text import printable
 from forge_hooks.report import html, markdown
 from forge_hooks.report.pages import calibration, change
 
 RENDERERS = {"html": html.render, "markdown": markdown.render}
+OTHER_FORMATS = {".md": "markdown", ".json": "json"}
 
 
 def run(args: Args) -> int:
     if args.calibration + args.staged + (args.base is not None) > 1:
         raise BadInput("--calibration, --staged and --base each choose the subject; give one")
+    if args.format == "html" and (other := OTHER_FORMATS.get(suffix(args.output or ""))):
+        raise BadInput(f"{args.output} would hold HTML; add --format {other}")
     repo = Repository.find()
     report = _calibration(repo) if args.calibration else _change(repo, args)
     page = (calibration if args.calibration else change).page

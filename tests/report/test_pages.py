@@ -113,8 +113,9 @@ def test_the_subject_is_the_work_tree_the_index_or_a_range(shop):
     assert (lines(), lines("--staged")) == (["C = 1", "B = 1"], ["B = 1"])
     assert lines("--base", base) == ["A = 1"]
     assert "No test run is on record" in shop.forge("report", "--format", "markdown").stdout
-    for options in (["--staged", "--calibration"], ["--output", "absent/page.html"]):
+    for options in (["--staged", "--calibration"], ["-o", "absent/page.html"], ["-o", "page.md"]):
         assert shop.forge("report", *options).returncode == 2
+    assert shop.forge("report", "-o", "page.md", "--format", "markdown").returncode == 0
 
 
 def page_of(*blocks):
