@@ -6,7 +6,7 @@ import os
 import re
 from dataclasses import dataclass
 
-from forge_hooks.core import mergeable, state, trust
+from forge_hooks.core import state, trust
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
@@ -89,7 +89,7 @@ def relock(repo: Repository) -> Locked:
     if earlier and entries != lock.parse(earlier):
         trust.require_person("change the spec lock")
     with state.lock(repo.root, "spec"):
-        content = mergeable.save(repo.root, LOCK, lock.VERSION, entries)
+        content = lock.save(repo.root, earlier, entries)
     if not change.by_agent:
         trust.approve(repo.root, LOCK, content)
     return Locked(entries, accepted, list(comparison.findings(entries, requirements)))

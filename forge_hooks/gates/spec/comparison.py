@@ -20,7 +20,8 @@ class Comparison:
         self.symbols = Symbols(change.after, change.config.paths)
         self.ties = ties.Ties(change.after)
         relock = f"`{forge_command('spec', 'lock')}`"
-        self.fix = f"undo this, or if it is meant, have a person run {relock}"
+        who = "have a person run" if change.by_agent else "run"
+        self.fix = f"undo this, or if it is meant, {who} {relock}"
 
     def findings(
         self, entries: dict[str, lock.Entry], requirements: dict[str, Requirement]
@@ -75,7 +76,9 @@ class Comparison:
             tied = f"ties {scenario!r} to {name}, which"
             test = self.ties.named(name) or self._successor(requirement, scenario, pins)
             if test is None or not test.collected:
-                yield self._drift("test-gone", key, f"{tied} is gone", *place)
+                finding = self._drift("test-gone", key, f"{tied} is gone", *place)
+                finding.fix = f"mark its successor `spec: {scenario}`, or else {self.fix}"
+                yield finding
             elif ties.is_skipped(pinned, test):
                 yield self._drift(
                     "test-skipped", key, f"{tied} is now skipped", test.path, test.line

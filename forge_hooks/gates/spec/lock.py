@@ -1,4 +1,8 @@
-"""The lock: one entry for each requirement, with its text, its symbols and its tests."""
+"""The lock: one entry for each requirement, with its text, its symbols and its tests.
+
+Where two branches edit neighbouring lines, git keeps both versions of each. So a key ends in a
+revision, as in `pricing: Discounts #2`, the highest counts, and a removal is an empty entry.
+"""
 
 from __future__ import annotations
 
@@ -23,11 +27,17 @@ VERSION = 1
 
 
 def parse(content: bytes | None) -> dict[str, Entry]:
-    entries = mergeable.parse(content, LOCK, VERSION)
-    for key, entry in entries.items():
-        if not _is_whole(entry):
-            raise BadInput(f"{LOCK}: the entry {key!r} is damaged; restore the file from git")
-    return entries
+    return {key: entry for key, (_, entry) in _newest(content).items() if entry}
+
+
+def save(root: str, earlier: bytes | None, entries: dict[str, Entry]) -> bytes:
+    """Write the lock that follows `earlier`, and return its bytes."""
+    known, rows = _newest(earlier), {}
+    for key in known.keys() | entries.keys():
+        revision, was = known.get(key, (0, {}))
+        entry = entries.get(key, {})
+        rows[f"{key} #{revision + (entry != was)}"] = entry
+    return mergeable.save(root, LOCK, VERSION, rows)
 
 
 def entry_for(requirement: Requirement, symbols: Symbols, ties: Ties) -> Entry:
@@ -55,6 +65,18 @@ def places(entry: Entry) -> Iterator[str]:
     yield from entry["symbols"]
     for tests in entry["tests"].values():
         yield from tests
+
+
+def _newest(content: bytes | None) -> dict[str, tuple[int, Entry]]:
+    """Each requirement's highest revision, with its entry."""
+    newest: dict[str, tuple[int, Entry]] = {}
+    for row, entry in mergeable.parse(content, LOCK, VERSION).items():
+        key, _, revision = row.rpartition(" #")
+        if not revision.isdecimal() or (entry and not _is_whole(entry)):
+            raise BadInput(f"{LOCK}: the entry {row!r} is damaged; restore the file from git")
+        if key not in newest or newest[key][0] < int(revision):
+            newest[key] = int(revision), entry
+    return newest
 
 
 def _is_whole(entry: Entry) -> bool:

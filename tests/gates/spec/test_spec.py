@@ -265,3 +265,22 @@ def test_accents_may_be_stored_either_way_and_a_title_may_hold_anything(repo):
     authoring.relock(repo.write(PROJECT | {SPEC: text}).open())
     repo.write({SPEC: text.replace("\u00e9", "e\u0301")})
     assert found(Change.worktree(repo.open())) == "scenario-untested"
+
+
+@pytest.mark.parametrize("ours", ["A2 B1", "B1", "A1 AA1 B1"], ids=["edit", "removal", "addition"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_branches_may_lock_neighbouring_requirements(repo, ours, order):
+    def contract_of(versions):
+        path, text = "openspec/specs/{}/spec.md", "### Requirement: R\nIt SHALL be {}.\n"
+        return {path.format(each[:-1]): text.format(each) for each in versions.split()}
+
+    authoring.relock(repo.write(contract_of("A1 B1")).open())
+    base = repo.commit()
+    for branch, versions in zip("xy", [ours, "A1 B2"][::order], strict=True):
+        repo.git("checkout", "-qb", branch, base)
+        repo.git("rm", "-rq", "openspec")
+        authoring.relock(repo.write(contract_of(versions)).open())
+        repo.commit()
+    repo.git("merge", "x")
+    assert found(Change.worktree(repo.open())) == ""
+    assert found(repo.stage(contract_of("B1")).staged()) == "requirement-changed"
