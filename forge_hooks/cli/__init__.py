@@ -46,7 +46,7 @@ COMMANDS = {
         "predict": "the tests that the current change may break",
     },
     "Before an edit": {
-        "substrate": "every stage below, as one verdict",
+        "substrate": "every pre-action stage, as one verdict",
         "preflight": "what a task names that does not exist",
         "route": "the cheapest model tier for a task",
         "reuse": "code that already does the job",

@@ -60,8 +60,10 @@ def load_object(content: bytes | None, name: str, *, comments: bool = False) -> 
 
 def check_version(found: object, known: int, name: str) -> None:
     """Refuse a stored file that a later release wrote, so that it is never misread or replaced."""
+    if isinstance(found, int) and found > known:
+        raise BadInput(f"{name} has format version {found}; upgrade forge-hooks to read it")
     if found != known:
-        raise BadInput(f"{name} has format version {found!r}; upgrade forge-hooks to read it")
+        raise BadInput(f'{name} must have "version": {known}')
 
 
 def blank_comments(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Markdown's code fences, headings and front matter, read line by line.
+"""Markdown's code fences, headings and front matter, read line by line; and quoting as code.
 
 Hooks load this, so it uses neither a parser library nor regular expressions. It follows CommonMark
 but does not track lists, so a fence may open at any indentation.
@@ -91,6 +91,19 @@ def front_matter(text: str) -> tuple[int, str]:
             if rows[end].rstrip() == "---":
                 return first + 2, "\n".join(rows[first + 1 : end])
     return 0, ""
+
+
+def code_span(text: str) -> str:
+    """Text as code within a sentence, whatever backticks it holds itself."""
+    fence, pad = fence_for(text, "`"), " " if "`" in text else ""
+    return text and f"{fence}{pad}{text}{pad}{fence}"
+
+
+def fence_for(text: str, fence: str = "```") -> str:
+    """More backticks than any run of them in the text."""
+    while fence in text:
+        fence += "`" * len(fence)
+    return fence
 
 
 def _without_bullet(line: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from forge_hooks.core.markdown import code_span, fence_for
 from forge_hooks.core.text import printable
 from forge_hooks.report.pages import (
     Block,
@@ -18,9 +19,7 @@ from forge_hooks.report.pages import (
     Remark,
     Status,
     Table,
-    code,
     pieces,
-    ticks,
 )
 
 LIMIT = 60_000  # a comment on GitHub holds 65,536 characters
@@ -118,14 +117,14 @@ def _text(text: str) -> str:
     plain[0] = re.sub(r"^(\d*)([-+=.)])(?!\d)", r"\1\\\2", plain[0])  # or it would start a list
     # Two spans with nothing between them would run their backticks together.
     return plain[0] + "".join(
-        code(span) + (after or " ") for span, after in zip(parts[1::2], plain[1:], strict=True)
+        code_span(span) + (after or " ") for span, after in zip(parts[1::2], plain[1:], strict=True)
     ).rstrip(" ")
 
 
 def _code(text: str) -> str:
-    return code(printable(text))
+    return code_span(printable(text))
 
 
 def _fenced(language: str, content: str) -> str:
-    fence = ticks(content, 3)
+    fence = fence_for(content)
     return f"{fence}{language}\n{content}\n{fence}"

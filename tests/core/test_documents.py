@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 from forge_hooks.core.documents import (
     Malformed,
     OverLimit,
+    check_version,
     load_ini,
     load_json,
     load_toml,
     load_yaml,
 )
+from forge_hooks.core.errors import BadInput
 
 VALUES = st.recursive(
     st.none() | st.integers() | st.text('/*",]\\ \né'),
@@ -71,3 +73,9 @@ def test_ini_keys_are_folded_and_may_be_bare():
     assert load_ini(text, "f") == {"tool:pytest": {"addopts": "-q", "bare": ""}}
     with pytest.raises(Malformed, match="f:2:"):
         load_ini(b"\nkey = 1\n", "f")
+
+
+@pytest.mark.parametrize(("found", "advice"), [(2, "upgrade"), (None, "must"), ("1", "must")])
+def test_an_upgrade_is_advised_only_where_it_would_help(found, advice):
+    with pytest.raises(BadInput, match=advice):
+        check_version(found, 1, "design.json")

@@ -5,6 +5,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from forge_hooks.core.markdown import code_span
 from forge_hooks.report import html, markdown
 from forge_hooks.report.pages import (
     Code,
@@ -16,7 +17,6 @@ from forge_hooks.report.pages import (
     Remark,
     Status,
     Table,
-    code,
 )
 from forge_hooks.ui.visual.browser import launch
 from tests.scratch import fake_token, need
@@ -152,7 +152,7 @@ def test_text_never_becomes_markdown(text):
 
 @pytest.mark.parametrize("text", ["plain", "Rename `a` to `b", "`${x}`", "``"])
 def test_quoted_text_keeps_its_own_backticks(text):
-    page = page_of(f"the commit {code(text)} and GH-12")
+    page = page_of(f"the commit {code_span(text)} and GH-12")
     assert f"<code>{text}</code>" in html.render(page)
     shown = MarkdownIt().render(markdown.render(page))
     assert f"<code>{text}</code> and <code>GH-12</code>" in shown

@@ -12,7 +12,7 @@ from forge_hooks.report import tasks as report
 from forge_hooks.tasks import steps
 from forge_hooks.tasks.account import Stopped, one_line, storable
 from forge_hooks.tasks.store.board import Board
-from forge_hooks.tasks.store.plan import code_span
+from forge_hooks.tasks.store.plan import as_check
 
 Action = Callable[[Board, Args], None]
 
@@ -55,7 +55,7 @@ def lines(name: str, help: str, metavar: str = "TEXT") -> Option:
 
 def checks(name: str, help: str) -> Option:
     """Each command arrives in backticks, as a plan holds it."""
-    return _repeated(name, help, "COMMAND", lambda command: code_span(storable(command)))
+    return _repeated(name, help, "COMMAND", lambda command: as_check(storable(command)))
 
 
 def subject(name: str, help: str) -> Option:

@@ -161,17 +161,6 @@ class Page:
             self.sections.append(Section(title, blocks))
 
 
-def code(text: str) -> str:
-    """Text as code within a sentence, whatever backticks it holds itself."""
-    fence, pad = ticks(text, 1), " " if "`" in text else ""
-    return text and f"{fence}{pad}{text}{pad}{fence}"
-
-
-def ticks(text: str, fewest: int) -> str:
-    """More backticks than any run of them in the text."""
-    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
 def pieces(sentence: str) -> list[str]:
     """Its words and its code in turn, with words at both ends."""
     parts = re.split(r"(?<!`)(`++)(.+?)(?<!`)\1(?!`)", sentence)

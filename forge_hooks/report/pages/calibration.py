@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from forge_hooks.core.markdown import code_span
 from forge_hooks.core.text import clip, plural
 from forge_hooks.core.verdict import ERROR, PASS, WARNING
 from forge_hooks.report.pages import (
@@ -18,7 +19,6 @@ from forge_hooks.report.pages import (
     Remark,
     Status,
     Table,
-    code,
     left_out,
     moment,
     place,
@@ -74,7 +74,9 @@ def _catches(report: Report) -> list[Block]:
         [_words(kind), *(_rate(found[key]) for key in columns.values()), _by_gate(found)]
         for kind, found in kinds.items()
     ]
-    suites = [f"The tests: {code(s['command'])} ({s['seconds']:g} s)." for s in report["tests"]]
+    suites = [
+        f"The tests: {code_span(s['command'])} ({s['seconds']:g} s)." for s in report["tests"]
+    ]
     return [Table(["Fault", *columns, "By gate"], rows), LIMITS, *suites]
 
 
@@ -97,7 +99,7 @@ def _history(history: Report) -> list[Block]:
         blocks.append("Each refusal is a false block, or a fault that was let in at the time.")
     for past in history["refused"]:
         severity = Status(ERROR if past["refused_for"] == "anyone" else WARNING)
-        commit = f"{past['commit'][:10]} {code(clip(past['subject'], 80))}"
+        commit = f"{past['commit'][:10]} {code_span(clip(past['subject'], 80))}"
         blocks.append(f"{commit} is refused for {past['refused_for']}:")
         blocks += [
             Remark(severity, place(found), found["message"], f"{found['gate']}/{found['rule']}")

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from forge_hooks.core.markdown import code_span
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import ERROR, FAIL, PASS, WARNING
 from forge_hooks.gates.floor import GATES
@@ -25,7 +26,6 @@ from forge_hooks.report.pages import (
     Remark,
     Status,
     Table,
-    code,
     left_out,
     moment,
     place,
@@ -55,7 +55,7 @@ def page(report: Report) -> Page:
 def _subtitle(report: Report) -> str:
     parts = [report["change"], plural(len(report["files"]), "file")]
     if report["commit"]:
-        parts.append(f"{code(report['branch'] or 'HEAD')} at `{report['commit'][:10]}`")
+        parts.append(f"{code_span(report['branch'] or 'HEAD')} at `{report['commit'][:10]}`")
     return ", ".join([*parts, moment(report["when"])])
 
 
@@ -167,7 +167,9 @@ def _notes(findings: list[Report], survivors: list[Report]) -> dict[int, list[No
         note = Note(severity.capitalize(), found["message"], severity.tone)
         notes.setdefault(found["line"], []).append(note)
     for mutant in survivors:
-        text = f"no test failed when {code(mutant['before'])} became {code(mutant['after'])}"
+        text = (
+            f"no test failed when {code_span(mutant['before'])} became {code_span(mutant['after'])}"
+        )
         notes.setdefault(mutant["line"], []).append(Note("Mutant", text, UNSURE))
     return notes
 

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from forge_hooks.core.errors import BadInput
+from forge_hooks.core.markdown import code_span
 from forge_hooks.core.text import did_you_mean
 from forge_hooks.tasks.store import markdown, version
 
@@ -103,11 +104,10 @@ def items(letter: str, texts: Sequence[str]) -> str:
     return markdown.bullets(f"[ ] {letter}{n}. {text}" for n, text in enumerate(texts, 1))
 
 
-def code_span(command: str) -> str:
+def as_check(command: str) -> str:
     if not command.strip() or len(command.splitlines()) > 1:
         raise BadInput("a check is one command on one line; put a longer one in a script")
-    fence = "`" * (max(map(len, re.findall("`+", command)), default=0) + 1)
-    return f"{fence} {command} {fence}" if len(fence) > 1 else f"`{command}`"
+    return code_span(command)
 
 
 def compose(
