@@ -6,9 +6,10 @@ import ast
 import os
 import re
 import sys
+from collections.abc import Iterable, Iterator
 
 from forge_hooks.gates.symbols.answers import remembered
-from forge_hooks.gates.symbols.python import classes, modules, names, scopes, standard
+from forge_hooks.gates.symbols.python import classes, fallbacks, modules, names, scopes, standard
 from forge_hooks.gates.symbols.python.definitions import (
     Defined,
     find_module,
@@ -62,6 +63,12 @@ def of_module(project: Project, source: Source, node: ast.AST, dotted: str) -> S
     return Suspect(rule, source, node, name, message, fix, certain=not supplied)
 
 
+def unseen_by_ty(project: Project, source: Source, nodes: Iterable[ast.AST]) -> Iterator[Suspect]:
+    """The names that these nodes take from a module whose `__getattr__` will refuse them."""
+    asked = ((node, fallbacks.module_asked(project, source, node)) for node in nodes)
+    return filter(None, (of_module(project, source, n, dotted) for n, dotted in asked if dotted))
+
+
 def of_object(
     project: Project, source: Source, node: ast.Attribute, kind: str, lost_by: Defined | None
 ) -> Suspect | None:
@@ -102,7 +109,7 @@ def exports(project: Project, module: Source, name: str, depth: int = 0) -> set[
     if module.is_stub or project.read(f"{module.path}i") is not None:
         # The stub speaks for compiled and generated names, but seldom lists the private ones.
         return None if name.startswith("_") or f'"{name}"' in module.text else found
-    if names.is_dynamic(module) or "__getattr__" in found:
+    if names.is_dynamic(module) or fallbacks.may_serve(module, name):
         return None
     for star in module.star_imports:
         if (more := _passed_on(project, module, module.imported_module(star), name, depth)) is None:

@@ -39,6 +39,13 @@ class Removals:
         edited = [n for n in statements(old.tree) if f"{old.text_of(n)}\n" not in new.text]
         self._compare(file.path, _definitions(edited), new.tree, "")
 
+    def uses_of_names(self, source: Source) -> list[ast.AST]:
+        """The imports and attributes there that spell one of `names`."""
+        lines = enumerate(source.lines if self.names else (), 1)
+        naming = [number for number, line in lines if any(name in line for name in self.names)]
+        nodes = source.nodes_on(naming)
+        return [n for n in nodes if getattr(n, "attr", getattr(n, "name", "")) in self.names]
+
     @cached_property
     def _folders(self) -> set[str]:
         """Those that still hold a file."""

@@ -64,7 +64,8 @@ class Review:
         undefined = list(names.undefined(source, nodes))
         if (undefined and source.star_imports) or file.status == RENAMED:
             self._to_resolve.add(file.path)
-        self._note_questions(source, [node for node in nodes if isinstance(node, NEEDING_TYPES)])
+        questions: list[ast.AST] = [node for node in nodes if isinstance(node, NEEDING_TYPES)]
+        self._note_questions(source, questions)
         if not source.star_imports:
             yield from (names.suspect(self.project, source, *found) for found in undefined)
         imports = [node for node in nodes if isinstance(node, IMPORTS)]
@@ -74,6 +75,10 @@ class Review:
             self.project.look_for_untracked()
             new = (node for node in imports if file.adds(line_of(node)))
             yield from packages.suspects(self.project, source, new)
+        if added := [node for node in questions if file.adds(line_of(node))]:
+            from forge_hooks.gates.symbols.python import members
+
+            yield from members.unseen_by_ty(self.project, source, added)
 
     def _in_notebooks(self) -> Iterator[Suspect]:
         for file in self.change.select(NOTEBOOK):
@@ -117,10 +122,11 @@ class Review:
         ignored = self.change.config.paths.get("ignore", ())
         users = [path for path in removals.users if not matches(path, ignored)]
         self._to_resolve.update(users)
-        if removals.modules:
-            from forge_hooks.gates.symbols.python import packages
+        for source in map(self.project.source, users):
+            from forge_hooks.gates.symbols.python import members, packages
 
-            for source in map(self.project.source, users):
+            yield from members.unseen_by_ty(self.project, source, removals.uses_of_names(source))
+            if removals.modules:
                 imports = source.nodes_naming("import")
                 yield from packages.suspects(self.project, source, imports, removals.modules)
 

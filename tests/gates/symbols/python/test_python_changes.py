@@ -1,5 +1,7 @@
 """The gate judges the change's own bytes, and the untouched users of what it removes."""
 
+import pytest
+
 from forge_hooks.core.change import Change
 from forge_hooks.gates import floor
 from forge_hooks.gates.symbols.python import ty
@@ -195,3 +197,52 @@ def test_a_settings_file_that_its_tool_runs(repo, symbols):
         "a.py:1 error undefined-name c",
         "jupyter_server_config.py:1 warning undefined-name c",
     ]
+
+
+DEPRECATING = """
+def kept(): ...
+def dropped(): ...
+def __getattr__(name):
+    import warnings
+    if name in {"old", "older"}:
+        return kept
+    elif name == "oldest":
+        return kept
+    raise AttributeError(name)
+"""
+ASKING = """
+import shop.rates as prices
+from shop import rates
+from shop.rates import kept, old, invented
+rates.oldest, rates.__file__, rates.made_up
+prices.dropped
+"""
+
+
+def test_a_getattr_that_spells_out_its_names_hides_no_others(repo, symbols):
+    repo.commit({"shop/__init__.py": "", "shop/rates.py": DEPRECATING})
+    repo.stage({"use.py": ASKING})
+    assert symbols() == [
+        "use.py:3 error missing-import invented",
+        "use.py:4 error missing-attribute made_up",
+    ]
+    repo.commit()
+    repo.stage({"shop/rates.py": DEPRECATING.replace("dropped", "other")})
+    assert symbols() == ["use.py:5 error missing-attribute dropped"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('{"old", "older"}', "dir(warnings)"),
+        ('name == "oldest"', "name.islower()"),
+        ("import warnings", "name = name[:3]"),
+        ("raise AttributeError(name)", "return None"),
+        ("raise AttributeError(name)", "else: return None"),
+        ("def __getattr__", "@kept\ndef __getattr__"),
+    ],
+)
+def test_any_other_getattr_may_serve_any_name(repo, symbols, old, new):
+    repo.commit({"shop/__init__.py": "", "shop/rates.py": DEPRECATING.replace(old, new)})
+    repo.stage({"use.py": ASKING})
+    assert symbols() == []
