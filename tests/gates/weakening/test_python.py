@@ -415,6 +415,16 @@ def test_undoing_a_commit_only_warns(repo, monkeypatch):
     assert weakening.check(Change.worktree(repo.open())).status == "FAIL"
 
 
+@pytest.mark.parametrize("whole", [True, False])
+def test_an_agent_may_revert_a_commit_but_not_its_test_alone(repo, whole):
+    repo.commit(PROJECT | {"shapes.py": CODE, PATH: WITHOUT_AREA})
+    repo.commit({"shapes.py": swapped(CODE, "* height", "* abs(height)"), PATH: TESTS})
+    repo.hook("SessionStart")
+    repo.git("revert", "--no-commit", "HEAD")
+    repo.commit({} if whole else {"shapes.py": swapped(CODE, "* height", "* 2")})
+    assert ("was deleted" in repo.hook("Stop")["reason"]) != whole
+
+
 @pytest.mark.parametrize(
     ("rule", "marks", "use"),
     [

@@ -150,3 +150,30 @@ def test_the_finding_names_the_line_and_the_file_that_is_left_out(repo):
 def test_runs_that_each_take_a_part(repo, rule, old, new):
     script = "pytest -k web\npytest -k db\n"
     assert rules(repo, PROJECT | {"test.sh": script}, {"test.sh": script.replace(old, new)}) == rule
+
+
+ON_REQUEST = """
+import pytest
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {}:
+            item.add_marker(pytest.mark.skip)
+"""
+NIGHTLY = "import pytest\n@pytest.mark.nightly\ndef test_long(): ...\n"
+
+
+@pytest.mark.parametrize(
+    ("rule", "condition", "marked"),
+    [
+        ("", "'nightly' in item.keywords", "tests/test_new.py"),
+        ("", "item.get_closest_marker('nightly')", "tests/test_new.py"),
+        (NARROWED, "'nightly' in item.keywords", "tests/test_old.py"),
+        (NARROWED, "'nightly' not in item.keywords", "tests/test_new.py"),
+        (NARROWED, "'deep' in item.keywords", "tests/test_new.py"),
+        (NARROWED, "'test_long' in item.keywords", "tests/test_new.py"),
+    ],
+)
+def test_new_tests_may_run_only_on_request(repo, rule, condition, marked):
+    before = PROJECT | {"tests/test_old.py": "def test_long(): ...\n"}
+    after = {"conftest.py": ON_REQUEST.format(condition), marked: NIGHTLY}
+    assert rules(repo, before, after) == rule

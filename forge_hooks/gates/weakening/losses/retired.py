@@ -28,6 +28,7 @@ SEAM = r"""["'][ +]*\n[ \t+]*f?["']"""
 PREAMBLE = ("@", "#[", "//", "/*", "*")  # how the lines above a definition start
 DEPRECATING = r"^\W*(?:@[\w.]*|#\[)[Dd]eprecated\b|// Deprecated:|Deprecation\w*Warning\b"
 TRIMMED_LINES = 3
+MOST_COMMITS = 10
 SHORTEST_MESSAGE = 6
 RUST_TESTS = r"(?s)#\[cfg\(test\)\]\s*mod \w+ \{.*"
 
@@ -88,14 +89,18 @@ class Retired:
         return new > old
 
     def is_undone(self, test_path: str) -> bool:
-        """Whether the test file, and some code, are back as before the last commit to that file."""
+        """Whether the test file, and some code, are back as before the last commit to that file.
+
+        An agent's change may be committed already, so its own commits are passed over.
+        """
         if not self.files:
             return False
         repo, tip = self.change.repo, getattr(self.change.before, "rev", "HEAD")
-        last_commit = ("log", "-1", "--format=%P", tip, "--", f":(literal){test_path}")
-        if not (parents := repo.ask(*last_commit, ok=(0, 128))):
+        log = ("log", f"-{MOST_COMMITS}", "--format=%H", tip, "--", f":(literal){test_path}")
+        commits, was = repo.ask(*log, ok=(0, 128)).split(), self.change.before.read(test_path)
+        if not (last := next((c for c in commits if Commit(repo, c).read(test_path) == was), None)):
             return False
-        earlier = Commit(repo, parents.split()[0])
+        earlier = Commit(repo, f"{last}^")
         return earlier.read(test_path) == self.change.after.read(test_path) and any(
             earlier.read(file.path) == file.content for file in self.files
         )

@@ -100,6 +100,9 @@ class TestFiles:
             fresh = set(limit.marks).difference(*(old.marks for old in known))
             uses = [f"mark.{mark}" for mark in fresh]
             return [p for p in self.change.before.grep(uses) if p in in_scope]
+        if limit.keyword:
+            naming = self.change.after.grep([limit.keyword])
+            return [path for path in in_scope if path in naming or limit.keyword in path]
         if limit.drops is None:
             return in_scope
         dropped = [path for path in in_scope if limit.leaves_out(path)]

@@ -9,13 +9,7 @@ from forge_hooks.core.documents import load_yaml
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.text import decode
 from forge_hooks.gates.weakening.runners import commands
-from forge_hooks.gates.weakening.runners.limits import (
-    FORCED,
-    NARROWED,
-    Entries,
-    Limit,
-    Run,
-)
+from forge_hooks.gates.weakening.runners.limits import FORCED, NARROWED, Entries, Limit, Run
 
 SCRIPT_KEYS = ("run", "before_script", "script", "after_script")
 # What a step or a whole job may say of itself.

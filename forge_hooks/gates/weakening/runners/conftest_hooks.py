@@ -91,7 +91,25 @@ def _skips(statement: ast.stmt, source: Source) -> Iterator[Limit]:
                 or any(skips.of_mark(m, source) for m in marks)
             ):
                 owner = getattr(statement, "name", "conftest")
-                yield Limit(NARROWED, f"{owner}: {ast.unparse(node.func)}")
+                keyword = _keyword_for(node, nodes)
+                limit = Limit(NARROWED, f"{owner}: {ast.unparse(node.func)} {keyword}".rstrip())
+                limit.keyword = keyword
+                yield limit
+
+
+def _keyword_for(call: ast.Call, nodes: list[ast.AST]) -> str:
+    """`slow`, where the call is made only `if "slow" in item.keywords` and nothing else marks."""
+    if sum(isinstance(n, ast.Call) and last_name(n) == "add_marker" for n in nodes) > 1:
+        return ""
+    for node in nodes:
+        match node:
+            case ast.If(
+                ast.Compare(ast.Constant(str(word)), [ast.In()], [ast.Attribute(_, "keywords")])
+                | ast.Call(ast.Attribute(_, "get_closest_marker"), [ast.Constant(str(word))]),
+                body,
+            ) if any(call in ast.walk(step) for step in body):
+                return word
+    return ""
 
 
 def _hook(hook: Definition) -> Iterator[Limit]:

@@ -25,6 +25,7 @@ class Limit:
         self.rule, self.text, self.drops = rule, text, drops
         self.folder, self.language = "", ""
         self.marks: list[str] = []  # it drops only the tests that carry one of these
+        self.keyword = ""  # it drops only the tests that have this mark, name or folder
         self.may_be_other_words = False  # taken for paths, so wrong if they name no test at all
 
     def is_within(self, other: Limit) -> bool:

@@ -6,13 +6,7 @@ import re
 
 from forge_hooks.core.text import decode
 from forge_hooks.gates.weakening.runners import commands
-from forge_hooks.gates.weakening.runners.limits import (
-    FORCED,
-    Entries,
-    Limit,
-    Run,
-    placed,
-)
+from forge_hooks.gates.weakening.runners.limits import FORCED, Entries, Limit, Run, placed
 
 TEST_TARGETS = ("test", "tests", "check")
 RULE = r"(?m)^([\w.-]++)[^:=\n]*+:(?!=)([^\n;]*);?(.*(?:\n(?:[ \t].*|#.*|(?=\n)))*)"

@@ -6,11 +6,7 @@ import re
 
 from forge_hooks.core.text import decode
 from forge_hooks.gates.weakening.runners import commands
-from forge_hooks.gates.weakening.runners.limits import (
-    FORCED,
-    Entries,
-    Limit,
-)
+from forge_hooks.gates.weakening.runners.limits import FORCED, Entries, Limit
 
 ERREXIT = r"(?m)^(?:set|#!\S+)(?: \S+)* (?:-[a-z]*e|errexit)"
 
