@@ -118,3 +118,9 @@ def test_the_floor_runs_it_only_when_the_settings_name_it(repo):
     assert floor.judge(repo.stage({"a.css": FAINT}).staged()).errors == []
     repo.write({".forge/config.json": '{"gates": {"uicheck": "on"}}'})
     assert [f.rule for f in floor.judge(repo.staged()).errors] == ["low-contrast"]
+
+
+def test_a_waiver_for_what_only_a_browser_sees_is_never_called_stale(repo):
+    waiver = '{"0badc0de": {"gate": "uicheck", "rule": "overflow", "path": "a.css"}}'
+    repo.commit({"a.css": "p { color: #000 }\n", ".forge/waivers.json": waiver})
+    assert repo.json("uicheck", "design", "--all-files")["findings"] == []
