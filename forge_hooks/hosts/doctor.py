@@ -21,7 +21,7 @@ from forge_hooks.core.environment import find_environment
 from forge_hooks.core.git import Repository, foreign_environment
 from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.snapshot import WorkTree
-from forge_hooks.core.suites import has_suite
+from forge_hooks.core.suites import find_suites
 from forge_hooks.core.verdict import FAIL, NOTE, PASS, WARNING
 from forge_hooks.gates import floor
 from forge_hooks.hosts.agent.event import (
@@ -164,13 +164,15 @@ def _gates(repo: Repository, rig: Rig) -> Iterator[Wire]:
         return
     if relaxed := [f"{gate} is {mode}" for gate, mode in config["gates"].items() if mode != "on"]:
         yield Wire("settings", WARNING, ", ".join(relaxed))
-    if environment := find_environment(repo.root, config):
-        yield Wire("Python environment", PASS, environment.prefix)
+    suites = find_suites(WorkTree(repo), config)
+    found = (find_environment(repo.root, config, up) for up in ("", *(s.folder for s in suites)))
+    if prefixes := sorted({environment.prefix for environment in found if environment}):
+        yield Wire("Python environment", PASS, ", ".join(prefixes))
     elif repo.git("ls-files", "*.py"):
         yield Wire(
             "Python environment", WARNING, "none found; installed packages are not looked into"
         )
-    if has_suite(WorkTree(repo), config):
+    if suites:
         yield Wire("tests", PASS, f"found; `{forge_command('verify')}` runs them")
     else:
         yield Wire("tests", WARNING, "no suite found; name one with `forge config test COMMAND`")

@@ -182,3 +182,13 @@ def test_doctor_fires_each_wire_and_finds_a_dead_one(repo):
     assert [w["name"] for w in repo.json("doctor")["wires"] if w["status"] == "FAIL"] == [
         "git pre-commit"
     ]
+
+
+def test_doctor_finds_the_environment_of_a_project_in_a_subfolder(repo):
+    def environment():
+        return next(w for w in repo.json("doctor")["wires"] if w["name"] == "Python environment")
+
+    repo.commit({"api/pyproject.toml": "", "api/test_a.py": "def test_a(): ...\n"})
+    assert environment()["status"] == "warning"
+    repo.write({"api/.venv/pyvenv.cfg": ""})
+    assert environment()["detail"].endswith("api/.venv")
