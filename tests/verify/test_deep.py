@@ -257,3 +257,11 @@ def test_no_lens_and_a_mistyped_one(project):
     assert project.verify(deep=True)["status"] == "NOT_CONFIGURED"
     project.write({".forge/config.json": '{"lenses": {"mutaton": "off"}}'})
     assert "did you mean mutation?" in project.forge("verify", "--deep").stderr
+
+
+def test_two_faults_on_one_line_are_waived_apart(shop):
+    only(shop, "mutation")
+    shop.swap("shop.py", "def total", "def dear(price):\n    return price > 90\n\n\ndef total")
+    test = "from shop import dear\n\n\ndef test_dear():\n    assert dear(500)\n"
+    ids = [f["id"] for f in shop.write({"tests/test_dear.py": test}).verify(deep=True)["findings"]]
+    assert len(set(ids)) == len(ids) > 1

@@ -36,7 +36,9 @@ def look(subject: Subject) -> Opinion:
     if (trace := subject.trace()).fault:
         raise Incomplete(trace.fault)
     if not (functions := functions_to_try(trace)):
-        return Opinion.not_applicable("no changed line that tests run can take a fault")
+        return Opinion.not_applicable(
+            "tests run no changed Python or JavaScript that takes a fault"
+        )
     with ExitStack() as stack:
         count = min(os.cpu_count() or 1, MOST_BENCHES, sum(len(f.mutants) for f in functions))
         timeout = 5 + 2 * subject.base_seconds
@@ -146,6 +148,7 @@ def _findings(function: Function) -> Iterator[Finding]:
 
 def _finding(rule: str, severity: str, opening: str, mutant: Mutant) -> Finding:
     shown = _described(mutant)
+    line = mutant.source.content.split(b"\n")[mutant.line - 1].strip()
     return Finding(
         "mutation",
         rule,
@@ -155,6 +158,7 @@ def _finding(rule: str, severity: str, opening: str, mutant: Mutant) -> Finding:
         line=mutant.line,
         symbol=mutant.function,
         fix="assert on what this code does, so that a wrong result fails a test",
+        anchor=ascii((line, shown["before"], shown["after"])),  # one line can take several faults
     )
 
 
