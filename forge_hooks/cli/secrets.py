@@ -27,14 +27,14 @@ def run(args: Args) -> int:
     if args.pushed:
         revisions = history.outgoing(repo, sys.stdin.read())
         is_on = revisions and settings.config.gate_mode("secrets") != "off"
-        return emit(_audit(settings, revisions) if is_on else Verdict(), args.format)
-    verdict = _audit(settings, ["--all"])
+        return emit(audit(settings, revisions) if is_on else Verdict(), args.format)
+    verdict = audit(settings, ["--all"])
     if repo.is_shallow():
         verdict.incomplete.append(SHALLOW)
     return emit(verdict, args.format)
 
 
-def _audit(settings: Change, revisions: list[str]) -> Verdict:
+def audit(settings: Change, revisions: list[str]) -> Verdict:
     from forge_hooks.core import history
     from forge_hooks.core.progress import Progress
     from forge_hooks.gates import floor

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from forge_hooks.cli.options import Args, Command, Option, flag, print_json
+from forge_hooks.cli.secrets import audit
 from forge_hooks.core import evidence, state, trust, waivers
 from forge_hooks.core.baseline import recent_changes
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.git import Repository
 from forge_hooks.core.text import plural
-from forge_hooks.core.verdict import NOTE, Finding
+from forge_hooks.core.verdict import NOTE, Finding, Verdict
 from forge_hooks.gates import floor
 from forge_hooks.gates.secrets import holds_secret
 from forge_hooks.report.redact import redact
@@ -40,31 +41,42 @@ def run(args: Args) -> int:
     # Only a test run can make a lens's finding again, so those are taken from its record.
     known |= {k: e for record in evidence.records(repo.root) for k, e in record.findings.items()}
     entries = {key: known[key] for key in ids if key in known}
-    found = _baseline(repo) if args.all else _find(repo, set(ids) - set(known), args.base)
+    found = _baseline(repo, args) if args.all else _find(repo, set(ids) - set(known), args)
     entries |= {finding.id: waivers.entry_for(finding) for finding in found}
     if entries:
         waivers.update(repo.root, {k: e | {"reason": args.reason} for k, e in entries.items()})
     return _report("waived", list(entries), args)
 
 
-def _baseline(repo: Repository) -> list[Finding]:
-    verdict = floor.judge(Change.tree(repo))
+def _baseline(repo: Repository, args: Args) -> list[Finding]:
+    verdict = _history(repo) if args.history else floor.judge(Change.tree(repo))
     if verdict.incomplete:
         raise Incomplete(verdict.incomplete[0])
     return [finding for finding in verdict.findings if finding.severity != NOTE]
 
 
-def _find(repo: Repository, wanted: set[str], base: str | None) -> list[Finding]:
+def _find(repo: Repository, wanted: set[str], args: Args) -> list[Finding]:
     """Look wherever the id may have been reported, the cheapest place first."""
     found = [finding for finding in last_run.findings(repo.root) if finding.id in wanted]
     wanted -= {finding.id for finding in found}
-    places = _changes(repo, base)
-    while wanted and (change := next(places, None)):
-        found += [f for f in floor.judge(change, floor.GATES).findings if f.id in wanted]
+    places = _verdicts(repo, args)
+    while wanted and (verdict := next(places, None)):
+        found += [finding for finding in verdict.findings if finding.id in wanted]
         wanted -= {finding.id for finding in found}
     if wanted:
-        raise BadInput(f"no finding has the id {min(wanted)}; for one in a range, add --base REF")
+        hint = "add --base REF or --history if that is how it was found"
+        raise BadInput(f"no finding has the id {min(wanted)}; {hint}")
     return found
+
+
+def _verdicts(repo: Repository, args: Args) -> Iterator[Verdict]:
+    if args.history:
+        yield _history(repo)
+    yield from (floor.judge(change, floor.GATES) for change in _changes(repo, args.base))
+
+
+def _history(repo: Repository) -> Verdict:
+    return audit(Change.tree(repo, []), ["--all"])
 
 
 def _changes(repo: Repository, base: str | None) -> Iterator[Change]:
@@ -102,6 +114,7 @@ COMMAND = Command(
     Option("--reason", metavar="TEXT", help="why the finding is wrong or accepted"),
     flag("--all", "take a baseline: waive every finding in the tracked files"),
     Option("--base", metavar="REF", help="look for the id in this range too"),
+    flag("--history", "look among the secrets of every commit"),
     flag("--remove", "withdraw these waivers"),
     flag("--list", "show the waivers"),
 )

@@ -28,8 +28,8 @@ GATES = {
     "uicheck": (CODE, DATA),
 }
 # These find the same faults in a whole tree as in a change, so an unused waiver there is stale.
-# Not so `uicheck`, some of whose findings take a browser.
-CONTENT_GATES = ("symbols", "secrets", "conflicts", "syntax", "scan")
+# Not so `secrets`, which stay in the history, or `uicheck`, some of whose findings take a browser.
+CONTENT_GATES = ("symbols", "conflicts", "syntax", "scan")
 
 
 def judge(change: Change, gates: Iterable[str] | None = None) -> Verdict:

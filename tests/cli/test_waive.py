@@ -64,3 +64,14 @@ def test_a_damaged_file_is_named_and_kept(repo):
     assert done.returncode == 2
     assert ".forge/waivers.json:3" in done.stderr
     assert repo.read(".forge/waivers.json") == damaged
+
+
+@pytest.mark.parametrize("all_at_once", [False, True])
+def test_a_secret_that_only_the_history_holds(repo, all_at_once):
+    repo.commit(LEAK)
+    repo.commit({"notes.txt": None})
+    (finding,) = repo.json("secrets", "--history")["findings"]
+    assert "--history" in repo.forge("waive", finding["id"], "--reason", "revoked").stderr
+    repo.forge("waive", "--all" if all_at_once else finding["id"], "--history", "--reason", "gone")
+    assert repo.json("secrets", "--history")["findings"] == []
+    assert repo.json("precommit", "--all-files")["findings"] == []
