@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from forge_hooks.core.change import RANGE, TREE, Change
+from forge_hooks.core.paths import CODE, TEST
+from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import WARNING, Finding
 from forge_hooks.gates.spec import LOCK, contract, lock
 
@@ -14,7 +17,9 @@ def of_change(change: Change, content: bytes, *, touched_only: bool) -> Iterator
     yield from _lock_edits(change, content)
     if touched_only and LOCK not in change.by_path:
         touched = {path for file in change.files for path in (file.path, file.old_path)}
-        specs = {entry["path"] for entry in entries.values() if _concerns(touched, entry)}
+        code = (decode(f.old_content or b"") for f in change.files if f.kind in (CODE, TEST))
+        words = {word for text in code for word in re.findall(r"\w+", text)}
+        specs = {entry["path"] for entry in entries.values() if _concerns(touched, words, entry)}
         specs.update(filter(contract.is_spec, touched))
         if not specs:
             return
@@ -26,8 +31,12 @@ def of_change(change: Change, content: bytes, *, touched_only: bool) -> Iterator
     yield from Comparison(change).findings(entries, contract.read(change.after, specs))
 
 
-def _concerns(touched: set[str], entry: lock.Entry) -> bool:
-    return any(place.partition("::")[0] in touched for place in lock.places(entry))
+def _concerns(touched: set[str], words: set[str], entry: lock.Entry) -> bool:
+    """By a pin's file or else by its name, since it may have moved after it was locked."""
+    places = (place.partition("::") for place in lock.places(entry))
+    return any(
+        path in touched or words.issuperset(re.findall(r"\w+", name)) for path, _, name in places
+    )
 
 
 def _lock_edits(change: Change, applied: bytes) -> Iterator[Finding]:

@@ -111,6 +111,19 @@ def test_a_commit_answers_only_for_what_it_touches(locked):
     assert found(Change.worktree(locked.open())) == "signature-changed"
 
 
+@pytest.mark.parametrize(
+    ("rule", "path", "old", "new"),
+    [
+        ("signature-changed", CODE, "price, child=False", "price, age"),
+        ("test-weakened", TESTS, "fare(10) == 10", "fare(10) > 0"),
+    ],
+)
+def test_a_commit_answers_for_a_pin_that_has_moved(locked, rule, path, old, new):
+    moved = path.replace("fares", "prices")
+    locked.commit({path: None, moved: PROJECT[path]})
+    assert found(locked.stage({moved: swapped(PROJECT[path], old, new)}).staged()) == rule
+
+
 def test_an_untested_scenario_warns_and_a_symbol_that_was_never_built_fails(repo):
     text = swapped(PROJECT[SPEC], "`child`", "`discount()` or `round()`")
     repo.write(PROJECT | {SPEC: text, TESTS: "", "rail/use.py": "round(1.5)"})
