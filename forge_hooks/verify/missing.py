@@ -22,6 +22,7 @@ NODE_PACKAGE = (
     r"(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) "
     r"""['"]?((?:@[\w.-]+/)?\w[\w.-]*)"""
 )
+NODE_PEER = r"Cannot find package '([^']+)' imported from .*/node_modules/"  # an installed one's
 PROGRAM = r"(?m)^(?:\S*sh|make\S*): (?:line )?(?:\d+: )?(\S+): (?:(?:command )?not found|No such)"
 # What Go, Cargo, Maven, Gradle and the Node package managers say when they cannot get one.
 UNREACHABLE = (
@@ -61,6 +62,7 @@ class Inventory:
             *filter(self._is_expected_module, modules),
             *filter(None, map(self._plugin_for, features)),
             *filter(self._is_declared_for_node, re.findall(NODE_PACKAGE, text)),
+            *re.findall(NODE_PEER, text),
         ]
         return f"{absent[0]} is not installed in the project's environment" if absent else ""
 

@@ -103,6 +103,16 @@ def test_a_node_package_that_is_not_installed(project, declared, status):
     assert project.verify()["status"] == status
 
 
+@pytest.mark.parametrize(("asked", "status"), [("lib", "INCOMPLETE"), ("peer", "FAIL")])
+def test_a_package_that_only_an_installed_one_needs(project, asked, status):
+    need("npm")
+    project.write({".gitignore": "node_modules", "node_modules/lib/index.mjs": "import 'peer'"})
+    project.write({"node_modules/lib/package.json": '{"main": "index.mjs"}'})
+    manifest = '{"scripts": {"test": "node --test"}}'
+    project.commit({"package.json": manifest, "a.test.mjs": f"import '{asked}'"})
+    assert project.verify()["status"] == status
+
+
 def test_every_suite_of_a_monorepo_runs_once(project):
     test = "def test_a():\n    assert 1\n"
     project.commit({"pytest.ini": "", "test_a.py": test, "b/pytest.ini": "", "b/test_b.py": test})
