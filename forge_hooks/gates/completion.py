@@ -53,6 +53,7 @@ def _no_evidence(change: Change, code: list[str], record: evidence.Record | None
 
         if not has_suite(change.after, change.config):
             message += "; no test suite was found"
+            fix = f"add a test, or have a person run `{forge_command('config', 'test', 'COMMAND')}`"
         else:
             severity = ERROR
             if _is_partial(change):

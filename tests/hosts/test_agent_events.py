@@ -112,6 +112,7 @@ def test_nobody_is_locked_out_of_a_project_with_no_tests(repo):
     repo.hook("SessionStart")
     answer = repo.write({"a.py": "A = 1\n"}).hook("Stop")
     assert list(answer) == ["systemMessage"]
+    assert "config test COMMAND" in answer["systemMessage"]
     assert repo.stage().json("precommit", agent=True)["status"] == "PASS"
 
 
