@@ -77,11 +77,18 @@ class Baseline:
         self.repo.open_reader()
         dirty = self.repo.not_ignored(*only) if only else _dirty_paths(self.disk)
         # Each path, with the commit that holds it as it was before the agent came to it.
-        origins = dict.fromkeys(dirty, "HEAD") | self._committed()
+        committed, merged = self._committed()
+        origins = dict.fromkeys(dirty, "HEAD") | committed
         paths = self.session.own_among((p for p in origins if not only or p in only), self.time)
         own = [path for path in paths if not self._predates(path)]
-        before = Overlay(self.disk, {path: self._earlier(path, origins[path]) for path in own})
-        return Change.compare(before, self.disk, own)
+        earlier = {path: self._earlier(path, origins[path]) for path in own}
+        befores = [earlier]
+        # Where the agent has merged, what the other parent brought is not its work either.
+        for parent, touched in [*merged, *((other, dirty) for other in self.repo.merging())]:
+            if shared := earlier.keys() & touched:
+                befores.append(earlier | {p: Commit(self.repo, parent).read(p) for p in shared})
+        sides = [Change.compare(Overlay(self.disk, files), self.disk, own) for files in befores]
+        return Change.merge(sides) if sides[1:] else sides[0]
 
     def _predates(self, path: str) -> bool:
         """Whether the file is as it was at the start, on disk or on a branch or in a stash."""
@@ -105,10 +112,13 @@ class Baseline:
             return content if copy is None else copy
         return content if dirt["stamp"] else None
 
-    def _committed(self) -> dict[str, str]:
-        """The paths of the agent's own commits, each with the parent of the first to touch it."""
+    def _committed(self) -> tuple[dict[str, str], list[tuple[str, list[str]]]]:
+        """The paths of the agent's own commits, each with the parent of the first to touch it.
+
+        And the other parents of its merges, each with the paths that the merge touched.
+        """
         if not self.recorded or (head := self.repo.resolve("HEAD")) in (None, self.head):
-            return {}
+            return {}, []
         moves = _reflog(self.repo)
         # A rebase changes a commit's id, and keeps its author's time and its subject.
         made_here = {
@@ -118,23 +128,25 @@ class Baseline:
         }
         email = self.repo.setting("user.email")
         origins: dict[str, str] = {}
-        for commit, author, mark, paths in self._new_commits(head or ""):
+        merged = []
+        for (commit, *parents), author, mark, paths in self._new_commits(head or ""):
             in_another_worktree = author == email and int(mark.split()[0]) > self.time
             if mark in made_here or in_another_worktree:
                 origins |= dict.fromkeys(paths, f"{commit}^")
-        return origins
+                merged += [(parent, paths) for parent in parents[1:]]
+        return origins, merged
 
-    def _new_commits(self, head: str) -> Iterator[tuple[str, str, str, list[str]]]:
-        """Newest first. A merge lists only the files that differ from every parent."""
+    def _new_commits(self, head: str) -> Iterator[tuple[list[str], str, str, list[str]]]:
+        """Newest first, each with its parents. A merge lists the files that differ from all."""
         feed = "\n".join([head, *(f"^{tip}" for tip in self.tips)]).encode()
         log = self.repo.git(
             "log", "--ignore-missing", "--stdin", "--topo-order", "--no-show-signature", "--root",
             "--no-renames", "--no-relative", "-c", "--name-only", "-z",
-            "--format=%x01%H%x00%ae%x00%at %s", feed=feed,
+            "--format=%x01%H %P%x00%ae%x00%at %s", feed=feed,
         )  # fmt: skip
         for entry in log.split(b"\1")[1:]:
-            commit, author, mark, *paths = names(entry)
-            yield commit, author, mark, [path.removeprefix("\n") for path in paths if path]
+            ids, author, mark, *paths = names(entry)
+            yield ids.split(), author, mark, [path.removeprefix("\n") for path in paths if path]
 
 
 def _dirty_paths(disk: WorkTree) -> list[str]:

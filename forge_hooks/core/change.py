@@ -172,8 +172,13 @@ class Change:
         earlier = (Commit(self.repo, "HEAD") if self.scope == TREE else self.before).read(path)
         if current == earlier or trust.is_approved(self.repo.root, path, current):
             return current
-        # What a merge brings in was committed by someone else.
-        return current if any(current == s.before.read(path) for s in self.sides) else earlier
+        return current if self.is_inherited(path, current) else earlier
+
+    def is_inherited(self, path: str, content: bytes | None) -> bool:
+        """Whether this is a merge that takes each line from a parent, and drops none they share."""
+        versions = (content, *(side.before.read(path) for side in self.sides))
+        own, *parents = ({line.rstrip(b",") for line in (v or b"").splitlines()} for v in versions)
+        return bool(parents) and set.intersection(*parents) <= own <= set.union(*parents)
 
     @property
     def strict(self) -> bool:

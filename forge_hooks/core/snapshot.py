@@ -14,7 +14,9 @@ CHANGED_NAMES = (
     "-c", "diff.autoRefreshIndex=true", "diff", "--name-only", "-z", "--no-renames",
     "--no-relative", "--ignore-submodules=dirty", f"-O{os.devnull}",
 )  # fmt: skip
-UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
+# Installed packages are nobody's work, even where git has not been told to ignore them.
+INSTALLED = ("--exclude=node_modules/", "--exclude=site-packages/", "--exclude=.venv/")
+UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard", *INSTALLED)
 # It can hold more files than the project does, and no reader of `entries` needs one of them.
 LEDGER = ".forge/ledger/"
 BUT_THE_LEDGER = ("--", f":(exclude){LEDGER}")

@@ -36,15 +36,18 @@ def check(change: Change) -> Verdict:
             fix = "mend the file, or undo this edit"
             findings.append(Finding("settings", "damaged-file", ERROR, str(damage), fix=fix))
             continue
-        if loosened and (
-            in_review or not trust.is_approved(change.repo.root, file.path, file.content)
-        ):
+        if loosened and (in_review or not _is_a_persons(change, file)):
             fix = FIX if change.strict and not in_review else ""
             findings += [
                 Finding("settings", rule, severity, message, path=file.path, fix=fix)
                 for rule, message in loosened
             ]
     return Verdict(findings)
+
+
+def _is_a_persons(change: Change, file: ChangedFile) -> bool:
+    approved = trust.is_approved(change.repo.root, file.path, file.content)
+    return approved or change.is_inherited(file.old_path, change.after.read(file.old_path))
 
 
 def _loosened(file: ChangedFile) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from forge_hooks.core.git import Repository, foreign_environment, names
 from forge_hooks.core.paths import is_inside
-from forge_hooks.core.snapshot import SUBMODULE, Commit, Snapshot
+from forge_hooks.core.snapshot import SUBMODULE, UNTRACKED, Commit, Snapshot
 from forge_hooks.core.state import FOLDER
 from forge_hooks.verify import pnp
 from forge_hooks.verify.workspace import Workspace
@@ -71,7 +71,7 @@ def _copy_files(snapshot: Snapshot, root: str) -> None:
 
 def _add_ignored(repo: Repository, root: str) -> None:
     """Tests need what git ignores too: dependencies, built extensions, generated files."""
-    for name in names(repo.git("ls-files", "-zoi", "--exclude-standard", "--directory")):
+    for name in names(repo.git(*UNTRACKED, "--ignored", "--directory")):
         path = name.rstrip("/")
         source, target = repo.path(path), os.path.join(root, path)
         if os.path.lexists(target) or not set(CACHES).isdisjoint(path.split("/")):

@@ -105,3 +105,36 @@ def test_copies_of_earlier_dirt_are_for_their_owner_alone(repo):
     start(repo.write({"private.env": "A=1\n"}))
     [copy] = repo.path.glob(".forge/local/sessions/s1/dirt/*")
     assert copy.stat().st_mode & 0o077 == 0
+
+
+SUITE = "def test_a():\n    assert f(0) == 1\n\n\ndef test_b():\n    assert g() == 2\n"
+SKIP = "@pytest.mark.skip\ndef test_"
+
+
+@pytest.mark.parametrize("committed", [False, True])
+@pytest.mark.parametrize("own_skip", [False, True])
+def test_a_merge_answers_only_for_what_no_parent_did(repo, committed, own_skip):
+    def suite(argument, *skipped):
+        text = "import pytest\nfrom a import f, g\n" + SUITE.replace("f(0)", f"f({argument})")
+        for name in skipped:
+            text = text.replace(f"def test_{name}", SKIP + name)
+        return {"test_a.py": text}
+
+    repo.commit({"a.py": "f = g = int\n"} | suite(0))
+    repo.git("checkout", "-qb", "theirs")
+    repo.commit(suite(1, "b"))
+    repo.git("checkout", "-q", "main")
+    repo.commit(suite(2))
+    repo.hook("SessionStart")
+    assert repo.run("git", "merge", "theirs").returncode == 1
+    (repo.commit if committed else repo.write)(suite(2, "b", *"a" * own_skip))
+    reason = repo.hook("Stop").get("reason", "")
+    assert ("test_a is now skipped" in reason, "test_b" in reason) == (own_skip, False)
+
+
+def test_installed_packages_are_not_its_work_though_git_does_not_ignore_them(repo):
+    repo.commit({"a.py": "a\n"})
+    session = start(repo)
+    installed = (".venv/bin/x.py", "env/lib/python3.12/site-packages/x.py", "web/node_modules/x.js")
+    repo.write(dict.fromkeys((*installed, "venv/own.py"), "x\n"))
+    assert own(repo, session) == {"venv/own.py": "A"}

@@ -67,3 +67,21 @@ def test_damaging_a_file_does_not_get_an_agent_past_the_stop(repo, path):
     reason = repo.write(LEAK | {path: "[1]"}).hook("Stop")["reason"]
     assert "notes.txt" in reason
     assert f"{path}:1: expected a JSON object" in reason
+
+
+@pytest.mark.parametrize("adds_its_own", [False, True])
+def test_an_agent_may_merge_the_waivers_of_two_branches(repo, adds_its_own):
+    repo.commit({"README.md": "x"})
+    for branch in "ab":
+        repo.git("checkout", "-qb", branch, "main")
+        repo.commit({f"{branch}.txt": fake_token()})
+        repo.forge("waive", "--all", "--reason", "a sample")
+        repo.commit()
+    repo.hook("SessionStart")
+    repo.git("merge", "--no-commit", "a")
+    if adds_its_own:
+        waivers = repo.read(".forge/waivers.json").replace("{", '{\n"0badc0de": {},', 1)
+        repo.stage({".forge/waivers.json": waivers})
+    assert ("new-waiver" in rules(repo.json("precommit", agent=True))) == adds_its_own
+    repo.commit()
+    assert bool(repo.hook("Stop")) == adds_its_own
