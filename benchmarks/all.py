@@ -15,9 +15,9 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 TOUCHING_TESTS = {
     "click": "tests", "pytest": "testing", "hono": "*.test.ts", "cobra": "*_test.go",
-    "tokio": "*/tests/*", "jsoup": "*Test.java", "httpx": "tests", "scrapy": "tests",
+    "tokio": "*/tests/*", "jsoup": "*Test.java",
 }  # fmt: skip
-WEAKENING_IN = "--gates weakening --warnings --touching"
+WEAKENING_IN = "--agent --gates weakening --warnings --touching"
 SYMBOLS_IN = "replay.py {} --gates symbols --commits 100 --touching"
 
 

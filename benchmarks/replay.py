@@ -7,7 +7,6 @@ import argparse
 
 from forge_hooks.calibrate.replay import recent, replay
 from forge_hooks.calibrate.sandbox import last_commit, sandbox_of
-from forge_hooks.core import actor
 from forge_hooks.core.git import Repository
 from forge_hooks.report.text import describe
 
@@ -19,13 +18,14 @@ def main():
     parser.add_argument("--gates", help="default: the whole floor")
     parser.add_argument("--touching", default=".", help="only commits that touch this pathspec")
     parser.add_argument("--warnings", action="store_true", help="list warnings too")
+    parser.add_argument("--agent", action="store_true", help="as if an agent had made them")
     args = parser.parse_args()
-    repo, strict = Repository.find(args.repo), actor.is_agent() or actor.is_enforced()
+    repo = Repository.find(args.repo)
     commits, refused = recent(repo, args.commits, [args.touching]), 0
     with sandbox_of(last_commit(repo)) as sandbox:
         for commit, subject in commits.items():
             past = replay(sandbox, commit, subject, args.gates and args.gates.split(","))
-            errors = past.verdict.errors + (past.for_agents if strict else [])
+            errors = past.verdict.errors + (past.for_agents if args.agent else [])
             refused += bool(errors or past.verdict.incomplete)
             shown = past.verdict.findings if args.warnings else errors
             for line in [*map(describe, shown), *past.verdict.incomplete]:

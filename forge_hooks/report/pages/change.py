@@ -167,9 +167,8 @@ def _notes(findings: list[Report], survivors: list[Report]) -> dict[int, list[No
         note = Note(severity.capitalize(), found["message"], severity.tone)
         notes.setdefault(found["line"], []).append(note)
     for mutant in survivors:
-        text = (
-            f"no test failed when {code_span(mutant['before'])} became {code_span(mutant['after'])}"
-        )
+        before, after = code_span(mutant["before"]), code_span(mutant["after"])
+        text = f"no test failed when {before} became {after}"
         notes.setdefault(mutant["line"], []).append(Note("Mutant", text, UNSURE))
     return notes
 
