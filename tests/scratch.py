@@ -89,6 +89,10 @@ class Repo:
         )
         return self.git("rev-parse", "HEAD")
 
+    def worktree(self, place):
+        self.git("worktree", "add", "-q", place)
+        return Repo((self.path / place).resolve())
+
     def forge(self, *args, agent=False, env=None, **how):
         """Run the installed command."""
         env = {"FORGE_DEBUG": "1"} | (AGENT if agent else {}) | (env or {})

@@ -15,6 +15,16 @@ def find_root(start: str = ".") -> str | None:
     return folder
 
 
+def main_checkout(root: str) -> str | None:
+    """For a linked worktree, the checkout that it was made from."""
+    if not os.path.isfile(link := os.path.join(root, ".git")):
+        return None
+    with open(link, "rb") as file:
+        own = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
+    main, is_linked, _ = own.rpartition("/.git/worktrees/")
+    return os.path.realpath(os.path.join(root, main)) if is_linked else None
+
+
 def relative_to(root: str, path: str) -> str | None:
     """`path` as git names it, or None when it lies outside the work tree."""
     folder, name = os.path.split(os.path.abspath(path))

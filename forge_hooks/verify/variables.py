@@ -40,15 +40,16 @@ def variables_for(space: Workspace, folder: str = "") -> dict[str, str]:
     env["PATH"] = os.pathsep.join([*filter(os.path.isdir, tools), users_path()])
     if path := python_path(space, folder):
         env["PYTHONPATH"] = path
-    if space.is_copy:  # probe/sitecustomize.py reads these
-        env.update(FORGE_ORIGIN=space.origin, FORGE_COPY=space.root, FORGE_STRAYS=space.strays)
-    elif not space.ignores_bytecode:
+    if trees := space.other_trees(folder):  # probe/sitecustomize.py reads these
+        env.update(FORGE_OTHER_TREES=os.pathsep.join(trees), FORGE_TREE=space.root)
+        env["FORGE_STRAYS"] = space.strays if space.is_copy else os.devnull
+    if not space.is_copy and not space.ignores_bytecode:
         env["PYTHONDONTWRITEBYTECODE"] = "1"
     return env
 
 
 def python_path(space: Workspace, folder: str) -> str:
-    probe = PROBE if space.is_copy else None
+    probe = PROBE if space.other_trees(folder) else None
     folders = (probe, source_folder(space, folder), os.environ.get("PYTHONPATH"))
     return os.pathsep.join(filter(None, folders))
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from forge_hooks.core.config import Config
 from forge_hooks.core.environment import Environment, find_environment
 from forge_hooks.core.paths import is_inside
+from forge_hooks.core.root import main_checkout
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.suites import Suite, find_suites
 from forge_hooks.verify.process import Watch
@@ -37,6 +38,14 @@ class Workspace:
     @property
     def is_copy(self) -> bool:
         return self.root != self.origin
+
+    def other_trees(self, folder: str) -> list[str]:
+        """The checkouts to which an editable install could lead Python's imports astray."""
+        trees = [self.origin] if self.is_copy else []
+        if main := main_checkout(self.origin):
+            scripts = os.path.realpath(os.path.dirname(self.python(folder)))
+            trees += [] if is_inside(scripts, self.origin) else [main]
+        return trees
 
     def path(self, relative: str) -> str:
         return os.path.normpath(os.path.join(self.root, relative))

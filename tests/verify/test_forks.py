@@ -1,15 +1,17 @@
 """A forked pytest must give what a fresh one would."""
 
-import os
 import sys
 from contextlib import closing
 from itertools import count
 
 import pytest
 
+from forge_hooks.core.config import Config
+from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.verify.forks import Forks
 from forge_hooks.verify.process import Log, Timeout, Watch, execute
-from forge_hooks.verify.variables import PROBE
+from forge_hooks.verify.variables import variables_for
+from forge_hooks.verify.workspace import Workspace
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 
@@ -18,13 +20,14 @@ LIBRARY = "import os\npid = os.getpid()\n"
 
 
 @pytest.fixture
-def run(tmp_path):
+def run(tmp_path, repo, monkeypatch):
     """Runs a test of `own.check`, given its body. Returns the exit status and the output."""
     copy, site, logs = tmp_path / "copy", tmp_path / "site", count()
     copy.mkdir()
     site.mkdir()
-    env = os.environ | {"FORGE_COPY": str(copy), "PYTHONDONTWRITEBYTECODE": "1"}
-    env["PYTHONPATH"] = f"{PROBE}:{site}"
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    space = Workspace(Snapshot(repo.open()), Config({}), [], str(copy))
+    env = variables_for(space) | {"PYTHONDONTWRITEBYTECODE": "1"}
 
     def run(body, library="", prelude="", timeout=60):
         (site / "library.py").write_text(LIBRARY + library)

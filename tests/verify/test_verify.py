@@ -179,20 +179,37 @@ sys.meta_path.append(Finder)
 """
 
 
-@pytest.mark.parametrize("install", ["path", "finder"])
-def test_staged_tests_the_index_through_an_editable_install(shop, install):
+@pytest.fixture(params=["path", "finder"])
+def editable(shop, request):
+    """The shop's source, which only an editable install in `.venv` leads to."""
     source = shop.path / "lib/shop.py"
     shop.commit({"lib/shop.py": shop.read("shop.py"), "shop.py": None, ".gitignore": ".venv\n"})
     venv.create(shop.path / ".venv", symlinks=True)
     site = next((shop.path / ".venv").glob("lib/*/site-packages"))
     (site / "finder.py").write_text(FINDER.format(source=str(source)))
-    link = source.parent if install == "path" else "import finder"
+    link = source.parent if request.param == "path" else "import finder"
     (site / "shop.pth").write_text(f"{Path(pytest.__file__).parent.parent}\n{link}\n")
-    sound = source.read_text()
+    return source
+
+
+def test_staged_tests_the_index_through_an_editable_install(shop, editable):
+    sound = editable.read_text()
     shop.swap("lib/shop.py", *DAMAGE[1:])
     shop.stage().write({"lib/shop.py": sound})
     assert shop.verify(shop.staged())["tests"]["failing"] == ["tests/test_shop.py::test_discount"]
-    assert source.read_text() == sound
+    assert editable.read_text() == sound
+
+
+@pytest.mark.parametrize("place", ["../linked", ".claude/worktrees/linked"])
+@pytest.mark.parametrize("options", [(), ("--staged",)])
+def test_a_worktree_is_tested_and_not_the_checkout_that_is_installed(
+    shop, editable, place, options
+):
+    linked, active = shop.worktree(place), {"VIRTUAL_ENV": str(shop.path / ".venv")}
+    assert linked.json("verify", *options, env=active)["status"] == "PASS"
+    linked.stage({"lib/shop.py": editable.read_text().replace(*DAMAGE[1:])})
+    report = linked.json("verify", *options, env=active)
+    assert report["tests"]["failing"] == ["tests/test_shop.py::test_discount"]
 
 
 def test_a_packages_source_goes_ahead_of_an_installed_release(project):

@@ -28,7 +28,7 @@ def modules() -> "tuple[list[str], list[str]]":
     for name, module in list(sys.modules.items()):
         file = getattr(module, "__dict__", {}).get("__file__")
         if isinstance(file, str) and name != "__main__":
-            (own if file.startswith(os.environ["FORGE_COPY"] + os.sep) else libraries).append(name)
+            (own if file.startswith(os.environ["FORGE_TREE"] + os.sep) else libraries).append(name)
     return libraries, own
 
 

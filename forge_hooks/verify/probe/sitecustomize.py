@@ -1,7 +1,8 @@
-"""Makes Python import a scratch copy in place of the user's tree, and reports where it did not.
+"""Makes Python import the tree under test and no other checkout, and reports where it did not.
 
-An editable install points at the user's tree, by a path entry or by an import hook of its own.
-This file is first on PYTHONPATH, so every Python process of a run in a copy starts with it.
+An editable install points at the checkout where it was made, by a path entry or an import hook.
+In a scratch copy or a linked worktree, that is the wrong one. There this file is first on
+PYTHONPATH, so every Python process of the run starts with it.
 """
 
 import atexit
@@ -13,26 +14,26 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-ORIGIN, COPY = os.environ.get("FORGE_ORIGIN", ""), os.environ.get("FORGE_COPY", "")
-STRAYS = os.environ.get("FORGE_STRAYS", "")
+TREE, STRAYS = os.environ.get("FORGE_TREE", ""), os.environ.get("FORGE_STRAYS", "")
+OTHERS = tuple(os.environ.get("FORGE_OTHER_TREES", "").split(os.pathsep))
 HERE = os.path.dirname(__file__)
 
 
 def moved(path: str) -> str:
-    """The same place in the copy. An environment inside the tree stays where it is."""
+    """The same place in the tree under test. An environment inside a checkout stays put."""
     if not os.path.isabs(path) or "-packages" in path:
         return path
     real = os.path.realpath(path)
-    if not (real + os.sep).startswith(ORIGIN + os.sep) or real.startswith(INSTALLED):
-        return path
-    return COPY + real[len(ORIGIN) :]
+    # A worktree may lie inside the main checkout, so the order counts.
+    tree = next((top for top in (TREE, *OTHERS) if (real + os.sep).startswith(top + os.sep)), TREE)
+    return path if tree == TREE or real.startswith(INSTALLED) else TREE + real[len(tree) :]
 
 
 class Redirect:
     """Asks the other finders, and moves their answer."""
 
     def find_spec(self, name: str, path: "Any" = None, target: "Any" = None) -> "Any":
-        sys.path[:] = [moved(e) if str(e).startswith(ORIGIN) else e for e in sys.path]
+        sys.path[:] = [moved(e) if str(e).startswith(OTHERS) else e for e in sys.path]
         later = sys.meta_path[sys.meta_path.index(self) + 1 :]
         specs = (f.find_spec(name, path, target) for f in later if hasattr(f, "find_spec"))
         spec = next(filter(None, specs), None)
@@ -61,9 +62,9 @@ def run_shadowed() -> None:
         spec.loader.exec_module(util.module_from_spec(spec))
 
 
-if ORIGIN and __name__ == "sitecustomize":
+if TREE and __name__ == "sitecustomize":
     prefixes = {os.path.realpath(p) for p in (sys.prefix, sys.base_prefix, HERE)}
-    INSTALLED = tuple(p for p in prefixes if p.startswith(ORIGIN + os.sep))
+    INSTALLED = tuple(p for p in prefixes if any(p.startswith(top + os.sep) for top in OTHERS))
     run_shadowed()
     sys.path[:] = map(moved, sys.path)
     sys.meta_path.insert(0, Redirect())

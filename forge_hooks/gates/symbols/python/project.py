@@ -10,8 +10,9 @@ from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.environment import Environment, find_environment
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import names
-from forge_hooks.core.paths import suffix, upward
+from forge_hooks.core.paths import is_inside, suffix, upward
 from forge_hooks.core.process import Child
+from forge_hooks.core.root import main_checkout
 from forge_hooks.core.snapshot import UNTRACKED, WorkTree
 from forge_hooks.gates.symbols import PYTHON
 from forge_hooks.gates.symbols.answers import remembered
@@ -142,5 +143,9 @@ class Project:
         return os.path.exists(os.path.join(self.repo.root, folder, name))
 
     def _inside(self, path: str) -> str | None:
-        root = os.path.realpath(self.repo.root)
-        return path[len(root) + 1 :] if f"{path}/".startswith(f"{root}/") else None
+        """A worktree often borrows the main checkout's environment, whose links lead there."""
+        if is_inside(path, root := os.path.realpath(self.repo.root)):
+            return path[len(root) + 1 :]
+        if (main := main_checkout(root)) and is_inside(path, main):
+            return inside if self._exists(inside := path[len(main) + 1 :], "") else None
+        return None

@@ -95,6 +95,20 @@ def test_a_caller_staged_without_its_callee(repo, symbols, install):
     assert symbols(Change.worktree(repo.open())) == []
 
 
+def test_a_worktree_is_not_judged_by_the_checkout_that_is_installed(
+    repo, symbols, install, monkeypatch
+):
+    install({"editable.pth": f"{repo.path}/libs/tax\n{repo.path}/.venv/vendored\n"})
+    monkeypatch.setenv("VIRTUAL_ENV", str(repo.path / ".venv"))
+    repo.commit({"libs/tax/rates.py": "old = 1\n", ".venv/vendored/tool.py": "run = 1\n"})
+    caller = "import rates, tool\nrates.new, tool.run\nrates.old, tool.nope\n"
+    linked = repo.worktree("../linked").stage({"libs/tax/rates.py": "new = 1\n", "a.py": caller})
+    assert [finding for finding in symbols(linked.staged()) if " error " in finding] == [
+        "a.py:3 error missing-attribute nope",
+        "a.py:3 error missing-attribute old",
+    ]
+
+
 def test_the_work_tree_neither_hides_a_fault_nor_adds_one(repo, symbols):
     repo.commit(BASE)
     good, bad = "import shop\nshop.lookup\n", "import shop\nshop.nope\n"
