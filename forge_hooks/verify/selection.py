@@ -8,7 +8,7 @@ from posixpath import join
 
 from forge_hooks.core.paths import JAVASCRIPT, is_inside, suffix
 from forge_hooks.core.suites import Suite
-from forge_hooks.verify.runners import RUNNERS, can_select
+from forge_hooks.verify.runners import NODE_RUNNERS, RUNNERS, can_select
 
 Selection = Mapping[Suite, Sequence[str]]  # the tests to run in each suite; none means all
 
@@ -16,7 +16,7 @@ RUNNERS_FOR = {
     ".py": ("pytest", "unittest", "django"),
     ".go": ("go",),
     ".rs": ("cargo",),
-    **dict.fromkeys((*JAVASCRIPT, ".vue", ".svelte"), ("node", "js-tool")),
+    **dict.fromkeys((*JAVASCRIPT, ".vue", ".svelte"), NODE_RUNNERS),
     **dict.fromkeys((".java", ".kt"), ("maven", "gradle")),
 }
 TEST_FILE = r"(^|/)test[^/]*\.py$|_test\.(py|go)$|[._-](test|spec)\.[cm]?[jt]sx?$"

@@ -15,7 +15,7 @@ from forge_hooks.core.verdict import INCOMPLETE
 from forge_hooks.verify.endings import meaning
 from forge_hooks.verify.process import Log, Start, Timeout, execute, start_logged
 from forge_hooks.verify.results import Outcome
-from forge_hooks.verify.runners import RUNNERS
+from forge_hooks.verify.runners import NODE_RUNNERS, RUNNERS, javascript
 from forge_hooks.verify.runners.launch import Launch, Request
 from forge_hooks.verify.variables import variables_for
 from forge_hooks.verify.workspace import Workspace
@@ -42,6 +42,8 @@ def run_suite(
         env = variables_for(space, suite.folder) | launch.env | dict(variables or {})
         limit = timeout or space.config["testTimeout"]
         try:
+            if suite.runner in NODE_RUNNERS:
+                javascript.check_packages(space.origin)
             status = execute(argv, request.folder, env, log, limit, space.watch, start)
             outcome.report, outcome.output = launch.read(log), launch.readable(log.tail())
             _check_imports(space)

@@ -113,6 +113,25 @@ def test_a_package_that_only_an_installed_one_needs(project, asked, status):
     assert project.verify()["status"] == status
 
 
+@pytest.mark.parametrize("is_installed", [False, True])
+def test_a_worktree_never_passes_on_the_main_checkouts_packages(project, is_installed):
+    install = (need("npm"), "install", "--offline", "--no-package-lock", "--no-audit")
+    project.commit(
+        {
+            ".gitignore": "node_modules",
+            "package.json": '{"workspaces": ["tax"], "scripts": {"test": "node --test"}}',
+            "tax/package.json": '{"name": "@shop/tax"}',
+            "tax/index.js": "exports.rate = 1",
+            "a.test.js": "require('node:assert').equal(require('@shop/tax').rate, 1)",
+        }
+    )
+    project.run(*install)
+    linked = project.worktree(".claude/worktrees/a").write({"tax/index.js": "exports.rate = 2"})
+    if is_installed:
+        linked.run(*install)
+    assert linked.json("verify")["status"] == ("FAIL" if is_installed else "INCOMPLETE")
+
+
 def test_every_suite_of_a_monorepo_runs_once(project):
     test = "def test_a():\n    assert 1\n"
     project.commit({"pytest.ini": "", "test_a.py": test, "b/pytest.ini": "", "b/test_b.py": test})

@@ -20,10 +20,11 @@ RUNNERS: dict[str, Callable[[Request], Launch]] = {
     "gradle": java.gradle,
     "command": command.launch,
 }
+NODE_RUNNERS = ("node", "js-tool")
 
 
 def can_select(suite: Suite) -> bool:
     """Whether the runner can be told which files to run."""
-    if suite.runner in ("node", "js-tool"):
+    if suite.runner in NODE_RUNNERS:
         return javascript.tool_of(suite.target) in ("jest", "vitest", "bun")
     return suite.runner in ("pytest", "unittest", "django", "go")

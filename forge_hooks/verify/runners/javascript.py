@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import re
+from glob import glob
 
 from forge_hooks.core import state
-from forge_hooks.core.paths import upward
+from forge_hooks.core.errors import Incomplete
+from forge_hooks.core.paths import is_inside, upward
+from forge_hooks.core.root import main_checkout
 from forge_hooks.core.text import decode
 from forge_hooks.verify import pnp
 from forge_hooks.verify.process import through_shell
@@ -48,6 +51,20 @@ def tool_of(script: str) -> str:
         return "jest"
     found = re.search(TOOL, last)
     return found[1] if found else ""
+
+
+def check_packages(root: str) -> None:
+    """Refuse a worktree in which Node would load the main checkout's workspace packages."""
+    if not (main := main_checkout(root)):
+        return
+    folders = (f"{folder}/node_modules" for folder in upward(root))
+    nearest = next(filter(os.path.isdir, folders), None)
+    for name in glob("*", root_dir=nearest) + glob("@*/*", root_dir=nearest) if nearest else ():
+        real = os.path.realpath(f"{nearest}/{name}")
+        if is_inside(real, main) and not is_inside(real, root) and "/node_modules/" not in real:
+            raise Incomplete(
+                f"{name} would come from {main}; install dependencies in this worktree"
+            )
 
 
 def _unattended() -> dict[str, str]:
