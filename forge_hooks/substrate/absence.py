@@ -37,7 +37,9 @@ WELL_KNOWN = words(
     "opentelemetry webassembly webpack wordpress testflight readthedocs iphone ipad ipython "
     "jquery nodejs nextjs camelcase pascalcase snake_case"
 )
-BRAND = r"[A-Z]\w*[a-z][A-Z]{2,}|[a-z]+OS|Py[A-Z]\w*|[a-z][A-Z]\w*|[A-Z]\w*\.js|[A-Z]+v\d"
+BRAND = (
+    r"[A-Z]\w*[a-z][A-Z]{2,}|[a-z]+OS|Py[A-Z]\w*|[a-z][A-Z]\w*|[A-Z]\w*\.js|[A-Z]+v\d|[\w.-]+\.org"
+)
 HEDGES = words("exist exists")  # the writer already doubts that it is there
 HISTORY = ("change", "history", "news", "release")  # they name what is long gone
 REMOVING = ("rename", "remove", "delete", "drop", "deprecate", "move")
@@ -85,6 +87,8 @@ def _absent_name(atlas: Atlas, mention: Mention) -> list[str] | None:
         last = holders[0]
     if (not classes and atlas.knows(last)) or _is_written(atlas, last, homes):
         return None
+    if not holders and any(f"/{last}." in f"/{path}" for path in atlas.index.entries):
+        return None  # a file, named without its ending
     return _defined_near(atlas, last, [] if holders else homes) or atlas.nearest(name)
 
 

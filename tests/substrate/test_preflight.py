@@ -17,6 +17,14 @@ NO_GAP = [
     "addToCart fails on Node.js and macOS",
     "PostgreSQL rejects our slugs",
     "bump typing_extensions to 4.12",
+    "when SHELF_DIR is set, look there first",
+    "if dry_run is passed twice the last one should win",
+    "$SHELF_PAGER is ignored",
+    "LC_COLLATE changes the order of titles",
+    "shelve_all --help prints nothing",
+    "fix the reportMissingImports warnings",
+    "set fail_under to 90",
+    "make sure semver.org is followed",
     "set FORCE_COLOR in the CI workflow",
     "fix typos in text.py",
     "add a call to reload_shelves in text.py",
@@ -48,6 +56,9 @@ GAPS = {
     "split parse_isbn into two functions": ["parse_isbn"],
     "drop the call to parse_isbn": ["parse_isbn"],
     "add type hints to library/config.py": ["library/config.py"],
+    "MAX_LOANS is too low": ["MAX_LOANS"],
+    "set MAX_LOANS to 9": ["MAX_LOANS"],
+    "when parse_isbn is called twice it hangs": ["parse_isbn"],
     "remove old_lookup": ["old_lookup"],
     "write tests for parse_isbn": ["parse_isbn"],
     "in library/config.py raise the timeout": ["library/config.py"],
@@ -73,6 +84,11 @@ def test_an_absent_thing_to_edit_is_asked_about(task):
     answers = {text: preflight.run(task(text)) for text in GAPS}
     assert {text: a["assumption"]["unresolved"] for text, a in answers.items()} == GAPS
     assert {answer["verdict"] for answer in answers.values()} == {"ASK FIRST"}
+
+
+def test_a_file_may_be_named_without_its_ending(repo, task):
+    repo.write({"tools/sync_shelves.py": "x = 1\n"})
+    assert preflight.run(task("fix the warning in sync_shelves"))["verdict"] == "PROCEED"
 
 
 def test_the_question_offers_the_nearest_real_name(task):

@@ -106,7 +106,7 @@ VAGUE_WORDS = words(
     "solid neat neater perfect awesome pop shine amazing slick scalable stable reliable secure "
     "speedup quicker tighten tighter streamline upgrade overhaul spruce pythonic idiomatic "
     "bug bugs issue issues problem problems error errors feature features functionality "
-    "doing fixing improving cleaning making tidying refactoring"
+    "doing fixing improving cleaning making tidying refactoring something's everything's"
 )
 PADDING = words(
     "code codebase project repo repository app application program thing things stuff something "
@@ -119,7 +119,7 @@ PADDING = words(
     "best-practices practices ideally basically thanks lol ugh wtf omg damn dammit man dude bro "
     "hell heck please totally completely absolutely release deadline demo tomorrow today why mean "
     "follow output result results behavior behaviour whatever's happening anyway stuff's "
-    "something's everything's nothing's appropriate accordingly might ship acting "
+    "nothing's appropriate accordingly might ship acting "
     "mind having taking"
 )
 FILLER = COURTESY | WISHES | PADDING
@@ -134,7 +134,8 @@ VALUE_NOUNS = words(
     "argument arguments arg args parameter parameters param params kwarg kwargs keyword option "
     "options flag flags env environment var variable header headers field fields key keys column "
     "table prop props attribute library lib package crate dependency plugin api event branch "
-    "mode format value endpoint route support configurable optional link badge"
+    "mode format value endpoint route support configurable optional link badge setting "
+    "settings warning warnings rule rules review files users"
 )
 # They belong to something, which must exist: "a docstring for X", "add logging to X".
 PART_NOUNS = words(

@@ -22,8 +22,10 @@ PLACES = ("in", "inside", "within", "at", "around", "under", "of", "from", "on")
 ATTACHING = english.words("add append attach apply give")
 RELOCATING = english.words("move extract split copy save store output pull factor")
 SOURCING = english.words("switch migrate import read load inherit convert change port upgrade")
-PACKAGING = english.words("bump upgrade downgrade pin unpin install uninstall vendor")
+CONFIGURING = english.words("bump upgrade downgrade pin unpin install uninstall vendor set")
+SUPPLIED = english.words("set unset defined passed given present enabled disabled true false")
 ENVIRONMENTS = english.words("env environment ci workflow shell docker dockerfile container")
+DEMANDING = english.words("should must needs too")
 SCOPES = english.words("everywhere instead too maybe")
 HABITUAL = english.words("are keep still currently always never")
 USERS_CODE = english.words("script app application program project")
@@ -131,7 +133,7 @@ def _role(
     after = words[index + 1] if index + 1 < len(words) else ""
     if not english.INDEFINITE.isdisjoint(phrase) or {"called", "named"} & {*phrase[-1:]}:
         return NEW
-    if _is_value(mention, phrase, after) or _is_outside(mention, clause):
+    if _is_value(mention, phrase, after) or _is_outside(mention, clause, index):
         return OTHER
     if _is_users_own(phrase) or _is_yet_to_come(clause, index):
         return OTHER
@@ -176,11 +178,18 @@ def _is_yet_to_come(clause: Clause, index: int) -> bool:
     return False
 
 
-def _is_outside(mention: Mention, clause: Clause) -> bool:
-    """A variable of the environment, or a package."""
+def _is_outside(mention: Mention, clause: Clause, index: int) -> bool:
+    """A variable of the environment, an input, a command, a package or a tool's setting."""
+    if mention.is_path:
+        return False
+    after, then, *_ = *clause.words[index + 1 :], "", ""
+    if after.startswith("--") or (after in english.AUXILIARIES and then in SUPPLIED):
+        return True
     if mention.text.isupper():
-        return not ENVIRONMENTS.isdisjoint(clause.words)
-    return not mention.is_path and clause.verb in PACKAGING and mention.text.islower()
+        # A constant is said to need another value. What acts is a signal, a code or a variable.
+        acts = index == clause.start and _is_verb(after) and DEMANDING.isdisjoint((after, then))
+        return acts or mention.text[0] == "$" or not ENVIRONMENTS.isdisjoint(clause.words)
+    return clause.verb in CONFIGURING and mention.text.islower()
 
 
 def _is_statement(clause: Clause) -> bool:
