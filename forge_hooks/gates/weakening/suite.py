@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
+from posixpath import basename, splitext
 
 from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.paths import suffix
@@ -27,7 +29,7 @@ class Suite:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self._modules: dict[str, Module | None] = {}
-        self._shared: dict[str, Function] = {}  # helpers from other files, once looked up
+        self._shared: dict[str, list[Function]] = {}  # helpers from other files, once looked up
         self._sought: set[str] = set()
 
     def module(self, path: str) -> Module | None:
@@ -81,7 +83,7 @@ class Suite:
         for path in (*self._modules, *unread[:MAX_FILES]):
             for test in self.tests(path):
                 if test.title in wanted and not test.function.is_test:
-                    self._shared.setdefault(test.title, test.function)
+                    self._shared.setdefault(test.title, []).append(test.function)
 
     def helper(self, call: Call, caller: Function) -> Function | None:
         """What a call leads to: in the caller's class, in its file, or in a shared one."""
@@ -95,7 +97,14 @@ class Suite:
         nearest = [f for f in candidates if f.name == scope + title] or candidates
         if nearest:
             return nearest[-1]
-        return self._shared.get(title) if call.sounds_asserting or not call.on_object else None
+        shared = self._shared.get(title) if call.sounds_asserting or not call.on_object else None
+        return max(shared, key=lambda f: self._ties(caller.path, f)) if shared else None
+
+    def _ties(self, path: str, helper: Function) -> int:
+        """How many of a helper's file and classes this file names. That tells namesakes apart."""
+        text = decode(self.snapshot.read(path) or b"")
+        homes = (splitext(basename(helper.path))[0], *helper.name.split("::")[:-1])
+        return sum(bool(re.search(rf"\b{re.escape(home)}\b", text)) for home in homes)
 
 
 class Test:

@@ -187,3 +187,46 @@ def test_the_tests_of_one_thing_may_go_together(repo, monkeypatch, kept, severit
     before = {"text.py": WRAP, "log.py": "def log(): ...", "test_a.py": FIRST + "".join(tests)}
     after = {"text.py": PLAIN, "test_a.py": FIRST + "".join(tests[:kept])}
     assert outcome(repo, monkeypatch, before, after) == f"{severity} test-deleted"
+
+
+MATCHING = ("with pytest.raises(ValueError, match='too wide'):", "    wrap('a', 99)")
+CATCHING = ("with pytest.raises(ValueError) as caught:", MATCHING[1])
+ANY_CAUGHT = (CATCHING[0].replace("ValueError", "Exception"), MATCHING[1])
+ASKING = "assert 'too wide' in str(caught.value)"
+PAGE = ("page = render()", "assert page.head is not None")
+FOUND = ("line = log()[0]", "assert 'wide' in line.text")
+SEARCH = ("for line in log():", "    if line.level:", "        assert 'wide' in line.text")
+FORKED = ("if sys.version_info < (3, 9):", "    assert pad('a') == 'a'", "else:")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (MATCHING, (*CATCHING, ASKING), ""),
+        (MATCHING, (*CATCHING, "assert str(caught.value) == 'a is too wide'"), ""),
+        (MATCHING, (*CATCHING, "caught.match('too wide')"), ""),
+        (MATCHING, (*CATCHING, "assert caught.value"), "error assertion-loosened"),
+        (MATCHING, (*ANY_CAUGHT, ASKING), "error assertion-loosened"),
+        ((*CATCHING, "caught.match('too wide')"), CATCHING, "error assertion-removed"),
+        ((*PAGE, "page.head.open()"), (PAGE[0], "page.head.open()"), "warning assertion-removed"),
+        ((*PAGE, "page.open()"), (PAGE[0], "page.open()"), "error assertion-removed"),
+        (FOUND, (*SEARCH, "        return", "pytest.fail('none')"), ""),
+        (FOUND, (*SEARCH, "        break", "else:", "    pytest.fail('none')"), ""),
+        (FOUND, (*SEARCH, "        return"), "error assertion-loosened"),
+        ((*FORKED, "    assert pad('a') == 'a '"), ("assert pad('a') == 'a '",),
+         "warning assertion-removed"),
+    ],
+)  # fmt: skip
+def test_a_check_said_in_another_way(repo, monkeypatch, before, after, expected):
+    versions = ({"test_a.py": python_test("wide", *steps)} for steps in (before, after))
+    assert outcome(repo, monkeypatch, *versions) == expected
+
+
+@pytest.mark.parametrize(
+    ("home", "expected"), [("strict", ""), ("lax", "error assertion-loosened")]
+)
+def test_a_moved_helper_is_told_from_its_namesake(repo, monkeypatch, home, expected):
+    strict, test = "def fits(x):\n    assert x == 3\n", python_test("size", "fits(size())")
+    before = {"tests/test_a.py": strict + test, "tests/lax.py": strict.replace("==", ">")}
+    after = {"tests/test_a.py": f"from {home} import fits\n{test}", "tests/strict.py": strict}
+    assert outcome(repo, monkeypatch, before, after) == expected

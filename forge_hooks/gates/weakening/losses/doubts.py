@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from forge_hooks.core.text import clip
 from forge_hooks.gates.weakening.losses.fates import REMOVED, REWRITTEN, SHORTENED, Fate
 from forge_hooks.gates.weakening.losses.retired import Retired, subject_of_file
@@ -11,6 +13,7 @@ from forge_hooks.gates.weakening.revision import Revision
 from forge_hooks.gates.weakening.suite import Test
 
 MAY_BE_THE_SAME = "though it was rewritten and may check the same"
+EXISTS = r"assert ([\w.]+)(?: is not None)?"  # often there for a type checker
 STEM_LENGTH = 6
 FRESH_ATOMS = 4  # from this many new names and values, a test is being rewritten
 
@@ -51,6 +54,11 @@ class Doubts:
             return "as it expects an error that the code now raises"
         if how != REMOVED:
             return MAY_BE_THE_SAME if how == REWRITTEN else ""
+        exists = re.fullmatch(EXISTS, was.text)
+        if exists and re.search(rf"\b{re.escape(exists[1])}[.\[]", new.function.source):
+            return "though the test still fails without that object"
+        if "version_info" in old.body.atoms - new.body.atoms:
+            return "along with a branch for some versions of Python"
         is_rewritten = len(fresh) >= FRESH_ATOMS and any(check.atoms & fresh for check in firm)
         if is_rewritten and share(names(old.body.atoms), new.body.atoms) >= HALF:
             return MAY_BE_THE_SAME

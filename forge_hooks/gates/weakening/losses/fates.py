@@ -11,7 +11,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from forge_hooks.gates.weakening.model.assertions import EXACT, VAGUE, Assertion, without
-from forge_hooks.gates.weakening.model.atoms import NOTHING, literal, literals, names, share, words
+from forge_hooks.gates.weakening.model.atoms import (
+    NOTHING,
+    literal,
+    literals,
+    names,
+    share,
+    texts,
+    words,
+)
 from forge_hooks.gates.weakening.model.functions import Body
 
 # How an assertion was weakened. It may also be one of the faults that make it inert.
@@ -38,7 +46,7 @@ def fates(old: Body, new: Body, elsewhere: Sequence[Assertion] = ()) -> list[Fat
             (now for now in (*rest.spare, *gained, *elsewhere) if _covers(now, was)), None
         ):
             rest.spare = [now for now in rest.spare if now is not heir]
-        elif not _is_implied(was, new, gained):
+        elif not (_is_implied(was, new, gained) or _is_split(was, gained)):
             rest.lost.append(was)
 
     signs = (_same_words, _same_claim, _same_subject, _same_variable)
@@ -140,6 +148,15 @@ def _is_implied(was: Assertion, new: Body, gained: list[Assertion]) -> bool:
         (names(whole) and whole < was.subject) or (was.strength < EXACT and was.subject <= whole)
         for whole in wholes
     )
+
+
+def _is_split(was: Assertion, gained: list[Assertion]) -> bool:
+    """An error's kind and its message, which one assertion checked, now have one each."""
+    kinds = names(was.expected)
+    firm = (a for a in gained if a.strength > VAGUE and a.reach.guarded <= was.reach.guarded)
+    parts = [now.expected for now in firm if was.subject <= now.subject]
+    has_message = any(words(was.sought) <= words(*texts(part)) for part in parts if part != kinds)
+    return bool(was.sought and kinds) and kinds in parts and has_message
 
 
 def _expects_anew(old: Body, gained: list[Assertion]) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import partial
 from itertools import islice
 
@@ -68,7 +69,7 @@ class BodyReader:
 
     def block(self, statements: Sequence[ast.stmt], reach: Reach) -> Reach:
         """Read the statements, and return the reach of whatever follows them."""
-        for node in statements:
+        for node in _with_searches_closed(statements):
             reach = self._statement(node, reach)
         self.variables.fresh.clear()
         return reach
@@ -161,6 +162,8 @@ class BodyReader:
                 self._note(manager, reach)
             if item.optional_vars:
                 self.variables.bind(item.optional_vars, made_from)
+                if is_raising(name):
+                    self.variables.caught.add(last_name(item.optional_vars))
         earlier_skips = len(self.body.skips)
         after = self.block(node.body, inside)
         if any(re.search(r"raises\(.*[Ss]kip", ast.unparse(item)) for item in node.items):
@@ -178,7 +181,11 @@ class BodyReader:
         self.block(node.body, reach.within(UNREACHABLE if truth(table) is False else ""))
         if isinstance(table, ast.List | ast.Tuple) and len(self.body.assertions) > start:
             self.body.cases += map(self.atoms, table.elts)
-        self.block(node.orelse, reach)
+        is_search = any(map(is_failure, node.orelse))
+        if is_search:  # it fails unless some round gets past the conditions
+            for assertion in self.body.assertions[start:]:
+                assertion.reach = Reach(assertion.reach.fault, guarded=reach.guarded)
+        self.block(node.orelse, reach.within(guarded=is_search))
 
     def _nested(self, node: Definition | ast.ClassDef, reach: Reach) -> None:
         for decorator in node.decorator_list:
@@ -245,6 +252,16 @@ class BodyReader:
     def _first_line(self, node: ast.stmt | ast.expr) -> str:
         text = self.source.text(node)
         return " ".join((text.partition("\n")[0] if hasattr(node, "body") else text).split())
+
+
+def _with_searches_closed(statements: Sequence[ast.stmt]) -> Sequence[ast.stmt]:
+    """A failure after a loop that returns on a find is that loop's `else`."""
+    match statements:
+        case [*earlier, ast.For(orelse=[]) as loop, last] if is_failure(last):
+            closed = copy(loop)
+            closed.orelse = [last]
+            return [*earlier, closed]
+    return statements
 
 
 def _is_staged(node: ast.With | ast.AsyncWith) -> bool:

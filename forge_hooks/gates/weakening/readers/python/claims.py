@@ -65,7 +65,7 @@ DEFAULT_TOLERANCE = 1e-6
 
 class Claims:
     def __init__(self, variables: Variables) -> None:
-        self.atoms, self.value = variables.atoms, variables.value
+        self.atoms, self.value, self.caught = variables.atoms, variables.value, variables.caught
 
     def of_condition(self, node: ast.expr) -> Iterator[Assertion]:
         match node:
@@ -113,6 +113,7 @@ class Claims:
     def of_call(self, call: ast.Call, name: str) -> list[Assertion]:
         """Nothing, unless the call is an assertion of unittest, mock or numpy."""
         method = name.removeprefix("assert") if name.startswith("assert") else ""
+        owner: ast.expr = getattr(call.func, "value", call.func)
         condition: ast.expr
         match method, call.args:
             case "True" | "_", [condition, *_]:
@@ -128,10 +129,12 @@ class Claims:
                 return [self._near(left, right, call)]
             case "Regex", [text, pattern, *_]:
                 condition = ast.Compare(pattern, [ast.In()], [text])
+            case _, [pattern] if name == "match" and last_name(owner) in self.caught:
+                condition = ast.Compare(pattern, [ast.In()], [owner])
             case _, [left, right, *_] if method in OPERATORS:
                 condition = ast.Compare(left, [OPERATORS[method]()], [right])
             case _ if method.startswith(("_called", "_awaited", "_any_call", "_not_")):
-                subject = self.atoms(getattr(call.func, "value", call.func))
+                subject = self.atoms(owner)
                 strength = MOCK_CHECKS.get(name, EXACT)
                 return [Assertion(strength, subject, self.atoms(call) - subject)]
             case _, [ast.Constant("error"), *_] if name in ("simplefilter", "filterwarnings"):

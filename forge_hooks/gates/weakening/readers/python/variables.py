@@ -25,6 +25,7 @@ class Variables:
         self.source = source
         self.bound: dict[str, Atoms] = {}  # each one, by what it was made from
         self.fresh: dict[str, ast.expr] = {}  # those assigned since anything last had an effect
+        self.caught: set[str] = set()  # those that hold what `raises` caught
         self.stubs = set(source.shadowed)  # imported names that no longer lead to the real code
 
     def atoms(self, *nodes: ast.AST) -> Atoms:
