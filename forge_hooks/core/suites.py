@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from posixpath import basename, dirname, join
+from posixpath import basename, dirname, join, normpath
 
 from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.paths import JAVASCRIPT, TEST_FOLDERS, is_inside, matches, upward
-from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.core.snapshot import Index, Snapshot
 from forge_hooks.core.text import decode
 
 # Projects in these folders are samples or other people's, and have their own dependencies.
@@ -90,17 +90,24 @@ class _Tree:
         self.paths = {path for path in paths if not (ignored and matches(path, ignored))}
 
     def text(self, *parts: str) -> str:
-        path = join(*parts)
-        return decode(self.snapshot.read(path) or b"") if path in self.paths else ""
+        return decode(self.read(join(*parts)) or b"")
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self.paths:
+            return None
+        if (content := self.snapshot.read(path)) is None:  # a sparse checkout has left it out
+            return Index(self.snapshot.repo).read(path)
+        return content
 
     def projects(self, *manifests: str) -> list[str]:
         """The folders that hold one of these files, outermost first."""
         named = (path for path in self.paths if path.endswith(manifests))
         folders = {dirname(path) for path in named if basename(path) in manifests}
-        return sorted(f for f in folders if _is_ours(f) and TEST_FOLDERS.isdisjoint(f.split("/")))
+        return sorted(f for f in folders if is_ours(f) and TEST_FOLDERS.isdisjoint(f.split("/")))
 
 
-def _is_ours(folder: str) -> bool:
+def is_ours(folder: str) -> bool:
+    """Neither a sample, another project's code nor hidden."""
     return not any(part in ASIDE or part.startswith((".", "{{")) for part in folder.split("/"))
 
 
@@ -140,7 +147,7 @@ def _is_python_test(path: str) -> bool:
     if not path.endswith(".py"):
         return False
     folder, _, name = path.rpartition("/")
-    return (name.startswith("test") or name.endswith("_test.py")) and _is_ours(folder)
+    return (name.startswith("test") or name.endswith("_test.py")) and is_ours(folder)
 
 
 def _unconfigured_python(tree: _Tree, folder: str, files: list[str]) -> Iterator[Suite]:
@@ -194,7 +201,7 @@ def _manifest(tree: _Tree, folder: str) -> dict[str, object]:
 
     path = join(folder, "package.json")
     try:
-        return load_object(tree.snapshot.read(path), path)
+        return load_object(tree.read(path), path)
     except BadInput:  # the package manager will say what is wrong with it
         return {"scripts": {"test": "test"}}
 
@@ -209,7 +216,7 @@ def _has_bun_tests(tree: _Tree, folder: str) -> bool:
         return False
     scripts = (path for path in tree.paths if path.endswith(JAVASCRIPT) and is_inside(path, folder))
     tests = (path for path in scripts if re.search(r"[._](test|spec)\.\w+$", path))
-    return any("bun:test" in tree.text(path) for path in tests if _is_ours(dirname(path)))
+    return any("bun:test" in tree.text(path) for path in tests if is_ours(dirname(path)))
 
 
 def _test_script(manifest: dict[str, object]) -> str:
@@ -231,7 +238,32 @@ def _go(tree: _Tree) -> Iterator[Suite]:
 
 
 def _cargo(tree: _Tree) -> Iterator[Suite]:
-    return (Suite("cargo", folder) for folder in _outermost(tree.projects("Cargo.toml")))
+    roots: list[str] = []
+    for folder in tree.projects("Cargo.toml"):
+        above = _nearest(folder, roots)
+        if above is None or (_stands_apart(tree, folder, above) and _has_rust_tests(tree, folder)):
+            roots.append(folder)
+            yield Suite("cargo", folder)
+
+
+def _stands_apart(tree: _Tree, crate: str, above: str) -> bool:
+    """Whether `cargo test --workspace` in the folder above leaves this crate out."""
+    from forge_hooks.core.documents import load_toml
+
+    try:
+        paths = (join(folder, "Cargo.toml") for folder in (crate, above))
+        own, outer = (load_toml(tree.read(path) or b"", path) for path in paths)
+        excluded = [normpath(join(above, path)) for path in outer["workspace"].get("exclude", ())]
+    except KeyError:
+        return True
+    except (BadInput, TypeError, AttributeError):  # Cargo will say what is wrong with it
+        return False
+    return "workspace" in own or any(is_inside(crate, path) for path in excluded)
+
+
+def _has_rust_tests(tree: _Tree, crate: str) -> bool:
+    files = (path for path in tree.paths if path.endswith(".rs") and is_inside(path, crate))
+    return any("test]" in tree.text(path) for path in files)
 
 
 def _java(tree: _Tree) -> Iterator[Suite]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import nullcontext
@@ -15,7 +16,7 @@ from forge_hooks.core.suites import Suite
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, Verdict
 from forge_hooks.gates.secrets import mask
-from forge_hooks.verify import failures, provenance, scratch
+from forge_hooks.verify import builds, failures, provenance, scratch
 from forge_hooks.verify.results import FAILED, Outcome
 from forge_hooks.verify.selection import Selection
 from forge_hooks.verify.suite_run import command_of, run_suite
@@ -47,7 +48,9 @@ def run_base(space: Workspace, scope: str, selection: Selection, *, reuse: bool)
     in_place = not selection or _is_on_disk(space, scope, code)
     with nullcontext(space) if in_place else scratch.copy_of(space) as place:
         outcomes = {suite: run_suite(place, suite, only) for suite, only in selection.items()}
+        outdated = builds.outdated(place, selection)
     base = BaseRun(_verdict(outcomes), fingerprint, _summary(command, list(outcomes.values())))
+    base.verdict.incomplete += outdated
     if in_place and outcomes:
         base.drift = provenance.drift(repo, space.config, code)
     if edited := base.drift.edited:
@@ -59,6 +62,8 @@ def run_base(space: Workspace, scope: str, selection: Selection, *, reuse: bool)
 
 def _is_on_disk(space: Workspace, scope: str, code: dict[str, str]) -> bool:
     """A clean checkout of a range is tested where it is: CI has built and installed it there."""
+    if not all(os.path.lexists(space.path(path)) for path in code):  # as in a sparse checkout
+        return False
     if scope in (WORKTREE, STAGED):
         return scope == WORKTREE
     return evidence.covered(WorkTree(space.snapshot.repo), space.config) == code

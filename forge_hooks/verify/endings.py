@@ -8,11 +8,12 @@ from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS
 from forge_hooks.verify.missing import Inventory
 from forge_hooks.verify.results import FAILED, PASSED, Outcome
+from forge_hooks.verify.runners import PYTHON_RUNNERS
 from forge_hooks.verify.runners.launch import Request
 
 Meaning = tuple[str, str]  # a status, and its cause
 
-ALWAYS_REPORT = ("pytest", "unittest", "django")
+ALWAYS_REPORT = PYTHON_RUNNERS
 NO_TESTS_STATUS = 5  # of pytest and unittest
 NOT_STARTED = (126, 127)  # a shell's statuses for a program that it cannot run or find
 KILLED = range(129, 160)  # a shell's statuses for a program that a signal ended

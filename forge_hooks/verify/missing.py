@@ -7,13 +7,21 @@ from functools import cached_property
 from posixpath import join
 
 from forge_hooks.core import requirements
+from forge_hooks.core.git import Repository, foreign_environment, names
 from forge_hooks.core.paths import upward
+from forge_hooks.core.root import main_checkout
+from forge_hooks.core.snapshot import UNTRACKED
 from forge_hooks.core.suites import Suite
 from forge_hooks.core.text import decode
 from forge_hooks.gates.symbols.python import distributions
 from forge_hooks.verify.workspace import Workspace
 
 PYTHON_MODULE = r"(?m)No module named '?(\w+)(?:'|$)"
+PYTHON_PART = r"No module named '(\w+(?:\.\w+)+)'"
+NO_ENVIRONMENT = (
+    "no Python environment was found; activate the project's, "
+    "or name it in the `python` setting, or a command such as `tox` in the `test` setting"
+)
 PYTHON_METADATA = r"No package metadata was found for ([\w.-]+)"
 # What pytest says when a plugin is absent.
 PYTEST_FEATURE = r"fixture '(\w+)' not found|(async) def functions are not natively supported"
@@ -64,7 +72,11 @@ class Inventory:
             *filter(self._is_declared_for_node, re.findall(NODE_PACKAGE, text)),
             *re.findall(NODE_PEER, text),
         ]
-        return f"{absent[0]} is not installed in the project's environment" if absent else ""
+        if not absent:
+            return next(filter(None, map(self._unbuilt, re.findall(PYTHON_PART, text))), "")
+        if absent[0] in modules and not self.space.python_environment(self.suite.folder):
+            return f"{absent[0]} is not installed, and {NO_ENVIRONMENT}"
+        return f"{absent[0]} is not installed in the project's environment"
 
     def unable_to_start(self, output: str) -> str:
         """The same, for a runner that failed though no test did."""
@@ -88,6 +100,17 @@ class Inventory:
             or requirements.normalize(name) in self._declared
             or distributions.may_provide(self._declared, name)
         )
+
+    def _unbuilt(self, module: str) -> str:
+        """A new worktree has none of what a build has written into the main checkout."""
+        if not (main := main_checkout(self.space.origin)):
+            return ""
+        ignored = names(
+            Repository(main, foreign_environment()).git(*UNTRACKED, "-i", "--directory")
+        )
+        if any(f"/{module.replace('.', '/')}." in f"/{path}" for path in ignored):
+            return f"{module} is made by a build; install the project in this worktree"
+        return ""
 
     def _plugin_for(self, feature: str) -> str | None:
         """A declared plugin that is absent, and whose name starts as the feature's does."""

@@ -58,7 +58,7 @@ def _clone(snapshot: Snapshot, root: str) -> None:
 
 
 def _copy_files(snapshot: Snapshot, root: str) -> None:
-    """From the disk where that is the same, since it has been through git's checkout filters."""
+    """As a checkout has them. Those that are the same on disk keep their times, for builds."""
     differing, exported = set(snapshot.differing_on_disk()), []
     for path, (mode, _) in snapshot.entries.items():
         source = snapshot.repo.path(path)
@@ -66,7 +66,12 @@ def _copy_files(snapshot: Snapshot, root: str) -> None:
             _copy(source, os.path.join(root, path))
         else:
             exported.append(path)
-    snapshot.export(root, exported)
+    # The filters, such as LFS, are set up in the user's repository, and the index is the copy's.
+    origin = Repository(
+        snapshot.repo.root, foreign_environment() | {"GIT_INDEX_FILE": f"{root}/.git/index"}
+    )
+    checkout = ("-c", "core.sparseCheckout=false", "checkout-index", f"--prefix={root}/")
+    origin.git(*checkout, "-z", "--stdin", feed=os.fsencode("\0".join(exported)))
 
 
 def _add_ignored(repo: Repository, root: str) -> None:

@@ -8,12 +8,12 @@ from posixpath import join
 
 from forge_hooks.core.paths import JAVASCRIPT, is_inside, suffix
 from forge_hooks.core.suites import Suite
-from forge_hooks.verify.runners import NODE_RUNNERS, RUNNERS, can_select
+from forge_hooks.verify.runners import NODE_RUNNERS, PYTHON_RUNNERS, RUNNERS, can_select
 
 Selection = Mapping[Suite, Sequence[str]]  # the tests to run in each suite; none means all
 
 RUNNERS_FOR = {
-    ".py": ("pytest", "unittest", "django"),
+    ".py": PYTHON_RUNNERS,
     ".go": ("go",),
     ".rs": ("cargo",),
     **dict.fromkeys((*JAVASCRIPT, ".vue", ".svelte"), NODE_RUNNERS),

@@ -11,6 +11,7 @@ from forge_hooks.core.git import foreign_environment
 from forge_hooks.core.paths import is_inside, upward
 from forge_hooks.core.suites import PYTHON_PROJECT
 from forge_hooks.core.text import decode
+from forge_hooks.verify.installs import COMPILED, installs
 from forge_hooks.verify.workspace import Workspace, users_path
 
 PROBE = os.path.join(os.path.dirname(__file__), "probe")
@@ -25,7 +26,6 @@ NO_DOWNLOADS = {
 # With these an agent could choose its tests, or switch assertions off, and leave no trace.
 STEERING = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTHONOPTIMIZE")
 PROJECT_NAME = r"""(?i)\bname\s*=\s*["']?([\w.-]+)"""
-COMPILED = (".pyx", ".c", ".cc", ".cpp", ".rs", ".f90")
 
 
 def variables_for(space: Workspace, folder: str = "") -> dict[str, str]:
@@ -50,18 +50,25 @@ def variables_for(space: Workspace, folder: str = "") -> dict[str, str]:
 
 def python_path(space: Workspace, folder: str) -> str:
     probe = PROBE if space.other_trees(folder) else None
-    folders = (probe, source_folder(space, folder), os.environ.get("PYTHONPATH"))
+    folders = (probe, *source_folders(space, folder), os.environ.get("PYTHONPATH"))
     return os.pathsep.join(filter(None, folders))
 
 
-def source_folder(space: Workspace, folder: str) -> str | None:
-    """A pure Python package's `src`. It goes first, or an installed release would be tested."""
+def source_folders(space: Workspace, folder: str) -> list[str]:
+    """Pure Python source. It goes first, or an installed copy would be tested in its place."""
+    copied = (each.source(space) for each in installs(space, folder) if not each.extensions)
+    sources = dict.fromkeys([_own_source(space, folder), *copied])
+    return [space.path(source) for source in sources if source is not None]
+
+
+def _own_source(space: Workspace, folder: str) -> str | None:
+    """The project's `src`, if the package there has the project's name."""
     source, snapshot = join(folder, "src"), space.snapshot
     inside = [path for path in snapshot.entries if is_inside(path, source)]
     if not inside or any(path.endswith(COMPILED) for path in inside):
         return None
     manifests = (snapshot.read(join(folder, name)) or b"" for name in PYTHON_PROJECT)
     names = re.findall(PROJECT_NAME, decode(b"\n".join(manifests)))  # an author's may come first
-    packages = (re.sub("[-.]", "_", name).lower() for name in names)
+    packages = (re.sub("[-._]", mark, name).lower() for name in names for mark in "_/")
     is_package = any(f"{source}/{package}/__init__.py" in inside for package in packages)
-    return space.path(source) if is_package else None
+    return source if is_package else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +11,6 @@ from functools import cached_property
 from forge_hooks.core.config import Config
 from forge_hooks.core.environment import Environment, find_environment
 from forge_hooks.core.paths import is_inside
-from forge_hooks.core.root import main_checkout
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.suites import Suite, find_suites
 from forge_hooks.verify.process import Watch
@@ -42,10 +42,17 @@ class Workspace:
     def other_trees(self, folder: str) -> list[str]:
         """The checkouts to which an editable install could lead Python's imports astray."""
         trees = [self.origin] if self.is_copy else []
-        if main := main_checkout(self.origin):
-            scripts = os.path.realpath(os.path.dirname(self.python(folder)))
-            trees += [] if is_inside(scripts, self.origin) else [main]
-        return trees
+        scripts = os.path.realpath(os.path.dirname(self.python(folder)))
+        return trees if is_inside(scripts, self.origin) else trees + self.siblings
+
+    @cached_property
+    def siblings(self) -> list[str]:
+        """For a linked worktree, the repository's other checkouts, innermost first."""
+        if not os.path.isfile(os.path.join(self.origin, ".git")):
+            return []
+        listing = self.snapshot.repo.ask("worktree", "list", "--porcelain")
+        trees = map(os.path.realpath, re.findall(r"(?m)^worktree (.+)\nHEAD ", listing))
+        return sorted(set(trees) - {self.origin}, reverse=True)
 
     def path(self, relative: str) -> str:
         return os.path.normpath(os.path.join(self.root, relative))

@@ -7,6 +7,7 @@ from forge_hooks.core.suites import find_suites, has_suite
 BARE = "def test_a():\n    pass\n"
 CASE = "import unittest\nclass T(unittest.TestCase):\n    def test_a(self): pass\n"
 SCRIPT = '{"scripts": {"test": "jest"}}'
+CRATES = {"a/Cargo.toml": "", "a/src/lib.rs": "#[test]\nfn a() {}", "b/Cargo.toml": ""}
 LAYOUTS = [
     ({"a.py": "", "testing.py": "def helper(): pass"}, []),
     ({"setup.cfg": "[tool:pytest]\r\n"}, ["pytest"]),
@@ -31,6 +32,11 @@ LAYOUTS = [
     ),
     ({"go.mod": "", "a.go": "", "b/go.mod": "", "b/b_test.go": ""}, ["go b"]),
     ({"Cargo.toml": "", "member/Cargo.toml": ""}, ["cargo"]),
+    (CRATES | {"Cargo.toml": "[workspace]"}, ["cargo"]),
+    (CRATES | {"Cargo.toml": "[workspace]\nexclude = ['./a', 'b']"}, ["cargo", "cargo a"]),
+    (CRATES | {"Cargo.toml": "[workspace]", "a/Cargo.toml": "[workspace]"}, ["cargo", "cargo a"]),
+    (CRATES | {"Cargo.toml": "[package]"}, ["cargo", "cargo a"]),
+    (CRATES | {"Cargo.toml": "[workspace"}, ["cargo"]),
     ({"pom.xml": "", "a/pom.xml": "", "a/src/test/java/T.java": ""}, ["maven"]),
     ({"build.gradle.kts": "", "src/test/java/T.java": ""}, ["gradle"]),
     ({"Makefile": "all test: a\n"}, ["command make test"]),

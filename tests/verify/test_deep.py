@@ -182,6 +182,17 @@ def test_go_coverage(project, monkeypatch):
     assert report["coverage"]["a.go"] == {"covered": [4], "missed": [8], "tests": {}}
 
 
+def test_go_coverage_across_the_modules_of_a_workspace(project, monkeypatch):
+    need("go")
+    monkeypatch.setenv("GOCACHE", os.environ.get("GOCACHE", str(REAL_HOME / ".cache/go-build")))
+    modules = {f"{name}/go.mod": f"module x.test/{name}\n" for name in "ab"}
+    only(project.write(modules | {"go.work": "go 1.18\nuse ./a\nuse ./b\n"}), "coverage")
+    code = "package a\n\nfunc F() int {\n\treturn 1\n}\n\nfunc G() int {\n\treturn 2\n}\n"
+    test = 'package b\nimport ("testing"; "x.test/a")\nfunc TestF(t *testing.T) { a.F() }\n'
+    report = project.write({"a/a.go": code, "b/b_test.go": test}).verify(deep=True)
+    assert report["coverage"]["a/a.go"] == {"covered": [4], "missed": [8], "tests": {}}
+
+
 def test_lcov_from_any_suite_and_the_threshold(project):
     command = "mkdir -p out; printf 'SF:a.c\\nDA:1,1\\nDA:2,0\\n' > out/lcov.info"
     only(project.write({".gitignore": "out\n"}), "coverage", test=command, coverageThreshold=50)

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from forge_hooks.core.changed_file import ChangedFile
-from forge_hooks.core.suites import Suite
+from forge_hooks.core.paths import upward
+from forge_hooks.core.suites import Suite, is_ours
 from forge_hooks.core.text import decode
 from forge_hooks.verify.process import Log
 from forge_hooks.verify.selection import speaks
@@ -17,6 +18,7 @@ Lines = dict[str, dict[int, bool]]  # by path and line: whether a test executed 
 Hit = tuple[str, int, bool]  # the path is the tool's own spelling
 
 LCOV_NAMES = (".lcov", "lcov.info", "coverage.info")
+GO_MODULE = r'(?m)^module\s+"?([^\s"]+)'
 GO_BLOCK = re.compile(r"(.+):(\d{1,7})\.\d+,(\d{1,7})\.\d+ [1-9]\d* (\d+)$")
 NO_STATEMENT = re.compile(r"//.*|[)}\],;]*|\} else \{|func .*\{|default:")
 
@@ -32,7 +34,8 @@ def may_measure(suite: Suite, path: str) -> bool:
 def options(copy: Workspace, suite: Suite) -> list[str]:
     if suite.runner != "go":
         return []
-    return [f"-coverprofile={copy.beside('cover')}", "-coverpkg=./..."]
+    packages = ",".join(["./...", *(f"{module}/..." for module in _go_modules(copy))])
+    return [f"-coverprofile={copy.beside('cover')}", f"-coverpkg={packages}"]
 
 
 def add(lines: Lines, copy: Workspace, suite: Suite, files: Sequence[ChangedFile]) -> None:
@@ -41,7 +44,7 @@ def add(lines: Lines, copy: Workspace, suite: Suite, files: Sequence[ChangedFile
         return
     texts = {file.path: decode(file.content or b"").split("\n") for file in files}
     by_path = {file.path: file for file in files}
-    hits = _go_hits(copy, suite) if suite.runner == "go" else _lcov_hits(copy, suite)
+    hits = _go_hits(copy) if suite.runner == "go" else _lcov_hits(copy, suite)
     for path, line, executed in hits:
         if file := by_path.get(path):
             known = lines.setdefault(path, {})
@@ -50,12 +53,23 @@ def add(lines: Lines, copy: Workspace, suite: Suite, files: Sequence[ChangedFile
                 known[line] = executed or known.get(line, False)
 
 
-def _go_hits(copy: Workspace, suite: Suite) -> Iterator[Hit]:
-    manifest = decode(copy.snapshot.read(os.path.join(suite.folder, "go.mod")) or b"")
-    module = "".join(re.findall(r'(?m)^module\s+"?([^\s"]+)', manifest))
+def _go_modules(copy: Workspace) -> dict[str, str]:
+    """The folder of each module, since the tests of one may run the code of another."""
+    manifests = (path for path in copy.snapshot.entries if os.path.basename(path) == "go.mod")
+    return {
+        module: os.path.dirname(path)
+        for path in manifests
+        if is_ours(os.path.dirname(path))
+        for module in re.findall(GO_MODULE, decode(copy.snapshot.read(path) or b""))
+    }
+
+
+def _go_hits(copy: Workspace) -> Iterator[Hit]:
+    modules = _go_modules(copy)
     if os.path.exists(profile := copy.beside("cover")):
         for path, line, executed in go_profile(Log(profile).lines()):
-            yield os.path.join(suite.folder, path.removeprefix(f"{module}/")), line, executed
+            if module := next((above for above in upward(path) if above in modules), None):
+                yield os.path.join(modules[module], path.removeprefix(f"{module}/")), line, executed
 
 
 def _lcov_hits(copy: Workspace, suite: Suite) -> Iterator[Hit]:

@@ -26,7 +26,7 @@ from forge_hooks.verify.process import Log
 from forge_hooks.verify.results import FAILED, Outcome
 from forge_hooks.verify.selection import speaks
 from forge_hooks.verify.suite_run import run_suite
-from forge_hooks.verify.variables import PROBE, source_folder
+from forge_hooks.verify.variables import PROBE, source_folders
 from forge_hooks.verify.workspace import Workspace
 
 ANY_TEST = ""  # ran outside any test that we can name, as at import
@@ -156,7 +156,7 @@ def _build_of(copy: Workspace, path: str) -> str | None:
 def _install_of(copy: Workspace, path: str) -> str | None:
     """The folder with an installed version of a package's module, unless the source goes first."""
     module = path.rpartition("src/")[2]
-    sources = filter(None, (source_folder(copy, suite.folder) for suite in copy.suites))
+    sources = (source for suite in copy.suites for source in source_folders(copy, suite.folder))
     if "/" not in module or any(is_inside(copy.path(path), folder) for folder in sources):
         return None
     sites = copy.site_packages(os.path.dirname(path))

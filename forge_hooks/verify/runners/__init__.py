@@ -21,10 +21,11 @@ RUNNERS: dict[str, Callable[[Request], Launch]] = {
     "command": command.launch,
 }
 NODE_RUNNERS = ("node", "js-tool")
+PYTHON_RUNNERS = ("pytest", "unittest", "django")
 
 
 def can_select(suite: Suite) -> bool:
     """Whether the runner can be told which files to run."""
     if suite.runner in NODE_RUNNERS:
         return javascript.tool_of(suite.target) in ("jest", "vitest", "bun")
-    return suite.runner in ("pytest", "unittest", "django", "go")
+    return suite.runner in (*PYTHON_RUNNERS, "go")

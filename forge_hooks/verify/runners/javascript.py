@@ -73,7 +73,8 @@ def _unattended() -> dict[str, str]:
 
 
 def _ask_jest(launch: Launch, request: Request) -> None:
-    launch.extra = [*request.only, "--json", f"--outputFile={request.report}", "--watchAll=false"]
+    files = map(re.escape, request.only)  # Jest takes patterns, and a route is named `[id]`
+    launch.extra = [*files, "--json", f"--outputFile={request.report}", "--watchAll=false"]
     if request.trial:
         launch.extra.append("--coverage=false")
     launch.read = lambda _: jest.read(request.report, request.folder)

@@ -1,0 +1,119 @@
+"""Builds that tests load in place of the source. An old one says nothing of today's code."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator
+from posixpath import dirname, join, normpath
+
+from forge_hooks.atlas.languages.javascript import manifests
+from forge_hooks.atlas.project import Project
+from forge_hooks.core import state
+from forge_hooks.core.paths import CODE, JAVASCRIPT, TEST, is_inside, kind_of
+from forge_hooks.core.suites import Suite, is_ours
+from forge_hooks.core.text import decode
+from forge_hooks.verify.installs import COMPILED, EXTENSIONS, Install, installs
+from forge_hooks.verify.runners import NODE_RUNNERS, PYTHON_RUNNERS
+from forge_hooks.verify.workspace import Workspace
+
+REPAIR = "build it again, or put the build in the `test` setting"
+BUILDS = r"\b((run|pnpm|yarn|-r) (build|compile)|tsc(?![^&;]*--noEmit)|turbo|nx)\b"
+# Where a test runner is told to read a package's source.
+ALIASES = ("*tsconfig*.json", "*vite*.config.*", "*vitest.*", "*jest.config.*")
+
+
+def outdated(space: Workspace, suites: Collection[Suite]) -> list[str]:
+    """Asked after the run, since a test script may build. A shell command is trusted to."""
+    causes: list[str] = []
+    for suite in suites:
+        if suite.runner in PYTHON_RUNNERS:
+            for install in installs(space, suite.folder):
+                causes += _extension(space, install)
+    if scripts := [suite for suite in suites if suite.runner in NODE_RUNNERS]:
+        causes += _packages(space, scripts)
+    return [f"{cause}; {REPAIR}" for cause in dict.fromkeys(causes)]
+
+
+def _extension(space: Workspace, install: Install) -> Iterator[str]:
+    """A project with compiled parts runs as it was built, whether in place or in site-packages."""
+    code = _code_in(space, install.project)
+    folders = {space.path(dirname(path)) for path in code if path.endswith("/__init__.py")}
+    in_place = (join(f, name) for f in filter(os.path.isdir, folders) for name in os.listdir(f))
+    built = install.extensions or [path for path in in_place if path.endswith(EXTENSIONS)]
+    compiled = (p for p in code if p.endswith((*COMPILED, ".h")) and is_ours(dirname(p)))
+    if newer := _newer(space, compiled, built):
+        yield f"{newer} is newer than the extension that the tests load"
+    elif install.extensions and (source := install.source(space)) is not None:
+        for name in install.files:
+            own = join(source, name)
+            if own in code and state.read(install.site, name) != state.read(space.root, own):
+                yield f"{own} differs from the installed copy that the tests load"
+                return
+
+
+def _packages(space: Workspace, suites: list[Suite]) -> Iterator[str]:
+    project = Project(space.snapshot.entries, space.snapshot.read)
+    packages = [path for path in project.named(manifests.PACKAGE) if is_ours(dirname(path))]
+    wanted = {name for path in packages for name in manifests.dependencies(project, path)}
+    for manifest in packages:
+        folder, facts = dirname(manifest), manifests.document(project, manifest) or {}
+        entries = manifests.strings([facts.get("exports") or facts.get("main")])
+        scripts = [normpath(join(folder, entry)) for entry in entries if entry.endswith(JAVASCRIPT)]
+        offers_source = any(path in project for path in scripts)
+        if offers_source or any(_builds(project, s) for s in suites if is_inside(folder, s.folder)):
+            continue
+        outputs = {path.removeprefix(f"{folder}/").partition("/")[0] for path in scripts}
+        for output in sorted(outputs):
+            build = join(folder, output)
+            source = _code_in(space, join(folder, "src"))
+            newer = _newer(space, source, _files_in(space.path(build)))
+            name = str(facts.get("name"))
+            if newer and (
+                (name in wanted and not _is_aliased(space, name))
+                or _is_loaded_by_path(space, suites, folder, output)
+            ):
+                yield f"{newer} is newer than {build}, which the tests load"
+
+
+def _builds(project: Project, suite: Suite) -> bool:
+    """A build tool knows better than we do that a file was only touched."""
+    facts = manifests.document(project, join(suite.folder, manifests.PACKAGE))
+    return bool(
+        re.search(BUILDS, f"{manifests.table(facts, 'scripts').get('pretest')} {suite.target}")
+    )
+
+
+def _is_aliased(space: Workspace, name: str) -> bool:
+    return bool(space.snapshot.grep([name, f"{name.partition('/')[0]}/*"], ALIASES))
+
+
+def _is_loaded_by_path(space: Workspace, suites: list[Suite], folder: str, output: str) -> bool:
+    """Whether the package's own tests are run from its build, or import from it."""
+    name = re.escape(output)
+    if any(re.search(rf"\s['\"./]*{name}/", s.target) for s in suites if s.folder == folder):
+        return True
+    naming = space.snapshot.grep([output], [join(folder, f"*{end}") for end in JAVASCRIPT])
+    tests = (decode(space.snapshot.read(path) or b"") for path in naming if kind_of(path) == TEST)
+    statement = rf"""(from|require|import)[\s(]*['"](\.\.?/)+{name}[/'"]"""
+    return any(re.search(statement, text) for text in tests)
+
+
+def _code_in(space: Workspace, folder: str) -> set[str]:
+    inside = (path for path in space.snapshot.entries if is_inside(path, folder))
+    return {path for path in inside if kind_of(path) == CODE}
+
+
+def _files_in(folder: str) -> list[str]:
+    return [join(above, name) for above, _, names in os.walk(folder) for name in names]
+
+
+def _newer(space: Workspace, sources: Iterable[str], built: list[str]) -> str | None:
+    """A source saved after the last file was built. An incremental build rewrites only some."""
+    if not (last := max(map(_saved, built), default=0)):
+        return None
+    return min((path for path in sources if _saved(space.path(path)) > last), default=None)
+
+
+def _saved(path: str) -> float:
+    return os.path.getmtime(path) if os.path.exists(path) else 0
