@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import pytest
 
@@ -129,6 +130,20 @@ def test_a_global_hooks_folder_is_left_alone(repo, home):
     assert done.returncode == 2
     assert "core.hooksPath" in done.stderr
     assert os.listdir(home) == [".gitconfig"]
+
+
+def test_both_repairs_for_a_global_hooks_folder_work(repo, home):
+    repo.commit({"a.txt": ""})
+    linked = repo.worktree("../linked")
+    repo.git("config", "--global", "core.hooksPath", home / "hooks")
+    line, setting = re.findall(r"`(.+?)`", repo.forge("init").stderr)
+    (home / "hooks").mkdir()
+    (home / "hooks/pre-commit").write_text(line)
+    assert repo.forge("init").returncode == 0
+    assert (home / "hooks/pre-commit").read_text() == line
+    repo.run("sh", "-c", setting)
+    assert repo.forge("init").returncode == 0
+    assert commit(linked.stage({"k.py": SECRET})).returncode == 1
 
 
 def test_claude_settings_are_merged_and_restored(repo, home):

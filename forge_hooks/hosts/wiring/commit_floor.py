@@ -13,6 +13,9 @@ def add(plan: Plan) -> None:
     if lefthook.our_jobs(plan, "pre-commit"):
         plan.notes.append("lefthook runs the commit floor, so git's hooks are left to it")
         return
+    if git_hooks.is_wired_by_hand(plan):
+        plan.notes.append("your own hooks folder runs the commit floor, and is left as it is")
+        return
     uses_pre_commit = pre_commit_config.is_used(plan)
     if uses_pre_commit and HOOK_ID not in pre_commit_config.hook_ids(plan):
         entry = pre_commit_config.entry(HOOK_ID, "precommit", wires.COMMIT_HOOKS)
