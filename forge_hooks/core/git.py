@@ -101,9 +101,8 @@ class Repository:
         """Where `tip` left `base`."""
         if not base:
             raise BadInput("the base is empty; name a branch or a commit, such as origin/main")
-        commits = {ref: self.resolve(ref) for ref in (base, tip)}
-        known = [commit for commit in commits.values() if commit]
-        if len(known) == len(commits) and (fork := self.ask("merge-base", *known * 2, ok=(0, 1))):
+        start, end = self.resolve(base), self.resolve(tip)
+        if start and end and (fork := self.ask("merge-base", start, end, ok=(0, 1))):
             return fork
         if self.is_shallow():
             raise Incomplete(
@@ -111,9 +110,9 @@ class Repository:
                 "`git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'` "
                 "(on GitHub Actions, check out with `fetch-depth: 0`)"
             )
-        for ref, commit in commits.items():
-            if not commit:
-                raise BadInput(f"no commit is named {ref}; check the name, or run `git fetch`")
+        if not (start and end):
+            absent = tip if start else base
+            raise BadInput(f"no commit is named {absent}; check the name, or run `git fetch`")
         raise BadInput(f"{base} and {tip} share no history")
 
     def not_ignored(self, *paths: str) -> list[str]:

@@ -132,12 +132,18 @@ def test_the_work_tree_has_untracked_files_but_no_devices(repo):
 
 
 def test_a_range_starts_at_the_fork(repo):
-    repo.commit({"a": "1\n"})
+    fork = repo.commit({"a": "1\n"})
     repo.git("checkout", "-qb", "work")
     repo.commit({"mine": "1\n"})
     repo.git("checkout", "-q", "main")
-    repo.commit({"theirs": "1\n"})
+    repo.commit({"theirs": "2\n", "a": "3\n"})
+    assert repo.open().fork_point("main", "work") == repo.open().fork_point("work") == fork
     assert list(Change.range(repo.open(), "main", "work").by_path) == ["mine"]
+    assert not Change.range(repo.open(), "HEAD").by_path
+    repo.git("checkout", "-q", "--orphan", "other")
+    repo.commit({"b": "1\n"})
+    with pytest.raises(BadInput, match="share no history"):
+        Change.range(repo.open(), "main")
     with pytest.raises(BadInput, match="no commit is named nope"):
         Change.range(repo.open(), "nope")
 
