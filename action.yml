@@ -54,9 +54,12 @@ runs:
         esac
 
         # A new branch, a forced push or a scheduled run has no commit before it.
+        # A shallow clone only lacks that commit, and must not pass for one of those.
+        shallow=$(git rev-parse --is-shallow-repository)
         if [ -n "$BASE" ]; then base=$BASE
         elif [ -n "$GITHUB_BASE_REF" ]; then base=origin/$GITHUB_BASE_REF
         elif git cat-file -e "$BEFORE^{commit}" 2> /dev/null; then base=$BEFORE
+        elif [ "$shallow" = true ] && [ -n "${BEFORE//0/}" ]; then base=$BEFORE
         elif [ "$GITHUB_REF_NAME" != "$DEFAULT_BRANCH" ]; then base=origin/$DEFAULT_BRANCH
         else base=
         fi

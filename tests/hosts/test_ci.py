@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.scratch import PROJECT, fake_token, need
+from tests.scratch import PROJECT, Repo, fake_token, need
 
 STEPS = yaml.safe_load((PROJECT / "action.yml").read_text())["runs"]["steps"]
 SCRIPTS = [step for step in STEPS if "run" in step]
@@ -76,6 +76,10 @@ def test_the_action_judges_what_each_kind_of_event_adds(branch, tmp_path):
     assert not (branch.path / "made").exists()
     branch.commit(FAILING)
     assert action(TESTS="run", BEFORE=before).returncode == 1
+    branch.git("clone", "-q", "--depth=1", f"file://{branch.path}", tmp_path / "shallow")
+    branch = Repo(tmp_path / "shallow")
+    done = action(BEFORE=before, GITHUB_REF_NAME="main")
+    assert (done.returncode, "fetch-depth: 0" in done.stdout) == (3, True)
 
 
 def test_the_gitlab_recipe(branch):
