@@ -147,6 +147,8 @@ def test_members(shop):
             export class Shape { draw() { this.outline(); this.hook?.(); this.stored() } }
             class Square extends Shape { outline() { this.stored = () => 1 } }
             class Loose { constructor(o) { Object.assign(this, o); this.given() } }
+            class Front { constructor(o) { if (o) return o; this.given() } }
+            class P { constructor() { () => { return 1 }; this.go() } } // missing-attribute go
             class Failure extends Error { tell() { this.explain() } } // missing-attribute explain
         """,
     }

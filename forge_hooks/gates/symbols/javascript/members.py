@@ -8,6 +8,7 @@ from forge_hooks.atlas.languages.javascript import nodes
 from forge_hooks.atlas.languages.javascript.module import Link
 from forge_hooks.atlas.languages.trees import (
     ancestors,
+    enclosing,
     field,
     field_text,
     first,
@@ -19,6 +20,7 @@ from forge_hooks.atlas.languages.trees import (
 from forge_hooks.core.grammars import text_of
 from forge_hooks.gates.symbols.checker import Fault, fill
 from forge_hooks.gates.symbols.javascript.imports import missing_export
+from forge_hooks.gates.symbols.javascript.scopes import FUNCTIONS
 from forge_hooks.gates.symbols.rules import MISSING_ATTRIBUTE
 
 TYPE_CHECKING = False
@@ -186,7 +188,7 @@ def _is_dynamic(owner: Node) -> bool:
 
 def _returns_another(constructor: Node) -> bool:
     returns = (word.parent for word in occurrences(constructor, "return"))
-    return any(map(parts, returns))
+    return any(parts(r) and enclosing(r, FUNCTIONS) == constructor for r in returns if r)
 
 
 def _is_supplied(program: Program, path: str, name: str, titles: list[str]) -> bool:

@@ -56,7 +56,10 @@ def places(project: Project, importer: Source, dotted: str) -> list[str]:
         starts = project.installed
     else:  # a script imports what lies beside it, and pytest what lies beside a test
         beside = (f for f in upward(importer.folder) if not _is_package(project, f))
-        starts = [*dict.fromkeys([*beside, *project.roots]), *project.installed]
+        starts = [
+            *dict.fromkeys([*beside, *project.roots_for(importer.folder)]),
+            *project.installed,
+        ]
     found = (posixpath.normpath(posixpath.join(start, *name.split("."))) for start in starts)
     return [path for path in found if not path.startswith("..")]
 

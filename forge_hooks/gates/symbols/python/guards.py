@@ -106,7 +106,7 @@ def _asks_first(suspect: Suspect, test: ast.expr) -> bool:
     if f"'{suspect.symbol}'" in text and re.search(r"attr\(|dir\(|vars\(|als\(\)|__dict__", text):
         return True
     if suspect.rule == UNDEFINED_NAME:
-        return bool(re.search(r"version_info|(?i:\bpy(?:thon)?_?[23])", text))
+        return bool(re.search(r"version_info|(?i:\bpy(?:thon)?_?[23])|str is (?:not )?bytes", text))
     if suspect.rule == MISSING_ATTRIBUTE and re.search(
         r"hasattr\((?:sys|os)\b|getattr\(sys\b", text
     ):

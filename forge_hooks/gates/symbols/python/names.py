@@ -28,7 +28,7 @@ DYNAMIC = (
     r"|global_enum|\._convert_\("
 )
 # Files that a tool runs with names of its own in scope.
-HOSTED = ("# Databricks notebook source", "get_ipython()", "c = get_config()")
+HOSTED_MARK, HOSTED = "# Databricks notebook source", r"get_ipython\(\)|c = get_config\(\)"
 HOSTED_NAMES = {"tags": "conf.py", "c": "_config.py"}  # by Sphinx, and by Jupyter and its kin
 OUT_OF_ORDER = ("TypeAlias", "TypeVar", "IfExp")  # nodes not evaluated as they are read
 NAMING_BUILTINS = (
@@ -65,7 +65,15 @@ def suspect(project: Project, source: Source, node: ast.AST, name: str) -> Suspe
 
 def is_dynamic(source: Source) -> bool:
     signs = ("globals()", "locals()", "vars()", "exec", "sys.modules", "_enum", "_convert_")
-    return any(sign in source.text for sign in signs) and bool(re.search(DYNAMIC, source.text))
+    return any(sign in source.text for sign in signs) and _in_code(source, DYNAMIC)
+
+
+def _in_code(source: Source, pattern: str) -> bool:
+    """Whether it matches on a line of code, and not only in a docstring or a comment."""
+    lines = (
+        source.text.count("\n", 0, hit.start()) + 1 for hit in re.finditer(pattern, source.text)
+    )
+    return any(isinstance(node, ast.Name) for line in lines for node in source.nodes_on([line]))
 
 
 def _names_read(source: Source, node: ast.AST) -> list[str]:
@@ -121,7 +129,7 @@ def _is_too_early(
 
 
 def _may_be_injected(project: Project, source: Source, name: str) -> bool:
-    if is_dynamic(source) or any(sign in source.text for sign in HOSTED):
+    if is_dynamic(source) or HOSTED_MARK in source.text or _in_code(source, HOSTED):
         return True
     if name in HOSTED_NAMES and source.path.endswith(HOSTED_NAMES[name]):
         return True

@@ -10,7 +10,7 @@ from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.environment import Environment, find_environment
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import names
-from forge_hooks.core.paths import is_inside, suffix, upward
+from forge_hooks.core.paths import TEST_FOLDERS, is_inside, suffix, upward
 from forge_hooks.core.process import Child
 from forge_hooks.core.root import main_checkout
 from forge_hooks.core.snapshot import UNTRACKED, WorkTree
@@ -59,7 +59,15 @@ class Project:
     @cached_property
     def roots(self) -> list[str]:
         """The folders of the repository in which absolute imports start."""
-        folders = {up for path in self.paths for up in upward(os.path.dirname(path))}
+        return self._roots_of({up for path in self.paths for up in upward(os.path.dirname(path))})
+
+    @remembered
+    def roots_for(self, folder: str) -> list[str]:
+        """A file's own project comes first. One that is an input of tests serves no other."""
+        others = (root for root in self.roots if TEST_FOLDERS.isdisjoint(root.split("/")))
+        return [*self._roots_of(set(upward(folder))), *others]
+
+    def _roots_of(self, folders: set[str]) -> list[str]:
         projects = [
             folder
             for folder in sorted(folders)

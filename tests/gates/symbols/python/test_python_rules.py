@@ -97,6 +97,12 @@ SAMPLES = {
         lookup_rates(1)
         lookup_rate(1)  #! undefined-name lookup_rate
     """,
+    "hosted": "get_ipython().run_line_magic('run', 'a.py')\nplot()  #? undefined-name plot\n",
+    "prose": """
+        "Rewrites get_ipython() and exec(code)."
+        # globals().update(names) would hide a fault.
+        plot()  #! undefined-name plot
+    """,
     "unknown_stars": "from yaml import *\nsafe_load('')\n",
     "imports": """
         import json.decodr  #! missing-module json.decodr
@@ -198,6 +204,8 @@ SAMPLES = {
             json.two()
         if sys.version_info < (3,):
             long(1)
+        if str is bytes:
+            unichr(1)
         try:
             print("working")
             json.three()  #! missing-attribute three
@@ -324,4 +332,18 @@ def test_a_named_environment_that_is_absent_is_said_and_the_rest_still_runs(repo
     assert symbols() == [
         "None:None warning no-environment None",
         "a.py:1 error undefined-name nope",
+    ]
+
+
+def test_projects_in_one_change_do_not_lend_each_other_their_modules(repo, symbols):
+    repo.commit({"pyproject.toml": '[project]\nname = "shop"\ndependencies = ["build"]\n'})
+    files = {"tests/demo/pyproject.toml": "", "tests/demo/build.py": ""}
+    files["tests/conftest.py"] = "from build import ProjectBuilder\n"
+    for name in ("api", "web"):
+        files[f"{name}/pyproject.toml"] = ""
+        files[f"{name}/src/app/__init__.py"] = f"def run_{name}(): ...\n"
+        files[f"{name}/tests/test_app.py"] = f"from app import run_{name}, stop\n"
+    repo.stage(files)
+    assert symbols() == [
+        f"{name}/tests/test_app.py:1 error missing-import stop" for name in ("api", "web")
     ]
