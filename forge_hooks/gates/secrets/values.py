@@ -24,7 +24,7 @@ SAMPLE = 96  # more characters add time and no certainty
 PLACEHOLDER_WORDS = (
     b"example", b"sample", b"placeholder", b"changeme", b"dummy", b"fake", b"mock", b"redacted",
     b"your", b"xxxx", b"****", b"...", b"abcdef", b"qwerty", b"asdf", b"deadbeef", b"foobar",
-    b"secret", b"passw", b"p@ss", b"s3cr3t", b"invalid", b"_test_", b"-test-",
+    b"secret", b"passw", b"p@ss", b"pa$$", b"s3cr3t", b"invalid", b"_test_", b"-test-",
 )  # fmt: skip
 HEX_DIGITS = DIGITS + b"abcdefABCDEF-"
 LEET = bytes.maketrans(b"01345$@", b"oieassa")
@@ -51,7 +51,7 @@ def is_placeholder(value: bytes) -> bool:
     lower = value.lower()
     if any(map(lower.count, PLACEHOLDER_WORDS)) or b"123456" in value.translate(None, NOT_DIGITS):
         return True
-    if lower.startswith((b"test", b"demo")):
+    if lower.startswith((b"test", b"demo", b"pwd")):
         return True
     sample = lower[:SAMPLE]
     if len(set(sample)) < min(len(sample) // 2, 7) or sample.count(sample[-5:]) > 2:

@@ -67,6 +67,7 @@ def test_an_unquoted_password_with_signs_in_a_dotenv_file():
         "exports.toJwk2Key = koaJwk2KeyFn9xq", armor(["MIIE" + key_lines()[0], key_lines()[1]]),
         "private_key: Ed25519PrivateKey", "token = next_token_1029384756", "fixed token: refresh",
         "password = kdf.x509_v3.pw", "secret = b64_x9q7z2k4w8j1v5n3(data)", "pwd: 's3cur1tyb0x'",
+        "NAME ( 'passwordMax8bit' 'pwdMax8bit' )", 'password: "MyPa$$wyrd9x"',
         f'cache_key = "{HEX}"', f'password_hash = "{HEX}"', f'next_page_token = "{VALUE}"',
         f'PUBLIC_KEY = "{VALUE}"', f'secret_id = "{VALUE}"', f'"key": "{VALUE}"',
         f'token = "0x{HEX}"', f"uses: a/create-token@{HEX}", f'author = "{VALUE}"',
