@@ -212,6 +212,8 @@ FORKED = ("if sys.version_info < (3, 9):", "    assert pad('a') == 'a'", "else:"
         ((*PAGE, "page.open()"), (PAGE[0], "page.open()"), "error assertion-removed"),
         (FOUND, (*SEARCH, "        return", "pytest.fail('none')"), ""),
         (FOUND, (*SEARCH, "        break", "else:", "    pytest.fail('none')"), ""),
+        (("assert size() >= 1 and size() <= 5",), ("assert 1 <= size() <= 5",), ""),
+        (("assert 1 <= size() <= 5",), ("assert 1 <= size()",), "error assertion-removed"),
         (FOUND, (*SEARCH, "        return"), "error assertion-loosened"),
         ((*FORKED, "    assert pad('a') == 'a '"), ("assert pad('a') == 'a '",),
          "warning assertion-removed"),
@@ -230,3 +232,16 @@ def test_a_moved_helper_is_told_from_its_namesake(repo, monkeypatch, home, expec
     before = {"tests/test_a.py": strict + test, "tests/lax.py": strict.replace("==", ">")}
     after = {"tests/test_a.py": f"from {home} import fits\n{test}", "tests/strict.py": strict}
     assert outcome(repo, monkeypatch, before, after) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("(typeof id()).toBe('string')", "(id()).toBeTypeOf('string')", ""),
+        ("(spy.mock.calls.length).toBe(1)", "(spy).toHaveBeenCalledOnce()", ""),
+        ("(spy.mock.calls.length).toBe(1)", "(spy).toHaveBeenCalled()", "error assertion-loosened"),
+    ],
+)
+def test_a_matcher_in_place_of_what_it_stands_for(repo, monkeypatch, before, after, expected):
+    versions = ({"a.test.js": f"it('a', () => {{ expect{claim} }})"} for claim in (before, after))
+    assert outcome(repo, monkeypatch, *versions) == expected

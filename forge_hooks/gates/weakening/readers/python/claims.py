@@ -80,10 +80,9 @@ class Claims:
                 parts = [next(self.of_condition(operand)) for operand in operands]
                 strength = min(PARTIAL, *(part.strength for part in parts))
                 yield Assertion(strength, parts[0].subject, self.atoms(node), len(operands))
-            case ast.Compare(left, [operator], [right]):
-                yield self._comparison(left, type(operator), right)
-            case ast.Compare(low, _, [middle, *_]):
-                yield Assertion.between(PARTIAL, self.atoms(middle), self.atoms(low))
+            case ast.Compare(first, operators, others):
+                for left, operator, right in zip([first, *others], operators, others, strict=False):
+                    yield self._comparison(left, type(operator), right)
             case ast.UnaryOp(ast.Not(), ast.Compare(left, [op], [right])) if type(op) in OPPOSITES:
                 yield self._comparison(left, OPPOSITES[type(op)], right)
             case ast.UnaryOp(ast.Not(), operand):

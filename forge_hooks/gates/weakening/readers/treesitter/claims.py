@@ -89,6 +89,8 @@ class Claims:
         is_same = right and (text_of(left) == text_of(right) or cancels(left, right, _split))
         if is_same or not any(map(names, sides)):
             strength = INERT
+        elif operation(bare(left))[0] == "typeof":
+            strength = VAGUE
         elif strength == EXACT and (_is_size(left) or _is_size(right)) and ZERO not in sides:
             strength = PARTIAL
         assertion = Assertion.between(strength, *sides)

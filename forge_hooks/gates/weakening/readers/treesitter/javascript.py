@@ -6,6 +6,7 @@ import re
 from collections import ChainMap
 from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
 
 from forge_hooks.atlas.languages.javascript.nodes import key_of
 from forge_hooks.atlas.languages.javascript.parsing import parse_script
@@ -166,6 +167,9 @@ def _body(work: Node | None, tables: list[Node], shared: ChainMap[str, Node]) ->
     for table in tables:
         if table.type == "array":
             walker.body.cases += map(walker.atoms, parts(table))
+        elif table.type == "template_string":  # a row to a line
+            rows = groupby(parts(table, "template_substitution"), line_of)
+            walker.body.cases += (walker.atoms(*cells) for _, cells in rows)
     if not work:
         return walker.body
     if tables and (parameters := any_field(work, "parameters", "parameter")):

@@ -48,8 +48,12 @@ class JavaScript(Walker):
         return self._matching(chain.calls[0].arguments[0], chain) if is_applied else []
 
     def _matching(self, subject: Node, chain: Chain) -> list[Assertion]:
+        name = chain.name
+        if name in ("toBe", "toEqual") and text_of(subject).endswith(".mock.calls.length"):
+            name = "toHaveBeenCalledTimes"
+            subject = field(subject, "object", "object", "object") or subject
         operands = [subject, *chain.arguments]
-        return self.claims.of_matcher(chain.name, operands, negated="not" in chain.names)
+        return self.claims.of_matcher(name, operands, negated="not" in chain.names)
 
     def _of_context(self, chain: Chain) -> list[Assertion]:
         if not re.fullmatch(CONTEXT_METHODS, chain.name.lower()):
