@@ -13,9 +13,10 @@ from forge_hooks.core.verdict import Verdict
 def change_for(repo: Repository, paths: Sequence[str]) -> Change:
     """`paths` are the file names that the host passed."""
     tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
-    if base := os.environ.get("PRE_COMMIT_FROM_REF"):
+    base, is_push = os.environ.get("PRE_COMMIT_FROM_REF"), "PRE_COMMIT_REMOTE_NAME" in os.environ
+    if base and (not is_push or repo.ask("merge-base", base, tip, ok=(0, 1))):
         return Change.range(repo, base, tip)
-    if "PRE_COMMIT_REMOTE_NAME" in os.environ:  # a push that holds the root commit
+    if is_push:  # it holds the root commit, or replaces the whole history
         return Change.between(repo, None, repo.resolve(tip) or tip)
     staged = Change.staged(repo)
     if "GIT_INDEX_FILE" in os.environ or _is_plain_run(staged, paths):

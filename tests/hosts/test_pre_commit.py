@@ -71,6 +71,9 @@ def test_a_push(repo, host, tmp_path):
         assert "k.py:1" in done.stdout + done.stderr
         repo.git("reset", "-q", "--hard", clean)
         repo.git("push", "origin", "main")
+    repo.git("checkout", "-q", "--orphan", "anew")
+    repo.commit({"a.txt": ""})
+    repo.git("push", "--force", "origin", "anew:main")
 
 
 OTHER = "- repo: meta\n  hooks:\n  - id: identity"
