@@ -123,7 +123,11 @@ class WorkTree(Snapshot):
     def chunks(self, path: str) -> Iterator[bytes] | None:
         if (mode := self.mode(path)) == SYMLINK:
             return iter([os.fsencode(os.readlink(self.repo.path(path)))])
-        return _read_file(self.repo.path(path)) if mode else None
+        if mode:
+            return _read_file(self.repo.path(path))
+        # A sparse checkout lists files that are not on disk. Only a reader of the list asks.
+        mode, blob = vars(self).get("entries", {}).get(path, (SUBMODULE, ""))
+        return None if mode == SUBMODULE else self.repo.chunks(blob)
 
     def mode(self, path: str) -> str | None:
         """None for all but files and symlinks: a sandbox puts device files in the work tree."""

@@ -9,7 +9,7 @@ from posixpath import basename, dirname, join, normpath
 from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.paths import JAVASCRIPT, TEST_FOLDERS, is_inside, matches, upward
-from forge_hooks.core.snapshot import Index, Snapshot
+from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
 
 # Projects in these folders are samples or other people's, and have their own dependencies.
@@ -28,7 +28,9 @@ PYTEST_SETTINGS = {
     "tox.ini": "[pytest]",
     "setup.cfg": "[tool:pytest]",
 }
+TESTPATHS = r"(?m)^testpaths\s*=[ \t]*(\[[^\]]*|.*(?:\n[ \t]+.*)*)"
 PYTHON_PROJECT = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
+SETS_UP_DJANGO = r"DJANGO_SETTINGS_MODULE|settings\.configure\("
 GRADLE_PROJECT = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
 BUN_PROJECT = ("bun.lock", "bun.lockb", "bunfig.toml")
 SHELL_SYNTAX = r"[;&|<>$`*?~(#\n]|^\s*\w+="
@@ -93,11 +95,7 @@ class _Tree:
         return decode(self.read(join(*parts)) or b"")
 
     def read(self, path: str) -> bytes | None:
-        if path not in self.paths:
-            return None
-        if (content := self.snapshot.read(path)) is None:  # a sparse checkout has left it out
-            return Index(self.snapshot.repo).read(path)
-        return content
+        return self.snapshot.read(path) if path in self.paths else None
 
     def projects(self, *manifests: str) -> list[str]:
         """The folders that hold one of these files, outermost first."""
@@ -132,10 +130,21 @@ def _python(tree: _Tree) -> Iterator[Suite]:
     projects = tree.projects(*PYTHON_PROJECT)
     tests: dict[str, list[str]] = {}
     for path in sorted(filter(_is_python_test, tree.paths)):
-        if _nearest(path, configured) is None:
-            tests.setdefault(_nearest(path, projects) or "", []).append(path)
+        project, above = _nearest(path, projects) or "", _nearest(path, configured)
+        if above is None or not is_inside(above, project):
+            tests.setdefault(project, []).append(path)
     for folder, files in tests.items():
-        yield from _unconfigured_python(tree, folder, files)
+        above = _nearest(folder, configured)
+        if above is None or not _collects(tree, above, files):
+            yield from _unconfigured_python(tree, folder, files)
+
+
+def _collects(tree: _Tree, folder: str, files: list[str]) -> bool:
+    """Whether pytest's `testpaths` in this folder reach any of the tests of a project below."""
+    found = (re.search(TESTPATHS, tree.text(folder, name)) for name in PYTEST_SETTINGS)
+    words = re.findall(r"[\w.*/-]+", next((paths[1] for paths in found if paths), "."))
+    globs = [f"/{normpath(join(folder, word))}" for word in words]
+    return not globs or "/." in globs or any(matches(path, globs) for path in files)
 
 
 def _configures_pytest(tree: _Tree, folder: str) -> bool:
@@ -152,11 +161,14 @@ def _is_python_test(path: str) -> bool:
 
 def _unconfigured_python(tree: _Tree, folder: str, files: list[str]) -> Iterator[Suite]:
     """Django's runner if it has one, pytest if any test needs it, and otherwise unittest."""
+    starts, fixtures = set(), (join(folder, "conftest.py"), join(folder, "tests/conftest.py"))
+    if any(re.search(SETS_UP_DJANGO, tree.text(path)) for path in fixtures):
+        yield Suite("pytest", folder)
+        return
     for script in ("manage.py", "runtests.py", "tests/runtests.py"):
         if "django" in tree.text(folder, script):
             yield Suite("django", folder, script)
             return
-    starts, fixtures = set(), (join(folder, "conftest.py"), join(folder, "tests/conftest.py"))
     for path in files:
         text = "\n" + tree.text(path)
         if "def test" not in text:
@@ -182,18 +194,34 @@ def _discovery_start(tree: _Tree, project: str, path: str) -> str:
 
 
 def _node(tree: _Tree) -> Iterator[Suite]:
-    whole: list[str] = []  # the folders whose suite stands for every package below them
+    members: list[str] = []  # globs for the packages that a suite above them stands for
     for folder in tree.projects("package.json"):
-        if _nearest(folder, whole) is not None:
+        if matches(folder, members):
             continue
         manifest = _manifest(tree, folder)
         if script := _test_script(manifest):
             yield Suite("node", folder, script)
-            if "workspaces" in manifest or join(folder, "pnpm-workspace.yaml") in tree.paths:
-                whole.append(folder)
+            members += (f"/{normpath(join(folder, g))}" for g in _members(tree, folder, manifest))
         elif _has_bun_tests(tree, folder):
             yield Suite("js-tool", folder, "bun test")
-            whole.append(folder)
+            members.append(f"/{join(folder, '*')}")
+
+
+def _members(tree: _Tree, folder: str, manifest: dict[str, object]) -> list[str]:
+    """A workspace's globs. A list that we cannot read stands for every package below."""
+    if (pnpm := join(folder, "pnpm-workspace.yaml")) in tree.paths:
+        from forge_hooks.core.documents import load_yaml
+
+        try:
+            listed = load_yaml(tree.read(pnpm) or b"", pnpm)
+        except BadInput:
+            listed = None
+    elif (listed := manifest.get("workspaces")) is None:
+        return []
+    globs = listed.get("packages") if isinstance(listed, dict) else listed
+    if not isinstance(globs, list) or re.search(r"[{(]", str(globs)):
+        return ["*"]
+    return [glob for glob in map(str, globs) if glob.strip("./")]
 
 
 def _manifest(tree: _Tree, folder: str) -> dict[str, object]:

@@ -39,7 +39,8 @@ def run_base(space: Workspace, scope: str, selection: Selection, *, reuse: bool)
     repo, code = space.snapshot.repo, evidence.covered(space.snapshot, space.config)
     fingerprint = evidence.digest(code)
     command = "; ".join(command_of(space, suite) for suite in selection)
-    if reuse and (earlier := _earlier_pass(repo.root, fingerprint, command)):
+    unseen = provenance.unseen(space.snapshot) if selection else []
+    if reuse and not unseen and (earlier := _earlier_pass(repo.root, fingerprint, command)):
         tests = {"reused": earlier.when} | earlier.details["tests"]
         base = BaseRun(Verdict(), fingerprint, tests, reused=earlier)
         if scope == WORKTREE and earlier.leftovers:
@@ -50,7 +51,7 @@ def run_base(space: Workspace, scope: str, selection: Selection, *, reuse: bool)
         outcomes = {suite: run_suite(place, suite, only) for suite, only in selection.items()}
         outdated = builds.outdated(place, selection)
     base = BaseRun(_verdict(outcomes), fingerprint, _summary(command, list(outcomes.values())))
-    base.verdict.incomplete += outdated
+    base.verdict.incomplete += outdated + unseen
     if in_place and outcomes:
         base.drift = provenance.drift(repo, space.config, code)
     if edited := base.drift.edited:

@@ -47,7 +47,9 @@ def _extension(space: Workspace, install: Install) -> Iterator[str]:
     elif install.extensions and (source := install.source(space)) is not None:
         for name in install.files:
             own = join(source, name)
-            if own in code and state.read(install.site, name) != state.read(space.root, own):
+            # A build may rewrite a module, as it does a version, so a difference is not enough.
+            is_newer = own in code and _newer(space, [own], [join(install.site, name)])
+            if is_newer and state.read(install.site, name) != state.read(space.root, own):
                 yield f"{own} differs from the installed copy that the tests load"
                 return
 

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 
 from forge_hooks.core import actor, evidence
 from forge_hooks.core.config import Config
-from forge_hooks.core.git import Repository
+from forge_hooks.core.git import Repository, names
 from forge_hooks.core.paths import CODE_SUFFIXES, CONFIG, kind_of, suffix
-from forge_hooks.core.snapshot import Index, WorkTree
+from forge_hooks.core.snapshot import SUBMODULE, Index, Snapshot, WorkTree
 
 
 @dataclass
@@ -40,6 +40,20 @@ def drift(repo: Repository, config: Config, before: dict[str, str]) -> Drift:
     tidy = {path: tested[path] for path in tested.keys() - set(leftovers)}
     same_code = set() if edited else {evidence.digest(tested), evidence.digest(tidy)}
     return Drift(edited, leftovers, same_code)
+
+
+def unseen(snapshot: Snapshot) -> list[str]:
+    """A fingerprint knows a submodule only by its commit, and tests get it as it is on disk."""
+    paths = [f":(literal){p}" for p, (mode, _) in snapshot.entries.items() if mode == SUBMODULE]
+    status = ("status", "--porcelain=v2", "-z", "-uno", "--no-renames", "--", *paths)
+    causes = []
+    for row in names(snapshot.repo.git("--no-optional-locks", *status)) if paths else ():
+        kind, _, state, *_, path = row.split(" ", 8)
+        if kind == "1" and state[2] == "M":
+            causes.append(f"the submodule {path} has changes of its own; commit them there")
+        elif kind == "1" and state[1] == "C" and not isinstance(snapshot, WorkTree):
+            causes.append(f"the submodule {path} is at another commit; stage it, or update it")
+    return causes
 
 
 def signature(repo: Repository, tip: str = "HEAD") -> dict[str, object]:

@@ -8,6 +8,9 @@ BARE = "def test_a():\n    pass\n"
 CASE = "import unittest\nclass T(unittest.TestCase):\n    def test_a(self): pass\n"
 SCRIPT = '{"scripts": {"test": "jest"}}'
 CRATES = {"a/Cargo.toml": "", "a/src/lib.rs": "#[test]\nfn a() {}", "b/Cargo.toml": ""}
+PACKAGES = dict.fromkeys(("package.json", "libs/a/package.json", "api/package.json"), SCRIPT)
+WORKSPACES = '{"scripts": {"test": "jest"}, "workspaces": %s}'
+SERVICE = {"api/setup.py": "", "api/tests/test_a.py": BARE, "other/test_b.py": BARE}
 LAYOUTS = [
     ({"a.py": "", "testing.py": "def helper(): pass"}, []),
     ({"setup.cfg": "[tool:pytest]\r\n"}, ["pytest"]),
@@ -20,6 +23,24 @@ LAYOUTS = [
     ({"package.json": "\ufeff" + SCRIPT, "Makefile": "test:\n"}, ["node jest"]),
     ({"package.json": '{"scripts": {"test": "echo Error: no test specified"}}'}, []),
     ({"package.json": SCRIPT, "pnpm-workspace.yaml": "", "a/package.json": SCRIPT}, ["node jest"]),
+    (
+        PACKAGES | {"pnpm-workspace.yaml": "packages: ['.', ./libs/**]"},
+        ["node jest", "node api jest"],
+    ),
+    (PACKAGES | {"package.json": WORKSPACES % '["libs/*"]'}, ["node jest", "node api jest"]),
+    (PACKAGES | {"package.json": WORKSPACES % '{"packages": ["libs/*", "api/"]}'}, ["node jest"]),
+    (PACKAGES | {"package.json": WORKSPACES % '["{api,libs/*}"]'}, ["node jest"]),
+    (SERVICE | {"pytest.ini": "[pytest]"}, ["pytest"]),
+    (SERVICE | {"pytest.ini": "[pytest]\ntestpaths = ."}, ["pytest"]),
+    (SERVICE | {"pytest.ini": "[pytest]\ntestpaths =\n  tests\n  */tests"}, ["pytest"]),
+    (
+        SERVICE | {"pyproject.toml": "[tool.pytest]\ntestpaths = [\n'tests']"},
+        ["pytest", "pytest api"],
+    ),
+    (
+        {"manage.py": "django", "conftest.py": "DJANGO_SETTINGS_MODULE", "test_a.py": BARE},
+        ["pytest"],
+    ),
     ({"examples/a/package.json": SCRIPT, "examples/b/test_b.py": BARE}, []),
     (
         {"package.json": "{}", "bun.lock": "", "a.test.ts": "import 'bun:test'"},

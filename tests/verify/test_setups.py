@@ -82,6 +82,8 @@ def test_a_namespace_package_goes_ahead_of_an_installed_release(project):
 def test_an_installed_copy_with_an_extension_must_be_fresh(project):
     project.commit(TAX | COMPILED)
     install(project)
+    stamped = next(project.path.glob(".venv/lib/*/site-packages/tax/__init__.py"))
+    stamped.write_text("RATE = 1\nVERSION = 1\n")
     assert project.verify()["status"] == "PASS"
     assert "differs from the installed copy" in project.write(BREAK).verify()["incomplete"][0]
     install(project)
@@ -153,11 +155,24 @@ def test_a_sparse_checkout_is_tested_whole(shop):
     shop.commit(
         {"web/pyproject.toml": "[tool.pytest.ini_options]", "web/test_a.py": "def test_a(): 0"}
     )
+    shop.commit({"requirements/base.txt": "left-pad\n"})
     shop.git("sparse-checkout", "set", "--cone", "--sparse-index", "other")
     assert shop.verify()["tests"]["counts"]["passed"] == 3
+    shop.swap("shop.py", "def total", "def later():\n    import left_pad\n\n\ndef total")
+    assert shop.verify()["status"] == "PASS"
     shop.swap("shop.py", "100 - percent", "100 + percent")
     assert shop.verify()["status"] == "FAIL"
     assert not os.path.exists(shop.path / "tests")
+
+
+def test_a_pass_does_not_speak_for_a_submodule_that_differs(shop):
+    shop.git("-c", "protocol.file.allow=always", "submodule", "add", shop.path, "vendor")
+    shop.commit({"pytest.ini": "[pytest]\npythonpath = .\ntestpaths = tests\n"})
+    assert shop.write({"vendor/litter.txt": ""}).verify()["status"] == "PASS"
+    assert "changes of its own" in shop.write({"vendor/shop.py": ""}).verify()["incomplete"][0]
+    shop.git("-C", "vendor", "commit", "-am", "empty")
+    assert shop.verify()["status"] == "PASS"
+    assert "another commit" in shop.verify(shop.staged())["incomplete"][0]
 
 
 def test_jest_is_given_a_files_name_and_not_a_pattern(project):
