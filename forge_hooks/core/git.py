@@ -75,6 +75,13 @@ class Repository:
             return usual
         return self.ask("rev-parse", "--absolute-git-dir")
 
+    @cached_property
+    def left_out(self) -> set[str]:
+        """The tracked files that a sparse checkout keeps off the disk."""
+        if not os.path.exists(os.path.join(self.git_dir, "info/sparse-checkout")):
+            return set()
+        return {row[2:] for row in names(self.git("ls-files", "-tz")) if row.startswith("S")}
+
     def resolve(self, ref: str) -> str | None:
         """The commit that `ref` names. `HEAD` names none before the first commit."""
         query = ("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")

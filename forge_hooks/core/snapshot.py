@@ -125,9 +125,7 @@ class WorkTree(Snapshot):
             return iter([os.fsencode(os.readlink(self.repo.path(path)))])
         if mode:
             return _read_file(self.repo.path(path))
-        # A sparse checkout lists files that are not on disk. Only a reader of the list asks.
-        mode, blob = vars(self).get("entries", {}).get(path, (SUBMODULE, ""))
-        return None if mode == SUBMODULE else self.repo.chunks(blob)
+        return Index(self.repo).chunks(path) if path in self.repo.left_out else None
 
     def mode(self, path: str) -> str | None:
         """None for all but files and symlinks: a sandbox puts device files in the work tree."""

@@ -1,4 +1,5 @@
 import os
+import random
 
 import pytest
 from hypothesis import given
@@ -146,6 +147,23 @@ def test_a_range_starts_at_the_fork(repo):
         Change.range(repo.open(), "main")
     with pytest.raises(BadInput, match="no commit is named nope"):
         Change.range(repo.open(), "nope")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_range_is_what_git_shows_for_a_pull_request(repo, seed):
+    chance, branches = random.Random(seed), ("main", "a", "b")
+    repo.commit({"first": "1\n"})
+    for branch in branches[1:]:
+        repo.git("branch", branch)
+    for step in range(12):
+        here, other = chance.sample(branches, 2)
+        repo.git("checkout", "-q", here)
+        if chance.random() < 0.25:
+            repo.git("merge", "--no-edit", other)
+        else:
+            repo.commit({f"{here}{chance.randrange(3)}": f"{step}\n"})
+        shown = repo.git("diff", "--name-only", f"{other}...{here}").split()
+        assert sorted(Change.range(repo.open(), other).by_path) == shown
 
 
 def test_a_shallow_clone_says_how_to_fetch_its_base(repo, tmp_path):

@@ -41,6 +41,7 @@ def check(change: Change) -> Verdict:
         from forge_hooks.gates.syntax import grammar
 
         findings += grammar.findings(change)
+    findings = [f for f in findings if not _is_pointer(change.by_path[f.path or ""])]
     for finding in Verdict(findings).errors:
         if is_sample(finding.path or ""):
             finding.severity = WARNING
@@ -58,6 +59,10 @@ def _new_faults(
         if not was_broken or file.adds(fault.line):
             severity = ERROR if fault.certain and not was_broken else WARNING
             yield fault.finding(file.path, severity)
+
+
+def _is_pointer(file: ChangedFile) -> bool:
+    return (file.content or b"").startswith(b"version https://git-lfs")
 
 
 def _not_parsed(file: ChangedFile) -> Finding:

@@ -26,11 +26,11 @@ TEMPLATE_TAG = (
     r"|(?m:^[ \t]*(?:#(?:if|foreach) ?\(|%\{|\$\{?\w+\}?\s*$))"
 )
 STRING_ON_A_LINE = r"""(?<!\\)"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
-NOT_DOCUMENTS = (b"version https://git-lfs", b"$ANSIBLE_VAULT;")
+ENCRYPTED = b"$ANSIBLE_VAULT;"
 
 
 def fault_in(path: str, content: bytes) -> Fault | None:
-    if is_binary(content) or content.startswith(NOT_DOCUMENTS) or not decode(content).strip():
+    if is_binary(content) or content.startswith(ENCRYPTED) or not decode(content).strip():
         return None
     ending = suffix(path)
     try:

@@ -30,7 +30,7 @@ SOUND = {
     ".vscode/settings.json": "// nothing yet\n",
     "wide.json": '{"a": 1}'.encode("utf-16"),
     "empty.json": "",
-    "large.json": "version https://git-lfs.github.com/spec/v1\n",
+    **dict.fromkeys(("lfs.json", "lfs.py", "lfs.go"), "version https://git-lfs.github.com/spec/v1"),
     "chart/templates/a.yaml": "{{- if .Values.on }}\na: 1\n{{- end }}\n",
     "state.yml": "{% for a in b %}\n- a\n{% endfor %}\n",
     "tags.yaml": "a: !Ref b\n---\nc: !!python/name:d\n",
