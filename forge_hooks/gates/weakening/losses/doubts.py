@@ -47,6 +47,8 @@ class Doubts:
         how, was, now = fate.how, fate.was, fate.now
         if how == SHORTENED and now and self.retired.shortens(was.sought, now.sought):
             return "as the code's own text is cut too"
+        if how == SHORTENED and _was_its_own_input(was.sought, old, new):
+            return "as the test's own input is cut too"
         firm = [check for check in new.body.assertions if check.strength > VAGUE]
         fresh = new.body.atoms - old.body.atoms
         errors = (name for check in firm for name in names(check.expected & fresh))
@@ -76,6 +78,11 @@ class Doubts:
         if deprecated := atoms & self.retired.deprecated:
             return f"as `{min(deprecated)}` is now deprecated"
         return "as an earlier commit is undone" if self.retired.is_undone(old.path) else ""
+
+
+def _was_its_own_input(text: str, old: Test, new: Test) -> bool:
+    seekers = sum(text in check.text for check in old.body.assertions)
+    return old.function.source.count(text) > max(seekers, 1) and text not in new.function.source
 
 
 def _succeeds(new: Test, old: Test) -> bool:

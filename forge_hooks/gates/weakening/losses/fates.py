@@ -56,6 +56,11 @@ def fates(old: Body, new: Body, elsewhere: Sequence[Assertion] = ()) -> list[Fat
     for fate in guessed:
         if has_firm_guess and fate.how == LOOSENED:  # several were rewritten: pairs may be crossed
             fate.how = REWRITTEN
+    for fate in sure:  # "is not the old value", beside a check of the new one
+        heirs = (now for now in rest.spare if now.subject == fate.was.subject and now.expected)
+        is_pinned = any(now.strength == EXACT and not _decline(fate.was, now) for now in heirs)
+        if fate.how == LOOSENED and is_pinned:
+            fate.how = REWRITTEN
     found = [fate for fate in (*sure, *guessed) if fate.how]
 
     is_rewritten = has_firm_guess or _expects_anew(old, gained)
