@@ -75,9 +75,9 @@ class Baseline:
 
     def change(self, only: Sequence[str] = ()) -> Change:
         self.repo.open_reader()
+        committed, merged = self._committed()  # first, as git may still be looking at the disk
         dirty = self.repo.not_ignored(*only) if only else _dirty_paths(self.disk)
         # Each path, with the commit that holds it as it was before the agent came to it.
-        committed, merged = self._committed()
         origins = dict.fromkeys(dirty, "HEAD") | committed
         paths = self.session.own_among((p for p in origins if not only or p in only), self.time)
         own = [path for path in paths if not self._predates(path)]

@@ -23,7 +23,11 @@ if TYPE_CHECKING:
     from forge_hooks.core.verdict import Verdict
 
 # What judging changed code takes longest to load. With no change, nothing waits for them.
-NEEDED_SOON = ("forge_hooks.atlas.graph", "forge_hooks.atlas.impact", "hashlib", "ast")
+NEEDED_SOON = (
+    "gates.symbols.python.review", "gates.secrets.search", "gates.weakening", "gates.completion",
+    "atlas.graph", "atlas.impact", "atlas.edits", "atlas.reading", "atlas.languages.python",
+    "report.checklist", "memory.handoff",
+)  # fmt: skip
 
 
 def handle(event: Event) -> Answer | None:
@@ -37,10 +41,13 @@ def handle(event: Event) -> Answer | None:
     from forge_hooks.core.baseline import Baseline
     from forge_hooks.gates import floor
 
-    Thread(target=_preload, daemon=True).start()
+    (loading := Thread(target=_preload, daemon=True)).start()
     change = Baseline(disk, session).change()
     session.claim(change.by_path)
-    verdict = floor.judge(change) if change.files else None
+    verdict = None
+    if change.files:
+        loading.join()  # two threads that import the same package can deadlock
+        verdict = floor.judge(change)
     drive = _drive(session, change) if os.path.exists(f"{event.root}/{DRIVE_MARKER}") else None
     if not (verdict and (verdict.findings or verdict.incomplete)):
         return drive
@@ -54,7 +61,7 @@ def handle(event: Event) -> Answer | None:
 
 def _preload() -> None:
     for module in NEEDED_SOON:
-        import_module(module)
+        import_module(f"forge_hooks.{module}")
 
 
 def _drive(session: Session, change: Change) -> Answer | None:
