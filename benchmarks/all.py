@@ -1,6 +1,6 @@
 """Take the figures in docs/figures again.
 
-python benchmarks/all.py CHECKOUTS [PAGE...] [--list]
+python benchmarks/all.py CHECKOUTS [PAGE...] [--peer PROGRAM] [--list]
 
 CHECKOUTS is a folder of clones, each under its project's name; those whose tests are run have a
 `.venv`. A figure whose project is not there is named and skipped. All of it takes hours.
@@ -122,12 +122,15 @@ def main():
     parser.add_argument("checkouts", type=Path)
     parser.add_argument("pages", nargs="*", metavar="PAGE", help=", ".join(PAGES))
     parser.add_argument("--list", action="store_true", help="print the commands, and run none")
+    parser.add_argument("--peer", metavar="PROGRAM", help="time this program beside ours")
     args = parser.parse_args()
     if unknown := set(args.pages) - PAGES.keys():
         parser.error(f"there is no page {min(unknown)}")
     missed = 0
     for page in args.pages or PAGES:
         for line in PAGES[page]:
+            if args.peer and line.startswith("latency.py"):
+                line += f" --peer {shlex.quote(args.peer)}"
             print(f"[{page}] {line}", flush=True)
             missed += not (args.list or run(line, args.checkouts.resolve()))
     sys.exit(f"{missed} did not run to their end" if missed else 0)
