@@ -32,6 +32,7 @@ PAGES = {
         "latency.py @django django/utils/text.py capfirst",
         "latency.py @vite packages/vite/src/node/utils.ts normalizePath",
         "task_latency.py",
+        "ledger.py @click 'Change format_filenmae in src/click/utils.py'",
         "ledger.py @django 'Change capfrist in django/utils/text.py'",
     ],
     "symbols": [

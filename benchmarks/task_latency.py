@@ -33,7 +33,8 @@ def main(sealed=1000):
 
         def run(*argv):
             began = time.perf_counter()
-            subprocess.run(argv, cwd=root, check=True, stdout=subprocess.DEVNULL)
+            done = subprocess.run(argv, cwd=root, stdout=subprocess.DEVNULL)
+            assert done.returncode in (0, 4), argv  # 4 says that there is nothing to run
             return time.perf_counter() - began
 
         def task(*args):
