@@ -50,18 +50,6 @@ class Snapshot:
         """Tracked paths whose work-tree file is not what this snapshot holds."""
         return []
 
-    def export(self, folder: str, paths: Iterable[str] | None = None) -> None:
-        """Write the files, or just those of `paths` that exist, into a scratch folder."""
-        for path in self.entries if paths is None else filter(self.entries.__contains__, paths):
-            target, mode = os.path.join(folder, path), self.entries[path][0]
-            os.makedirs(target if mode == SUBMODULE else os.path.dirname(target), exist_ok=True)
-            if mode == SYMLINK:
-                os.symlink(self.read(path) or b"", os.fsencode(target))
-            elif mode != SUBMODULE:
-                with open(target, "wb") as file:
-                    file.writelines(self.chunks(path) or ())
-                os.chmod(target, int(mode[-3:], 8))
-
     def _grep(self, where: Sequence[str], words: Iterable[str], globs: Sequence[str]) -> list[str]:
         if not (patterns := b"\n".join(_as_content(words))):
             return []
