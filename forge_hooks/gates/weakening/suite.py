@@ -98,13 +98,16 @@ class Suite:
         if nearest:
             return nearest[-1]
         shared = self._shared.get(title) if call.sounds_asserting or not call.on_object else None
-        return max(shared, key=lambda f: self._ties(caller.path, f)) if shared else None
+        if not shared or len(shared) == 1:
+            return shared[0] if shared else None
+        text = decode(self.snapshot.read(caller.path) or b"")
+        return max(shared, key=lambda helper: _ties(text, helper))
 
-    def _ties(self, path: str, helper: Function) -> int:
-        """How many of a helper's file and classes this file names. That tells namesakes apart."""
-        text = decode(self.snapshot.read(path) or b"")
-        homes = (splitext(basename(helper.path))[0], *helper.name.split("::")[:-1])
-        return sum(bool(re.search(rf"\b{re.escape(home)}\b", text)) for home in homes)
+
+def _ties(text: str, helper: Function) -> int:
+    """How many of a helper's file and classes this code names. That tells namesakes apart."""
+    homes = (splitext(basename(helper.path))[0], *helper.name.split("::")[:-1])
+    return sum(bool(re.search(rf"\b{re.escape(home)}\b", text)) for home in homes)
 
 
 class Test:
