@@ -10,10 +10,10 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 
 from forge_hooks.core.git import Repository, foreign_environment, names
-from forge_hooks.core.paths import is_inside
 from forge_hooks.core.snapshot import SUBMODULE, UNTRACKED, Commit, Snapshot
 from forge_hooks.core.state import FOLDER
 from forge_hooks.verify import pnp
+from forge_hooks.verify.runners.javascript import is_workspace_package
 from forge_hooks.verify.workspace import Workspace
 
 CACHES = (
@@ -102,7 +102,7 @@ def _link_packages(source: str, target: str, origin: str, root: str) -> None:
         link, real = os.path.join(target, entry.name), os.path.realpath(entry.path)
         if entry.name.startswith("@") or entry.name == ".bin":
             _link_packages(entry.path, link, origin, root)
-        elif is_inside(real, origin) and "/node_modules/" not in real[len(origin) :]:
+        elif is_workspace_package(real, origin):
             os.symlink(root + real[len(origin) :], link)
         elif entry.name not in CACHES:
             os.symlink(entry.path, link)

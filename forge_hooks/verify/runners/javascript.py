@@ -55,16 +55,20 @@ def tool_of(script: str) -> str:
 
 def check_packages(root: str) -> None:
     """Refuse a worktree in which Node would load the main checkout's workspace packages."""
-    if not (main := main_checkout(root)):
-        return
     folders = (f"{folder}/node_modules" for folder in upward(root))
-    nearest = next(filter(os.path.isdir, folders), None)
-    for name in glob("*", root_dir=nearest) + glob("@*/*", root_dir=nearest) if nearest else ():
-        real = os.path.realpath(f"{nearest}/{name}")
-        if is_inside(real, main) and not is_inside(real, root) and "/node_modules/" not in real:
+    if not (main := main_checkout(root)) or not (found := next(filter(os.path.isdir, folders), "")):
+        return
+    for name in glob("*", root_dir=found) + glob("@*/*", root_dir=found):
+        real = os.path.realpath(f"{found}/{name}")
+        if is_workspace_package(real, main) and not is_inside(real, root):
             raise Incomplete(
                 f"{name} would come from {main}; install dependencies in this worktree"
             )
+
+
+def is_workspace_package(real: str, root: str) -> bool:
+    """Whether a link in `node_modules` leads to the checkout's own code, and not to a download."""
+    return is_inside(real, root) and "/node_modules/" not in real[len(root) :]
 
 
 def _unattended() -> dict[str, str]:
