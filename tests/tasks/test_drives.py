@@ -35,8 +35,6 @@ def test_a_drive_holds_its_own_session_until_the_backlog_is_empty(tasks):
     ("key", "value", "told"),
     [
         ("blocked", 50, "50 times"),
-        ("started", int(time.time()) - 1801, "30 minutes"),
-        ("started", int(time.time()) + 86_400, "30 minutes"),
         ("blocked", "many", ""),
         ("session", "", ""),
         ("tasks", ".forge/branch/other", ""),
@@ -47,6 +45,15 @@ def test_a_spent_or_malformed_drive_lets_go(tasks, key, value, told):
     set_marker(tasks, key, value)
     answer = stop(tasks)
     assert told in answer.pop("systemMessage") if told else True
+    assert answer == {}
+
+
+@pytest.mark.parametrize("age", [1801, -86_400], ids=["long ago", "in the future"])
+def test_a_drive_that_started_outside_its_time_lets_go(tasks, age):
+    tasks.queue("a").ok("next", "--all", agent=True)
+    set_marker(tasks, "started", int(time.time()) - age)
+    answer = stop(tasks)
+    assert "30 minutes" in answer.pop("systemMessage")
     assert answer == {}
 
 
