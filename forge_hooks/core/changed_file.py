@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
+from operator import attrgetter
 
 from forge_hooks.core.diff import Entry
 from forge_hooks.core.errors import Incomplete
@@ -14,6 +16,8 @@ from forge_hooks.core.text import UTF16_MARKS, decode, is_binary, whole_lines
 PARSE_LIMIT = 2_000_000  # larger source files are not parsed
 EVERY_LINE = range(1, 1 << 62)
 ADDED, MODIFIED, DELETED, RENAMED = "A", "M", "D", "R"
+_START = attrgetter("start")
+_STOP = attrgetter("stop")
 
 
 class ChangedFile:
@@ -54,14 +58,15 @@ class ChangedFile:
 
     def adds(self, first: int, last: int | None = None) -> bool:
         """Whether this line, or any from `first` to `last`, is new."""
-        return any(span.start <= (last or first) and first < span.stop for span in self.added)
+        return overlaps(self.added, first, last or first)
 
     def keep_only(self, spans: list[range]) -> None:
         """Narrow the new lines to those that are also in `spans`."""
-        both = (
-            range(max(a.start, b.start), min(a.stop, b.stop)) for a in self.added for b in spans
-        )
-        self.added = [span for span in both if span]
+        self.added = [
+            range(max(own.start, other.start), min(own.stop, other.stop))
+            for own in self.added
+            for other in spans[_positions(spans, own.start, own.stop - 1)]
+        ]
 
     def added_text(self) -> Iterator[tuple[int, bytes]]:
         """Runs of whole new lines, each with its first line's number, in bounded memory.
@@ -99,6 +104,17 @@ class ChangedFile:
 
     def __repr__(self) -> str:
         return f"<{self.status} {self.path}>"
+
+
+def overlaps(spans: Sequence[range], first: int, last: int) -> bool:
+    """Whether any of the spans, which are in order, holds a line from `first` to `last`."""
+    index = bisect_right(spans, first, key=_STOP)
+    return index < len(spans) and spans[index].start <= last
+
+
+def _positions(spans: Sequence[range], first: int, last: int) -> slice:
+    """The part of the ordered spans that holds lines from `first` to `last`."""
+    return slice(bisect_right(spans, first, key=_STOP), bisect_right(spans, last, key=_START))
 
 
 def _small(chunks: Iterable[bytes] | None) -> bytes | None:

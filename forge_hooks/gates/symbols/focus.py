@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from forge_hooks.atlas.languages.trees import line_of, occurrences
+from forge_hooks.core.changed_file import overlaps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ class Focus:
 
     def holds(self, line: int, *names: str) -> bool:
         """Whether to look at what stands on this line, and goes by any of these names."""
-        return any(name in self.names for name in names) or any(line in s for s in self.lines)
+        return any(name in self.names for name in names) or overlaps(self.lines, line, line)
 
     def test_for(self, root: Node) -> Callable[[Node], bool]:
         """A test of whether a node of this tree has anything to look at inside it."""

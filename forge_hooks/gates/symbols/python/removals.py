@@ -36,7 +36,8 @@ class Removals:
             self.names |= lost
             self._look_for(self._importers(file.path), "|".join(map(re.escape, lost)))
         # A definition whose text is still there has lost nothing.
-        edited = [n for n in statements(old.tree) if f"{old.text_of(n)}\n" not in new.text]
+        kept = set(map(new.text_of, statements(new.tree)))
+        edited = [node for node in statements(old.tree) if old.text_of(node) not in kept]
         self._compare(file.path, _definitions(edited), new.tree, "")
 
     def uses_of_names(self, source: Source) -> list[ast.AST]:
