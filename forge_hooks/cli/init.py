@@ -6,7 +6,7 @@ from forge_hooks.cli.options import Args, Command, Option, flag, print_json
 from forge_hooks.core.git import Repository
 from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.text import printable
-from forge_hooks.hosts.wiring import agent_hooks, commit_floor
+from forge_hooks.hosts.wiring import agent_hooks, commit_hooks
 from forge_hooks.hosts.wiring.agents import AGENTS, CLAUDE
 from forge_hooks.hosts.wiring.plan import Plan
 
@@ -16,11 +16,11 @@ def run(args: Args) -> int:
     named = [AGENTS[name] for name in args.agent or () if name != "none"]
     if args.remove:
         if not named:
-            commit_floor.remove(plan)
+            commit_hooks.remove(plan)
         for agent in named if args.agent else AGENTS.values():
             agent_hooks.remove(plan, agent)
     else:
-        commit_floor.add(plan)
+        commit_hooks.add(plan)
         for agent in named if args.agent else [CLAUDE]:
             agent_hooks.add(plan, agent, personal=args.local)
         plan.notes.append(f"`{forge_command('doctor')}` proves each wire")

@@ -1,37 +1,63 @@
-"""Wiring the floor to `git commit`: through pre-commit where that is used, else as a git hook."""
+"""Noticing that `git commit` does not run the floor. A session starts with this: keep it light."""
 
 from __future__ import annotations
 
+import os
+import re
+
 from forge_hooks.core import wires
-from forge_hooks.hosts.wiring import git_hooks, lefthook, pre_commit_config
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.core.git import Repository
+from forge_hooks.core.invocation import forge_command
+from forge_hooks.hosts.wiring.checks import FLOOR
+from forge_hooks.hosts.wiring.git_config import HookConfig, common_dir, read_text
 
-OWNER, HOOK_ID, WHY = "init", "forge-precommit", "run the commit floor"
-
-
-def add(plan: Plan) -> None:
-    if lefthook.our_jobs(plan, "pre-commit"):
-        plan.notes.append("lefthook runs the commit floor, so git's hooks are left to it")
-        return
-    if git_hooks.is_wired_by_hand(plan):
-        plan.notes.append("your own hooks folder runs the commit floor, and is left as it is")
-        return
-    uses_pre_commit = pre_commit_config.is_used(plan)
-    if uses_pre_commit and HOOK_ID not in pre_commit_config.hook_ids(plan):
-        entry = pre_commit_config.entry(HOOK_ID, "precommit", wires.COMMIT_HOOKS)
-        pre_commit_config.add(plan, OWNER, entry, WHY)
-    # pre-commit's default install has no merge hook, and in a fresh clone it has none at all.
-    line = git_hooks.command(plan.repo, "precommit") + " || exit $?"
-    for hook in wires.COMMIT_HOOKS:
-        if uses_pre_commit and git_hooks.is_managed(plan, hook):
-            git_hooks.remove(plan, hook, OWNER)
-        else:
-            git_hooks.add(plan, hook, OWNER, [line], WHY)
+HOOK = "pre-commit"
+AGENT_HOOK = r"forge[-_]hooks'? hook\b"
+# A call of a manager, and the files in which that manager finds its jobs.
+MANAGER_CALLS = {
+    r"\blefthook\b|call_lefthook": wires.LEFTHOOK,
+    r"\bhook-impl\b|\b(pre.commit|prek) run\b": (*wires.PRE_COMMIT_CONFIGS, *wires.PREK_MANIFESTS),
+}
 
 
-def remove(plan: Plan) -> None:
-    pre_commit_config.remove(plan, OWNER)
-    for hook in wires.COMMIT_HOOKS:
-        git_hooks.remove(plan, hook, OWNER)
-    if HOOK_ID in pre_commit_config.hook_ids(plan):
-        plan.notes.append(f"{pre_commit_config.PATH} names {HOOK_ID} in your own lines, which stay")
+def receipt(root: str) -> str:
+    """The path of the file by which `init` remembers that it wired this clone."""
+    return os.path.join(common_dir(root), "info", "forge-hooks")
+
+
+def missing_notice(root: str) -> str | None:
+    """One line for the user if commits should run the floor here and do not, else None."""
+    if not _is_expected(root):
+        return None
+    config = HookConfig(Repository(root))
+    if any(map(FLOOR.is_in, [*config.commands(HOOK).values(), *_reached(root, config.folder())])):
+        return None
+    repair = forge_command("init", "--agent", "none")
+    return f"git's {HOOK} hook does not run forge-hooks, so commits are not checked; run `{repair}`"
+
+
+def _is_expected(root: str) -> bool:
+    return (
+        os.path.exists(receipt(root))
+        or any(re.search(AGENT_HOOK, text) for text in _texts(root, wires.AGENT_SETTINGS))
+        or any(map(FLOOR.is_in, _texts(root, (*wires.MANAGER_CONFIGS, *wires.SHARED_HOOKS))))
+    )
+
+
+def _reached(root: str, folder: str) -> list[str]:
+    """The text of the hook, and of each script and config that it hands over to."""
+    if not os.access(os.path.join(folder, HOOK), os.X_OK):
+        return []
+    texts = _texts(folder, (HOOK,))
+    if os.path.basename(folder) == "_":  # husky's runner
+        texts += _texts(os.path.dirname(folder), (HOOK,))
+    if "hook-impl" in texts[0]:  # pre-commit also runs the hook that it replaced
+        texts += _texts(folder, (f"{HOOK}.legacy",))
+    for call, configs in MANAGER_CALLS.items():
+        if any(re.search(call, text) for text in texts):
+            texts += _texts(root, configs)
+    return texts
+
+
+def _texts(folder: str, paths: tuple[str, ...]) -> list[str]:
+    return [read_text(os.path.join(folder, path)) for path in paths]
