@@ -31,10 +31,13 @@ def judge_chosen(args: Args, gates: Sequence[str] | None) -> Verdict:
     from forge_hooks.gates import floor
 
     verdict = floor.judge(change, gates)
-    if args.filtered and _under_pre_commit(args):
+    if _under_pre_commit(args):
         from forge_hooks.hosts import pre_commit
 
-        pre_commit.drop_excluded(verdict, change, args.paths)
+        paths, unplaced = place_names(change.repo, args.paths)
+        verdict.incomplete += unplaced
+        if args.filtered and not unplaced:
+            pre_commit.drop_excluded(verdict, change, paths)
     return verdict
 
 
@@ -54,7 +57,8 @@ def chosen_change(args: Args) -> Change:
     if _under_pre_commit(args):
         from forge_hooks.hosts import pre_commit
 
-        return pre_commit.change_for(repo, args.paths)
+        paths, _ = place_names(repo, args.paths)
+        return pre_commit.change_for(repo, paths)
     return Change.tree(repo, files_under(repo, args.paths)) if args.paths else Change.staged(repo)
 
 
@@ -70,6 +74,21 @@ def files_under(repo: Repository, paths: Sequence[str]) -> list[str]:
             raise BadInput(f"{given} is outside the repository")
         files += repo.not_ignored(path) if is_folder else [path]
     return files
+
+
+def place_names(repo: Repository, names: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The paths that a hook manager's file names stand for, and why any name has none.
+
+    prek runs the hooks of `api/.pre-commit-config.yaml` in `api/`, and calls `api/k.py` `k.py`.
+    """
+    paths = []
+    faults = []
+    for name in names:
+        try:
+            paths += files_under(repo, [name])
+        except BadInput as fault:
+            faults.append(f"the hook ran in {os.getcwd()}, where {fault}; it was not checked")
+    return paths, faults
 
 
 def _under_pre_commit(args: Args) -> bool:

@@ -57,7 +57,15 @@ def _targets(args: Args) -> list[Target]:
     if args.paths and not _is_hook():
         return list({target.name: target for target in map(Target.named, args.paths)}.values())
     found = discover(find_root() or os.getcwd())
-    return [t for t in found if not args.paths or not set(args.paths).isdisjoint(t.paths)]
+    if not args.paths:
+        return list(found)
+    from forge_hooks.cli.gate import place_names
+    from forge_hooks.core.git import Repository
+
+    paths, unplaced = place_names(Repository.find(), args.paths)
+    if unplaced:
+        raise Incomplete(unplaced[0])
+    return [target for target in found if not set(paths).isdisjoint(target.paths)]
 
 
 def _ask_others(args: Args, reviews: list[tuple[Target, Review]]) -> list[str]:

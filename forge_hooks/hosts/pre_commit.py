@@ -11,7 +11,7 @@ from forge_hooks.core.verdict import Verdict
 
 
 def change_for(repo: Repository, paths: Sequence[str]) -> Change:
-    """`paths` are the file names that the host passed."""
+    """The change to judge. `paths` are the files that the host passed, as git names them."""
     tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
     base, is_push = os.environ.get("PRE_COMMIT_FROM_REF"), "PRE_COMMIT_REMOTE_NAME" in os.environ
     if base and (not is_push or repo.ask("merge-base", base, tip, ok=(0, 1))):
@@ -38,6 +38,9 @@ def drop_excluded(verdict: Verdict, change: Change, paths: Sequence[str]) -> Non
     The whole change is still judged, because a long list of names arrives in several calls.
     """
     # In a merge the host passes only the files that had conflicts.
-    if change.scope != TREE and not change.sides:
-        left_out = {file.path for file in change.files if file.is_regular}.difference(paths)
-        verdict.findings = [f for f in verdict.findings if f.path not in left_out]
+    if change.scope == TREE or change.sides:
+        return
+    not_passed = {file.path for file in change.files if file.is_regular}.difference(paths)
+    # The host also omits what is not on disk, as in a push of a branch that is not checked out.
+    excluded = {path for path in not_passed if os.path.lexists(change.repo.path(path))}
+    verdict.findings = [finding for finding in verdict.findings if finding.path not in excluded]
