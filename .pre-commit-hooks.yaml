@@ -34,6 +34,15 @@
   require_serial: true
   verbose: true
   minimum_pre_commit_version: 3.2.0
+- id: forge-commit-msg
+  name: forge commit message
+  description: Credentials in a commit's message.
+  entry: forge-hooks secrets --message
+  language: python
+  stages: [commit-msg]
+  always_run: true
+  verbose: true
+  minimum_pre_commit_version: 3.2.0
 - id: forge-completion
   name: forge completion
   description: Code without test evidence, and weakened tests.

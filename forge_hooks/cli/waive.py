@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 
 from forge_hooks.cli.options import Args, Command, Option, flag, print_json
-from forge_hooks.cli.secrets import audit
+from forge_hooks.cli.secrets import audit, judge_message
 from forge_hooks.core import evidence, state, trust, waivers
 from forge_hooks.core.baseline import recent_changes
 from forge_hooks.core.change import Change
@@ -72,6 +73,10 @@ def _find(repo: Repository, wanted: set[str], args: Args) -> list[Finding]:
 def _verdicts(repo: Repository, args: Args) -> Iterator[Verdict]:
     if args.history:
         yield _history(repo)
+    for name in ("COMMIT_EDITMSG", "MERGE_MSG"):  # where git leaves a message that was refused
+        draft = os.path.join(repo.git_dir, name)
+        if os.path.isfile(draft):
+            yield judge_message(Change.tree(repo, []), draft)
     yield from (floor.judge(change, floor.GATES) for change in _changes(repo, args.base))
 
 

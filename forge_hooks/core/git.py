@@ -26,6 +26,11 @@ DISTORTING_VARIABLES = (
     "GIT_DIFF_OPTS", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_LITERAL_PATHSPECS",
     "GIT_NOGLOB_PATHSPECS",
 )  # fmt: skip
+# These override the personal settings that change what a whole family of commands prints.
+PLAIN_OUTPUT = (
+    "-c", "i18n.logOutputEncoding=UTF-8", "-c", "log.showSignature=false", "-c", "log.follow=false",
+    "-c", "log.showRoot=true", "-c", "status.showStash=false",
+)  # fmt: skip
 
 
 def foreign_environment() -> dict[str, str]:
@@ -60,7 +65,7 @@ class Repository:
         return os.path.join(self.root, relative)
 
     def start(self, *args: str, feed: bytes | None = None, ok: Collection[int] = (0,)) -> Child:
-        return Child(["git", *args], self.root, env=self.env, feed=feed, ok=ok)
+        return Child(["git", *PLAIN_OUTPUT, *args], self.root, env=self.env, feed=feed, ok=ok)
 
     def git(self, *args: str, feed: bytes | None = None, ok: Collection[int] = (0,)) -> bytes:
         return self.start(*args, feed=feed, ok=ok).output()

@@ -17,11 +17,13 @@ from forge_hooks.core.text import whole_lines
 
 # As in `diff.DIFF`, each flag overrides a personal setting. `--cc` gives what a merge itself adds.
 LOG = (
-    "-c", f"core.bigFileThreshold={LARGE_FILE}", "-c", "log.follow=false", "log", "--reverse",
-    "--topo-order", "--root", "--cc", "--format=commit %H %P", "--no-show-signature", "--no-notes",
+    "--no-replace-objects", "-c", f"core.bigFileThreshold={LARGE_FILE}", "log", "--reverse",
+    "--topo-order", "--root", "--cc", "--format=commit %H %P", "--no-notes",
     "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--submodule=short",
     "--find-renames", "--irreversible-delete", "--unified=0", f"-O{os.devnull}",
 )  # fmt: skip
+MESSAGES = ("--no-replace-objects", "log", "-z", "--reverse", "--no-notes", "--format=%H %B")
+TAGS = ("for-each-ref", "--format=%(objecttype) %(objectname) %(contents)%00", "refs/tags")
 # Every line of content starts with a sign, so none can pass for one of these.
 COMMIT, UNSHOWN = re.compile(rb"\ncommit ([0-9a-f ]+)"), b"\nBinary files "
 UPDATE = re.compile(r".+ ([0-9a-f]{40,64}) \S+ ([0-9a-f]{40,64})")
@@ -43,6 +45,26 @@ def outgoing(repo: Repository, updates: str) -> list[str]:
         if remote := repo.resolve(found[2]):
             known.append(remote)
     return [*tips, "--not", *known, "--remotes"] if tips else []
+
+
+def messages(repo: Repository, revisions: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+    """The id and the message of each commit."""
+    for record in _records(repo, *MESSAGES, *revisions, "--"):
+        commit, _, message = record.partition(b" ")
+        yield commit.decode(), message
+
+
+def tag_messages(repo: Repository, revisions: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+    """The id and the message of each annotated tag that `revisions` name by id, or by `--all`."""
+    for record in _records(repo, *TAGS):
+        kind, tag, message = record.lstrip(b"\n").split(b" ", 2)
+        if kind == b"tag" and ("--all" in revisions or tag.decode() in revisions):
+            yield tag.decode(), message
+
+
+def _records(repo: Repository, *command: str) -> Iterator[bytes]:
+    for block in whole_lines(repo.start(*command).chunks(), b"\0"):
+        yield from block.split(b"\0")[:-1]
 
 
 def changes(

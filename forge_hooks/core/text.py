@@ -17,11 +17,11 @@ def is_binary(start: bytes) -> bool:
     return b"\0" in start[:8000] and not start.startswith(UTF16_MARKS)
 
 
-def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
+def whole_lines(chunks: Iterable[bytes], ending: bytes = b"\n") -> Iterator[bytes]:
     """The same bytes, regrouped so that no line is split between two pieces."""
     held: list[bytes] = []
     for chunk in chunks:
-        if end := chunk.rfind(b"\n") + 1:
+        if end := chunk.rfind(ending) + 1:
             yield b"".join([*held, chunk[:end]])
             held = []
         held.append(chunk[end:])

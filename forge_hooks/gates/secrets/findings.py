@@ -13,7 +13,7 @@ from forge_hooks.core.snapshot import Commit
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
 from forge_hooks.gates.secrets.allowlist import Allowlists
 from forge_hooks.gates.secrets.hit import CERTAIN, POSSIBLE
-from forge_hooks.gates.secrets.leak import Leak
+from forge_hooks.gates.secrets.leak import Leak, Message
 
 MOST_IN_A_FILE = 1000  # past this, more findings cost memory and tell nothing new
 ALLOW_MARKS = (b"gitleaks:allow", b"pragma: allowlist secret")
@@ -24,6 +24,7 @@ DOC_COMMENTS = (b"* ", b"/// ", b">>> ", b"... ")
 EXAMPLE = rb"(?i)\b(?:examples?\b(?!\.\w)|e\.g\.|sample|for instance|looks? like|generate)"
 FIX = "read it from the environment or a secret store; if it was ever shared, revoke it"
 FIX_IN_HISTORY = "revoke it, and take it out of that commit: deleting it later leaves it in history"
+FIX_IN_MESSAGE = "take it out of the message; if it was ever shared, revoke it"
 
 
 def verdict_on(change: Change, leaks: Iterable[Leak]) -> Verdict:
@@ -49,7 +50,8 @@ def _unexcused(change: Change, leaks: Iterable[Leak]) -> Iterator[Leak]:
         if leak.hit.rule == "generic-api-key" and matches(leak.file.path, LOCK_FILES):
             continue
         identity = leak.file.path, leak.value
-        if leak.commit and (leak.value in in_change or identity in in_history):
+        is_reported = leak.value in in_change and not isinstance(leak.file, Message)
+        if leak.commit and (is_reported or identity in in_history):
             continue
         if change.scope == RANGE and not leak.commit:
             in_change.add(leak.value)
@@ -63,6 +65,13 @@ def _finding(change: Change, leak: Leak) -> Finding | None:
     if (judgement := _judge(change, leak)) is None:
         return None
     severity, remark = judgement
+    if isinstance(leak.file, Message):
+        owner = f"{leak.file.owner} {leak.commit[:10]}" if leak.commit else "this commit"
+        message = f"{leak.hit.what} is in the message of {owner}{remark}"
+        return Finding(
+            "secrets", leak.hit.rule, severity, message,
+            line=leak.line, source=leak.excerpt(), anchor=leak.digest, fix=FIX_IN_MESSAGE,
+        )  # fmt: skip
     where = f"was added by commit {leak.commit[:10]}" if leak.commit else "is written here"
     return Finding(
         "secrets", leak.hit.rule, severity, f"{leak.hit.what} {where}{remark}",

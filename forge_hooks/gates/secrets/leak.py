@@ -8,7 +8,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from hashlib import pbkdf2_hmac
 
-from forge_hooks.core.changed_file import ChangedFile
+from forge_hooks.core.changed_file import ADDED, ChangedFile
+from forge_hooks.core.diff import Entry
+from forge_hooks.core.paths import DATA
+from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
 from forge_hooks.gates.secrets.detect import MASK, mask
 from forge_hooks.gates.secrets.hit import Hit
@@ -17,6 +20,14 @@ from forge_hooks.gates.secrets.values import is_wordless
 REACH = 2000  # how much of a long line is kept on either side, for allowlists to match
 HEADER_REACH, DOCSTRING_REACH, SHOWN = 600, 20_000, 60
 GUESSABLE_LENGTH, SLOW_ROUNDS = 16, 20_000
+
+
+class Message(ChangedFile):
+    """Stands for the message of a commit or a tag, which is judged like a new file."""
+
+    def __init__(self, nothing: Snapshot, owner: str) -> None:
+        super().__init__(Entry(ADDED, "COMMIT_EDITMSG", "100644"), nothing, nothing, DATA)
+        self.owner = owner  # "commit" or "tag"
 
 
 class Leak:

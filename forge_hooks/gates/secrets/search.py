@@ -1,4 +1,4 @@
-"""Where secrets are looked for: the lines that a change adds, and the commits behind it."""
+"""Where secrets are looked for: the lines that a change adds, its commits, and their messages."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from itertools import chain
 
 from forge_hooks.core.change import RANGE, Change
 from forge_hooks.core.changed_file import ADDED, ChangedFile
-from forge_hooks.core.snapshot import Commit
+from forge_hooks.core.snapshot import Commit, Snapshot
 from forge_hooks.core.verdict import Verdict
 from forge_hooks.gates.secrets.detect import find, opaque_words
 from forge_hooks.gates.secrets.hit import SHORTEST_WORD
@@ -29,12 +29,25 @@ def check(change: Change) -> Verdict:
             revisions.append(f"^{change.before.rev}")
         if history.count(change.repo, revisions) > 1:
             leaks = chain(leaks, _in_commits(change, revisions))
+        leaks = chain(leaks, _in_messages(change, revisions))
     return _verdict(change, leaks)
 
 
 def audit(change: Change, revisions: list[str], on_commit: Callable[[], None]) -> Verdict:
     """Every secret that these commits ever added. `change` supplies the settings."""
-    return _verdict(change, _in_commits(change, revisions, on_commit))
+    in_files = _in_commits(change, revisions, on_commit)
+    return _verdict(
+        change, chain(in_files, _in_messages(change, revisions), _in_tags(change, revisions))
+    )
+
+
+def check_message(change: Change, draft: bytes) -> Verdict:
+    """The secrets in a commit message that is being written. `change` supplies the settings."""
+    if not any(find(draft)):
+        return Verdict()
+    from forge_hooks.core.commit_message import kept
+
+    return _verdict(change, _in_message(change, kept(change.repo, draft), "commit", ""))
 
 
 def _verdict(change: Change, leaks: Iterator[Leak]) -> Verdict:
@@ -53,6 +66,27 @@ def _in_commits(
     for commit, step in history.changes(change.repo, revisions, _is_suspect, on_commit):
         step.config = change.config
         yield from _in_change(step, commit)
+
+
+def _in_messages(change: Change, revisions: list[str]) -> Iterator[Leak]:
+    from forge_hooks.core import history
+
+    for commit, text in history.messages(change.repo, revisions):
+        yield from _in_message(change, text, "commit", commit)
+
+
+def _in_tags(change: Change, revisions: list[str]) -> Iterator[Leak]:
+    from forge_hooks.core import history
+
+    for tag, text in history.tag_messages(change.repo, revisions):
+        yield from _in_message(change, text, "tag", tag)
+
+
+def _in_message(change: Change, text: bytes, owner: str, object_id: str) -> Iterator[Leak]:
+    if hits := list(find(text)):
+        from forge_hooks.gates.secrets.leak import Message, locate
+
+        yield from locate(hits, text, 1, Message(Snapshot(change.repo), owner), object_id)
 
 
 def _is_suspect(text: bytes) -> bool:
