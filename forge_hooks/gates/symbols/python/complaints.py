@@ -21,7 +21,7 @@ class Complaints:
         self.resolver, self.project, self.removals = resolver, resolver.project, removals
 
     def suspects(self, paths: set[str]) -> list[Suspect]:
-        parsed = {path for path in paths if "\n" not in path and self.project.read(path)}
+        parsed = {path for path in paths if self.project.read(path)}
         diagnostics = (d for d in self.resolver.diagnostics(parsed) if d.path in parsed)
         judged = [(d, suspect) for d in diagnostics for suspect in self._judge(d)]
         # With no environment the version is unknown, and an old Python may have what a new lacks.

@@ -10,6 +10,7 @@ import ast
 import builtins
 import os
 import posixpath
+from collections.abc import Iterator
 
 from forge_hooks.core.paths import upward
 from forge_hooks.gates.symbols.python import scopes, standard
@@ -45,6 +46,19 @@ def files_for(project: Project, importer: Source, dotted: str) -> list[str]:
     """Each file that could be the module, in the order of Python's search."""
     bases = places(project, importer, dotted)
     return [f"{base}{ending}".removeprefix("./") for base in bases for ending in MODULE_FILES]
+
+
+def files_imported(project: Project, source: Source) -> Iterator[str]:
+    """Each file that an import in this one could load, the packages on the way included."""
+    for node in ast.walk(source.tree):
+        if not isinstance(node, ast.alias):
+            continue
+        dotted = source.imported_module(node)
+        if isinstance(source.parent(node), ast.ImportFrom):
+            dotted = submodule(dotted, node.name)
+        ends = [index for index, char in enumerate(dotted) if char == "."]
+        for end in [*ends, len(dotted)]:
+            yield from files_for(project, source, dotted[:end] or ".")
 
 
 def places(project: Project, importer: Source, dotted: str) -> list[str]:

@@ -260,3 +260,22 @@ def test_any_other_getattr_may_serve_any_name(repo, symbols, old, new):
     repo.commit({"shop/__init__.py": "", "shop/rates.py": DEPRECATING.replace(old, new)})
     repo.stage({"use.py": ASKING})
     assert symbols() == []
+
+
+@pytest.mark.parametrize("name", ["two\nlines.py", "caf\udce9.py", "odd\nfolder/use.py"])
+def test_a_file_is_checked_whatever_its_name(repo, name):
+    repo.commit({"prices.py": "def rate():\n    return 1\n"})
+    assert (
+        repo.stage({name: "from prices import rate\nrate.__name__\n"}).json("symbols")["findings"]
+        == []
+    )
+    [finding] = repo.stage({name: "from prices import vat\n"}).json("symbols")["findings"]
+    assert (finding["rule"], finding["severity"]) == ("missing-import", "error")
+
+
+@pytest.mark.parametrize(("name", "status"), [("rate", "PASS"), ("vat", "FAIL")])
+def test_a_module_that_a_sparse_checkout_leaves_out_is_still_read(repo, name, status):
+    repo.commit({"shop/__init__.py": "", "shop/prices.py": "def rate():\n    return 1\n"})
+    repo.git("sparse-checkout", "set", "elsewhere")
+    repo.write({"app.py": f"from shop import prices\n\nprices.{name}()\n"}).git("add", "app.py")
+    assert repo.json("symbols")["status"] == status
