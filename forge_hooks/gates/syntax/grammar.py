@@ -7,9 +7,12 @@ error needs a second witness: a fault in the tokens that no version of the langu
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from itertools import pairwise
 
+from forge_hooks.atlas.languages.trees import descendants
+from forge_hooks.core.changed_file import overlaps
 from forge_hooks.core.grammars import grammar_for, parse
 from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import ERROR, WARNING, Finding
@@ -88,8 +91,14 @@ def _errors(root: Node) -> Iterator[Node]:
 
 
 def _rows(places: list[Node]) -> set[int]:
-    spans = {range(place.start_point[0], place.end_point[0] + 1) for place in places}
-    return set[int]().union(*spans)
+    """The rows that these nodes cover. They come in the order of the text, and may nest."""
+    rows: set[int] = set()
+    reached = 0
+    for place in places:
+        end = place.end_point[0] + 1
+        rows.update(range(max(place.start_point[0], reached), end))
+        reached = max(reached, end)
+    return rows
 
 
 def _describe(place: Node) -> str:
@@ -101,21 +110,24 @@ def _describe(place: Node) -> str:
 def _certain_flaw(
     root: Node, places: list[Node], source: bytes, grammar: str
 ) -> tokens.Flaw | None:
-    read, rows = tokens.read(source, grammar), _rows(places)
+    read = tokens.read(source, grammar)
+    rows = _rows(places)
+    text = _text_spans(root)
+    line_ends = [match.start() for match in re.finditer(b"\n", source)]
     for offset, cause in tokens.misplaced(read, grammar):
-        if source.count(b"\n", 0, offset) in rows and not _is_text(root, offset):
+        if bisect_left(line_ends, offset) in rows and not overlaps(text, offset, offset):
             return offset, cause
     # Either reader may take code for text. Three ways of counting will not all be wrong.
     as_bytes = all(source.count(a) == source.count(b) for a, b in tokens.PAIRS.items())
     if tokens.unpaired(read) and not as_bytes and not _brackets_add_up(root):
-        return tokens.unpaired([token for token in read if not _is_text(root, token.start)])
+        return tokens.unpaired([t for t in read if not overlaps(text, t.start, t.start)])
     return _missing_separator(read, places, source, grammar)
 
 
-def _is_text(root: Node, offset: int) -> bool:
-    """Words between JSX tags may hold any quote or bracket. Only the grammar can tell them."""
-    node = root.descendant_for_byte_range(offset, offset + 1)
-    return bool(node and node.type in ("jsx_text", "regex_pattern"))
+def _text_spans(root: Node) -> list[range]:
+    """Where the grammar found words between JSX tags or a pattern, which may hold any bracket."""
+    texts = (node for node in descendants(root) if node.type in ("jsx_text", "regex_pattern"))
+    return [range(*node.byte_range) for node in texts]
 
 
 def _brackets_add_up(root: Node) -> bool:

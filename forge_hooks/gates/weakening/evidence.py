@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 
 from forge_hooks.core.change import STAGED, Change
 from forge_hooks.core.snapshot import WorkTree
-from forge_hooks.gates.weakening.model.atoms import NOTHING, Atoms
 from forge_hooks.gates.weakening.revision import revision_of
-from forge_hooks.gates.weakening.suite import Test
+from forge_hooks.gates.weakening.suite import Index, Test, by_word
 
 
 def real_tests(change: Change) -> list[str]:
@@ -18,32 +16,27 @@ def real_tests(change: Change) -> list[str]:
     extended = [
         (old, new) for old, new in revision.edited if _does_more(old, new) and _can_fail(new)
     ]
-    traces = [_trace(test, NOTHING) for test in fresh]
-    traces += [_trace(new, old.body.atoms) for old, new in extended]
+    traces = [test.spelled() for test in fresh]
+    traces += [new.spelled(old.body.atoms) for old, new in extended]
     disk = WorkTree(change.repo) if change.scope == STAGED else None
-    originals = [*revision.earlier, *revision.before.holding(traces, revision.present, disk)]
+    elsewhere = revision.before.holding(traces, revision.present, disk)
+    originals = by_word([*revision.earlier, *elsewhere])
     real = [test for test in fresh if not _is_a_copy(test, originals)]
     real += [new for old, new in extended if not _took_in_a_copy(old, new, originals)]
     return [test.full_name for test in real]
 
 
-def _trace(test: Test, known: Atoms) -> set[str]:
-    """The words of what is new in it, which an original has too, whatever its title and layout."""
-    written = set(re.findall(r"\w+", test.function.source))
-    return written.intersection(re.findall(r"\w+", " ".join(test.function.body.atoms - known)))
-
-
-def _is_a_copy(test: Test, originals: list[Test]) -> bool:
+def _is_a_copy(test: Test, originals: Index) -> bool:
     return any(original.content == test.content for original in test.alike_among(originals))
 
 
-def _took_in_a_copy(old: Test, new: Test, originals: list[Test]) -> bool:
+def _took_in_a_copy(old: Test, new: Test, originals: Index) -> bool:
     """Whether all that it has gained is the whole body of another test."""
-    now, trace = new.function.body, _trace(new, old.body.atoms)
+    now, trace = new.function.body, new.spelled(old.body.atoms)
     gained = now.atoms - old.body.atoms
-    for original in originals if gained else ():
+    for original in originals.with_all(trace) if gained else ():
         function = original.function
-        if function.is_test and all(word in function.source for word in trace):
+        if function.is_test:
             is_whole = Counter(function.body.statements) == _new_statements(old, new)
             if is_whole and gained <= function.body.atoms <= now.atoms:
                 return True

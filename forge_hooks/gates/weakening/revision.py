@@ -11,7 +11,7 @@ from forge_hooks.core.changed_file import ADDED
 from forge_hooks.gates.weakening.files import may_hold_tests
 from forge_hooks.gates.weakening.model.assertions import Assertion, without
 from forge_hooks.gates.weakening.model.atoms import HALF, literals, names, share
-from forge_hooks.gates.weakening.suite import Suite, Test
+from forge_hooks.gates.weakening.suite import Index, Suite, Test, by_atom
 
 ALIKE = 0.55  # the likeness from which a new test is taken for a rewrite of one that is gone
 TITLE_WEIGHT = 0.3
@@ -65,6 +65,14 @@ class Revision:
                 gains[new] = gained
         return gains
 
+    def gainers_near(self, old: Test) -> list[Test]:
+        """Those of `gains` that may have taken over some work of an old test."""
+        return self._gainers.near(old.body.atoms)
+
+    @cached_property
+    def _gainers(self) -> Index:
+        return by_atom(self.gains)
+
     def may_replace(self, new: Test, old: Test) -> bool:
         """A test that is rewritten stays where it was, unless it goes to another file."""
         if new.path != self.renamed.get(old.path, old.path) or new not in self._places:
@@ -112,12 +120,13 @@ class Revision:
         self._join([(old, match.pop(0)) for old in self.gone if (match := waiting.get(key(old)))])
 
     def _pair_alike(self) -> None:
+        fresh = by_atom(test for test in self.new if test.function.is_test)
         candidates = [
             (score, old, new)
             for old in self.gone
             if old.function.is_test
-            for new in self.new
-            if new.function.is_test and self.may_replace(new, old)
+            for new in fresh.near(old.body.atoms)
+            if self.may_replace(new, old)
             if (score := _likeness(old, new)) >= ALIKE
         ]
         taken: set[Test] = set()

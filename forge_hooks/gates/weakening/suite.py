@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import islice
 from posixpath import basename, splitext
 
 from forge_hooks.core.changed_file import PARSE_LIMIT
@@ -15,12 +16,17 @@ from forge_hooks.core.text import decode
 from forge_hooks.gates.weakening import readers
 from forge_hooks.gates.weakening.files import LANGUAGES, is_named_as_test, is_test_file, language_of
 from forge_hooks.gates.weakening.model.assertions import EXACT, Assertion, Call
-from forge_hooks.gates.weakening.model.atoms import VALUE_MARK, Atoms, names, words
+from forge_hooks.gates.weakening.model.atoms import (
+    NOTHING,
+    Atoms,
+    identifiers,
+    words,
+)
 from forge_hooks.gates.weakening.model.functions import Body, Function, Module, Skip
 
 MAX_DEPTH = 4  # of helpers that call helpers
 MAX_FILES = 10  # that one search may lead us to parse
-FEW, COMMON = 2, 0.1  # what more tests than these, and more than this share, have is set-up
+MOST_CANDIDATES = 40  # that one test is compared with
 TEST_PLACES = ("*[Tt]est*", "*spec*")
 DEFINING_WORDS = ("def", "function", "const", "func", "fn", "void")
 
@@ -55,7 +61,7 @@ class Suite:
         return [Test(function, module, self) for function in module.functions] if module else []
 
     def holding(
-        self, traces: Iterable[set[str]], like: Iterable[Test], index: Snapshot | None = None
+        self, traces: Iterable[Atoms], like: Iterable[Test], index: Snapshot | None = None
     ) -> list[Test]:
         """The tests of the files that hold every word of some trace. It costs a search.
 
@@ -67,8 +73,8 @@ class Suite:
         places = {place + suffix(test.path) for test in like for place in TEST_PLACES}
         found = Counter[str]()
         for path in filter(is_test_file, (index or self.snapshot).grep(longest, sorted(places))):
-            content = decode(self.snapshot.read(path) or b"")
-            found[path] = sum(all(word in content for word in trace) for trace in traces)
+            held = identifiers(decode(self.snapshot.read(path) or b""))
+            found[path] = sum(trace <= held for trace in traces)
         return [test for path, _ in (+found).most_common(MAX_FILES) for test in self.tests(path)]
 
     def look_up(self, titles: Iterable[str], language: str | None) -> None:
@@ -110,6 +116,51 @@ def _ties(text: str, helper: Function) -> int:
     return sum(bool(re.search(rf"\b{re.escape(home)}\b", text)) for home in homes)
 
 
+class Index:
+    """Tests by their keys, such as words or atoms, so that none is compared with every other."""
+
+    def __init__(self, tests: Iterable[Test], keys_of: Callable[[Test], Iterable[str]]) -> None:
+        self.tests = list(tests)
+        self._keys_of = keys_of
+
+    @cached_property
+    def _positions(self) -> dict[str, set[int]]:
+        positions: dict[str, set[int]] = {}
+        for position, test in enumerate(self.tests):
+            for key in self._keys_of(test):
+                positions.setdefault(key, set()).add(position)
+        return positions
+
+    def with_all(self, keys: Iterable[str]) -> list[Test]:
+        """The tests that have each of these keys."""
+        holders = self._holders(keys)
+        if not holders:
+            return self.tests
+        return [self.tests[position] for position in sorted(set.intersection(*holders))]
+
+    def near(self, keys: Iterable[str]) -> list[Test]:
+        """All of a few tests. Of many, those that share the rarest of these keys."""
+        if len(self.tests) <= MOST_CANDIDATES:
+            return self.tests
+        found: set[int] = set()
+        for holders in self._holders(keys):
+            found.update(islice(holders, MOST_CANDIDATES - len(found)))
+        return [self.tests[position] for position in sorted(found)]
+
+    def _holders(self, keys: Iterable[str]) -> list[set[int]]:
+        """For each key, the positions of the tests that have it. The rarest key comes first."""
+        return sorted((self._positions.get(key, set()) for key in sorted(keys)), key=len)
+
+
+def by_word(tests: Iterable[Test]) -> Index:
+    """An index of the words in the tests' text. It reads no test's body."""
+    return Index(tests, lambda test: identifiers(test.function.source))
+
+
+def by_atom(tests: Iterable[Test]) -> Index:
+    return Index(tests, lambda test: test.body.atoms)
+
+
 class Test:
     """A function as the runner meets it."""
 
@@ -129,8 +180,8 @@ class Test:
     @cached_property
     def particulars(self) -> Atoms:
         """Its atoms without the set-up that the tests beside it have too."""
-        sources = [function.source for function in self.module.tests]
-        return _rare(self.body.atoms, sources) or self.body.atoms
+        atoms = self.body.atoms
+        return frozenset(filter(self.module.is_rare_in_code, atoms)) or atoms
 
     @cached_property
     def purpose(self) -> Atoms:
@@ -140,18 +191,22 @@ class Test:
     @cached_property
     def topics(self) -> Atoms:
         """The words of its title that few titles beside it have."""
-        titles = [words(function.title) for function in self.module.tests]
-        return _rare((word for word in self.purpose if len(word) > 3), titles)
+        long_words = (word for word in self.purpose if len(word) > 3)
+        return frozenset(filter(self.module.is_rare_in_titles, long_words))
 
     @cached_property
     def content(self) -> object:
         """The same for two tests that differ only in title, layout and local names."""
         return self.function.body.atoms, tuple(self.function.body.statements)
 
-    def alike_among(self, others: Iterable[Test]) -> Iterator[Test]:
-        """Those whose text has every name that it uses. This spares reading most bodies."""
-        wanted = names(self.function.body.atoms)
-        return (other for other in others if all(name in other.function.source for name in wanted))
+    def alike_among(self, others: Index) -> list[Test]:
+        """Those whose text has each name and value that it spells. This spares reading most."""
+        return others.with_all(self.spelled())
+
+    def spelled(self, known: Atoms = NOTHING) -> Atoms:
+        """The words of its atoms, less the known ones, that stand in its own text."""
+        atoms = self.function.body.atoms - known
+        return identifiers(self.function.source) & identifiers(" ".join(atoms))
 
     @property
     def firmness(self) -> int:
@@ -189,13 +244,6 @@ class Test:
             elif len(callers) <= MAX_DEPTH:
                 _absorb(whole, self._expand(helper, callers), call)
         return whole
-
-
-def _rare(atoms: Iterable[str], tests: Sequence[Container[str]]) -> Atoms:
-    most = max(FEW, len(tests) * COMMON)
-    return frozenset(
-        a for a in atoms if sum(a.removeprefix(VALUE_MARK) in t for t in tests) <= most
-    )
 
 
 def _absorb(whole: Body, helper: Body, call: Call) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.text import clip
@@ -132,12 +133,15 @@ class Comparison:
     def _deleted(self, old: Test) -> Loss | None:
         if not old.runs or self.deletions.lives_on(old) or self.deletions.lost_its_subject(old):
             return None
-        for new in self.revision.new:
-            if not new.collected and new.content == old.content:
-                what = f"was {old.title}, and is no longer collected"
-                return Loss("test-uncollected", new, what, new.line, cause=new)
+        if new := self._uncollected_by_content.get(old.content):
+            what = f"was {old.title}, and is no longer collected"
+            return Loss("test-uncollected", new, what, new.line, cause=new)
         doubt = self.doubts.about_test(old)
         return Loss("test-deleted", old, "was deleted", None, cause=None, doubt=doubt)
+
+    @cached_property
+    def _uncollected_by_content(self) -> dict[object, Test]:
+        return {test.content: test for test in reversed(self.revision.new) if not test.collected}
 
     def _new_overrides(self) -> Iterator[Loss]:
         known = {new for old, new in self.revision.pairs if old.function.override}

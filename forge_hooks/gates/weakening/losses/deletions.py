@@ -6,9 +6,16 @@ from functools import cached_property
 
 from forge_hooks.gates.weakening.losses.retired import Retired, subject_of
 from forge_hooks.gates.weakening.model.assertions import Assertion, without
-from forge_hooks.gates.weakening.model.atoms import HALF, NOTHING, literals, names, share
+from forge_hooks.gates.weakening.model.atoms import (
+    HALF,
+    NOTHING,
+    identifiers,
+    literals,
+    names,
+    share,
+)
 from forge_hooks.gates.weakening.revision import Revision
-from forge_hooks.gates.weakening.suite import Test
+from forge_hooks.gates.weakening.suite import Index, Test, by_word
 
 KEPT = 0.75  # the share of its atoms from which a test or a case is taken to live on
 
@@ -34,7 +41,7 @@ class Deletions:
         Where nothing but assertions left it, their new home must set the same scene.
         """
         gains = self.revision.gains
-        homes = [test for test in gains if test is not new]
+        homes = [test for test in self.revision.gainers_near(old) if test is not new]
         lost = NOTHING.union(*(a.atoms for a in without(old.body.assertions, new.body.assertions)))
         if new.body.atoms <= old.body.atoms <= new.body.atoms | lost:
             checked = NOTHING.union(*(assertion.atoms for assertion in new.body.assertions))
@@ -47,7 +54,7 @@ class Deletions:
         shortfall = len(old.body.cases) - len(new.body.cases)
         if shortfall <= 0 or not (new.body.cases or new.body.atoms <= old.body.atoms):
             return 0
-        homes = [test for test in self.revision.gains if test is not new]
+        homes = [test for test in self.revision.gainers_near(old) if test is not new]
         if not new.body.cases:
             homes.append(new)
         lost = [
@@ -61,7 +68,8 @@ class Deletions:
     def _was_absorbed(self, old: Test) -> bool:
         """Merged into another test, or split among several."""
         atoms, gains = old.body.atoms, self.revision.gains
-        heirs = [test for test in gains if share(names(atoms), test.body.atoms) >= HALF]
+        near = self.revision.gainers_near(old)
+        heirs = [test for test in near if share(names(atoms), test.body.atoms) >= HALF]
         inherited = NOTHING.union(*(test.body.atoms for test in heirs))
         now = max((a.strength for test in heirs for a in gains[test]), default=0)
         parts = (old.particulars, literals(atoms), names(atoms))
@@ -73,14 +81,18 @@ class Deletions:
 
     def _was_a_copy(self, old: Test) -> bool:
         """Of a test that stays: in a file of the change, or under the same title in any other."""
-        others = old.alike_among([*self.revision.present, *self._namesakes])
+        others = old.alike_among(self._remaining)
         return any(test.runs and _includes(test, old) for test in others)
 
     @cached_property
-    def _namesakes(self) -> list[Test]:
+    def _remaining(self) -> Index:
+        """The tests of the changed files, and those elsewhere with the title of a deleted one."""
         titles = {test.title for test in self.revision.gone if test.runs}
-        nearby = self.revision.after.holding(({title} for title in titles), self.revision.gone)
-        return [test for test in nearby if test.title in titles]
+        nearby = self.revision.after.holding(
+            (identifiers(title) for title in titles), self.revision.gone
+        )
+        namesakes = (test for test in nearby if test.title in titles)
+        return by_word([*self.revision.present, *namesakes])
 
 
 def _includes(test: Test, old: Test) -> bool:

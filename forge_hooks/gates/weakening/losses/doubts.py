@@ -23,7 +23,7 @@ class Doubts:
         self.revision, self.retired = revision, retired
 
     def about_test(self, old: Test) -> str:
-        for new in self.revision.gains:
+        for new in self.revision.gainers_near(old):
             if self.revision.may_replace(new, old) and _succeeds(new, old):
                 return f"though {new.title} may stand in for it"
         in_title = {

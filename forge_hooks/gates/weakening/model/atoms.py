@@ -46,3 +46,8 @@ def words(*phrases: str) -> Atoms:
     """`max` and `size` for each of `maxSize`, `MAX_SIZE` and "--max-size"."""
     found = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", " ".join(phrases))
     return frozenset(map(str.lower, found))
+
+
+def identifiers(text: str) -> Atoms:
+    """Each run of letters, digits and underscores."""
+    return frozenset(re.findall(r"\w+", text))

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from forge_hooks.gates.weakening.model.assertions import EXACT, UNREACHABLE, Assertion, Call, Reach
-from forge_hooks.gates.weakening.model.atoms import NOTHING, Atoms, words
+from forge_hooks.gates.weakening.model.atoms import NOTHING, VALUE_MARK, Atoms, identifiers, words
+
+FEW = 2  # tests
+COMMON = 0.1  # of a file's tests
 
 
 class Skip:
@@ -130,9 +135,31 @@ class Module:
     def __init__(self, path: str, functions: list[Function], shared: Iterable[str] = ()) -> None:
         self.path, self.functions = path, functions
         self.tests = [function for function in functions if function.is_test]
-        # All that can alter a test whose own source is the same.
-        self.context = [*shared, *(f.source for f in functions if not f.is_test)]
+        # A digest of all that can alter a test whose own source is the same.
+        self.context = hash((*shared, *(f.source for f in functions if not f.is_test)))
         self.by_title: dict[str, list[Function]] = {}
         for function in functions:
             function.path = path
             self.by_title.setdefault(function.title, []).append(function)
+
+    def is_rare_in_code(self, atom: str) -> bool:
+        """Whether few of its tests spell this name or value. What many spell is their set-up."""
+        tokens = identifiers(atom) or atom.removeprefix(VALUE_MARK)
+        counts = (self._code_counts[token] for token in tokens)
+        return self._are_few(min(counts, default=len(self.tests)))
+
+    def is_rare_in_titles(self, word: str) -> bool:
+        return self._are_few(self._title_counts[word])
+
+    def _are_few(self, count: int) -> bool:
+        return count <= max(FEW, len(self.tests) * COMMON)
+
+    @cached_property
+    def _code_counts(self) -> Counter[str]:
+        """How many tests hold each word and each sign."""
+        held = (set(re.findall(r"\w+|\W", test.source)) for test in self.tests)
+        return Counter(word for tokens in held for word in tokens)
+
+    @cached_property
+    def _title_counts(self) -> Counter[str]:
+        return Counter(word for test in self.tests for word in words(test.title))
