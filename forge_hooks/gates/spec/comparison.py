@@ -19,19 +19,27 @@ class Comparison:
     def __init__(self, change: Change) -> None:
         self.symbols = Symbols(change.after, change.config.paths)
         self.ties = ties.Ties(change.after)
-        relock = f"`{forge_command('spec', 'lock')}`"
         who = "have a person run" if change.by_agent else "run"
-        self.fix = f"undo this, or if it is meant, {who} {relock}"
+        self.relock = f"{who} `{forge_command('spec', 'lock')}`"
+        self.fix = f"undo this, or if it is meant, {self.relock}"
 
     def findings(
-        self, entries: dict[str, lock.Entry], requirements: dict[str, Requirement]
+        self,
+        entries: dict[str, lock.Entry],
+        requirements: dict[str, Requirement],
+        *,
+        covers_plain_headings: bool = True,
     ) -> Iterator[Finding]:
         for key in sorted(entries.keys() - requirements.keys()):
             yield self._drift("requirement-removed", key, "was removed", entries[key]["path"])
         for key, requirement in requirements.items():
             place = requirement.path, requirement.line
             if (entry := entries.get(key)) is None:
-                yield self._drift("requirement-added", key, "is not in the lock", *place)
+                finding = self._drift("requirement-added", key, "is not in the lock", *place)
+                if requirement.is_plain and not covers_plain_headings:
+                    finding.severity = WARNING
+                    finding.fix = f"an older lock leaves such headings out; {self.relock}"
+                yield finding
                 continue
             if entry["text"] != requirement.text:
                 edits = _edits(entry["text"], requirement.text)

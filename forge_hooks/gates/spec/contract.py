@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from unicodedata import normalize
 
@@ -12,14 +13,17 @@ from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
 
 SPECS = "openspec/specs/"
-REQUIREMENT_LEVEL, SCENARIO_LEVEL = 3, 4
+LABELLED_LEVEL = 3  # ### Requirement: NAME
 
 
 class Requirement:
-    def __init__(self, path: str, name: str, line: int) -> None:
-        self.path, self.name, self.line = path, name, line
+    def __init__(self, path: str, name: str, line: int, level: int, *, is_plain: bool) -> None:
+        self.path = path
+        self.name = name
+        self.line = line
+        self.level = level  # of its heading
+        self.is_plain = is_plain  # `### Rounding`, and not `### Requirement: Rounding`
         self.capability = path.removeprefix(SPECS).rpartition("/")[0]
-        self.key = f"{self.capability}: {name}"
         self.scenarios: dict[str, int] = {}  # each title, with its line
         self.words: list[str] = []
         self.quoted: list[str] = []  # what it sets in backticks, outside code blocks
@@ -32,6 +36,10 @@ class Requirement:
         self.words += re.sub(r"^\s*[*+]\s", "- ", line).split()
         if not fenced:
             self.quoted += re.findall(r"`([^`]+)`", line)
+
+    @property
+    def key(self) -> str:
+        return f"{self.capability}: {self.name}"
 
     @property
     def text(self) -> str:
@@ -55,18 +63,42 @@ def read(snapshot: Snapshot, paths: Iterable[str]) -> dict[str, Requirement]:
 
 
 def parse(path: str, text: str) -> list[Requirement]:
-    """A requirement ends at the next heading of its own level or above."""
+    """Each `### Requirement: NAME`, and each other heading that stands right under Requirements.
+
+    A requirement ends at the next heading of its own level or above.
+    """
     requirements: list[Requirement] = []
     current: Requirement | None = None
+    section = 0  # the level of the Requirements heading that we are under, if any
     for number, line, fenced in markdown.lines(normalize("NFC", text)):
         level, title = (0, "") if fenced else markdown.heading(line)
         title = " ".join(title.split())
-        if level == REQUIREMENT_LEVEL and (named := re.match(r"(?i)requirement ?: ?(.+)", title)):
-            requirements.append(current := Requirement(path, named[1], number))
-        elif 0 < level <= REQUIREMENT_LEVEL:
+        if 0 < level <= section:
+            section = 0
+        if current and 0 < level <= current.level:
             current = None
-        elif current and level == SCENARIO_LEVEL:
+        labelled = re.match(r"(?i)requirement ?: ?(.+)", title)
+        if labelled and level == LABELLED_LEVEL:
+            current = Requirement(path, labelled[1], number, level, is_plain=False)
+            requirements.append(current)
+        elif current and level == current.level + 1:
             current.add_scenario(re.sub(r"(?i)^scenario ?: ?", "", title), number)
         elif current:
             current.add_line(line, fenced=fenced)
+        elif section and title:
+            current = Requirement(path, title, number, level, is_plain=True)
+            requirements.append(current)
+        elif title.lower() == "requirements":
+            section = level
+    _number_repeats(requirements)
     return requirements
+
+
+def _number_repeats(requirements: list[Requirement]) -> None:
+    """Tell plain headings apart: a second `### Notes` is named `Notes (2)`."""
+    uses = Counter(each.name for each in requirements if not each.is_plain)
+    for requirement in requirements:
+        if requirement.is_plain:
+            uses[requirement.name] += 1
+            if uses[requirement.name] > 1:
+                requirement.name += f" ({uses[requirement.name]})"

@@ -28,7 +28,11 @@ def of_change(change: Change, content: bytes, *, touched_only: bool) -> Iterator
         specs = set(change.after.entries)
     from forge_hooks.gates.spec.comparison import Comparison
 
-    yield from Comparison(change).findings(entries, contract.read(change.after, specs))
+    yield from Comparison(change).findings(
+        entries,
+        contract.read(change.after, specs),
+        covers_plain_headings=lock.covers_plain_headings(content),
+    )
 
 
 def _concerns(touched: set[str], words: set[str], entry: lock.Entry) -> bool:

@@ -24,15 +24,24 @@ if TYPE_CHECKING:
     Entry = dict[str, Any]
 
 VERSION = 1
+# An empty entry that marks a lock in which `### Rounding` is pinned too. Those of 0.1.0 lack it.
+# It is no new version, because a union merge with an older branch would keep both version lines.
+PLAIN_HEADINGS = "plain headings"
 
 
 def parse(content: bytes | None) -> dict[str, Entry]:
     return {key: entry for key, (_, entry) in _newest(content).items() if entry}
 
 
+def covers_plain_headings(content: bytes | None) -> bool:
+    return PLAIN_HEADINGS in _newest(content)
+
+
 def save(root: str, earlier: bytes | None, entries: dict[str, Entry]) -> bytes:
     """Write the lock that follows `earlier`, and return its bytes."""
-    known, rows = _newest(earlier), {}
+    known = _newest(earlier)
+    known.setdefault(PLAIN_HEADINGS, (1, {}))
+    rows = {}
     for key in known.keys() | entries.keys():
         revision, was = known.get(key, (0, {}))
         entry = entries.get(key, {})

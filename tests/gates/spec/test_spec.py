@@ -297,3 +297,47 @@ def test_two_branches_may_lock_neighbouring_requirements(repo, ours, order):
     repo.git("merge", "x")
     assert found(Change.worktree(repo.open())) == ""
     assert found(repo.stage(contract_of("B1")).staged()) == "requirement-changed"
+
+
+ROUNDING = "### Rounding\nIt SHALL round up.\n#### Scenario: Halves\n- **THEN** up\n"
+
+
+def with_headings(repo, text):
+    return repo.write({SPEC: dedent(PROJECT[SPEC]) + text})
+
+
+def test_a_plain_heading_under_requirements_is_pinned(locked):
+    assert rules(with_headings(locked, ROUNDING).json("spec", "check")) == ["requirement-added"]
+    assert locked.json("spec", "lock")["requirements"] == 2
+    with_headings(locked, ROUNDING.replace("round up", "round down"))
+    assert rules(locked.json("spec", "check")) == ["requirement-changed"]
+
+
+def test_a_plain_heading_elsewhere_is_not(locked):
+    assert with_headings(locked, f"## Notes\n{ROUNDING}").json("spec", "check")["findings"] == []
+
+
+def test_a_lock_from_before_plain_headings_warns_of_them(locked):
+    older = json.loads(locked.read(spec.LOCK))
+    del older[f"{lock.PLAIN_HEADINGS} #1"]
+    with_headings(locked, ROUNDING * 2 + "### Child fares\n").commit({spec.LOCK: json.dumps(older)})
+    report = locked.json("spec", "check")
+    assert (report["status"], rules(report, "warning")) == ("PASS", ["requirement-added"] * 3)
+    assert locked.json("spec", "lock")["requirements"] == 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"## Requirements\n{ROUNDING}{ROUNDING}## Notes\n{ROUNDING}",
+        f"## requirements\n#### Deep\nIt SHALL.\n### Requirement: A\nIt SHALL.\n{ROUNDING}",
+        f"# Requirements\n## Prices\nIt SHALL.\n{ROUNDING}## Taxes\nIt SHALL.\n",
+    ],
+    ids=["repeated", "a level skipped", "a level higher"],
+)
+def test_openspec_counts_the_same_requirements(repo, text):
+    repo.write({SPEC: f"## Purpose\nWhat a journey costs.\n{text}"})
+    quiet = {"OPENSPEC_TELEMETRY": "0", "DO_NOT_TRACK": "1", "CI": "true"}
+    theirs = repo.run(need("openspec"), "show", "fares", "--type", "spec", "--json", env=quiet)
+    count = json.loads(theirs.stdout)["requirementCount"]
+    assert repo.json("spec", "lock")["requirements"] == count
