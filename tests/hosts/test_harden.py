@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from forge_hooks.hosts.harden import hook_caches
 from forge_hooks.hosts.harden.setting_types import wrong_types
 from tests.claude_client import bash, converse, use
 from tests.scratch import fake_token, need
@@ -111,6 +112,48 @@ def test_what_is_still_open_is_reported(repo, tmp_path):
     assert repo.forge("harden", "--check").returncode == 1
 
 
+def grants(repo):
+    return json.loads(repo.read(SETTINGS))["sandbox"]["filesystem"]["allowWrite"]
+
+
+def allowing(*paths):
+    return {"sandbox": {"filesystem": {"allowWrite": paths}}}
+
+
+def test_the_whole_caches_that_were_granted_earlier_are_withdrawn(repo):
+    caches = ("~/.cache/pre-commit", "~/.cache/prek")
+    receipt = {"version": 1, "added": allowing(*caches)}
+    repo.write({SETTINGS: json.dumps(allowing("/data", *caches)), CONFIG: "repos: []\n"})
+    repo.write({".claude/forge-harden.json": json.dumps(receipt)})
+    assert "hook code" not in str(repo.json("harden")["open"])
+    assert grants(repo) == ["/data", *hook_caches.GRANTS]
+    assert repo.json("harden")["edits"] == []
+    repo.forge("harden", "--remove")
+    assert grants(repo) == ["/data"]
+
+
+@pytest.mark.parametrize("path", ["~/.cache/**", "~/.cache/pre-commit", "~/.cache/prek/repos"])
+def test_the_users_own_grant_of_hook_code_is_kept_and_reported(repo, path):
+    repo.write({SETTINGS: json.dumps(allowing(path))})
+    assert f"has {path}, which opens hook code" in str(repo.json("harden")["open"])
+    assert grants(repo) == [path]
+
+
+def test_what_prek_needs_in_the_sandbox_is_reported(repo, home):
+    def gaps(**env):
+        return [gap for gap in repo.json("harden", env=env)["open"] if "prek" in gap]
+
+    repo.stage({CONFIG: "repos: []\n"})
+    cache = home / ".cache/prek"
+    (cache / "patches").mkdir(parents=True)
+    assert len(gaps()) == 3
+    for name in (".lock", ".write.lock", "prek.log"):
+        (cache / name).touch()
+    assert gaps() == []
+    moved = cache.rename(home / "prek")
+    assert f"need {moved.resolve()}/patches in" in str(gaps(PREK_HOME=str(moved)))
+
+
 @pytest.mark.parametrize("text", ['{"sandbox": {"enabled": "true"}}', '{"sandbox": '])
 def test_damaged_settings_are_named_and_nothing_is_touched(repo, text):
     before = files(repo.write({SETTINGS: text}))
@@ -136,9 +179,11 @@ def test_the_real_client_drops_the_same_settings_that_we_call_wrong(repo, settin
 def test_the_real_client_commits_in_its_sandbox(repo, runner):
     need("bwrap"), need("socat"), need(runner)
     # The hook stands for the user, who has installed pre-commit outside the sandbox.
-    own = on(
-        "SessionStart", f"{runner} install >/dev/null; {runner} run >/dev/null; echo hooks are on"
-    )
+    caches = "~/.cache/pre-commit ~/.cache/prek/repos ~/.cache/prek/hooks"
+    install = f"{runner} install; {runner} run; mkdir -p {caches} ~/.cache/prek/patches"
+    own = on("SessionStart", f"({install}) >/dev/null; echo hooks are on")
+    # pre-commit would set an unstaged edit aside in the folder that holds the hooks' code.
+    unstaged = "1" if runner == "pre-commit" else "2"
     repo.write({SETTINGS: json.dumps(own), "a.txt": "1", "b.txt": "1"})
     repo.write({} if runner == "true" else {CONFIG: "repos: []\n"})
     if any("bubblewrap" in gap for gap in repo.json("harden")["open"]):
@@ -148,7 +193,8 @@ def test_the_real_client_commits_in_its_sandbox(repo, runner):
     talk = converse(
         repo,
         [
-            bash("echo 2 > a.txt && git add -A && echo 2 > b.txt && git commit -m sandboxed"),
+            bash(f"echo 2 > a.txt; git add -A; printf {unstaged} > b.txt; git commit -m sandboxed"),
+            bash(f"for d in {caches}; do touch $d/x || echo $((++n)) refused; done"),
             bash("echo x > ../outside; printenv NPM_TOKEN; tail sub/.e*"),
             use("Read", file_path=str(repo.path / "sub/.env")),
             bash(f"echo {TOKEN} > leak.md && git commit -am leak"),
@@ -158,5 +204,6 @@ def test_the_real_client_commits_in_its_sandbox(repo, runner):
     assert talk.model_saw("hooks are on") and talk.model_saw("gitlab-pat"), talk.output
     assert repo.git("log", "-1", "--format=%s") == "sandboxed", talk.output
     assert repo.git("show", "--name-only", "--format=").split() == ["a.txt", "leak.md"]
-    assert repo.read("b.txt") == "2\n"
+    assert repo.read("b.txt") == unstaged
+    assert talk.model_saw("3 refused"), talk.output
     assert not talk.model_saw("kept-from-agent") and not (repo.path / "../outside").exists()

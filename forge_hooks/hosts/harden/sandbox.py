@@ -6,18 +6,16 @@ add is listed in a file beside the settings, and exactly that is taken out again
 
 from __future__ import annotations
 
-import os
 import shutil
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from forge_hooks.core import wires
 from forge_hooks.core.documents import check_version
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.process import Child
-from forge_hooks.hosts.harden import ignores
+from forge_hooks.hosts.harden import hook_caches, ignores
 from forge_hooks.hosts.harden.setting_types import wrong_types
 from forge_hooks.hosts.wiring import json_settings, pre_commit_config
 from forge_hooks.hosts.wiring.plan import Plan
@@ -33,20 +31,25 @@ SECRET_VARIABLES = (
     "ANTHROPIC_API_KEY", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "GH_TOKEN", "GITHUB_TOKEN",
     "GITLAB_TOKEN", "NPM_TOKEN", "OPENAI_API_KEY", "TWINE_PASSWORD",
 )  # fmt: skip
-STASHES = {"PRE_COMMIT_HOME": "~/.cache/pre-commit", "PREK_HOME": "~/.cache/prek"}
 Settings = dict[str, Any]
 
 
 def add(plan: Plan) -> None:
     if faults := wrong_types(json_settings.read(plan, SHARED)):
         raise BadInput(f"{SHARED}: {'; '.join(faults)} (Claude Code ignores the file until then)")
+    wanted = _wanted(plan)
+    ours = _receipt(plan)
+    # 0.1.0 granted the whole of ~/.cache/pre-commit, with the hooks' code in it.
+    withdrawn = [path for path in _grants(ours) if path not in _grants(wanted)]
     with json_settings.editing(plan, SHARED, "sandbox the agent, and hide secrets") as settings:
-        added = _merge(settings, _wanted(plan))
-    if added:
-        earlier = _receipt(plan)
-        _merge(earlier, added)
+        if withdrawn:
+            _subtract(settings, _allowing(withdrawn))
+            _subtract(ours, _allowing(withdrawn))
+        added = _merge(settings, wanted)
+    if added or withdrawn:
+        _merge(ours, added)
         with json_settings.editing(plan, RECEIPT, "note what `--remove` takes out") as receipt:
-            receipt |= {"version": VERSION, "added": earlier}
+            receipt |= {"version": VERSION, "added": ours}
 
 
 def remove(plan: Plan) -> None:
@@ -68,8 +71,10 @@ def gaps(plan: Plan) -> Iterator[str]:
         if settings.get("disableAllHooks"):
             yield f"{path} sets disableAllHooks, so no gate runs in Claude Code"
     yield from _machine_gaps()
+    writable = _writable(plan)
+    yield from hook_caches.exposed(plan.root, writable)
     if pre_commit_config.is_used(plan):
-        yield from _stash_gaps(plan)
+        yield from hook_caches.lacking(plan.root, writable)
 
 
 def _wanted(plan: Plan) -> Settings:
@@ -82,7 +87,7 @@ def _wanted(plan: Plan) -> Settings:
     variables = [{"name": name, "mode": "deny"} for name in SECRET_VARIABLES]
     sandbox: Settings = {**SWITCHES, "credentials": {"envVars": variables}}
     if pre_commit_config.is_used(plan):
-        sandbox["filesystem"] = {"allowWrite": list(STASHES.values())}
+        sandbox["filesystem"] = {"allowWrite": hook_caches.GRANTS}
     # A `Read` rule binds the Read tool and, through the sandbox, the shell too.
     deny = [f"Read({path})" for path in hidden + [f"~/{name}" for name in HOME_SECRETS]]
     return {"sandbox": sandbox, "permissions": {"deny": deny}}
@@ -145,18 +150,16 @@ def _machine_gaps() -> Iterator[str]:
             yield f"bubblewrap cannot start a sandbox here ({error})"
 
 
-def _stash_gaps(plan: Plan) -> Iterator[str]:
-    """pre-commit sets unstaged edits aside in its cache, and the sandbox binds only what exists."""
-    allowed = [
-        Path(os.path.expanduser(folder))
-        for path in (SHARED, PERSONAL)
-        if not wrong_types(settings := json_settings.read(plan, path))
-        for folder in settings.get("sandbox", {}).get("filesystem", {}).get("allowWrite", ())
-    ]
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    homes = [Path(os.environ.get(name) or cache / Path(v).name) for name, v in STASHES.items()]
-    if not (used := [home for home in homes if home.is_dir()]):
-        yield "pre-commit has no cache yet, and cannot make one in the sandbox; run it once outside"
-    for home in used:
-        if not any(map(home.is_relative_to, allowed)):
-            yield f"sandboxed commits need {home} in sandbox.filesystem.allowWrite of {PERSONAL}"
+def _writable(plan: Plan) -> list[str]:
+    """The paths that the project's and the person's settings let sandboxed commands write."""
+    every = (json_settings.read(plan, path) for path in (SHARED, PERSONAL))
+    return [path for each in every if not wrong_types(each) for path in _grants(each)]
+
+
+def _grants(settings: Settings) -> list[str]:
+    paths: list[str] = settings.get("sandbox", {}).get("filesystem", {}).get("allowWrite", [])
+    return paths
+
+
+def _allowing(paths: list[str]) -> Settings:
+    return {"sandbox": {"filesystem": {"allowWrite": paths}}}
