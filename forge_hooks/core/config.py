@@ -9,7 +9,7 @@ from forge_hooks.core import actor, state, trust
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.root import find_root
 from forge_hooks.core.settings import SETTINGS
-from forge_hooks.core.text import did_you_mean
+from forge_hooks.core.text import did_you_mean, require_lossless
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def check_key(key: str) -> None:
 
 def store(root: str, name: str, value: object) -> None:
     """Set `key` or `key.inner`, or remove it with None. Every other key is kept."""
-    import json
+    from forge_hooks.core.documents import dump_json
 
     key, _, inner = name.partition(".")
     check_key(key)
@@ -97,6 +97,7 @@ def store(root: str, name: str, value: object) -> None:
         raise BadInput(f"{key} {fault}")
     with state.lock(root, "config"):
         before = state.read(root, PATH)
+        require_lossless(before, PATH)
         values = {"version": VERSION} | Config.parse(before).values
         if inner and not isinstance(values.get(key), dict):
             values[key] = {}
@@ -104,7 +105,7 @@ def store(root: str, name: str, value: object) -> None:
         holder[inner or key] = value
         if value is None:
             del holder[inner or key]
-        content = json.dumps(values, indent=2, ensure_ascii=False).encode() + b"\n"
+        content = dump_json(values, indent=2).encode() + b"\n"
         state.write(root, PATH, content)
         # An agent may only have changed an unguarded key, which costs no earlier approval.
         if not actor.is_agent() or trust.is_approved(root, PATH, before):

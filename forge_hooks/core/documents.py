@@ -58,6 +58,13 @@ def load_object(content: bytes | None, name: str, *, comments: bool = False) -> 
     return document
 
 
+def dump_json(document: object, indent: int | str) -> str:
+    """JSON for people to read, with accents as they are."""
+    text = json.dumps(document, indent=indent, ensure_ascii=False)
+    # Half of a surrogate pair, as in "\ud83d", has no UTF-8 and must stay an escape.
+    return text.encode(errors="backslashreplace").decode()
+
+
 def check_version(found: object, known: int, name: str) -> None:
     """Refuse a stored file that a later release wrote, so that it is never misread or replaced."""
     if isinstance(found, int) and found > known:

@@ -2,19 +2,72 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from forge_hooks.core.errors import BadInput
 
 UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+# Three ASCII characters in UTF-16, and a line of ASCII that is not in UTF-16.
+WIDE_RUN = rb"(?:[\t\n\r -~]\0){3}"
+NARROW_LINE = rb"[\t -~]{16}(?:\r?\n(?!\0)|\r?\Z)"
+CONTROL = rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]"
 
 
-def decode(content: bytes) -> str:
+def decode(content: bytes, errors: str = "replace") -> str:
     """A file as text. Windows tools save UTF-16, and UTF-8 with a byte order mark."""
-    return content.decode("utf-16" if content.startswith(UTF16_MARKS) else "utf-8-sig", "replace")
+    return content.decode("utf-16" if content.startswith(UTF16_MARKS) else "utf-8-sig", errors)
+
+
+def require_lossless(content: bytes | None, name: str) -> None:
+    """Refuse to rewrite a file of which `decode` loses a part, such as a Latin-1 letter."""
+    try:
+        decode(content or b"", "strict")
+    except UnicodeDecodeError:
+        raise BadInput(f"{name} is not UTF-8; save it as UTF-8, and try again") from None
 
 
 def is_binary(start: bytes) -> bool:
     """Git's own test, except that UTF-16 is text."""
     return b"\0" in start[:8000] and not start.startswith(UTF16_MARKS)
+
+
+def searchable(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """A file's text as runs of whole lines, its ASCII in single bytes. A binary file gives none.
+
+    One file may mix encodings: PowerShell's `>>` appends UTF-16 to anything, and a shell's appends
+    ASCII to UTF-16. No decoder reads that, but without its NULs all of its ASCII is plain.
+    """
+    rest = iter(chunks)
+    first = next(rest, b"")
+    if first.startswith(UTF16_MARKS):
+        return whole_lines(_from_utf16(chain([first], rest)))
+    if is_binary(first) and not _is_text_with_nuls(first[:8000]):
+        return iter(())
+    return whole_lines(map(without_nuls, chain([first], rest)))
+
+
+def without_nuls(content: bytes) -> bytes:
+    return content.replace(b"\0", b"")
+
+
+def _from_utf16(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    from codecs import getincrementaldecoder
+
+    decoder = getincrementaldecoder("utf-16")("replace")
+    for chunk in chunks:
+        if re.search(NARROW_LINE, chunk):
+            yield from map(without_nuls, chain([chunk], chunks))
+        else:
+            yield without_nuls(decoder.decode(chunk).encode())  # UTF-32 has the same mark
+
+
+def _is_text_with_nuls(start: bytes) -> bool:
+    """UTF-16 with no mark, or lines with a stray NUL. Binary formats pad with runs of NULs."""
+    if b"\0\0\0" not in start and re.search(WIDE_RUN, start):
+        return True
+    return b"\n" in start and not re.search(CONTROL, start)
 
 
 def whole_lines(chunks: Iterable[bytes], ending: bytes = b"\n") -> Iterator[bytes]:

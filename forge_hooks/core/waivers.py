@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from forge_hooks.core import state, trust
+from forge_hooks.core.text import require_lossless
 from forge_hooks.core.verdict import Finding
 
 TYPE_CHECKING = False
@@ -34,7 +35,9 @@ def update(root: str, add: Waivers, remove: Iterable[str] = ()) -> None:
     from forge_hooks.core import mergeable
 
     with state.lock(root, "waivers"):
-        waivers = parse(state.read(root, PATH)) | add
+        before = state.read(root, PATH)
+        require_lossless(before, PATH)
+        waivers = parse(before) | add
         for key in remove:
             waivers.pop(key, None)
         trust.approve(root, PATH, mergeable.save(root, PATH, VERSION, waivers))

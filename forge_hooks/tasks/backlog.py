@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from itertools import count
 
 from forge_hooks.core.errors import BadInput
+from forge_hooks.core.text import require_lossless
 from forge_hooks.tasks.account import Stopped, command, storable
 from forge_hooks.tasks.lessons import followups
 from forge_hooks.tasks.store import files, markdown
@@ -65,6 +66,7 @@ def read_plan(path: str) -> str:
         raise BadInput(f"{path}: {error.strerror}") from None
     if len(content) > files.LARGEST:
         raise BadInput(f"{path} is over the limit of 10 MB")
+    require_lossless(content, path)
     return storable(files.as_text(content, path))
 
 

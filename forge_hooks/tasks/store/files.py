@@ -13,7 +13,7 @@ from contextlib import suppress
 from forge_hooks.core import state
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.markdown import split_lines
-from forge_hooks.core.text import decode
+from forge_hooks.core.text import decode, require_lossless
 from forge_hooks.tasks.store import version
 
 JOURNAL, VERSION = ".pending.json", 1
@@ -103,10 +103,9 @@ class Edit:
 
     def write(self, name: str, text: str | None) -> None:
         """None removes the file."""
-        origin = self._origin(name)
-        before = self.folder.read(origin)  # which refuses a newer format
-        if text and UNDECODED in before and not self._spells_out(origin, UNDECODED):
-            raise BadInput(f"{self.folder.shown(origin)} is not UTF-8; save it so and retry")
+        before = self.folder.read(self._origin(name))  # which refuses a newer format
+        if text:
+            self._require_lossless(name)
         if text and (not before or version.is_stated(before)):
             text = version.stamped(text)
         self.writes[name] = text
@@ -117,6 +116,10 @@ class Edit:
     def commit(self) -> None:
         import json
 
+        # Text can be carried out of a file that is then removed, as a merge does with a log.
+        if any(UNDECODED in text for text in self.writes.values() if text):
+            for name in self.writes:
+                self._require_lossless(name)
         writes = []
         for name, text in self.writes.items():
             before = self.folder.raw(self._origin(name))
@@ -129,8 +132,9 @@ class Edit:
         state.write(self.folder.root, self.folder.shown(JOURNAL), json.dumps(journal).encode())
         finish(self.folder)
 
-    def _spells_out(self, name: str, character: str) -> bool:
-        return character.encode() in (self.folder.raw(name) or b"")
+    def _require_lossless(self, name: str) -> None:
+        origin = self._origin(name)
+        require_lossless(self.folder.raw(origin), self.folder.shown(origin))
 
     def _origin(self, name: str) -> str:
         """Where the file is before the moves."""
