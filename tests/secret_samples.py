@@ -7,7 +7,7 @@ import re
 import string
 import textwrap
 
-from forge_hooks.gates.secrets import providers
+from forge_hooks.core.secrets import providers
 
 ALNUM = string.ascii_letters + string.digits
 

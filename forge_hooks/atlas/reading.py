@@ -15,6 +15,7 @@ from forge_hooks.atlas.facts import CALLED, CLASS, TEST, Definition, Facts
 from forge_hooks.atlas.store import sealed
 from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.errors import cause_of
+from forge_hooks.core.secrets import mask
 from forge_hooks.core.text import UTF16_MARKS, clip, decode
 
 TYPE_CHECKING = False
@@ -127,6 +128,7 @@ def blob_id(content: bytes, like: str) -> str:
 
 def _row(key: str, facts: Facts, skipped: str = "") -> Row:
     """The facts are a line of JSON for the file, then one for each definition."""
+    _hide_secrets(facts)
     definitions, used = facts.definitions, set(facts.words)
     for found in definitions:
         _shorten(found)
@@ -141,9 +143,23 @@ def _row(key: str, facts: Facts, skipped: str = "") -> Row:
     return key, sealed(lines), sealed(exported), _words(defined), _words(used)
 
 
+def _hide_secrets(facts: Facts) -> None:
+    """Mask the free text: docs, signatures, the titles of tests and imported addresses."""
+    for found in facts.definitions:
+        if "=" in found.signature:  # a default value may be a secret of any form
+            found.signature = re.sub(DEFAULT_STRING, r"\1...", found.signature)
+    fields: list[tuple[object, str]] = [(i, "module") for i in facts.imports if "://" in i.module]
+    for found in facts.definitions:
+        fields += [(found, "doc"), (found, "signature")]
+        if " " in found.name:
+            fields.append((found, "name"))
+    together = "\n".join(getattr(owner, field) for owner, field in fields)
+    if mask(together) != together:  # one search clears most files
+        for owner, field in fields:
+            setattr(owner, field, mask(getattr(owner, field)))
+
+
 def _shorten(found: Definition) -> None:
-    if "=" in found.signature:  # a default value may be a secret
-        found.signature = re.sub(DEFAULT_STRING, r"\1...", found.signature)
     if len(found.signature) + len(found.doc) > LONGEST_TEXT:
         found.signature = clip(found.signature, LONGEST_TEXT)
         found.doc = clip(found.doc, LONGEST_TEXT)

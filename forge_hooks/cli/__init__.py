@@ -119,13 +119,14 @@ def console() -> NoReturn:
 
 def _fail(error: Exception, style: str, *, always_succeed: bool) -> int:
     from forge_hooks.core.verdict import Verdict
-    from forge_hooks.report import emit
+    from forge_hooks.report import FORMATS, emit
     from forge_hooks.report.text import safe
 
     if isinstance(error, BadInput) or always_succeed:  # to an agent's host, status 2 means "block"
         print(f"forge: {safe(cause_of(error))}", file=sys.stderr)
         return 0 if always_succeed else 2
-    return emit(Verdict(incomplete=[cause_of(error)]), style)
+    # A verdict has no form in `report --format html` or `impact --format mermaid`.
+    return emit(Verdict(incomplete=[cause_of(error)]), style if style in FORMATS else "text")
 
 
 def _version() -> str:

@@ -12,10 +12,10 @@ from forge_hooks.core.baseline import recent_changes
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.git import Repository
+from forge_hooks.core.secrets import holds_secret, mask_known
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import NOTE, Finding, Verdict
 from forge_hooks.gates import floor
-from forge_hooks.gates.secrets import holds_secret
 from forge_hooks.report.redact import redact
 from forge_hooks.report.terminal import table
 from forge_hooks.ui import last_run
@@ -45,7 +45,8 @@ def run(args: Args) -> int:
     found = _baseline(repo, args) if args.all else _find(repo, set(ids) - set(known), args)
     entries |= {finding.id: waivers.entry_for(finding) for finding in found}
     if entries:
-        waivers.update(repo.root, {k: e | {"reason": args.reason} for k, e in entries.items()})
+        reason = mask_known(args.reason)
+        waivers.update(repo.root, {k: e | {"reason": reason} for k, e in entries.items()})
     return _report("waived", list(entries), args)
 
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
 from operator import attrgetter
 
 from forge_hooks.core.diff import Entry
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.snapshot import Snapshot
-from forge_hooks.core.text import UTF16_MARKS, decode, is_binary, whole_lines
+from forge_hooks.core.text import decode, searchable
 
 PARSE_LIMIT = 2_000_000  # larger source files are not parsed
 EVERY_LINE = range(1, 1 << 62)
@@ -53,8 +52,8 @@ class ChangedFile:
             return [EVERY_LINE]
         if self._entry.added is not None:
             return self._entry.added
-        old = _text(self._before.chunks(self.old_path) or ())
-        return _lines_not_in(old, _text(self.chunks()))
+        old = searchable(self._before.chunks(self.old_path) or ())
+        return _lines_not_in(old, searchable(self.chunks()))
 
     def adds(self, first: int, last: int | None = None) -> bool:
         """Whether this line, or any from `first` to `last`, is new."""
@@ -92,7 +91,7 @@ class ChangedFile:
 
     def text_blocks(self) -> Iterator[bytes]:
         """The whole new version as runs of whole lines, read as `added_text` reads it."""
-        return _text(self.chunks() if self.content is None else [self.content])
+        return searchable(self.chunks() if self.content is None else [self.content])
 
     def chunks(self) -> Iterator[bytes]:
         """The new bytes piece by piece, whatever their size."""
@@ -127,18 +126,6 @@ def _small(chunks: Iterable[bytes] | None) -> bytes | None:
     return content
 
 
-def _text(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    rest = iter(chunks)
-    first = next(rest, b"")
-    if first.startswith(UTF16_MARKS):
-        from codecs import iterdecode
-
-        return whole_lines(
-            t.encode() for t in iterdecode(chain([first], rest), "utf-16", "replace")
-        )
-    return iter(()) if is_binary(first) else whole_lines(chain([first], rest))
-
-
 def _lines_not_in(old: Iterable[bytes], new: Iterable[bytes]) -> list[range]:
     """A diff in linear time, for files that git gives no lines for."""
     from collections import Counter
@@ -160,7 +147,7 @@ def _lines_not_in(old: Iterable[bytes], new: Iterable[bytes]) -> list[range]:
 def lines_at(snapshot: Snapshot, path: str, numbers: set[int]) -> dict[int, str]:
     """The text of these lines of a file."""
     found, first = {}, 1
-    for block in _text(snapshot.chunks(path) or ()):
+    for block in searchable(snapshot.chunks(path) or ()):
         lines = block.split(b"\n")
         for number in numbers:
             if first <= number < first + len(lines):

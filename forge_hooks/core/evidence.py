@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from forge_hooks.core.snapshot import Snapshot
 
 FOLDER, VERSION, KEPT = "evidence", 1, 200
+EXACT = ("fingerprint", "commit", "leftovers")  # compared with the tree, and so never masked
 # What editors, agents and test tools keep at the top of a repository.
 BESIDE_THE_CODE = (
     ".claude/", ".codex/", ".cursor/", ".gemini/", ".idea/", ".vscode/", ".coverage.",
@@ -117,6 +118,10 @@ def save(root: str, facts: Mapping[str, Any], also: Iterable[str] = ()) -> Recor
     import time
     from contextlib import suppress
 
+    from forge_hooks.core.secrets import redact
+
+    # Again, since the secrets gate may have found a value after the tests printed it.
+    facts = {key: value if key in EXACT else redact(value) for key, value in facts.items()}
     earlier = _names(root)
     # After the newest, even if the clock was set back.
     moment = max([time.time_ns(), *(int(name[:16], 16) + 1 for name in earlier[:1])])

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import LARGE_FILE, Repository
-from forge_hooks.core.text import whole_lines
+from forge_hooks.core.text import whole_lines, without_nuls
 
 # As in `diff.DIFF`, each flag overrides a personal setting. `--cc` gives what a merge itself adds.
 LOG = (
@@ -76,7 +76,7 @@ def changes(
     """Each commit that adds lines that are `wanted`, or a file that git shows no lines for."""
     commit, parents, is_given = "", list[str](), True
     for block in whole_lines(repo.start(*LOG, *revisions, "--").chunks()):
-        parts = COMMIT.split(b"\n" + block)
+        parts = COMMIT.split(b"\n" + without_nuls(block))
         for heading, patch in zip([b"", *parts[1::2]], parts[::2], strict=True):
             if heading:
                 commit, *parents = heading.decode().split()

@@ -64,10 +64,10 @@ def _from_utf16(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _is_text_with_nuls(start: bytes) -> bool:
-    """UTF-16 with no mark, or lines with a stray NUL. Binary formats pad with runs of NULs."""
+    """Whether this is unmarked UTF-16, or lines with stray NULs. Binary formats pad with runs."""
     if b"\0\0\0" not in start and re.search(WIDE_RUN, start):
         return True
-    return b"\n" in start and not re.search(CONTROL, start)
+    return b"\n" in start and b"\0\0\0\0" not in start and not re.search(CONTROL, start)
 
 
 def whole_lines(chunks: Iterable[bytes], ending: bytes = b"\n") -> Iterator[bytes]:

@@ -21,7 +21,7 @@ def write(
     change: Change, done: Sequence[str], next_steps: Sequence[str], blocked: str | None
 ) -> str:
     """Store the handoff for the code that `change` leads to, and return its evidence status."""
-    from forge_hooks.gates.secrets import holds_secret
+    from forge_hooks.core.secrets import holds_secret, mask
 
     root = change.repo.root
     sections = {"Blocked": [blocked or ""], "Done, as claimed": done, "Next": next_steps}
@@ -37,8 +37,9 @@ def write(
     when = time.strftime("%Y-%m-%d %H:%M %Z")
     where = change.repo.branch() or "a detached HEAD"
     head = f"# Handoff (format {VERSION})\n\nWritten {when} on {where}.\nEvidence: {status}\n"
-    state.write(root, PATH, (head + body).encode(errors="replace"))
-    state.save_record(root, BLOCKED, VERSION, {"fingerprint": fingerprint, "reason": blocked})
+    state.write(root, PATH, mask(head + body).encode(errors="replace"))
+    reason = blocked and mask(blocked)
+    state.save_record(root, BLOCKED, VERSION, {"fingerprint": fingerprint, "reason": reason})
     return status
 
 

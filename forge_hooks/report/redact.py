@@ -11,13 +11,9 @@ if TYPE_CHECKING:
 
 def redact(value: Any) -> Any:
     """Text, or anything that JSON can hold, with each secret masked."""
-    if isinstance(value, str):
-        from forge_hooks.gates.secrets import mask
+    from forge_hooks.core import secrets  # a clean hook has nothing to mask
 
-        return mask(value)
-    if isinstance(value, dict):
-        return {redact(key): redact(item) for key, item in value.items()}
-    return [redact(item) for item in value] if isinstance(value, list | tuple) else value
+    return secrets.redact(value)
 
 
 def public(finding: Finding) -> dict[str, Any]:

@@ -49,11 +49,11 @@ def storable(text: str) -> str:
     """Text from the command line, which may end up in a tracked file."""
     if not text:
         return text
-    from forge_hooks.gates.secrets import holds_secret
+    from forge_hooks.core.secrets import holds_secret, mask_known
 
     if holds_secret(text):
         raise BadInput("the text holds what looks like a secret; nothing was written")
-    return text.strip()
+    return mask_known(text).strip()
 
 
 def one_line(text: str) -> str:

@@ -26,3 +26,14 @@ def test_an_empty_base_is_named(shop):
 def test_a_repository_that_git_will_not_open_is_named(shop):
     done = shop.forge("precommit", env={"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"})
     assert (done.returncode, "dubious ownership" in done.stdout) == (3, True)
+
+
+@pytest.mark.parametrize(
+    "command", ["report", "report --format markdown", "impact a.py --format mermaid"]
+)
+def test_a_command_that_cannot_finish_says_so_in_any_format(repo, command):
+    repo.commit({"a.py": "x = 1\n"})
+    (repo.path / ".git/index").write_text("damaged")
+    done = repo.forge(*command.split())
+    assert done.returncode == 3
+    assert done.stdout.startswith("INCOMPLETE: git failed")

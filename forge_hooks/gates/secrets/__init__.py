@@ -1,12 +1,12 @@
 """Credentials in what a change adds.
 
-`detect` finds secrets in text, with one module for each kind. `search` runs it over a change and
-its commits, and `findings` decides what each secret means for the verdict.
+`search` runs the detectors of `core.secrets` over a change, its commits and their messages, and
+`findings` decides what each secret means for the verdict.
 """
 
 from __future__ import annotations
 
-from forge_hooks.gates.secrets.detect import holds_secret, mask
+from forge_hooks.core.secrets import holds_secret, mask
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

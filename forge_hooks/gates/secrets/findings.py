@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from forge_hooks.core.change import RANGE, TREE, Change
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import DOCS, TEST, matches
+from forge_hooks.core.secrets.hit import CERTAIN, POSSIBLE
 from forge_hooks.core.snapshot import Commit
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
 from forge_hooks.gates.secrets.allowlist import Allowlists
-from forge_hooks.gates.secrets.hit import CERTAIN, POSSIBLE
 from forge_hooks.gates.secrets.leak import Leak, Message
 
 MOST_IN_A_FILE = 1000  # past this, more findings cost memory and tell nothing new

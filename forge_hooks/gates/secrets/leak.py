@@ -11,11 +11,12 @@ from hashlib import pbkdf2_hmac
 from forge_hooks.core.changed_file import ADDED, ChangedFile
 from forge_hooks.core.diff import Entry
 from forge_hooks.core.paths import DATA
+from forge_hooks.core.secrets import known
+from forge_hooks.core.secrets.hit import Hit
+from forge_hooks.core.secrets.masking import MASK, mask
+from forge_hooks.core.secrets.values import is_wordless
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
-from forge_hooks.gates.secrets.detect import MASK, mask
-from forge_hooks.gates.secrets.hit import Hit
-from forge_hooks.gates.secrets.values import is_wordless
 
 REACH = 2000  # how much of a long line is kept on either side, for allowlists to match
 HEADER_REACH, DOCSTRING_REACH, SHOWN = 600, 20_000, 60
@@ -79,9 +80,11 @@ def _unless_words(found: re.Match[str]) -> str:
 def locate(
     hits: Iterable[Hit], text: bytes, line: int, file: ChangedFile, commit: str
 ) -> Iterator[Leak]:
-    """`text` starts at `line`, and the hits are in order."""
+    """`text` starts at `line`, and the hits are in order. From here on, their values are masked."""
     position = 0
     for hit in hits:
         line += text.count(b"\n", position, hit.start)
         position = hit.start
+        for value in (text[hit.start : hit.end], *hit.decoded):
+            known.remember(value)
         yield Leak(hit, text, line, file, commit)

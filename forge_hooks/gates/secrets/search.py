@@ -7,10 +7,10 @@ from itertools import chain
 
 from forge_hooks.core.change import RANGE, Change
 from forge_hooks.core.changed_file import ADDED, ChangedFile
+from forge_hooks.core.secrets.detect import find, opaque_words
+from forge_hooks.core.secrets.hit import SHORTEST_WORD
 from forge_hooks.core.snapshot import Commit, Snapshot
 from forge_hooks.core.verdict import Verdict
-from forge_hooks.gates.secrets.detect import find, opaque_words
-from forge_hooks.gates.secrets.hit import SHORTEST_WORD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,9 +8,9 @@ from itertools import groupby
 
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository, names
+from forge_hooks.core.secrets import holds_secret
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
-from forge_hooks.gates.secrets import holds_secret
 from forge_hooks.memory.ledger import FOLDER, entries
 from forge_hooks.memory.ledger.claim import Claim
 

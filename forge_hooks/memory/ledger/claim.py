@@ -7,9 +7,9 @@ from functools import cached_property
 
 from forge_hooks.core import evidence
 from forge_hooks.core.errors import BadInput, Incomplete
+from forge_hooks.core.secrets import mask
 from forge_hooks.core.text import clip, printable
 from forge_hooks.core.verdict import FAIL
-from forge_hooks.gates.secrets import mask
 from forge_hooks.memory.ledger import ACTIVE, DORMANT, code, entries
 from forge_hooks.memory.ledger.entries import PASSED, RATIFIED, RETRACTED, Entry
 

@@ -9,10 +9,10 @@ from forge_hooks.core import actor, evidence, trust
 from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository, names
+from forge_hooks.core.secrets import holds_secret, mask_known
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import did_you_mean
 from forge_hooks.core.verdict import PASS
-from forge_hooks.gates.secrets import holds_secret
 from forge_hooks.memory.ledger import KINDS, SOLUTION, code, entries
 from forge_hooks.memory.ledger.claim import Claim
 from forge_hooks.memory.ledger.entries import ADDED, PASSED, RATIFIED, RETRACTED
@@ -86,7 +86,7 @@ def _checked_text(text: str, what: str) -> str:
         raise BadInput(f"the {what} is over the limit of {entries.MOST_TEXT} characters")
     if holds_secret(text) or holds_secret(line):
         raise BadInput(f"the {what} holds what looks like a secret; nothing was written")
-    return line
+    return mask_known(line)
 
 
 def _checked_code(root: str, paths: list[str]) -> dict[str, str]:

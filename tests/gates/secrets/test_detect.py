@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forge_hooks.gates.secrets import detect, holds_secret, mask, providers
+from forge_hooks.core.secrets import detect, holds_secret, mask, providers
 from tests.scratch import fake_token
 from tests.secret_samples import armor, chars, jwt, key_lines, token_of
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from forge_hooks.gates.secrets import detect, providers
+from forge_hooks.core.secrets import detect, providers
 from tests.secret_samples import chars
 
 FIGURES = Path(__file__).parents[3] / "docs/figures/secrets.md"

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from forge_hooks.core.secrets.hit import BASE64_SHAPE, long_words
 from forge_hooks.gates.scan.review import Site
 from forge_hooks.gates.scan.rules import HIGH
-from forge_hooks.gates.secrets.hit import BASE64_SHAPE, long_words
 
 TAG_BASE = 0xE0000  # the tag block mirrors ASCII, and nothing displays it
 # Only the flags of England, Scotland and Wales have an honest use for tags.

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from forge_hooks.gates.secrets import values
-from forge_hooks.gates.secrets.hit import (
+from forge_hooks.core.secrets import values
+from forge_hooks.core.secrets.hit import (
     CERTAIN,
     POSSIBLE,
     SHORTEST_WORD,

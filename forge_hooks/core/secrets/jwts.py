@@ -7,8 +7,8 @@ import time
 from binascii import a2b_base64
 from collections.abc import Iterator
 
-from forge_hooks.gates.secrets import values
-from forge_hooks.gates.secrets.hit import CERTAIN, LIKELY, POSSIBLE, Hit
+from forge_hooks.core.secrets import values
+from forge_hooks.core.secrets.hit import CERTAIN, LIKELY, POSSIBLE, Hit
 
 # The first branch matches a near miss too, so that the search never goes back over it.
 TOKEN = rb"eyJ[\w-]{10,}+(?:\.(ey[\w-]{10,}+)\.([\w-]{40,}+))?"

@@ -9,7 +9,7 @@ from __future__ import annotations
 from functools import cache
 from itertools import pairwise
 
-from forge_hooks.gates.secrets.hit import CAPITALS, DIGITS, LIKELY, LOWER_CASE, POSSIBLE
+from forge_hooks.core.secrets.hit import CAPITALS, DIGITS, LIKELY, LOWER_CASE, POSSIBLE
 
 # Each letter, and those that commonly follow it in English and in identifiers.
 FOLLOWERS = b"""

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from binascii import a2b_base64
 from collections.abc import Iterator
 from itertools import chain
 
-from forge_hooks.gates.secrets import names, values
-from forge_hooks.gates.secrets.hit import LIKELY, POSSIBLE, Hit
+from forge_hooks.core.secrets import names, values
+from forge_hooks.core.secrets.encoded import decoded
+from forge_hooks.core.secrets.hit import LIKELY, POSSIBLE, Hit
 
 # Matched against lower-case text. A repeat that may fail is bounded, which keeps the search linear.
 ASSIGNMENT = rb"""(?x)
@@ -44,6 +44,7 @@ NOT_SECRET_STARTS = (
 SEPARATORS = bytes.maketrans(b"_-./:,", b"      ")
 Candidate = tuple[bytes, int, int, bool]  # a name, its value's span, and whether that is a literal
 LONGEST, LONGEST_HEAD = 2000, 70
+SHORTEST_SEALED = 360
 SHORTEST = {names.PASSWORD: 8, names.SECRET: 16, names.KEY: 20}
 
 
@@ -82,7 +83,7 @@ def _is_plain_words(value: bytes) -> bool:
 
 
 def _rate(kind: str, value: bytes, quoted: bool) -> int:
-    if len(value) < SHORTEST[kind]:
+    if len(value) < SHORTEST[kind] or _encodes_no_secret(value):
         return 0
     if kind == names.PASSWORD:
         confidence = 0 if _is_something_else(value, quoted) else values.rate_password(value)
@@ -94,17 +95,20 @@ def _rate(kind: str, value: bytes, quoted: bool) -> int:
         return 0
     if kind == names.KEY and len(value) == 36 and value.count(b"-") == 4:
         return POSSIBLE  # a UUID is more often an identifier
-    _, colon, password = _decoded(value).partition(b":")  # HTTP's basic authentication
+    _, colon, password = decoded(value).partition(b":")  # HTTP's basic authentication
     return values.rate_password(password) if colon else LIKELY
 
 
-def _decoded(value: bytes) -> bytes:
-    """The text that this is base64 for, if any."""
-    try:
-        text = a2b_base64(value, strict_mode=True)
-    except ValueError:
-        return b""
-    return text if text.isascii() else b""
+def _encodes_no_secret(value: bytes) -> bool:
+    """Whether this is base64 for a placeholder, or the ciphertext of a SealedSecret."""
+    # That starts with the length of its RSA block, 256 or 512, in two bytes.
+    if len(value) > SHORTEST_SEALED and re.match(rb"A[Qg][A-D]", value):
+        return True
+    plain = decoded(value).strip()
+    if not plain or b":" in plain:  # `user:password` is judged by its password
+        return False
+    is_words = re.fullmatch(rb"[a-z _-]+|[A-Z _-]+", plain) and not values.is_wordless(plain)
+    return bool(is_words) or values.is_template(plain) or values.is_placeholder(plain)
 
 
 def _is_made_of_parts(value: bytes) -> bool:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from forge_hooks.gates.secrets import values
-from forge_hooks.gates.secrets.hit import CERTAIN, LIKELY, POSSIBLE, Hit
+from forge_hooks.core.secrets import values
+from forge_hooks.core.secrets.hit import CERTAIN, LIKELY, POSSIBLE, Hit
 
 IN_URL = rb"""://[^\s:/"'<>]{0,100}+:([^\s/"'<>\\`\[\]]{8,200})@([\w.${\[-]{1,200}+)"""
 # A token in place of the name. Before a bare number it is a Sentry DSN, which is public.

@@ -6,8 +6,8 @@ import re
 from binascii import a2b_base64
 from collections.abc import Iterator
 
-from forge_hooks.gates.secrets import values
-from forge_hooks.gates.secrets.hit import CERTAIN, Hit
+from forge_hooks.core.secrets import values
+from forge_hooks.core.secrets.hit import CERTAIN, Hit
 
 # What stands between the lines of a key in a file, a string, a notebook, a list or a comment.
 GAP = rb"""(?:\\++[nrt]?|[\s"'`,+#*>;.()]|//\s|&\#x?\w{1,3};|<br ?/?>|b(?=["'])){0,200}+"""

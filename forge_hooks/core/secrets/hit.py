@@ -27,6 +27,7 @@ class Hit:
     def __init__(self, rule: str, what: str, start: int, end: int, confidence: int) -> None:
         self.rule, self.what, self.confidence = rule, what, confidence
         self.start, self.end = start, end
+        self.decoded: list[bytes] = []  # the secrets inside one that is in base64
 
 
 def long_words(
