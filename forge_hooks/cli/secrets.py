@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from forge_hooks.cli.gate import REPORT_FORMAT, judge_chosen
@@ -24,7 +25,7 @@ def run(args: Args) -> int:
     repo = Repository.find()
     settings = Change.tree(repo, [])
     if args.message is not None:
-        return emit(judge_message(settings, args.message), args.format)
+        return emit(judge_message(settings, args.message or _latest_message(repo)), args.format)
     from forge_hooks.core import history
 
     if args.pushed:
@@ -35,6 +36,12 @@ def run(args: Args) -> int:
     if repo.is_shallow():
         verdict.incomplete.append(SHALLOW)
     return emit(verdict, args.format)
+
+
+def _latest_message(repo: Repository) -> str:
+    """The path of git's draft. pre-commit passes none when its config says `files: ^src/`."""
+    drafts = [os.path.join(repo.git_dir, name) for name in ("COMMIT_EDITMSG", "MERGE_MSG")]
+    return max(filter(os.path.exists, drafts), key=os.path.getmtime, default=drafts[0])
 
 
 def judge_message(settings: Change, path: str) -> Verdict:
@@ -69,6 +76,12 @@ COMMAND = Command(
     *CHANGE_OPTIONS,
     flag("--history", "audit every commit of every branch"),
     flag("--pushed", "in a pre-push hook: judge the commits that git is about to send"),
-    Option("--message", metavar="FILE", help="in a commit-msg hook: judge the message in FILE"),
+    Option(
+        "--message",
+        metavar="FILE",
+        nargs="?",
+        const="",
+        help="in a commit-msg hook: judge the message in FILE",
+    ),
     REPORT_FORMAT,
 )

@@ -33,12 +33,15 @@ from forge_hooks.hosts.agent.event import (
     Answer,
     Event,
 )
-from forge_hooks.hosts.wiring import agent_hooks, git_hooks, lefthook, plugin, pre_commit_config
+from forge_hooks.hosts.wiring import agent_hooks, checks, git_hooks, plugin
 from forge_hooks.hosts.wiring.agents import AGENTS, Agent
+from forge_hooks.hosts.wiring.managers import lefthook, pre_commit
 from forge_hooks.hosts.wiring.plan import Plan
 from forge_hooks.hosts.wiring.switches import switched_off
 
 CANARY = "canary.py"
+MESSAGE = ".git/COMMIT_EDITMSG"
+SECRET_RULE = "gitlab"
 TIMEOUT = 600  # pre-commit may have to build the hook's environment first
 
 
@@ -87,20 +90,48 @@ class Rig:
 
 
 def _git(plan: Plan, rig: Rig) -> Iterator[Wire]:
-    others = [name for name in pre_commit_config.hook_ids(plan) if not name.startswith("forge-")]
-    if pre_commit_config.is_used(plan):
-        shutil.copy(plan.root / pre_commit_config.PATH, rig.root)
-        rig.repo.git("add", "-f", pre_commit_config.PATH)
-    for hook in wires.COMMIT_HOOKS:
-        if jobs := lefthook.our_jobs(plan, hook):  # the project's other jobs are not ours to run
-            (rig.root / wires.LEFTHOOK[0]).write_text(json.dumps({hook: {"jobs": jobs}}))
-        script = git_hooks.folder(plan.repo) / hook
-        if not os.access(script, os.X_OK):
-            fault: str | None = "the hook is missing, or not executable"
-        else:
-            hook_variables = {"GIT_INDEX_FILE": ".git/index", "SKIP": ",".join(others)}
-            fault = rig.fire(shlex.quote(str(script)), f"{CANARY}:1", "", **hook_variables)
-        yield _wire(f"git {hook}", fault, "refused a planted secret")
+    variables = {"GIT_INDEX_FILE": ".git/index", "SKIP": _copy_pre_commit_config(plan, rig)}
+    shutil.copy(rig.root / CANARY, rig.root / MESSAGE)
+    for hook in checks.BY_HOOK:
+        if lefthook.config(plan):  # the project's other jobs are not ours to run
+            settings = {hook: {"jobs": lefthook.our_jobs(plan, hook)}, "no_auto_install": True}
+            (rig.root / wires.LEFTHOOK[0]).write_text(json.dumps(settings))
+        yield _git_hook(plan, rig, hook, variables)
+
+
+def _git_hook(plan: Plan, rig: Rig, hook: str, variables: dict[str, str]) -> Wire:
+    commands = git_hooks.configured(plan.repo, hook)
+    script = git_hooks.folder(plan.repo) / hook
+    if os.access(script, os.X_OK):
+        commands.append(shlex.quote(str(script)))
+    is_message = hook == wires.MESSAGE_HOOK
+    argument = f" {MESSAGE}" if is_message else ""
+    expected = SECRET_RULE if is_message else f"{CANARY}:1"
+    faults = [rig.fire(command + argument, expected, "", **variables) for command in commands]
+    name = f"git {hook}"
+    if faults.count(None) > 1:
+        return Wire(name, WARNING, "runs twice: drop the `hook.*` command from git's config")
+    if None in faults:
+        return Wire(name, PASS, "refused a planted secret")
+    wire = _wire(name, faults[0] if faults else "the hook is missing, or not executable", "")
+    if is_message:  # the floor works without it, and a recipe may leave it out
+        wire.status = WARNING
+    return wire
+
+
+def _copy_pre_commit_config(plan: Plan, rig: Rig) -> str:
+    """Give the rig the project's config. Returns the ids of the other hooks, for `SKIP`."""
+    path = pre_commit.config(plan)
+    if path is None:
+        return ""
+    shutil.copy(plan.root / path, rig.root)
+    rig.repo.git("add", "-f", path)
+    return ",".join(
+        str(entry["id"])
+        for entry in pre_commit.entries(plan)
+        if not str(entry["id"]).startswith("forge-")
+        and not any(pre_commit.is_ours(entry, check) for check in checks.BY_HOOK.values())
+    )
 
 
 def _agents(plan: Plan, scratch: Path) -> Iterator[Wire]:

@@ -109,7 +109,7 @@ def test_a_hook_manager_runs_the_floor(shop, manager, files, install):
     assert (refused.returncode, "shop.prices" in refused.stdout + refused.stderr) == (1, True)
 
 
-def test_init_leaves_the_git_hooks_to_lefthook(repo):
-    repo.write({"lefthook.yml": recipe("hosts.md", "lefthook")})
-    edits = repo.json("init", "--agent", "codex")["edits"]
-    assert [edit["path"] for edit in edits] == [".codex/hooks.json"]
+def test_init_adds_nothing_to_the_lefthook_recipe(repo):
+    repo.commit({"lefthook.yml": recipe("hosts.md", "lefthook")})
+    assert repo.forge("init", "--agent", "none").returncode == 0
+    assert repo.git("status", "--porcelain") == ""

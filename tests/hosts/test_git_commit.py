@@ -120,7 +120,7 @@ def test_an_existing_hook_still_runs_and_comes_back(repo, script):
 def test_a_shared_hooks_folder_gets_no_path_of_this_machine(repo):
     repo.git("config", "core.hooksPath", ".githooks")
     repo.forge("init")
-    assert "\nforge-hooks precommit" in repo.read(".githooks/pre-commit")
+    assert "exec forge-hooks precommit" in repo.read(".githooks/pre-commit")
     assert commit(repo.stage({"k.py": SECRET})).returncode == 1
 
 
@@ -192,7 +192,7 @@ def test_doctor_fires_each_wire_and_finds_a_dead_one(repo):
     repo.forge("init")
     report = repo.json("doctor")
     assert report["status"] == "PASS", report
-    assert sum(wire["status"] == "PASS" for wire in report["wires"]) == 8
+    assert sum(wire["status"] == "PASS" for wire in report["wires"]) == 9
     repo.write({".git/hooks/pre-commit": "#!/bin/sh\nexit 0\n"})
     assert [w["name"] for w in repo.json("doctor")["wires"] if w["status"] == "FAIL"] == [
         "git pre-commit"

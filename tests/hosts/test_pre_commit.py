@@ -92,6 +92,7 @@ def test_init_keeps_the_users_config(repo, config):
     path = repo.write({".pre-commit-config.yaml": config.encode()}).path / ".pre-commit-config.yaml"
     repo.forge("init")
     edited, original = yaml.safe_load(path.read_bytes()), yaml.safe_load(config)
+    assert edited["repos"].pop()["hooks"][0]["id"] == "forge-commit-msg"
     assert edited["repos"].pop()["hooks"][0]["id"] == "forge-precommit"
     assert edited == original
     repo.forge("init", "--remove")

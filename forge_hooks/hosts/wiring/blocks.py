@@ -13,17 +13,33 @@ def render(owner: str, lines: Sequence[str], indent: str = "") -> str:
 
 
 def remove(text: str, owner: str) -> str:
+    """The text without any of the owner's blocks."""
+    if text and not text.endswith("\n"):
+        return remove(text + "\n", owner).removesuffix("\n")
     return _pattern(owner).sub("", text)
 
 
 def put(text: str, owner: str, block: str, position: int) -> str:
-    """Replace the owner's block where it stands, or insert it at `position`."""
+    """The text with the owner's block replaced where it stands, or inserted at `position`."""
+    if text and not text.endswith("\n"):
+        return put(text + "\n", owner, block, _past_end(text, position)).removesuffix("\n")
     if found := _pattern(owner).search(text):
         return text[: found.start()] + block + text[found.end() :]
-    head = text[:position]
-    return head + ("\n" if head and not head.endswith("\n") else "") + block + text[position:]
+    return insert(text, block, position)
+
+
+def insert(text: str, block: str, position: int) -> str:
+    """The text with one more block. If its last line had no line feed, it still has none."""
+    if text and not text.endswith("\n"):
+        return insert(text + "\n", block, _past_end(text, position)).removesuffix("\n")
+    return text[:position] + block + text[position:]
+
+
+def _past_end(text: str, position: int) -> int:
+    return position + 1 if position == len(text) else position
 
 
 def _pattern(owner: str) -> re.Pattern[str]:
-    marker = rf"^[ \t]*# forge-hooks {owner}: "
-    return re.compile(rf"{marker}begin\n.*?{marker}end$\n?", re.M | re.S)
+    # In TOML a block may open a list: 'repos = [  # forge-hooks init: begin'
+    marker = rf"(?:^|(?<=\[))[ \t]*# forge-hooks {owner}: "
+    return re.compile(rf"{marker}begin\n.*?{marker}end\n", re.M | re.S)

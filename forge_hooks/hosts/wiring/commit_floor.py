@@ -13,10 +13,11 @@ from forge_hooks.hosts.wiring.git_config import HookConfig, common_dir, read_tex
 
 HOOK = "pre-commit"
 AGENT_HOOK = r"forge[-_]hooks'? hook\b"
+PRE_COMMIT_CALL = r"\bhook-impl\b|\b(pre.commit|prek) run\b"
 # A call of a manager, and the files in which that manager finds its jobs.
 MANAGER_CALLS = {
     r"\blefthook\b|call_lefthook": wires.LEFTHOOK,
-    r"\bhook-impl\b|\b(pre.commit|prek) run\b": (*wires.PRE_COMMIT_CONFIGS, *wires.PREK_MANIFESTS),
+    PRE_COMMIT_CALL: (*wires.PRE_COMMIT_CONFIGS, *wires.PREK_MANIFESTS),
 }
 
 
@@ -37,10 +38,11 @@ def missing_notice(root: str) -> str | None:
 
 
 def _is_expected(root: str) -> bool:
+    configs = (*wires.MANAGER_CONFIGS, *wires.PREK_MANIFESTS, *wires.SHARED_HOOKS, "package.json")
     return (
         os.path.exists(receipt(root))
         or any(re.search(AGENT_HOOK, text) for text in _texts(root, wires.AGENT_SETTINGS))
-        or any(map(FLOOR.is_in, _texts(root, (*wires.MANAGER_CONFIGS, *wires.SHARED_HOOKS))))
+        or any(map(FLOOR.is_in, _texts(root, configs)))
     )
 
 

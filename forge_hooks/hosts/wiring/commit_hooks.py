@@ -1,37 +1,80 @@
-"""Wiring the floor to `git commit`: through pre-commit where that is used, else as a git hook."""
+"""Wiring `git commit`: through the project's hook manager, or else as git's own hooks."""
 
 from __future__ import annotations
 
+import re
+import shutil
+
 from forge_hooks.core import wires
-from forge_hooks.hosts.wiring import git_hooks, lefthook, pre_commit_config
+from forge_hooks.hosts.wiring import checks, git_hooks, managers
+from forge_hooks.hosts.wiring.commit_floor import PRE_COMMIT_CALL, receipt
+from forge_hooks.hosts.wiring.managers import Manager, pre_commit
 from forge_hooks.hosts.wiring.plan import Plan
 
-OWNER, HOOK_ID, WHY = "init", "forge-precommit", "run the commit floor"
+RECEIPT = "`forge init` wired this clone. A session says so if the pre-commit hook is gone.\n"
 
 
 def add(plan: Plan) -> None:
-    if lefthook.our_jobs(plan, "pre-commit"):
-        plan.notes.append("lefthook runs the commit floor, so git's hooks are left to it")
-        return
-    if git_hooks.is_wired_by_hand(plan):
-        plan.notes.append("your own hooks folder runs the commit floor, and is left as it is")
-        return
-    uses_pre_commit = pre_commit_config.is_used(plan)
-    if uses_pre_commit and HOOK_ID not in pre_commit_config.hook_ids(plan):
-        entry = pre_commit_config.entry(HOOK_ID, "precommit", wires.COMMIT_HOOKS)
-        pre_commit_config.add(plan, OWNER, entry, WHY)
-    # pre-commit's default install has no merge hook, and in a fresh clone it has none at all.
-    line = git_hooks.command(plan.repo, "precommit") + " || exit $?"
-    for hook in wires.COMMIT_HOOKS:
-        if uses_pre_commit and git_hooks.is_managed(plan, hook):
-            git_hooks.remove(plan, hook, OWNER)
-        else:
-            git_hooks.add(plan, hook, OWNER, [line], WHY)
+    manager = managers.in_charge(plan)
+    configured = [hook for hook in checks.BY_HOOK if git_hooks.configured(plan.repo, hook)]
+    if configured:
+        plan.notes.append(f"git's config already runs the gates at {', '.join(configured)}")
+    if manager:
+        _add_to_manager(plan, manager, [hook for hook in checks.BY_HOOK if hook not in configured])
+    for hook in checks.BY_HOOK:
+        is_managed = manager and manager.is_installed(plan, hook) and manager.runs_ours(plan, hook)
+        path = git_hooks.folder(plan.repo) / hook
+        if hook not in configured and not is_managed:
+            _add_to_git(plan, hook, manager)
+        elif not manager or path.parent != plan.root / (manager.config(plan) or ""):
+            git_hooks.remove_from(plan, path, git_hooks.INIT)  # or the check would run twice
+    plan.write(receipt(plan.repo.root), RECEIPT, "remember that this clone is wired")
 
 
 def remove(plan: Plan) -> None:
-    pre_commit_config.remove(plan, OWNER)
-    for hook in wires.COMMIT_HOOKS:
-        git_hooks.remove(plan, hook, OWNER)
-    if HOOK_ID in pre_commit_config.hook_ids(plan):
-        plan.notes.append(f"{pre_commit_config.PATH} names {HOOK_ID} in your own lines, which stay")
+    for hook in checks.BY_HOOK:
+        git_hooks.remove_from(plan, git_hooks.folder(plan.repo) / hook, git_hooks.INIT)
+    for manager in managers.ALL:
+        manager.remove(plan)
+        config = manager.config(plan)
+        if config and _still_names_us(plan, manager, config):
+            plan.notes.append(f"{config} runs the commit floor in your own lines, which stay")
+    plan.write(receipt(plan.repo.root), None, "forget that this clone was wired")
+
+
+def _still_names_us(plan: Plan, manager: Manager, config: str) -> bool:
+    # A config that never mentions us is not parsed, so its faults do not stop a removal.
+    text = plan.read(config)
+    return (text is None or "forge" in text) and manager.runs_ours(plan, "pre-commit")
+
+
+def _add_to_manager(plan: Plan, manager: Manager, hooks: list[str]) -> None:
+    manager.add(plan, hooks)
+    config = manager.config(plan) or ""
+    settings = plan.read(config) or plan.read(f"{config}/pre-commit") or ""
+    # A husky script that says 'pre-commit run' would reach the floor twice.
+    if manager is not pre_commit and re.search(PRE_COMMIT_CALL, settings):
+        pre_commit.remove(plan)
+    plan.notes.append(f"{manager.NAME} runs the gates from {config}; commit that for your team")
+    if not shutil.which("forge-hooks"):
+        plan.notes.append(f"{config} runs `forge-hooks`, which is not on your PATH yet")
+
+
+def _add_to_git(plan: Plan, hook: str, manager: Manager | None) -> None:
+    """Wire git's own hook. Under a manager, it stands in until the manager's next install."""
+    hooks = git_hooks.folder(plan.repo)
+    check = checks.BY_HOOK[hook]
+    if git_hooks.personal_scope(plan.repo):
+        if not manager and not git_hooks.is_wired_by_hand(plan, hooks / "pre-commit"):
+            git_hooks.refuse_personal_folder(plan.repo, hook)
+        if not git_hooks.is_wired_by_hand(plan, hooks / hook):
+            plan.notes.append(f"{hooks / hook} serves every repository, and is left unwired")
+        return
+    # `lefthook install` fails if the name that it gives our hook is taken.
+    git_hooks.remove_from(plan, hooks / hook, git_hooks.INIT, endings=[".old"])
+    line = git_hooks.command(plan.repo, check.command, hooks)
+    git_hooks.add_check(plan, hooks / hook, f'{line} "$1"' if hook == wires.MESSAGE_HOOK else line)
+    if hooks.name == "_":  # husky's generated folder, which is never committed
+        plan.write(
+            hooks / ".gitignore", plan.read(hooks / ".gitignore") or "*", "ignore the folder"
+        )

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
 from forge_hooks.core.state import write_atomically
+from forge_hooks.hosts.wiring import saved_text
+
+# Formats that a parser reads as UTF-8. A script or an ignore file may hold any bytes.
+PARSED = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 
 
 @dataclass
@@ -23,15 +28,17 @@ class Plan:
     """Paths are relative to the repository's root, or absolute. Text keeps its BOM and CRLFs."""
 
     def __init__(self, repo: Repository) -> None:
-        self.repo, self.root = repo, Path(repo.root)
+        self.repo = repo
+        self.root = Path(repo.root)
         self.edits: dict[Path, Edit] = {}
         self.notes: list[str] = []
+        self.leftovers: list[Path] = []  # folders of ours, deleted last
 
     def read(self, path: str | Path) -> str | None:
         """The file as it will be after the edits so far, with plain line feeds."""
         if (content := self._bytes(self.root / path)) is None:
             return None
-        return content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+        return saved_text.to_text(content)
 
     def content(self, path: str) -> bytes:
         """Likewise, for a parser. An absent file is an empty one."""
@@ -44,19 +51,35 @@ class Plan:
             return
         if full not in self.edits and not full.is_relative_to(self.root / ".git"):
             full = self._followed(full)
-        old, content = self._bytes(full) or b"", None
-        if text is not None:
-            text = text.replace("\n", "\r\n") if b"\r\n" in old else text
-            encoding = "utf-8-sig" if old.startswith(b"\xef\xbb\xbf") else "utf-8"
-            content = text.encode(encoding, "surrogateescape")
+        self.require_utf8(full)
+        old = self._bytes(full) or b""
+        content = None if text is None else saved_text.to_bytes(text, old, str(path))
+        if mode is None and full in self.edits:
+            mode = self.edits[full].mode
         self.edits[full] = Edit(why, content, mode)
+
+    def require_utf8(self, path: str | Path) -> None:
+        """Refuse a file whose text an edit would garble."""
+        content = self._bytes(self.root / path) or b""
+        name = os.path.relpath(self.root / path, self.root)
+        if b"\0" in content:
+            raise BadInput(f"{name} is UTF-16 or binary; save it as UTF-8, and try again")
+        if name.endswith(PARSED):
+            try:
+                content.decode()
+            except UnicodeDecodeError as error:
+                line = content.count(b"\n", 0, error.start) + 1
+                raise BadInput(f"{name}:{line}: not UTF-8; save it so, and try again") from None
 
     def move(self, source: Path, target: Path, why: str) -> None:
         self.edits[target] = Edit(why, moved_from=source)
 
     def apply(self) -> None:
         for path, edit in self.edits.items():
-            if edit.moved_from:
+            if edit.moved_from in self.edits:
+                # The source is about to be replaced. Cut off here, we leave it in its place.
+                _copy_atomically(edit.moved_from, path)
+            elif edit.moved_from:
                 edit.moved_from.replace(path)
             elif edit.content is None:
                 path.unlink(missing_ok=True)
@@ -64,6 +87,8 @@ class Plan:
                     path.parent.rmdir()
             else:
                 write_atomically(str(path), edit.content, edit.mode)
+        for folder in self.leftovers:
+            shutil.rmtree(folder)
 
     def summary(self) -> list[dict[str, str]]:
         return [
@@ -90,3 +115,14 @@ class Plan:
                 f"{path.relative_to(self.root)} is a link that leads out of the repository"
             )
         return path.resolve()
+
+
+def _copy_atomically(source: Path, target: Path) -> None:
+    """A link is copied as a link."""
+    draft = target.with_name(f"{target.name}.tmp")
+    try:
+        draft.unlink(missing_ok=True)
+        shutil.copy2(source, draft, follow_symlinks=False)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
