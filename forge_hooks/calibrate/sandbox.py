@@ -19,6 +19,7 @@ from forge_hooks.core.snapshot import Commit
 from forge_hooks.core.verdict import EXIT_STATUS, Verdict
 from forge_hooks.gates import floor
 from forge_hooks.verify import scratch
+from forge_hooks.verify.session import with_trusted_confinement
 from forge_hooks.verify.workspace import Workspace
 
 # Each would make the hook act for someone else, or on another change.
@@ -35,7 +36,8 @@ def last_commit(repo: Repository) -> Workspace:
     """What is measured: HEAD, under today's settings."""
     if not (head := repo.resolve("HEAD")):
         raise BadInput("this repository has no commit yet, so there is nothing to measure")
-    return Workspace.of(Commit(repo, head), config.Config.load(repo.root))
+    settings = with_trusted_confinement(repo, config.Config.load(repo.root))
+    return Workspace.of(Commit(repo, head), settings)
 
 
 @contextmanager

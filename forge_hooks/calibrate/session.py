@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -80,10 +81,11 @@ class Session:
     def _test(self, space: Workspace) -> None:
         # What the gates let through goes first, since only those decide the miss rate.
         queue = sorted(self.trials, key=lambda trial: trial.caught)
-        with scratch.copy_of(space) as copy, Progress("running tests", len(queue)) as progress:
-            copy.watch.show = lambda _: progress.advance(0)
+        with ExitStack() as stack, Progress("running tests", len(queue)) as progress:
+            space.watch.show = lambda _: progress.advance(0)
             try:
-                self.tests = Tests(copy)
+                self.tests = Tests(stack.enter_context(scratch.copy_of(space, faulty=True)))
+                self.tests.check_clean_runs(space)
                 if not self.tests.clean:
                     self.tests = None
                     self.notes.append("the test suite holds no tests")

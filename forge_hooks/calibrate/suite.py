@@ -8,6 +8,7 @@ from forge_hooks.calibrate.faults.model import Fault
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.suites import Suite
 from forge_hooks.core.verdict import NOT_CONFIGURED, PASS
+from forge_hooks.verify import confine, scratch
 from forge_hooks.verify.results import FAILED, PASSED, SKIPPED, Outcome
 from forge_hooks.verify.selection import speaks
 from forge_hooks.verify.suite_run import run_suite
@@ -24,7 +25,18 @@ class Tests:
         self._copy = copy
         runs = {suite: self._run(suite) for suite in copy.suites}
         self.clean = {suite: run for suite, run in runs.items() if run.status != NOT_CONFIGURED}
-        for run in self.clean.values():
+
+    def check_clean_runs(self, space: Workspace) -> None:
+        """Raises `Incomplete` if a suite is unfit to judge faults, or is hurt by isolation."""
+        for suite, run in self.clean.items():
+            is_flawless = run.status == PASS and not (run.counts or {}).get(SKIPPED)
+            if space.config["confine"] and not is_flawless:
+                with scratch.copy_of(space) as copy:
+                    free = run_suite(copy, suite, trial=True)
+                copy.watch.check()
+                if _passes(free) > _passes(run) or (free.status == PASS and run.status != PASS):
+                    cause = run.cause or "it skipped more tests"
+                    raise Incomplete(confine.why_no_fault(f"`{run.command}`: {cause}"))
             if run.status != PASS and not _partly_passed(run):
                 raise Incomplete(f"with no fault planted, {run.account}")
 

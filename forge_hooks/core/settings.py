@@ -110,6 +110,7 @@ SETTINGS = {
     "coverageThreshold": Setting(80, number(0, 100), "percent of changed lines to cover", True),
     "deepBudget": Setting(300, number(1, 86_400), "seconds for the deep lenses", True),
     "lenses": Setting({}, table(None, text), "each deep lens: on, off or your own command", True),
+    "confine": Setting(True, boolean, "run faulty code only where it can do no harm", True),
     "blastRadius": Setting(25, number(1, 1_000_000), "files that an edit may reach", True),
     "contextBudget": Setting(6000, number(100, 1_000_000), "tokens of assembled context"),
     "models": Setting(

@@ -17,7 +17,7 @@ from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, Verdict
 from forge_hooks.gates.secrets import mask
 from forge_hooks.verify import builds, failures, provenance, scratch
-from forge_hooks.verify.results import FAILED, Outcome
+from forge_hooks.verify.results import FAILED, SKIPPED, Outcome
 from forge_hooks.verify.selection import Selection
 from forge_hooks.verify.suite_run import command_of, run_suite
 from forge_hooks.verify.workspace import Workspace
@@ -33,6 +33,11 @@ class BaseRun:
     tests: dict[str, Any]  # the `tests` key of the JSON report
     drift: provenance.Drift = field(default_factory=provenance.Drift)
     reused: evidence.Record | None = None
+
+    def skips(self, suites: list[Suite]) -> dict[Suite, int]:
+        """How many tests each suite skipped."""
+        runs = zip(suites, self.tests["suites"], strict=False)
+        return {suite: (run["counts"] or {}).get(SKIPPED, 0) for suite, run in runs}
 
 
 def run_base(space: Workspace, scope: str, selection: Selection, *, reuse: bool) -> BaseRun:

@@ -16,12 +16,13 @@ MOST_FINDINGS, TRACES_SHOWN, LINES_SHOWN = 20, 3, 40
 
 def findings(suite: Suite, outcome: Outcome) -> Iterator[Finding]:
     if not (cases := outcome.cases(FAILED)):
-        yield Finding("verify", "suite-failed", ERROR, outcome.account)
+        yield Finding("verify", "suite-failed", ERROR, mask(outcome.account))
     for case in cases[:MOST_FINDINGS]:
-        what = f"{case.name} failed" if case.loaded else f"{case.name} could not be loaded"
+        name = mask(case.name)
+        what = f"{name} failed" if case.loaded else f"{name} could not be loaded"
         path, message = case.path and join(suite.folder, case.path), what + gist(case)
         yield Finding(
-            "verify", "test-failed", ERROR, message, path=path, line=case.line, symbol=case.name
+            "verify", "test-failed", ERROR, message, path=path, line=case.line, symbol=name
         )
     if more := len(cases[MOST_FINDINGS:]):
         message = f"`{outcome.command}`: {plural(more, 'more test')} failed; --json names them"

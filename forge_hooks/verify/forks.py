@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-import os
-import select
+import socket
+import struct
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -12,15 +12,18 @@ from contextlib import suppress
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.process import spawn
-from forge_hooks.verify.process import Log, Process, start_logged
+from forge_hooks.verify.process import Log, Process
+from forge_hooks.verify.workspace import Workspace
 
 PATIENCE = 10.0  # seconds for a server to load pytest, or the libraries
+CREDENTIALS = struct.Struct("iII")  # a process, its user and its group
 
 
 class Forks:
-    """Starts programs one at a time, as `start_logged` does, which it falls back on."""
+    """Starts programs one at a time, as `Workspace.start` does, which it falls back on."""
 
-    def __init__(self) -> None:
+    def __init__(self, space: Workspace) -> None:
+        self._space = space
         self._servers: dict[object, _Server] = {}
 
     def start(self, argv: Sequence[str], cwd: str, env: Mapping[str, str], log: Log) -> Process:
@@ -29,9 +32,11 @@ class Forks:
             with suppress(OSError, Incomplete, subprocess.TimeoutExpired):
                 python = argv[0]
                 if (key := (python, cwd, *env.items())) not in self._servers:
-                    self._servers[key] = _Server(python, cwd, env)
+                    self._servers[key] = _Server(
+                        [*self._space.confinement.launcher, python], cwd, env
+                    )
                 return self._servers[key].fork(argv[3:], log)
-        return start_logged(argv, cwd, env, log)
+        return self._space.start(argv, cwd, env, log)
 
     def close(self) -> None:
         for server in self._servers.values():
@@ -41,17 +46,18 @@ class Forks:
 class _Server:
     """Runs probe/forge_forks.py. Its input closes when we end, however we end, and so does it."""
 
-    def __init__(self, python: str, cwd: str, env: Mapping[str, str]) -> None:
-        reading, writing = os.pipe()
-        self._answers = os.fdopen(reading, "rb", buffering=0)
-        with os.fdopen(writing, "wb"):
+    def __init__(self, python: Sequence[str], cwd: str, env: Mapping[str, str]) -> None:
+        self._answers, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        # A confined run knows only its id in its own namespace. The kernel tells us the real one.
+        self._answers.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
+        with theirs:
             self._process = spawn(
-                [python, "-m", "forge_forks", str(writing)],
+                [*python, "-m", "forge_forks", str(theirs.fileno())],
                 cwd,
                 env,
                 stdin=subprocess.PIPE,
                 bufsize=0,
-                pass_fds=[writing],
+                pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
 
@@ -59,20 +65,24 @@ class _Server:
         assert self._process.stdin
         self._process.stdin.write(json.dumps([list(arguments), log.path]).encode() + b"\n")
         try:
-            return _Fork(self, self.answer(PATIENCE))
+            sender, _ = self.answer(PATIENCE)
+            return _Fork(self, sender)
         except subprocess.TimeoutExpired:
             self._process.kill()  # or it would yet start a run that nobody watches
             self._process.wait()
             raise
 
-    def answer(self, timeout: float | None) -> int:
-        waiting = select.poll()  # `select` fails on a descriptor past 1,023
-        waiting.register(self._answers, select.POLLIN)
-        if not waiting.poll(None if timeout is None else timeout * 1000):
-            raise subprocess.TimeoutExpired("pytest", timeout or 0)
-        if not (line := self._answers.readline()):
+    def answer(self, timeout: float | None) -> tuple[int, bytes]:
+        """The id of the process that answered, and what it said."""
+        self._answers.settimeout(timeout)
+        try:
+            said, notes, _, _ = self._answers.recvmsg(64, socket.CMSG_SPACE(CREDENTIALS.size))
+        except TimeoutError:
+            raise subprocess.TimeoutExpired("pytest", timeout or 0) from None
+        if not said:
             raise Incomplete("the process that starts pytest has ended")
-        return int(line)
+        [(_, _, credentials)] = notes
+        return CREDENTIALS.unpack(credentials)[0], said
 
     def close(self) -> None:
         with self._answers, self._process:
@@ -86,5 +96,5 @@ class _Fork:
 
     def wait(self, timeout: float | None = None) -> int:
         if self._status is None:
-            self._status = self._server.answer(timeout)
+            self._status = int(self._server.answer(timeout)[1])
         return self._status

@@ -1,4 +1,4 @@
-"""Running the repository's programs: any amount of output, and no process left behind.
+"""Running the repository's programs: output of bounded size, and no process left behind.
 
 `core.process.Child` is for our own short tools, whose output we read from a pipe. A test suite may
 run for minutes and start anything, so it writes to a file and leads a process group that we end.
@@ -26,6 +26,7 @@ from forge_hooks.core.text import decode
 TICK = 0.03  # Popen.wait polls ever more slowly, so a longer one would notice the end late
 GRACE = 2.0  # seconds between asking a program to end and killing it
 TAIL, LONGEST_LINE = 16_000, 1 << 20  # bytes
+LARGEST_LOG = 100_000_000  # bytes
 # Its input closes when we end, however we end. So not even `kill -9` leaves a test running.
 WATCHDOG = 'read group || exit; read _; kill -s KILL -- "-$group"'
 
@@ -62,8 +63,18 @@ class Log:
 
     def __init__(self, path: str) -> None:
         self.path = path
+        self._dropped_tail: str | None = None  # the end of what `trim` has dropped
+
+    def trim(self) -> None:
+        """Empty a log that has grown too large. Its program appends, and so goes on writing."""
+        with suppress(FileNotFoundError):
+            if os.path.getsize(self.path) > LARGEST_LOG:
+                self._dropped_tail = self.tail().rpartition("\n")[0]
+                os.truncate(self.path, 0)
 
     def lines(self) -> Iterator[str]:
+        if self._dropped_tail is not None:  # a failure may have been among what was dropped
+            raise Incomplete(f"it printed over {LARGEST_LOG // 10**6} MB, too much to be read")
         with open(self.path, "rb") as file:
             while line := file.readline(LONGEST_LINE):
                 yield _plain(line).rstrip("\r\n")
@@ -73,7 +84,11 @@ class Log:
             start = file.seek(max(0, os.path.getsize(self.path) - TAIL))
             text = _plain(file.read(TAIL))
         # Half a line could hold half a secret, which nothing would recognise.
-        return (text.partition("\n")[2] if start else text).strip()
+        if start or self._dropped_tail is not None:
+            text = text.partition("\n")[2]
+        if self._dropped_tail and not start:
+            text = f"{self._dropped_tail}\n{text}"
+        return text.strip()
 
     def last_line(self) -> str:
         return self.tail().rpartition("\n")[2]
@@ -103,7 +118,8 @@ def interrupt_when_terminated() -> None:
 
 
 def start_logged(argv: Sequence[str], cwd: str, env: Mapping[str, str], log: Log) -> Process:
-    with open(log.path, "wb") as file:
+    with open(log.path, "ab") as file:
+        file.truncate(0)
         return spawn(argv, cwd, env, stdout=file, stderr=file, start_new_session=True)
 
 
@@ -125,6 +141,7 @@ def execute(
         while True:
             with suppress(subprocess.TimeoutExpired):
                 return process.wait(TICK)
+            log.trim()
             watch.check()
             if time.monotonic() > end:
                 raise Timeout(f"it did not finish in {timeout:g} s")

@@ -10,6 +10,7 @@ from functools import partial
 
 from forge_hooks.core import actor, baseline, evidence, waivers
 from forge_hooks.core.change import Change
+from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput, Incomplete, cause_of
 from forge_hooks.core.git import Repository
 from forge_hooks.core.progress import Progress
@@ -39,7 +40,9 @@ def run(
 ) -> Verdict:
     """Test what `change` leads to, by default the work tree, and record the result."""
     change = change or own_change(repo)
-    space = Workspace.of(scratch.reopened(change.after), change.config)
+    space = Workspace.of(
+        scratch.reopened(change.after), with_trusted_confinement(repo, change.config)
+    )
     selection = _predicted(change, space.suites) if predicted else dict.fromkeys(space.suites, ())
     if space.suites and not selection:
         return Verdict(not_configured="no test is predicted for this change; run them all")
@@ -68,6 +71,13 @@ def run(
 def own_change(repo: Repository) -> Change:
     """An agent answers for its whole session, commits included; a person for the work tree."""
     return (baseline.session_change(repo) if actor.is_agent() else None) or Change.worktree(repo)
+
+
+def with_trusted_confinement(repo: Repository, config: Config) -> Config:
+    """An agent's own edit never lifts it, not even in a range, where other settings apply."""
+    if config["confine"] or not actor.is_agent():
+        return config
+    return Config(config.values | {"confine": own_change(repo).config["confine"]})
 
 
 def _judge(change: Change, _: Workspace, base_run: Future[BaseRun]) -> Verdict:

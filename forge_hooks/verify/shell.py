@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -29,7 +28,8 @@ def run_shell(
 ) -> Finished:
     """From the top, in the project's environment. A timeout is `Incomplete`."""
     env = variables_for(space) | dict(variables or {})
-    with tempfile.TemporaryDirectory(prefix="forge-run-") as folder:
+    with space.run_folder() as folder:
         log = Log(f"{folder}/output")
-        status = execute(through_shell(command), space.root, env, log, timeout, space.watch)
+        argv = through_shell(command)
+        status = execute(argv, space.root, env, log, timeout, space.watch, space.start)
         return Finished(status, mask(log.tail()))

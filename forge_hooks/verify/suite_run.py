@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import os
 import shlex
-import tempfile
 import time
 from collections.abc import Mapping, Sequence
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import is_inside
 from forge_hooks.core.suites import Suite
-from forge_hooks.core.verdict import INCOMPLETE
+from forge_hooks.core.verdict import FAIL, INCOMPLETE
+from forge_hooks.verify.confine import LIFT
 from forge_hooks.verify.endings import meaning
-from forge_hooks.verify.process import Log, Start, Timeout, execute, start_logged
-from forge_hooks.verify.results import Outcome
+from forge_hooks.verify.process import Log, Start, Timeout, execute
+from forge_hooks.verify.results import FAILED, Outcome
 from forge_hooks.verify.runners import NODE_RUNNERS, RUNNERS, javascript
 from forge_hooks.verify.runners.launch import Launch, Request
 from forge_hooks.verify.variables import variables_for
@@ -31,10 +31,10 @@ def run_suite(
     timeout: float | None = None,
     options: Sequence[str] = (),
     variables: Mapping[str, str] | None = None,
-    start: Start = start_logged,
+    start: Start | None = None,
 ) -> Outcome:
     """`options` and `variables` add to the runner's own; `Request` explains the rest."""
-    with tempfile.TemporaryDirectory(prefix="forge-run-") as folder:
+    with space.run_folder() as folder:
         request = Request(suite, space, f"{folder}/report.xml", only, trial, first_failure)
         launch, log = RUNNERS[suite.runner](request), Log(f"{folder}/output")
         outcome, began = Outcome(_shown(launch, request), INCOMPLETE), time.monotonic()
@@ -42,17 +42,21 @@ def run_suite(
         env = variables_for(space, suite.folder) | launch.env | dict(variables or {})
         limit = timeout or space.config["testTimeout"]
         try:
+            _check_protection(space, suite)
             if suite.runner in NODE_RUNNERS:
                 javascript.check_packages(space.origin)
-            status = execute(argv, request.folder, env, log, limit, space.watch, start)
+            status = execute(
+                argv, request.folder, env, log, limit, space.watch, start or space.start
+            )
             outcome.report, outcome.output = launch.read(log), launch.readable(log.tail())
             _check_imports(space)
             outcome.status, outcome.cause = meaning(status, outcome, request)
+            _check_refusals(space, outcome)
         except Timeout as error:
             outcome.cause = f"{error}; the testTimeout setting gives it longer"
             outcome.timed_out, outcome.output = True, launch.readable(log.tail())
         except Incomplete as error:
-            outcome.cause = str(error)
+            outcome.status, outcome.cause = INCOMPLETE, str(error)
     outcome.seconds = time.monotonic() - began
     return outcome
 
@@ -72,6 +76,22 @@ def _shown(launch: Launch, request: Request) -> str:
         program = os.path.relpath(program, os.path.join(request.space.origin, suite.folder))
     move = f"cd {shlex.quote(suite.folder)} && " if suite.folder else ""
     return move + shlex.join([program, *rest])
+
+
+def _check_protection(space: Workspace, suite: Suite) -> None:
+    """A shell command may install things, as `pip install -e .` in `make test` does."""
+    lacking = space.confinement.lacking
+    if lacking and suite.runner == "command" and space.config["confine"]:
+        raise Incomplete(f"it could alter your environment, and {lacking}; {LIFT}")
+
+
+def _check_refusals(space: Workspace, outcome: Outcome) -> None:
+    """A write that the copy's protection refused is no fault of the code."""
+    refusal = space.confinement.refusal.lower()
+    if refusal and outcome.status == FAIL:
+        texts = [f"{case.message}\n{case.trace}" for case in outcome.cases(FAILED)]
+        if all(refusal in text.lower() for text in texts or [outcome.output]):
+            raise Incomplete("it was refused a write, as a scratch copy protects your own files")
 
 
 def _check_imports(space: Workspace) -> None:

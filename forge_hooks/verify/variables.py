@@ -45,7 +45,7 @@ def variables_for(space: Workspace, folder: str = "") -> dict[str, str]:
         env["FORGE_STRAYS"] = space.strays if space.is_copy else os.devnull
     if not space.is_copy and not space.ignores_bytecode:
         env["PYTHONDONTWRITEBYTECODE"] = "1"
-    return env
+    return env | space.confinement.variables
 
 
 def python_path(space: Workspace, folder: str) -> str:

@@ -5,15 +5,21 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from forge_hooks.core.config import Config
 from forge_hooks.core.environment import Environment, find_environment
+from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import is_inside
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.suites import Suite, find_suites
-from forge_hooks.verify.process import Watch
+from forge_hooks.verify import temporary
+from forge_hooks.verify.confine import Confinement
+from forge_hooks.verify.process import Log, Process, Watch, start_logged
 
 
 @dataclass
@@ -25,6 +31,7 @@ class Workspace:
     suites: list[Suite]
     root: str
     watch: Watch = field(default_factory=Watch)
+    confinement: Confinement = field(default_factory=Confinement)
 
     @classmethod
     def of(cls, snapshot: Snapshot, config: Config) -> Workspace:
@@ -38,6 +45,21 @@ class Workspace:
     @property
     def is_copy(self) -> bool:
         return self.root != self.origin
+
+    def start(self, argv: Sequence[str], cwd: str, env: Mapping[str, str], log: Log) -> Process:
+        """Start one of the project's programs, confined as this workspace is."""
+        launcher = self.confinement.launcher
+        program = os.path.join(cwd, argv[0]) if os.sep in argv[0] else argv[0]
+        if launcher and not shutil.which(program, path=env.get("PATH")):
+            raise Incomplete(f"cannot run {os.path.basename(program)}: {argv[0]} was not found")
+        return start_logged([*launcher, *argv], cwd, env, log)
+
+    def run_folder(self) -> AbstractContextManager[str]:
+        """A temporary folder for one run's output, where its programs may write."""
+        if not self.is_copy:
+            return temporary.folder()
+        parent = os.path.dirname(self.root)
+        return tempfile.TemporaryDirectory(prefix="run-", dir=parent, ignore_cleanup_errors=True)
 
     def other_trees(self, folder: str) -> list[str]:
         """The checkouts to which an editable install could lead Python's imports astray."""

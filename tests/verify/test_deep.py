@@ -60,16 +60,16 @@ def test_renaming_an_unchecked_assignment_is_not_blamed(shop):
     assert shop.verify(deep=True)["status"] == "PASS"
 
 
-def test_a_flaky_failure_catches_nothing(shop, tmp_path):
+def test_a_flaky_failure_catches_nothing(shop):
     only(shop, "mutation")
     shop.swap(*FEATURE)
-    flaky = f"""
+    flaky = """
         import os
         from shop import dearest
 
         def test_dearest():
-            if dearest([1, 5]) is None and not os.path.exists(SEEN := {str(tmp_path / "seen")!r}):
-                os.mkdir(SEEN)
+            if dearest([1, 5]) is None and not os.path.exists("seen"):
+                os.mkdir("seen")
                 raise TimeoutError
     """
     assert rules(shop.write({"tests/test_dearest.py": flaky}).verify(deep=True)) == [

@@ -36,7 +36,7 @@ def run(tmp_path, repo, monkeypatch):
         argv, log = [sys.executable, "-m", "pytest", "-s"], Log(f"{tmp_path}/{next(logs)}.log")
         return execute(argv, str(copy), env, log, timeout, Watch(), forks.start), log.tail()
 
-    with closing(Forks()) as forks:
+    with closing(Forks(space)) as forks:
         yield run
 
 

@@ -102,7 +102,7 @@ def _gather(
         if (base := base_run.result()).verdict.status != PASS:
             watch.cancelled.set()
             return opinions
-        subject.start_clock(base.tests["seconds"])
+        subject.start_clock(base)
         rest = (name for name in lenses if name not in static + early)
         asked |= {name: pool.submit(_ask, name, lenses[name], subject) for name in rest}
         return opinions | {name: future.result() for name, future in asked.items()}

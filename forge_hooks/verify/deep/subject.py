@@ -9,9 +9,12 @@ from threading import Lock
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ADDED, DELETED, ChangedFile
+from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import CODE, DOCS, INTERNAL, TEST
 from forge_hooks.core.snapshot import SUBMODULE
+from forge_hooks.core.suites import Suite
 from forge_hooks.verify import scratch
+from forge_hooks.verify.base import BaseRun
 from forge_hooks.verify.deep.tracing import Trace, trace
 from forge_hooks.verify.workspace import Workspace
 
@@ -36,12 +39,15 @@ class Subject:
         for file in self.files:  # each is read on first use, which must be in this thread
             _ = file.content, file.old_content, file.added
         self.base_seconds = self.began = 0.0  # see `start_clock`
+        self._base_skips: dict[Suite, int] = {}
         self._trace: Trace | None = None
         self._tracing = Lock()
 
-    def start_clock(self, base_seconds: float) -> None:
+    def start_clock(self, base: BaseRun) -> None:
         """The budget begins when the base run has passed."""
-        self.base_seconds, self.began = base_seconds, time.monotonic()
+        self.base_seconds = base.tests["seconds"]
+        self._base_skips = base.skips(self.space.suites)
+        self.began = time.monotonic()
         self.space.watch.deadline = self.began + self.config["deepBudget"]
 
     def is_required(self, lens: str) -> bool:
@@ -51,12 +57,23 @@ class Subject:
     def trace(self) -> Trace:
         """One run with probes, for whichever lens asks first."""
         with self._tracing:
-            self._trace = self._trace or trace(self.files, self.space, self.change.strict)
+            self._trace = self._trace or trace(
+                self.files, self.space, self.change.strict, self._base_skips
+            )
             return self._trace
 
+    def require_isolation(self) -> None:
+        """Raises `Incomplete` unless the sound code does as well in isolation as outside it."""
+        refusal = self.trace().not_isolated
+        if refusal:
+            raise Incomplete(refusal)
+
     @contextmanager
-    def copy(self, undo: Iterable[ChangedFile] = ()) -> Iterator[Workspace]:
-        with scratch.copy_of(self.space) as copy:
+    def copy(
+        self, undo: Iterable[ChangedFile] = (), *, faulty: bool = False
+    ) -> Iterator[Workspace]:
+        """Code is `faulty` with a mutant in it, and when it meets tests of another age."""
+        with scratch.copy_of(self.space, faulty=faulty) as copy:
             self.undo(copy, undo)
             yield copy
 

@@ -74,10 +74,10 @@ class Tool:
             if not paths:
                 return []
             argv += [os.path.join(".", os.path.relpath(path, folder or ".")) for path in paths]
-        cache = os.path.dirname(state.prepare(copy.origin, f"{state.LOCAL}/mypy/cache"))
-        env = variables_for(copy, folder) | {"MYPY_CACHE_DIR": cache}
+        # mypy's cache holds the code's constants, secret ones too, so it ends with the copy.
+        env = variables_for(copy, folder) | {"MYPY_CACHE_DIR": copy.beside("mypy")}
         cwd, log = copy.path(folder), Log(copy.beside("log"))
-        if not execute(argv, cwd, env, log, copy.config["testTimeout"], copy.watch):
+        if not execute(argv, cwd, env, log, copy.config["testTimeout"], copy.watch, copy.start):
             return []
         if not (found := list(_from_eslint(log) if self.name == "eslint" else errors(log.lines()))):
             raise Incomplete(f"{self.name} failed: {_cause(log)}")

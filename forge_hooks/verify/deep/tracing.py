@@ -9,7 +9,7 @@ from __future__ import annotations
 import glob
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count, product
 
@@ -17,13 +17,14 @@ from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import JAVASCRIPT, is_inside, upward
 from forge_hooks.core.suites import Suite
+from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, PASS
-from forge_hooks.verify import scratch
+from forge_hooks.verify import confine, scratch
 from forge_hooks.verify.deep import profiles
 from forge_hooks.verify.deep.changed import Altered, altered, needs_tests
 from forge_hooks.verify.deep.reruns import only_failing, unfinished
 from forge_hooks.verify.process import Log
-from forge_hooks.verify.results import FAILED, Outcome
+from forge_hooks.verify.results import FAILED, SKIPPED, Outcome
 from forge_hooks.verify.selection import speaks
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.variables import PROBE, source_folders
@@ -41,6 +42,7 @@ class Trace:
     passed: dict[Suite, Outcome] = field(default_factory=dict)  # whole runs that pass in the copy
     broken: dict[Suite, Outcome] = field(default_factory=dict)  # runs that fail only in the copy
     fault: str = ""  # why nothing could be measured
+    not_isolated: str = ""  # why no faulty code may run
 
     def require_sound(self) -> None:
         """Before a lens blames the tests: a test that broke in the copy may have been the one."""
@@ -49,7 +51,10 @@ class Trace:
             raise Incomplete(f"{unfinished(outcome)}{first}")
 
 
-def trace(files: Sequence[ChangedFile], space: Workspace, strict: bool) -> Trace:
+def trace(
+    files: Sequence[ChangedFile], space: Workspace, strict: bool, skips: Mapping[Suite, int]
+) -> Trace:
+    """`skips` are those of the base run."""
     changed = altered(files, strict)
     found = Trace({path: changed[path] for path in changed if _has_suite(space, path)})
     others = [file for file in files if needs_tests(file) and file.path not in found.altered]
@@ -61,15 +66,52 @@ def trace(files: Sequence[ChangedFile], space: Workspace, strict: bool) -> Trace
         or any(profiles.may_measure(suite, file.path) for file in others)
     ]
     if suites:
-        try:
-            with scratch.copy_of(space) as copy:
-                _measure(found, copy, suites, others)
-        except Incomplete as error:
-            found.fault = str(error)
+        found = _measure_isolated_first(found.altered, space, suites, others, skips)
     for path, statements in found.altered.items():
         missed = {a.statement.line for a in statements if a not in found.tests}
         found.lines[path] = {a.statement.line: a.statement.line not in missed for a in statements}
     return found
+
+
+def _measure_isolated_first(
+    changed: dict[str, list[Altered]],
+    space: Workspace,
+    suites: list[Suite],
+    others: list[ChangedFile],
+    skips: Mapping[Suite, int],
+) -> Trace:
+    """One run also shows that the suites pass in isolation. If not, a second one measures."""
+
+    def attempt(isolate: bool) -> Trace:
+        found = Trace(changed)
+        try:
+            with scratch.copy_of(space, faulty=isolate) as copy:
+                _measure(found, copy, suites, others)
+        except Incomplete as error:
+            found.fault = str(error)
+        return found
+
+    isolated = attempt(isolate=True)
+    if not space.config["confine"] or not _trouble(isolated, skips):
+        return isolated
+    free = attempt(isolate=False)
+    if _trouble(isolated, skips) != _trouble(free, skips):  # or the copy itself is the cause
+        free.not_isolated = confine.why_no_fault(_trouble(isolated, skips))
+    return free
+
+
+def _trouble(found: Trace, skips: Mapping[Suite, int]) -> str:
+    """How these runs fell short of the base run, or nothing."""
+    causes = [found.fault] if found.fault else []
+    for outcome in found.broken.values():
+        first = "".join(f" ({case.name})" for case in outcome.cases(FAILED)[:1])
+        causes.append(f"{outcome.account}{first}")
+    for suite, outcome in found.passed.items():
+        # A test of a database may skip itself when it cannot connect.
+        more = (outcome.counts or {}).get(SKIPPED, 0) - skips.get(suite, 0)
+        if more > 0:
+            causes.append(f"`{outcome.command}`: it skipped {plural(more, 'more test')}")
+    return "; ".join(causes)
 
 
 def _has_suite(space: Workspace, path: str) -> bool:

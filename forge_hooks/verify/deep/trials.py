@@ -10,7 +10,7 @@ from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.suites import Suite
 from forge_hooks.core.verdict import NOT_CONFIGURED, PASS
 from forge_hooks.verify.deep.reruns import narrowed, only_failing
-from forge_hooks.verify.process import Start, start_logged
+from forge_hooks.verify.process import Start
 from forge_hooks.verify.results import Outcome
 from forge_hooks.verify.source.file import Mutant
 from forge_hooks.verify.suite_run import run_suite
@@ -75,7 +75,8 @@ class Bench:
         if mutant:
             self.copy.write(mutant.path, mutant.content)
         # The whole suite has the last word, so it starts as it did when it was seen to pass.
-        limit, start = (self.timeout, self.start) if only else (2 * self.timeout, start_logged)
+        start = self.start if only else self.copy.start
+        limit = self.timeout if only else 2 * self.timeout
         try:
             outcome = run_suite(
                 self.copy, suite, only, trial=True, first_failure=True, timeout=limit, start=start

@@ -3,8 +3,8 @@
 It also imports the libraries that the first run used. Nothing of the project is loaded before a
 fork, so each run reads the files as they then are.
 
-A request is a line of JSON: the arguments and a file for the output. It is answered by two lines:
-the run's process id, and then its exit status.
+A request is a line of JSON: the arguments and a file for the output. It has two answers:
+one from the run as it starts, and then its exit status.
 """
 
 import atexit
@@ -50,7 +50,7 @@ def variables() -> "dict[str, str]":
 
 def run_pytest(arguments: "list[str]", log: str) -> None:
     """In a fork, which ends here."""
-    with open(os.devnull) as nothing, open(log, "wb") as output:
+    with open(os.devnull) as nothing, open(log, "ab") as output:
         for file, descriptor in ((nothing, 0), (output, 1), (output, 2)):
             os.dup2(file.fileno(), descriptor)
     sys.argv[1:], given = arguments, variables()
@@ -74,14 +74,14 @@ def serve(answers: int, learn: bool) -> None:
         open(log, "wb").close()  # it is read as soon as the run is known of
         if not os.fork():
             os.setsid()
-            os.write(answers, b"%d\n" % os.getpid())
+            os.write(answers, b"started")
             os.close(answers)
             run_pytest(arguments, log)
         status, used = os.wait()[1], None
         with suppress(OSError, ValueError), open(log + ".modules") as file:
             used = json.load(file)
         ending = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -os.WTERMSIG(status)
-        os.write(answers, b"%d\n" % ending)
+        os.write(answers, b"%d" % ending)
         if learn and used and not preload(*used):
             os.execv(sys.executable, [sys.executable, "-m", "forge_forks", str(answers), "plain"])
         learn = False

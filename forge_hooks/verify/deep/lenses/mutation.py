@@ -17,13 +17,14 @@ from typing import TypeVar
 from forge_hooks.core.errors import Incomplete, cause_of
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
+from forge_hooks.gates.secrets import mask
 from forge_hooks.verify.deep.consensus import Opinion
 from forge_hooks.verify.deep.plan import Function, functions_to_try, in_turn
 from forge_hooks.verify.deep.subject import Subject
 from forge_hooks.verify.deep.tracing import ANY_TEST
 from forge_hooks.verify.deep.trials import Bench, Soundness
 from forge_hooks.verify.forks import Forks
-from forge_hooks.verify.process import Watch, start_logged
+from forge_hooks.verify.process import Watch
 from forge_hooks.verify.source.file import Mutant
 
 MOST_BENCHES = 4
@@ -39,17 +40,18 @@ def look(subject: Subject) -> Opinion:
         return Opinion.not_applicable(
             "tests run no changed Python or JavaScript that takes a fault"
         )
+    subject.require_isolation()
     with ExitStack() as stack:
         count = min(os.cpu_count() or 1, MOST_BENCHES, sum(len(f.mutants) for f in functions))
         timeout = 5 + 2 * subject.base_seconds
         sound: Soundness = {(s, ()): s not in trace.broken for s in subject.space.suites}
         benches = []
         for _ in range(count):
-            copy = stack.enter_context(subject.copy())
-            forks = stack.enter_context(closing(Forks()))
+            copy = stack.enter_context(subject.copy(faulty=True))
+            forks = stack.enter_context(closing(Forks(copy)))
             benches.append(Bench(copy, forks.start, timeout, sound))
         if not _settle_on_trust(benches, functions):
-            benches = [replace(bench, start=start_logged) for bench in benches]
+            benches = [replace(bench, start=bench.copy.start) for bench in benches]
             _share(benches, functions, _settle)
         _explore(subject, benches, functions)
     if any(function.is_unchecked for function in functions):
@@ -164,5 +166,5 @@ def _finding(rule: str, severity: str, opening: str, mutant: Mutant) -> Finding:
 
 def _described(mutant: Mutant) -> dict[str, object]:
     before, after = mutant.edit.shown(mutant.source.content, 80)
-    place = {"path": mutant.path, "line": mutant.line, "function": mutant.function}
+    place = {"path": mutant.path, "line": mutant.line, "function": mask(mutant.function)}
     return place | {"kind": mutant.kind, "before": before, "after": after}

@@ -32,9 +32,11 @@ def look(subject: Subject) -> Opinion:
         return Opinion.not_applicable("the change does not hold both code and new tests")
     selection = select_around(sorted({test.path for test in new.values()}), subject.space.suites)
     idle = set[str]()
-    with subject.copy(undo=set(subject.files).difference(subject.tests)) as copy:
+    code = set(subject.files).difference(subject.tests)
+    with subject.copy(undo=code, faulty=True) as copy:
         for suite, only in selection.items():
             idle |= _passing_twice(copy, suite, only, new)
+    subject.require_isolation()  # or they may have failed for that, and not for the old code
     share = f"{len(new) - len(idle)} of {plural(len(new), 'new test')}"
     findings = [_finding(new[title]) for title in sorted(idle)]
     return Opinion(f"{share} did not pass on the old code", Verdict(findings))

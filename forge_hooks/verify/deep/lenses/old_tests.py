@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from posixpath import basename
 
 from forge_hooks.core.changed_file import ADDED, DELETED, ChangedFile
+from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.suites import Suite
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, WARNING, Finding, Verdict
+from forge_hooks.verify.confine import ISOLATION_HINT
 from forge_hooks.verify.deep.consensus import Opinion
 from forge_hooks.verify.deep.reruns import finished, only_failing, stem, unfinished
 from forge_hooks.verify.deep.subject import Subject
@@ -28,7 +30,7 @@ def look(subject: Subject) -> Opinion:
     if not (selection := select_around([file.old_path for file in edited], subject.space.suites)):
         return Opinion.not_applicable("no existing test or fixture was edited")
     findings, ran = list[Finding](), 0
-    with subject.copy(undo=subject.tests) as copy:
+    with subject.copy(undo=subject.tests, faulty=True) as copy:
         for suite, only in selection.items():
             outcome = finished(copy, suite, only)
             ran += sum((outcome.counts or {}).values())
@@ -36,6 +38,8 @@ def look(subject: Subject) -> Opinion:
                 again = finished(copy, suite, only_failing(suite, outcome) or only)
                 if again.status == FAIL:
                     findings += _findings(subject, suite, again, edited)
+    if not findings:
+        subject.require_isolation()  # or tests may have skipped themselves
     tests = plural(ran, "earlier test") if ran else "the earlier tests"
     evidence = f"ran {tests} on the new code: {len(findings) or 'none'} failed"
     return Opinion(evidence, Verdict(findings))
@@ -93,16 +97,17 @@ def _findings(
 
 def _passing_now(subject: Subject, suite: Suite) -> set[str]:
     """The control: in a copy like the other, the tests as they are now."""
+    subject.require_isolation()
     paths = [file.path for file in subject.tests if file.is_regular]
     only = select(paths, [suite]).get(suite, []) if all(map(is_test_file, paths)) else []
     if not only and (traced := subject.trace().passed.get(suite)):
         return set(map(_title, traced.cases(PASSED)))
-    with subject.copy() as copy:
+    with subject.copy(faulty=True) as copy:
         outcome = finished(copy, suite, only)
         if outcome.status == FAIL:  # perhaps a flake
             outcome = finished(copy, suite, only)
     if outcome.status == FAIL:
-        raise unfinished(outcome)
+        raise Incomplete(f"{unfinished(outcome)}, even as edited; {ISOLATION_HINT}")
     return set(map(_title, outcome.cases(PASSED)))
 
 
