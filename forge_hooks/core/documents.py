@@ -58,7 +58,7 @@ def load_object(content: bytes | None, name: str, *, comments: bool = False) -> 
     return document
 
 
-def dump_json(document: object, indent: int | str) -> str:
+def dump_json(document: object, indent: int | str | None) -> str:
     """JSON for people to read, with accents as they are."""
     text = json.dumps(document, indent=indent, ensure_ascii=False)
     # Half of a surrogate pair, as in "\ud83d", has no UTF-8 and must stay an escape.

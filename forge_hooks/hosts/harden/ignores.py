@@ -25,6 +25,7 @@ MOUNTED_FILES = (
 )  # fmt: skip
 EDITOR_FOLDERS = (".idea", ".vscode")
 AGENT_FOLDERS = ("agents", "commands", "hooks", "output-styles", "routines", "skills", "workflows")
+WAS_EMPTY = "# This file was empty, and `forge harden --remove` leaves it so."
 
 
 def add(plan: Plan) -> None:
@@ -38,14 +39,20 @@ def add(plan: Plan) -> None:
         *(f"/{name}" for name in absent),
         *(rule for name in AGENT_FOLDERS for rule in (f"/.claude/{name}", f"!/.claude/{name}/")),
     ]
+    old = plan.read(PATH)
+    if old == "" or WAS_EMPTY in (old or ""):
+        lines.append(WAS_EMPTY)
     # At the top, so that each of the user's own rules has the last word.
-    text = blocks.put(plan.read(PATH) or "", OWNER, blocks.render(OWNER, lines), 0)
+    text = blocks.put(old or "", OWNER, blocks.render(OWNER, lines), 0)
     plan.write(PATH, text, "ignore secret files, and the sandbox's stand-ins")
 
 
 def remove(plan: Plan) -> None:
-    if (text := plan.read(PATH)) and (rest := blocks.remove(text, OWNER)) != text:
-        plan.write(PATH, rest or None, "drop our ignore rules")
+    text = plan.read(PATH) or ""
+    rest = blocks.remove(text, OWNER)
+    if rest != text:
+        was_there = rest or WAS_EMPTY in text
+        plan.write(PATH, rest if was_there else None, "drop our ignore rules")
 
 
 def gaps(plan: Plan) -> Iterator[str]:

@@ -17,7 +17,8 @@ from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.process import Child
 from forge_hooks.hosts.harden import hook_caches, ignores
 from forge_hooks.hosts.harden.setting_types import wrong_types
-from forge_hooks.hosts.wiring import json_settings, pre_commit_config
+from forge_hooks.hosts.wiring import json_settings
+from forge_hooks.hosts.wiring.managers import pre_commit
 from forge_hooks.hosts.wiring.plan import Plan
 
 SHARED, PERSONAL = wires.CLAUDE, wires.CLAUDE_PERSONAL
@@ -45,17 +46,21 @@ def add(plan: Plan) -> None:
         if withdrawn:
             _subtract(settings, _allowing(withdrawn))
             _subtract(ours, _allowing(withdrawn))
+        empty = _empty_parts(settings, wanted)
         added = _merge(settings, wanted)
     if added or withdrawn:
         _merge(ours, added)
         with json_settings.editing(plan, RECEIPT, "note what `--remove` takes out") as receipt:
             receipt |= {"version": VERSION, "added": ours}
+            if empty:
+                _merge(receipt.setdefault("empty", {}), empty)
 
 
 def remove(plan: Plan) -> None:
     if added := _receipt(plan):
         with json_settings.editing(plan, SHARED, "take our sandbox settings out") as settings:
             _subtract(settings, added)
+            _merge(settings, _receipt(plan, "empty"))
         plan.write(RECEIPT, None, "no longer needed")
 
 
@@ -73,7 +78,7 @@ def gaps(plan: Plan) -> Iterator[str]:
     yield from _machine_gaps()
     writable = _writable(plan)
     yield from hook_caches.exposed(plan.root, writable)
-    if pre_commit_config.is_used(plan):
+    if pre_commit.config(plan):
         yield from hook_caches.lacking(plan.root, writable)
 
 
@@ -86,7 +91,7 @@ def _wanted(plan: Plan) -> Settings:
     ]
     variables = [{"name": name, "mode": "deny"} for name in SECRET_VARIABLES]
     sandbox: Settings = {**SWITCHES, "credentials": {"envVars": variables}}
-    if pre_commit_config.is_used(plan):
+    if pre_commit.config(plan):
         sandbox["filesystem"] = {"allowWrite": hook_caches.GRANTS}
     # A `Read` rule binds the Read tool and, through the sandbox, the shell too.
     deny = [f"Read({path})" for path in hidden + [f"~/{name}" for name in HOME_SECRETS]]
@@ -110,6 +115,18 @@ def _merge(settings: Settings, wanted: Settings) -> Settings:
     return added
 
 
+def _empty_parts(settings: Settings, wanted: Settings) -> Settings:
+    """The user's empty lists and objects that we are about to fill, such as `"deny": []`."""
+    empty: Settings = {}
+    for key, value in wanted.items():
+        current = settings.get(key)
+        if current in ({}, []):
+            empty[key] = {} if current == {} else []
+        elif isinstance(current, dict) and _empty_parts(current, value):
+            empty[key] = _empty_parts(current, value)
+    return empty
+
+
 def _identity(item: object) -> object:
     """A variable that the user already masks is not denied as well."""
     return item.get("name") if isinstance(item, dict) else item
@@ -127,12 +144,14 @@ def _subtract(settings: Settings, added: Settings) -> None:
             del settings[key]
 
 
-def _receipt(plan: Plan) -> Settings:
+def _receipt(plan: Plan, part: str = "added") -> Settings:
+    """The settings that we `added`, or those that we found `empty` and `--remove` leaves so."""
     receipt = json_settings.read(plan, RECEIPT) or {"version": VERSION, "added": {}}
     check_version(receipt.get("version"), VERSION, RECEIPT)
-    if not isinstance(added := receipt.get("added"), dict) or wrong_types(added):
+    settings = receipt.get(part, {})
+    if "added" not in receipt or not isinstance(settings, dict) or wrong_types(settings):
         raise BadInput(f"{RECEIPT} is damaged")
-    return added
+    return settings
 
 
 def _machine_gaps() -> Iterator[str]:

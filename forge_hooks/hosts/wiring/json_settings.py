@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
@@ -11,6 +9,7 @@ from typing import Any
 
 from forge_hooks.core.documents import load_object
 from forge_hooks.core.errors import BadInput
+from forge_hooks.hosts.wiring import json_text
 from forge_hooks.hosts.wiring.plan import Plan
 
 
@@ -20,13 +19,13 @@ def read(plan: Plan, path: str) -> dict[str, Any]:
 
 @contextmanager
 def editing(plan: Plan, path: str, why: str) -> Iterator[dict[str, Any]]:
-    """Change the settings in place. The file keeps its indentation, and goes when left empty."""
+    """Change the settings in place. The file keeps its layout, and goes when left empty."""
     settings = read(plan, path)
     before = deepcopy(settings)
     yield settings
     if settings != before:
-        indent = re.search(r"^[ \t]+", plan.read(path) or "", re.M)
-        text = json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+        plan.require_utf8(path)
+        text = json_text.rewritten(plan.read(path) or "", settings)
         plan.write(path, text if settings else None, why)
 
 
