@@ -76,9 +76,9 @@ def test_ignore_rules_that_git_cannot_read_are_refused(repo, encoding):
 @given(st.lists(st.sampled_from([b"a", b"\xe9", b"\r", b"\n", b"\r\n"])).map(b"".join))
 def test_a_line_put_in_and_taken_out_leaves_any_file_as_it_was(content):
     text = saved_text.to_text(content)
-    edited = saved_text.to_bytes(f"ours\n{text}", content, "file")
+    edited = saved_text.to_bytes(f"ours\n{text}", content)
     assert edited.endswith(content)
-    assert saved_text.to_bytes(text, edited, "file") == content
+    assert saved_text.to_bytes(text, edited) == content
 
 
 @pytest.mark.parametrize("path", COMMANDS)

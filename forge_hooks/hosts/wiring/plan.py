@@ -10,6 +10,7 @@ from pathlib import Path
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
 from forge_hooks.core.state import write_atomically
+from forge_hooks.core.text import UTF16_MARKS
 from forge_hooks.hosts.wiring import saved_text
 
 # Formats that a parser reads as UTF-8. A script or an ignore file may hold any bytes.
@@ -53,7 +54,7 @@ class Plan:
             full = self._followed(full)
         self.require_utf8(full)
         old = self._bytes(full) or b""
-        content = None if text is None else saved_text.to_bytes(text, old, str(path))
+        content = None if text is None else saved_text.to_bytes(text, old)
         if mode is None and full in self.edits:
             mode = self.edits[full].mode
         self.edits[full] = Edit(why, content, mode)
@@ -62,7 +63,7 @@ class Plan:
         """Refuse a file whose text an edit would garble."""
         content = self._bytes(self.root / path) or b""
         name = os.path.relpath(self.root / path, self.root)
-        if b"\0" in content:
+        if b"\0" in content or content.startswith(UTF16_MARKS):
             raise BadInput(f"{name} is UTF-16 or binary; save it as UTF-8, and try again")
         if name.endswith(PARSED):
             try:

@@ -6,19 +6,14 @@ import re
 from codecs import BOM_UTF8
 from difflib import SequenceMatcher
 
-from forge_hooks.core.errors import BadInput
-from forge_hooks.core.text import UTF16_MARKS
-
 
 def to_text(content: bytes) -> str:
     """The text with plain line feeds and no byte order mark. No other byte is lost."""
     return _decode(content).replace("\r\n", "\n")
 
 
-def to_bytes(text: str, old: bytes, name: str) -> bytes:
+def to_bytes(text: str, old: bytes) -> bytes:
     """`text` saved as `old` was. Each line that both have keeps its own line end."""
-    if old.startswith(UTF16_MARKS):
-        raise BadInput(f"{name} is UTF-16; save it as UTF-8, and try again")
     saved = _lines(_decode(old))
     wanted = _lines(text)
     # Most lines decide: macOS's ignore rule `Icon\r\r\n` does not make a file CRLF.
