@@ -1,4 +1,4 @@
-"""The secret scan at commit, merge and push, with gitleaks beside it where that is installed."""
+"""The secret scan of commits, their messages, merges and pushes; and gitleaks, where installed."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from forge_hooks.core import wires
 from forge_hooks.core.change import Change
 from forge_hooks.core.invocation import forge_command
-from forge_hooks.hosts.wiring import blocks, git_hooks, pre_commit_config
+from forge_hooks.hosts.wiring import blocks, checks, git_hooks, managers, pre_commit_config
 from forge_hooks.hosts.wiring.plan import Plan
 
 OWNER, HOOK_ID, WHY = "harden", "forge-secrets", "scan for secrets"
@@ -32,7 +32,7 @@ def add(plan: Plan) -> None:
     config = plan.read(pre_commit_config.PATH)
     if config is not None:
         _add_entries(plan, config)
-    for hook in wires.GIT_HOOKS:
+    for hook in wires.ALL_GIT_HOOKS:
         if config is not None and git_hooks.is_managed(plan, hook):
             git_hooks.remove(plan, hook, OWNER)
         else:
@@ -41,7 +41,7 @@ def add(plan: Plan) -> None:
 
 def remove(plan: Plan) -> None:
     pre_commit_config.remove(plan, OWNER)
-    for hook in wires.GIT_HOOKS:
+    for hook in wires.ALL_GIT_HOOKS:
         git_hooks.remove(plan, hook, OWNER)
 
 
@@ -49,14 +49,33 @@ def gaps(plan: Plan) -> Iterator[str]:
     if (mode := Change.tree(plan.repo, []).config.gate_mode("secrets")) in ("off", "warn"):
         repair = forge_command("config", "gates.secrets", "on")
         yield f"the secrets gate is set to {mode}, so it refuses nothing; run `{repair}`"
+    manager = managers.in_charge(plan)
+    if manager and not _outlasts_install(plan, manager):
+        repair = forge_command("init", "--agent", "none")
+        yield f"{manager.NAME} drops the scan at its next install; `{repair}` wires its config"
+
+
+def _outlasts_install(plan: Plan, manager: managers.Manager) -> bool:
+    """Whether commits are still scanned once this manager has rewritten git's hooks."""
+    config = plan.root / (manager.config(plan) or "")
+    scripts = git_hooks.script(plan.repo, "pre-commit").parent  # husky's config is that folder
+    holds_scan = config in (plan.root / pre_commit_config.PATH, scripts)
+    return holds_scan or manager.runs_ours(plan, "pre-commit")
 
 
 def _add_entries(plan: Plan, config: str) -> None:
-    if blocks.remove(config, OWNER) != config:
-        return
-    present, lines = pre_commit_config.hook_ids(plan), list[str]()
+    # 0.1.0 wrote an entry that fails for a teammate without forge-hooks.
+    old = "entry: forge-hooks secrets --filtered --\n"
+    if old not in blocks.remove(config, OWNER):
+        new = f"entry: {checks.shared_command('secrets --filtered --')}\n"
+        plan.write(pre_commit_config.PATH, config.replace(old, new), WHY)
+    present = pre_commit_config.hook_ids(plan)
+    lines: list[str] = []
     if HOOK_ID not in present:
         lines += pre_commit_config.entry(HOOK_ID, "secrets", wires.GIT_HOOKS)
+    message = checks.MESSAGE
+    if message.hook_id not in present:
+        lines += pre_commit_config.entry(message.hook_id, message.command, message.hooks)
     if not any(str(hook_id).startswith("gitleaks") for hook_id in present):
         lines += GITLEAKS_ENTRY
     if lines:
@@ -65,6 +84,8 @@ def _add_entries(plan: Plan, config: str) -> None:
 
 def _lines(plan: Plan, hook: str) -> list[str]:
     scan = git_hooks.command(plan.repo, "secrets")
+    if hook == wires.MESSAGE_HOOK:
+        return [f'{git_hooks.command(plan.repo, checks.MESSAGE.command)} "$1" || exit $?']
     if hook in wires.COMMIT_HOOKS:
         return [f"{scan} || exit $?", f"{GITLEAKS} || exit $?"]
     # Git lists the refs on standard input, once. The rest of the hook gets them back.
