@@ -254,13 +254,19 @@ def test_stale_docs(project):
     assert found == [("API.md", 2), ("README.md", 3)]
 
 
-def test_the_users_own_lenses_and_the_budget(project):
+def test_the_users_own_lenses(project):
     own = {"tidy": 'rm $(cat "$FORGE_CHANGED")', "picky": "false", "gone": "no-such-tool"}
-    only(project, lenses=own | {"slow": "sleep 300"}, test="true", deepBudget=5)
+    only(project, lenses=own, test="true")
     report = project.write({"a.py": "x = 1\n"}).verify(deep=True)
-    expected = {"tidy": "PASS", "picky": "FAIL", "gone": "INCOMPLETE", "slow": "INCOMPLETE"}
+    expected = {"tidy": "PASS", "picky": "FAIL", "gone": "INCOMPLETE"}
     assert (report["status"], statuses(report)) == ("FAIL", expected)
     assert project.read("a.py") == "x = 1\n"
+
+
+def test_the_budget_ends_a_users_own_lens(project):
+    only(project, lenses={"slow": "sleep 300"}, test="true", deepBudget=1)
+    report = project.write({"a.py": "x = 1\n"}).verify(deep=True)
+    assert statuses(report) == {"slow": "INCOMPLETE"}
 
 
 def test_no_lens_and_a_mistyped_one(project):

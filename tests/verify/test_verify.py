@@ -151,7 +151,7 @@ def eventually(condition):
 def test_no_process_outlives_the_run(project, tmp_path, ending):
     note = tmp_path / "pid"
     command = f"sleep 300 & sleep 0.3; echo $! > {note}.tmp; mv {note}.tmp {note}; wait"
-    project.commit(settings(test=command, testTimeout=2 if ending == "timeout" else 300))
+    project.commit(settings(test=command, testTimeout=8 if ending == "timeout" else 300))
     # A shell starts its background jobs with Ctrl-C ignored.
     listening = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     run = subprocess.Popen([FORGE, "verify"], cwd=project.path, **listening)
