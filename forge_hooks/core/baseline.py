@@ -10,38 +10,41 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 
-from forge_hooks.core import state
+from forge_hooks.core import copies, own_commits, state
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.git import Repository, names
-from forge_hooks.core.session import BASELINE, Session
+from forge_hooks.core.session import BASELINE, Session, last_written
 from forge_hooks.core.snapshot import CHANGED_NAMES, Commit, Overlay, WorkTree
 
 VERSION = 1
 RECENT = 10
 # Of earlier dirt. The rest is known by size and time alone.
-KEPT_FILES, KEPT_BYTES = 500, 50_000_000
+KEPT_FILES = 500
+KEPT_BYTES = copies.MOST_BYTES // 2
 
 
-def record_baseline(repo: Repository, session: Session) -> None:
-    """Once per session: a resume keeps the baseline that it has."""
+def record_baseline(repo: Repository, session: Session, since: float | None = None) -> None:
+    """Once per session: a resume keeps the baseline that it has.
+
+    For a work tree that we learn of late, `since` is when the agent may have begun to write there.
+    """
     if state.load_record(repo.root, session.file(BASELINE), VERSION):
         return
-    head, disk, room = repo.resolve("HEAD"), WorkTree(repo), KEPT_BYTES
-    dirt: dict[str, dict[str, object]] = {}
-    for number, path in enumerate(_dirty_paths(disk)):
-        dirt[path] = {"stamp": (stamp := _stamp(repo, path))}
-        if stamp and number < KEPT_FILES and stamp[0] <= min(room, PARSE_LIMIT):
-            room -= stamp[0]
-            dirt[path]["copy"] = copy = f"dirt/{number}"
-            target = state.prepare_file(repo.root, f"{state.LOCAL}/{session.file(copy)}")
-            state.write_atomically(target, disk.read(path) or b"", 0o600)  # it may be private
+    head = repo.resolve("HEAD")
+    disk = WorkTree(repo)
+    paths = _dirty_paths(disk)
+    if since is not None:
+        paths = [path for path in paths if last_written(repo.root, path) / 1e9 < since]
+    dirt = _describe_dirt(disk, paths)
+    session.forget_old_ones()
+    copies.prune(repo.root)
     refs = repo.ask("for-each-ref", "--sort=-committerdate", "--format=%(objectname)").split()
     record = {
         "head": head,
-        "time": time.time(),
+        "time": time.time() if since is None else since,
         "tips": list(dict.fromkeys(filter(None, [head, *refs]))),
-        "moves": len(_reflog(repo)) if head else 0,
+        "moves": len(own_commits.reflog(repo)) if head else 0,
         "dirt": dirt,
     }
     state.save_record(repo.root, session.file(BASELINE), VERSION, record)
@@ -75,16 +78,17 @@ class Baseline:
 
     def change(self, only: Sequence[str] = ()) -> Change:
         self.repo.open_reader()
-        committed, merged = self._committed()  # first, as git may still be looking at the disk
+        committed = self._committed()  # first, as git may still be looking at the disk
         dirty = self.repo.not_ignored(*only) if only else _dirty_paths(self.disk)
         # Each path, with the commit that holds it as it was before the agent came to it.
-        origins = dict.fromkeys(dirty, "HEAD") | committed
+        origins = dict.fromkeys(dirty, "HEAD") | committed.origins
         paths = self.session.own_among((p for p in origins if not only or p in only), self.time)
         own = [path for path in paths if not self._predates(path)]
         earlier = {path: self._earlier(path, origins[path]) for path in own}
         befores = [earlier]
-        # Where the agent has merged, what the other parent brought is not its work either.
-        for parent, touched in [*merged, *((other, dirty) for other in self.repo.merging())]:
+        # In a merge or a replay, what the other side brought is not the agent's work either.
+        unfinished = [(other, dirty) for other in self.repo.merging()]
+        for parent, touched in [*committed.sources, *unfinished]:
             if shared := earlier.keys() & touched:
                 befores.append(earlier | {p: Commit(self.repo, parent).read(p) for p in shared})
         sides = [Change.compare(Overlay(self.disk, files), self.disk, own) for files in befores]
@@ -107,46 +111,32 @@ class Baseline:
         dirt = self.dirt.get(path)
         if not dirt or content != (self.head and Commit(self.repo, self.head).read(path)):
             return content
-        if "copy" in dirt:
-            copy = state.read_local(self.repo.root, self.session.file(dirt["copy"]))
+        # Version 0.1.0 kept each copy in the session's own folder.
+        name = self.session.file(dirt["copy"]) if "copy" in dirt else dirt.get("stored")
+        if name:
+            copy = state.read_local(self.repo.root, name)
             return content if copy is None else copy
         return content if dirt["stamp"] else None
 
-    def _committed(self) -> tuple[dict[str, str], list[tuple[str, list[str]]]]:
-        """The paths of the agent's own commits, each with the parent of the first to touch it.
+    def _committed(self) -> own_commits.OwnCommits:
+        if not self.recorded or self.repo.resolve("HEAD") in (None, self.head):
+            return own_commits.OwnCommits()
+        moves = own_commits.reflog(self.repo)
+        own_moves = moves[: max(len(moves) - self.moves, 0)]
+        return own_commits.find(self.repo, self.session, own_moves, self.tips, self.time)
 
-        And the other parents of its merges, each with the paths that the merge touched.
-        """
-        if not self.recorded or (head := self.repo.resolve("HEAD")) in (None, self.head):
-            return {}, []
-        moves = _reflog(self.repo)
-        # A rebase changes a commit's id, and keeps its author's time and its subject.
-        made_here = {
-            mark
-            for action, mark in moves[: max(len(moves) - self.moves, 0)]
-            if action.startswith(("commit", "revert"))
-        }
-        email = self.repo.setting("user.email")
-        origins: dict[str, str] = {}
-        merged = []
-        for (commit, *parents), author, mark, paths in self._new_commits(head or ""):
-            in_another_worktree = author == email and int(mark.split()[0]) > self.time
-            if mark in made_here or in_another_worktree:
-                origins |= dict.fromkeys(paths, f"{commit}^")
-                merged += [(parent, paths) for parent in parents[1:]]
-        return origins, merged
 
-    def _new_commits(self, head: str) -> Iterator[tuple[list[str], str, str, list[str]]]:
-        """Newest first, each with its parents. A merge lists the files that differ from all."""
-        feed = "\n".join([head, *(f"^{tip}" for tip in self.tips)]).encode()
-        log = self.repo.git(
-            "log", "--ignore-missing", "--stdin", "--topo-order", "--no-show-signature", "--root",
-            "--no-renames", "--no-relative", "-c", "--name-only", "-z",
-            "--format=%x01%H %P%x00%ae%x00%at %s", feed=feed,
-        )  # fmt: skip
-        for entry in log.split(b"\1")[1:]:
-            ids, author, mark, *paths = names(entry)
-            yield ids.split(), author, mark, [path.removeprefix("\n") for path in paths if path]
+def _describe_dirt(disk: WorkTree, paths: list[str]) -> dict[str, dict[str, object]]:
+    """Each file's stamp and, for the smallest files, the name of a stored copy."""
+    stamps = {path: _stamp(disk.repo, path) for path in paths}
+    dirt: dict[str, dict[str, object]] = {path: {"stamp": stamps[path]} for path in paths}
+    sizes = sorted((stamp[0], path) for path, stamp in stamps.items() if stamp)
+    room = KEPT_BYTES
+    for size, path in sizes[:KEPT_FILES]:
+        if size <= min(room, PARSE_LIMIT):
+            room -= size
+            dirt[path]["stored"] = copies.store(disk.repo.root, disk.read(path) or b"")
+    return dirt
 
 
 def _dirty_paths(disk: WorkTree) -> list[str]:
@@ -161,11 +151,3 @@ def _stamp(repo: Repository, path: str) -> list[int] | None:
         return None
     facts = os.lstat(repo.path(path))
     return [facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns]
-
-
-def _reflog(repo: Repository) -> list[tuple[str, str]]:
-    """HEAD's moves, newest first: what moved it, and its commit's author time and subject."""
-    rows = names(
-        repo.git("log", "-g", "-z", "--no-show-signature", "--format=%gs%n%at %s", "HEAD", "--")
-    )
-    return [row.partition("\n")[::2] for row in rows]

@@ -15,7 +15,12 @@ ACTIVITY = "activity"  # the files that the agent has edited, each ended by a NU
 CLAIMED = "claimed"  # likewise, its changes when it last stopped, however it made them
 WAITING = "waiting"  # there while the agent waits for a prompt, and as old as that wait
 PAUSES = "pauses"  # the start and the end of each earlier wait, a line each
+VISITS = "visits"  # pairs of a subagent and another work tree that it used, each ended by a NUL
+SETTLED = "settled"  # there from a stop that went through until the agent next works here
+RESOLVED_ON = "resolved-on-"  # and a commit: the agent finished a stopped `git am` on top of it
 KEPT_SECONDS = 30 * 24 * 3600
+KEPT_BYTES = 20_000_000  # of all sessions' baselines
+FOLDER_BYTES = 20_000  # what the rest of a session takes on disk, roughly
 # A subagent of Codex has a thread of its own, but its hook events name the session.
 NAME_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID", "CODEX_THREAD_ID")
 
@@ -23,9 +28,7 @@ NAME_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID", "CODEX_THREAD_ID
 class Session:
     def __init__(self, root: str, name: str) -> None:
         self.root = root
-        # The name comes from the host, and must not lead out of the folder.
-        self.name = "".join(c if c.isascii() and (c.isalnum() or c == "-") else "_" for c in name)
-        self.name = self.name[:100] or "unnamed"
+        self.name = file_name(name) or "unnamed"
 
     @classmethod
     def current(cls, root: str) -> Session | None:
@@ -59,6 +62,11 @@ class Session:
         except OSError:  # where nothing can be written, every time is the first
             return not os.path.isfile(os.path.join(self.root, path))
 
+    def can_remember(self) -> bool:
+        """Whether a mark can be written here."""
+        self.first_time("writable")
+        return self.has("writable") and os.access(self._path(""), os.W_OK)
+
     def has(self, name: str) -> bool:
         return os.path.exists(self._path(name))
 
@@ -71,6 +79,41 @@ class Session:
         with suppress(OSError), open(self._path(ACTIVITY), "ab") as log:
             log.write(_listing(edited) or b"\0")
         self.forget(WAITING)
+        self.forget(SETTLED)
+
+    def note_visit(self, subagent: str, root: str) -> None:
+        """Record another work tree of this conversation. The main agent's name is empty."""
+        with open(state.prepare_file(self.root, f"{state.LOCAL}/{self.file(VISITS)}"), "ab") as log:
+            log.write(_listing([subagent, root]))
+
+    def visits(self) -> list[tuple[str, str]]:
+        """Each subagent and work tree that `note_visit` has recorded."""
+        fields = os.fsdecode(state.read_local(self.root, self.file(VISITS)) or b"").split("\0")
+        return list(zip(fields[::2], fields[1::2], strict=False))
+
+    def inherit(self, parent: Session) -> None:
+        """Take over what is known of the conversation that this one was forked from."""
+        import shutil
+
+        for name in (BASELINE, ACTIVITY, CLAIMED, WAITING, PAUSES, VISITS, SETTLED):
+            if parent.has(name):
+                target = state.prepare_file(self.root, f"{state.LOCAL}/{self.file(name)}")
+                shutil.copy2(parent._path(name), target)
+        if os.path.isdir(parent._path("dirt")):  # the copies of a session that 0.1.0 began
+            shutil.copytree(parent._path("dirt"), self._path("dirt"), dirs_exist_ok=True)
+        self.end_pause()
+
+    def last_worked(self) -> float | None:
+        """The time of the agent's last tool or stop."""
+        logs = [self._path(name) for name in (ACTIVITY, CLAIMED) if self.has(name)]
+        return max(map(os.path.getmtime, logs), default=None)
+
+    def turn_began(self) -> float | None:
+        """The time of the last prompt, or else of the session's start."""
+        pauses = self._pauses()
+        if pauses:
+            return pauses[-1].stop / 1e9
+        return os.path.getmtime(self._path(BASELINE)) if self.has(BASELINE) else None
 
     def claim(self, paths: Iterable[str]) -> None:
         """These stay the agent's, even when a person goes on to edit them."""
@@ -99,19 +142,24 @@ class Session:
             return []
 
         def is_a_persons(path: str) -> bool:
-            written = _last_written(self.root, path)
+            written = last_written(self.root, path)
             return path not in claimed and any(written in pause for pause in pauses)
 
         return [p for p in paths if p in mine or not (p in theirs or is_a_persons(p))]
 
     def forget_old_ones(self) -> None:
+        """Remove the sessions that are too old, and the oldest of those over the limit."""
         import shutil
         import time
 
+        room = KEPT_BYTES
         for other in self._others():
             folder = other._path("")
-            if os.path.getmtime(folder) < time.time() - KEPT_SECONDS:
-                shutil.rmtree(folder, ignore_errors=True)
+            with suppress(FileNotFoundError):  # another session's start may have removed it
+                room -= FOLDER_BYTES
+                room -= os.path.getsize(other._path(BASELINE)) if other.has(BASELINE) else 0
+                if room < 0 or os.path.getmtime(folder) < time.time() - KEPT_SECONDS:
+                    shutil.rmtree(folder, ignore_errors=True)
 
     def _listed(self, name: str, since: float = 0) -> set[str]:
         path = self._path(name)
@@ -132,11 +180,16 @@ class Session:
         return [other for other in self.all_in(self.root) if other.name != self.name]
 
 
+def file_name(name: str) -> str:
+    """A name that comes from the host, made unable to lead out of a folder."""
+    return "".join(c if c.isascii() and (c.isalnum() or c == "-") else "_" for c in name[:100])
+
+
 def _listing(paths: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
 
 
-def _last_written(root: str, path: str) -> int:
+def last_written(root: str, path: str) -> int:
     """The time of the last change, which `touch` cannot set. A deletion shows in its folder's."""
     places = (os.path.join(root, place) for place in upward(path))
     return os.lstat(next(filter(os.path.lexists, places))).st_ctime_ns

@@ -2,6 +2,8 @@
 
 import pytest
 
+from forge_hooks.core import copies, state
+from forge_hooks.core import session as sessions
 from forge_hooks.core.baseline import Baseline, record_baseline
 from forge_hooks.core.session import Session
 from forge_hooks.core.snapshot import WorkTree
@@ -103,8 +105,50 @@ def test_two_agents_are_told_apart(repo):
 
 def test_copies_of_earlier_dirt_are_for_their_owner_alone(repo):
     start(repo.write({"private.env": "A=1\n"}))
-    [copy] = repo.path.glob(".forge/local/sessions/s1/dirt/*")
-    assert copy.stat().st_mode & 0o077 == 0
+    [copy] = repo.path.glob(".forge/local/copies/*")
+    assert (copy.stat().st_mode | copy.parent.stat().st_mode) & 0o077 == 0
+
+
+def test_copies_are_shared_and_bounded(repo, monkeypatch):
+    def stored():
+        return [path.read_text() for path in repo.path.glob(".forge/local/copies/*")]
+
+    monkeypatch.setattr(copies, "MOST_BYTES", 3 * copies.BLOCK)
+    repo.write({"notes.txt": "same"})
+    start(repo, "first")
+    start(repo, "second")
+    assert stored() == ["same"]
+    for number in range(6):
+        start(repo.write({"notes.txt": str(number)}), f"s{number}")
+    assert len(stored()) == 3
+    assert "5" in stored()
+
+
+def test_the_number_of_sessions_is_bounded(repo, monkeypatch):
+    monkeypatch.setattr(sessions, "KEPT_BYTES", 2.5 * sessions.FOLDER_BYTES)
+    for number in range(6):
+        start(repo, f"s{number}")
+    assert len(Session.all_in(str(repo.path))) == 3
+
+
+def test_pruning_follows_no_link(repo, tmp_path, monkeypatch):
+    monkeypatch.setattr(copies, "MOST_BYTES", 0)
+    repo.write({"../theirs/precious": "x", ".forge/local/sessions/old/mark": ""})
+    (repo.path / ".forge/local/sessions/old/dirt").symlink_to(tmp_path / "theirs")
+    start(repo)
+    assert (tmp_path / "theirs/precious").exists()
+
+
+def test_a_session_of_the_first_release_keeps_its_copies(repo):
+    head = repo.commit({"a.py": "one\n"})
+    session = Session(str(repo.path), "s1")
+    dirt = {"a.py": {"stamp": [12, 1, 1], "copy": "dirt/0"}}
+    record = {"head": head, "time": 1.0, "tips": [head], "moves": 1, "dirt": dirt}
+    state.save_record(session.root, session.file("baseline.json"), 1, record)
+    state.write_local(session.root, session.file("dirt/0"), b"one\nearlier\n")
+    start(repo.write({"a.py": "one\nearlier\nmine\n"}), "another")
+    (file,) = Baseline(WorkTree(repo.open()), session).change().files
+    assert list(file.added_text()) == [(3, b"mine\n")]
 
 
 SUITE = "def test_a():\n    assert f(0) == 1\n\n\ndef test_b():\n    assert g() == 2\n"
