@@ -103,9 +103,41 @@ def test_a_script_with_no_ending_is_code(started):
     assert blocks(started.write({"bin/deploy": "#!/bin/sh\ntrue\n"}))
 
 
-def test_a_running_subagent_postpones_the_verdict(started):
-    tasks = [{"type": "subagent", "status": "running"}]
-    assert edit(started).hook("Stop", background_tasks=tasks) == {}
+@pytest.mark.parametrize(
+    ("kind", "status", "reply"),
+    [
+        ("subagent", "running", []),
+        ("workflow", "running", []),
+        ("teammate", "running", ["systemMessage"]),
+        ("workflow", "completed", ["decision", "reason"]),
+        ("shell", "running", ["decision", "reason"]),
+        ("monitor", "running", ["decision", "reason"]),
+    ],
+)
+def test_only_another_agent_at_work_postpones_the_block(started, kind, status, reply):
+    tasks = [{"type": kind, "status": status}]
+    assert list(edit(started).hook("Stop", background_tasks=tasks)) == reply
+    assert blocks(started) == ("decision" not in reply)
+
+
+def test_another_hooks_block_does_not_use_up_ours(started):
+    assert started.hook("Stop") == {}
+    assert blocks(edit(started), stop_hook_active=True)
+    assert not blocks(started.write({"more.py": "A = 1\n"}), stop_hook_active=True)
+    assert blocks(prompt(started), stop_hook_active=True)
+
+
+def test_where_no_block_can_be_recorded_there_is_no_loop(shop, tmp_path):
+    (shop.path / ".forge").mkdir()
+    (shop.path / ".forge/local").symlink_to(tmp_path)
+    assert not blocks(edit(shop), stop_hook_active=True)
+
+
+def test_the_user_is_told_at_the_start_that_the_git_hook_is_gone(shop):
+    shop.forge("init")
+    assert shop.hook("SessionStart") == {}
+    shop.write({".git/hooks/pre-commit": None})
+    assert "commits are not checked" in shop.hook("SessionStart")["systemMessage"]
 
 
 def test_nobody_is_locked_out_of_a_project_with_no_tests(repo):

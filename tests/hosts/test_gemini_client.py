@@ -48,11 +48,20 @@ def test_an_agent_is_blocked_verifies_and_stops(shop):
     assert run.model_saw("baseline: True")
     assert run.model_saw("git pre-commit")
     assert not run.model_saw("the hook is missing")
+    assert "commits are not checked" not in run.output
     assert shop.git("log", "--format=%s", f"{head}..") == "verified"
     [record] = evidence.records(str(shop.path))
     assert (record.status, record.by) == ("PASS", "an agent, for Dev")
     assert len(run.requests) == 8
     assert "not verified" not in run.output
+
+
+def test_a_teammate_without_the_program_can_work(shop):
+    shop.forge("init", "--agent", "gemini")
+    settings = shop.read(".gemini/settings.json")
+    shop.commit({".gemini/settings.json": settings.replace("forge-hooks", "absent/forge-hooks")})
+    run = converse(shop, [bash("touch worked"), say("Done.")], prompt="Do the task.")
+    assert (shop.path / "worked").exists(), run.output
 
 
 def test_a_prompt_is_read_as_it_was_typed(repo):

@@ -157,7 +157,7 @@ def test_claude_settings_are_merged_and_restored(repo, home):
     merged = json.loads((repo.path / ".claude/settings.json").read_bytes())
     assert [g["hooks"][0]["command"] for g in merged["hooks"]["Stop"]] == [
         "say é",
-        "forge-hooks hook",
+        "forge-hooks hook; exit 0",
     ]
     repo.forge("init", "--remove")
     assert (repo.path / ".claude/settings.json").read_bytes() == saved

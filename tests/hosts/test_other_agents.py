@@ -1,11 +1,14 @@
 """Codex, Cursor and Gemini CLI, with payloads in the shapes that their documentation gives."""
 
 import json
+import re
+import signal
 
 import pytest
 
+from forge_hooks.gates import conflicts
 from forge_hooks.hosts import agent
-from forge_hooks.hosts.agent import codex
+from forge_hooks.hosts.agent import codex, deadline
 
 PRICES = "src/shop/prices.py"
 BROKEN = {PRICES: "def total(prices):\n    return add_up(prices)\n"}
@@ -14,6 +17,7 @@ FILES = {
     "cursor": ".cursor/hooks.json",
     "gemini": ".gemini/settings.json",
 }
+CLAUDE = ".claude/settings.json"
 ALL = [word for name in FILES for word in ("--agent", name)]
 
 
@@ -66,8 +70,8 @@ def test_codex(shop, send):
     shop.write(BROKEN)
     told = send("codex", "PostToolUse", "apply_patch", patch(f"*** Update File: {PRICES}"))
     assert "add_up" in told["hookSpecificOutput"]["additionalContext"]
-    assert send("codex", "Stop", stop_hook_active=True).keys() == {"systemMessage"}
     assert send("codex", "Stop").keys() == {"decision", "reason"}  # it forbids unknown keys
+    assert send("codex", "Stop", stop_hook_active=True).keys() == {"systemMessage"}
 
 
 def test_gemini(shop, send):
@@ -85,16 +89,16 @@ def test_gemini(shop, send):
 
 
 def test_cursor(shop, send, monkeypatch):
-    assert send("cursor", "preToolUse", "Shell", {"command": "ls"}) == {"permission": "allow"}
-    assert send("cursor", "preToolUse", "Write", "not an object") == {"permission": "allow"}
+    assert send("cursor", "preToolUse", "Shell", {"command": "ls"}) is None
+    assert send("cursor", "preToolUse", "Write", "not an object") is None
     denied = send("cursor", "preToolUse", "Delete", {"file_path": ".cursor/hooks.json"})
     assert (denied["permission"], "wiring" in denied["agent_message"]) == ("deny", True)
     shop.write(BROKEN)
     told = send("cursor", "postToolUse", "Write", {"file_path": str(shop.path / PRICES)})
     assert "add_up" in told["additional_context"]
     assert send("cursor", "stop", status="aborted") is None
-    assert send("cursor", "stop", status="completed", loop_count=5) is None
     assert "add_up" in send("cursor", "stop", status="completed", loop_count=1)["followup_message"]
+    shop.write({PRICES: "tot_up()\n"})
     assert send("cursor", "stop", status="completed", loop_count=2) is None
     monkeypatch.setenv("FORGE_ENFORCE", "1")
     assert send("cursor", "beforeSubmitPrompt", prompt="fix it")["continue"] is False
@@ -125,13 +129,46 @@ def test_init_keeps_what_is_there_and_can_be_undone(repo):
     assert not (repo.path / ".claude").exists()
     assert json.loads(repo.read(FILES["cursor"]))["hooks"]["stop"] == [
         {"command": "./lint.sh"},
-        {"command": "forge-hooks hook --agent cursor"},
+        {"command": "forge-hooks hook --agent cursor; exit 0", "timeout": 360},
     ]
     assert repo.json("init", *ALL)["edits"] == []
     edits = repo.json("init", "--remove", "--agent", "codex")["edits"]
     assert [edit["path"] for edit in edits] == [FILES["codex"]]
     repo.forge("init", "--remove")
     assert repo.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("name", ["claude", *FILES])
+def test_committed_hooks_are_harmless_without_the_program(repo, name):
+    repo.forge("init", "--agent", name)
+    commands = re.findall(r'"command": "(.*)"', repo.read(FILES.get(name, CLAUDE)))
+    assert len(commands) >= 5
+    for command in commands:
+        done = repo.run("/bin/sh", "-c", command, env={"PATH": "/nonexistent"}, stdin="{}")
+        assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_init_updates_the_hooks_of_the_first_release(repo):
+    commands = {"Stop": "uv run forge-hooks hook", "SessionStart": "forge-hooks hook"}
+    old = {event: [{"hooks": [{"type": "command", "command": c}]}] for event, c in commands.items()}
+    repo.commit({CLAUDE: json.dumps({"hooks": old}, indent=2)})
+    repo.forge("init")
+    events = json.loads(repo.read(CLAUDE))["hooks"]
+    hooks = [hook for groups in events.values() for group in groups for hook in group["hooks"]]
+    assert [hook["command"] for hook in hooks] == [
+        "uv run forge-hooks hook; exit 0",
+        *["forge-hooks hook; exit 0"] * 5,
+    ]
+    assert all(hook["timeout"] > deadline.GATE_SECONDS for hook in hooks)
+    (finding,) = repo.stage().json("precommit", agent=True)["findings"]
+    assert "uv run" in finding["message"]  # the scan knows the bare command alone
+
+
+def test_a_hook_that_runs_out_of_time_says_so(shop, send, monkeypatch):
+    monkeypatch.setattr(deadline, "GATE_SECONDS", 1)
+    monkeypatch.setattr(conflicts, "check", lambda change: signal.pause())
+    shop.write(BROKEN)
+    assert "INCOMPLETE" in send("claude", "Stop")["systemMessage"]
 
 
 def test_init_refuses_what_it_cannot_do_without_loss(repo):

@@ -27,7 +27,7 @@ COMMAND_KEYS = {
     "awscredentialexport", "otelheadershelper", "notify",
 }  # fmt: skip
 # As `forge init` writes it. With a path in front, it could be any program.
-OWN_HOOK = r"forge-hooks hook(?: --agent [a-z]+)?"
+OWN_HOOK = r"forge-hooks hook(?: --agent [a-z]+)?(?:; exit 0)?"
 INSTALL_SCRIPTS = {"preinstall", "install", "postinstall", "prepare"}
 BLANKET_SETTINGS = {
     "defaultmode": "bypassPermissions", "permissionmode": "bypassPermissions", "trust": True,

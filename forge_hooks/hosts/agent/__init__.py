@@ -8,6 +8,7 @@ from __future__ import annotations
 from importlib import import_module
 
 from forge_hooks.core.errors import cause_of
+from forge_hooks.hosts.agent import deadline
 from forge_hooks.hosts.agent.event import Answer, Event
 
 TYPE_CHECKING = False
@@ -37,10 +38,16 @@ def load(module: str) -> Any:
 
 def _handle(event: Event) -> Answer | None:
     """A failure of ours never blocks: the user is told."""
+    deadline.start(event.kind)
     try:
         result: Answer | None = load(event.kind).handle(event)
+        return result
+    except deadline.Overdue as overdue:
+        cause = str(overdue)
     except Exception as error:
-        from forge_hooks.report.text import safe
+        cause = cause_of(error)
+    finally:
+        deadline.cancel()
+    from forge_hooks.report.text import safe
 
-        return Answer(tell_user=f"forge: INCOMPLETE, not checked: {safe(cause_of(error))}")
-    return result
+    return Answer(tell_user=f"forge: INCOMPLETE, not checked: {safe(cause)}")

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from forge_hooks.core.session import Session
+from forge_hooks.core.session import RESOLVED_ON
 from forge_hooks.hosts import guard
+from forge_hooks.hosts.agent.conversation import Conversation
 from forge_hooks.hosts.agent.event import Answer, Event
 
 
@@ -16,10 +17,21 @@ def handle(event: Event) -> Answer | None:
     if reason:
         advice = "Mend what the gates report instead; if a finding is wrong, tell the user."
         return Answer(block=f"forge refused this: {reason}. {advice}")
-    if not (event.command and event.root):
+    conversation = Conversation(event)
+    for root in filter(None, map(conversation.root_of, event.paths)):
+        conversation.enter(root, untouched=True)
+    if not event.command:
         return None
-    session = Session(event.root, event.session)
+    for root in conversation.roots_named(event.command):
+        conversation.enter(root, untouched=True).note_activity()
+    if not event.root:
+        return None
+    session = conversation.enter(event.root, untouched=False)
     session.note_activity()
+    if guard.resumes_am(event.command, event.cwd):
+        from forge_hooks.core.git import Repository
+
+        session.first_time(f"{RESOLVED_ON}{Repository(event.root).resolve('HEAD')}")
     if not event.git_hooks_run and guard.makes_commit(event.command, event.cwd):
         from forge_hooks.hosts.agent import before_commit
 

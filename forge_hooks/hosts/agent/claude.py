@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
+
 from forge_hooks.hosts.agent.event import (
     AFTER_EDIT,
     BEFORE_TOOL,
     PROMPT,
     START,
     STOP,
+    SUBAGENT_STOP,
     Answer,
     Event,
 )
@@ -23,15 +26,24 @@ NAMES = {
     BEFORE_TOOL: "PreToolUse",
     AFTER_EDIT: "PostToolUse",
     STOP: "Stop",
+    SUBAGENT_STOP: "SubagentStop",
 }
 SHELL_TOOL, EDIT_TOOLS = "Bash", ("Write", "Edit", "MultiEdit", "NotebookEdit")
 
 
 def read(payload: dict[str, Any]) -> Event | None:
-    # Stop also fires while a subagent is still at work, and again when that is done.
-    if any(map(_is_running_subagent, payload.get("background_tasks") or ())):
+    event = event_from(payload, NAMES, edited=edited_file(payload, EDIT_TOOLS))
+    if event is None:
         return None
-    return event_from(payload, NAMES, edited=edited_file(payload, EDIT_TOOLS))
+    running = _running_tasks(payload)
+    # Stop also fires while these agents are still at work, and again when they are done.
+    if event.kind == STOP and ("subagent" in running or "workflow" in running):
+        return None
+    event.has_teammates = "teammate" in running
+    event.project = os.environ.get("CLAUDE_PROJECT_DIR", "")
+    if payload.get("source") == "fork":
+        event.forked_after = float(payload.get("seconds_since_last_response") or 0)
+    return event
 
 
 def write(event: Event, answer: Answer) -> dict[str, Any]:
@@ -47,6 +59,7 @@ def write(event: Event, answer: Answer) -> dict[str, Any]:
     return reply
 
 
-def _is_running_subagent(task: object) -> bool:
-    facts = task if isinstance(task, dict) else {}
-    return facts.get("type") == "subagent" and facts.get("status") == "running"
+def _running_tasks(payload: dict[str, Any]) -> list[object]:
+    """The type of each unfinished background task."""
+    tasks = [task for task in payload.get("background_tasks") or () if isinstance(task, dict)]
+    return [task.get("type") for task in tasks if task.get("status") in ("running", "pending")]

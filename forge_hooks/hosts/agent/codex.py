@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from forge_hooks.hosts.agent import claude
-from forge_hooks.hosts.agent.event import Event
+from forge_hooks.hosts.agent.event import SUBAGENT_STOP, Event
 from forge_hooks.hosts.agent.payload import argument, event_from
 
 TYPE_CHECKING = False
@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-NAMES, write = claude.NAMES, claude.write
+# Its subagents share the parent's work tree, so the parent's stop judges their work.
+NAMES = {kind: name for kind, name in claude.NAMES.items() if kind != SUBAGENT_STOP}
+write = claude.write
 SHELL_TOOL, EDIT_TOOLS = "Bash", ("apply_patch",)
 
 

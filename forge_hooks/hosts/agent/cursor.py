@@ -29,9 +29,6 @@ NAMES = {
     STOP: "stop",
 }
 SHELL_TOOL, EDIT_TOOLS = "Shell", ("Write", "Delete")
-# Cursor counts follow-ups by conversation, so the count does not tell whether this stop follows a
-# block. This is its own default limit, which it does not apply to Claude Code's hooks.
-MOST_FOLLOW_UPS = 5
 
 
 def read(payload: dict[str, Any]) -> Event | None:
@@ -40,20 +37,25 @@ def read(payload: dict[str, Any]) -> Event | None:
     common = payload | {
         "session_id": payload.get("conversation_id"),
         "cwd": payload.get("cwd") or _workspace(payload),
-        "stop_hook_active": int(payload.get("loop_count") or 0) >= MOST_FOLLOW_UPS,
+        "stop_hook_active": payload.get("loop_count"),  # it counts over the whole conversation
     }
     files, folder = edited_file(payload, EDIT_TOOLS), argument(payload, "working_directory", "cwd")
     if payload.get("tool_name") == "Delete":
-        return event_from(common, NAMES, deleted=files)
-    return event_from(common, NAMES, edited=files, folder=folder)
+        event = event_from(common, NAMES, deleted=files)
+    else:
+        event = event_from(common, NAMES, edited=files, folder=folder)
+    if event:
+        event.project = _workspace(payload)
+    return event
 
 
 def write(event: Event, answer: Answer) -> dict[str, Any]:
+    """Never `allow`, which could stand in for the user's approval. An empty reply is not sent."""
     if answer.tell_user:  # a reply cannot speak to the user alone; this reaches the hooks' log
         print(answer.tell_user, file=sys.stderr)
-    if event.kind == BEFORE_TOOL:  # any reply without a permission blocks the tool
+    if event.kind == BEFORE_TOOL:
         refusal = {"user_message": answer.block, "agent_message": answer.block}
-        return {"permission": "deny", **refusal} if answer.block else {"permission": "allow"}
+        return {"permission": "deny", **refusal} if answer.block else {}
     if event.kind == STOP:
         return {"followup_message": answer.block} if answer.block else {}
     reply: dict[str, Any] = {"additional_context": answer.advice} if answer.advice else {}

@@ -10,6 +10,7 @@ from forge_hooks.core.root import find_root
 # Each kind is also the name of the module that handles it.
 START, PROMPT, STOP = "start", "prompt", "stop"
 BEFORE_TOOL, AFTER_EDIT = "before_tool", "after_edit"
+SUBAGENT_STOP = "subagent_stop"
 
 
 class Event:
@@ -23,11 +24,17 @@ class Event:
         command: str = "",
         paths: Sequence[str] = (),
         continuing: bool = False,
+        subagent: str = "",
     ) -> None:
         self.kind, self.session, self.cwd = kind, session, os.path.abspath(cwd)
         self.prompt, self.command = prompt, command
         self.paths = [os.path.join(self.cwd, path) for path in paths]  # the files of an edit
-        self.continuing = continuing  # this stop follows one that a hook has blocked
+        self.continuing = continuing  # this stop may follow one that some hook has blocked
+        self.subagent = subagent  # empty for the main agent
+        self.project = ""  # where the host was started, if it says so; `cwd` follows the agent
+        # If this start forks another conversation: the seconds since that one last answered.
+        self.forked_after: float | None = None
+        self.has_teammates = False  # other agents, which may be in mid-edit or long idle
         self.git_hooks_run = True  # in the commands of this host's agent
         self.root = find_root(self.cwd)
 

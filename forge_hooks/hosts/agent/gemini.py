@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from forge_hooks.core.session import Session
+import os
+
 from forge_hooks.hosts.agent.event import (
     AFTER_EDIT,
     BEFORE_TOOL,
@@ -26,16 +27,16 @@ NAMES = {
     STOP: "AfterAgent",
 }
 SHELL_TOOL, EDIT_TOOLS = "run_shell_command", ("write_file", "replace")
-SENT_BACK = "sent-back"  # there from a blocked stop until the user's next prompt
 
 
 def read(payload: dict[str, Any]) -> Event | None:
     folder = argument(payload, "dir_path")
     event = event_from(payload, NAMES, edited=_edited(payload), folder=folder)
-    if event and event.root:
+    if event:
         event.git_hooks_run = False  # Gemini empties core.hooksPath for every command
         event.prompt = _as_typed(event.prompt)
-        _track_blocks(event, Session(event.root, event.session))
+        event.project = os.environ.get("GEMINI_PROJECT_DIR", "")
+        event.continuing = True  # Gemini clears `stop_hook_active` as soon as a tool is used
     return event
 
 
@@ -62,13 +63,3 @@ def _as_typed(prompt: str) -> str:
     if prompt.startswith("<hook_context>"):
         prompt = prompt.split("</hook_context>\n\n", 1)[-1]
     return prompt.partition("\n--- Content from referenced files ---")[0]
-
-
-def _track_blocks(event: Event, session: Session) -> None:
-    """Gemini clears `stop_hook_active` as soon as the agent uses a tool, so we keep our own."""
-    if event.kind == STOP:
-        event.continuing |= session.has(SENT_BACK)
-    elif event.is_echo:
-        session.first_time(SENT_BACK)
-    elif event.kind == PROMPT:
-        session.forget(SENT_BACK)

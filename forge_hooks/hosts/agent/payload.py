@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from forge_hooks.core.session import file_name
 from forge_hooks.hosts.agent.event import Event
 
 TYPE_CHECKING = False
@@ -37,6 +38,7 @@ def event_from(
         command=command,
         paths=[path for path in (*edited, *deleted) if path and "\0" not in path],
         continuing=bool(payload.get("stop_hook_active")),
+        subagent=file_name(str(payload.get("agent_id") or "")),
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from forge_hooks.core import actor
 from forge_hooks.core.session import BASELINE, Session
+from forge_hooks.hosts.agent.conversation import SENT_BACK, Conversation
 from forge_hooks.hosts.agent.event import Answer, Event
 from forge_hooks.substrate.wording.intent import TASKS, VACUOUS, intent_of
 from forge_hooks.substrate.wording.prompt import Prompt
@@ -17,10 +18,14 @@ BEGUN = "begun"  # a prompt has reached the agent, so "it" can refer to somethin
 
 
 def handle(event: Event) -> Answer | None:
+    conversation = Conversation(event)
+    conversation.home.forget(SENT_BACK)
+    for session in conversation.sessions():
+        session.end_pause()
     if not event.root:
         return None
-    session, prompt = Session(event.root, event.session), Prompt(event.prompt)
-    session.end_pause()
+    session = conversation.enter(event.root, untouched=True)
+    prompt = Prompt(event.prompt)
     intent, answer = intent_of(prompt), None
     if intent in TASKS:
         answer = _judge(session, prompt)

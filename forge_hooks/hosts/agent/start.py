@@ -1,12 +1,16 @@
-"""When a session starts: record its baseline, warm the code graph and give the last handoff."""
+"""When a session starts: record its baseline, warm the code graph and give the last handoff.
+
+The user is told if git's hook, which a hook manager's install can erase, is gone.
+"""
 
 from __future__ import annotations
 
 from forge_hooks import atlas
 from forge_hooks.core.baseline import record_baseline
 from forge_hooks.core.git import Repository
-from forge_hooks.core.session import Session
+from forge_hooks.hosts.agent.conversation import Conversation
 from forge_hooks.hosts.agent.event import Answer, Event
+from forge_hooks.hosts.wiring import commit_floor
 from forge_hooks.memory import handoff
 from forge_hooks.report.checklist import as_data
 
@@ -14,13 +18,20 @@ HANDOFF_LIMIT = 3000
 
 
 def handle(event: Event) -> Answer | None:
+    conversation = Conversation(event)
+    if event.forked_after is not None:
+        from forge_hooks.hosts.agent import fork
+
+        fork.inherit(conversation, event.forked_after)
     if not event.root:
         return None
-    repo, session = Repository(event.root), Session(event.root, event.session)
-    session.forget_old_ones()
+    repo = Repository(event.root)
+    session = conversation.enter(event.root, untouched=True)
     record_baseline(repo, session)
-    session.begin_pause()
+    for each in conversation.sessions():
+        each.begin_pause()
     atlas.refresh_in_background(repo)
-    if note := handoff.read(event.root):
-        return Answer(advice=as_data("The last handoff in this repository", note, HANDOFF_LIMIT))
-    return None
+    note = handoff.read(event.root)
+    advice = as_data("The last handoff in this repository", note, HANDOFF_LIMIT) if note else ""
+    notice = commit_floor.missing_notice(event.root)
+    return Answer(advice=advice, tell_user=f"forge: {notice}" if notice else "")

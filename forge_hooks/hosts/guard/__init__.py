@@ -30,4 +30,16 @@ def makes_commit(script: str, cwd: str) -> bool:
         return False
     from forge_hooks.hosts.guard.commands import git_commands_here
 
-    return "commit" in git_commands_here(script, cwd)
+    return any(name == "commit" for name, _ in git_commands_here(script, cwd))
+
+
+def resumes_am(script: str, cwd: str) -> bool:
+    """Whether the script commits a patch that `git am` could not apply by itself."""
+    if " am " not in script:
+        return False
+    from forge_hooks.hosts.guard.commands import git_commands_here
+
+    return any(
+        name == "am" and {"--continue", "--resolved", "-r"}.intersection(arguments)
+        for name, arguments in git_commands_here(script, cwd)
+    )

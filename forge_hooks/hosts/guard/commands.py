@@ -30,15 +30,15 @@ def first_objection(script: str, cwd: str) -> str | None:
     return None
 
 
-def git_commands_here(script: str, cwd: str) -> Iterator[str]:
-    """The name of each git command that the script runs in the repository that it starts in."""
+def git_commands_here(script: str, cwd: str) -> Iterator[tuple[str, list[str]]]:
+    """The name and arguments of each git command in the repository that the script starts in."""
     root = find_root(cwd)
     for command, folder in _with_folders(script, cwd, root):
         if command.program == "git":
-            options, name, _ = git.split(command.words[1:])
+            options, name, arguments = git.split(command.words[1:])
             moves = [value for option, value in options if option == "-C"]
             if find_root(files.located(os.path.join("", *moves), folder, root)) == root:
-                yield name
+                yield name, arguments
 
 
 def _with_folders(script: str, cwd: str, root: str | None) -> Iterator[tuple[Command, str]]:

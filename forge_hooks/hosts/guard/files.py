@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from itertools import pairwise
 
 from forge_hooks.core import wires
-from forge_hooks.core.root import relative_to
+from forge_hooks.core.root import find_root, main_checkout, relative_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,6 +37,9 @@ ROOT_WORDS = ("$(git rev-parse --show-toplevel)", "$CLAUDE_PROJECT_DIR", "${CLAU
 
 def protected(path: str, root: str | None, *, removing: bool = False) -> str | None:
     """What the absolute path or glob holds, if an agent must leave it alone."""
+    owner = find_root(os.path.dirname(path))
+    if root and owner and (main_checkout(owner) or owner) == (main_checkout(root) or root):
+        root = owner  # a stop judges the repository's other worktrees too
     inside = root and relative_to(root, path)
     # Another repository, such as a scratch one, is the agent's own affair. But the hooks of a
     # linked worktree do lie outside it.

@@ -15,17 +15,23 @@ from forge_hooks.hosts.wiring import blocks, json_settings
 from forge_hooks.hosts.wiring.agents import Agent
 from forge_hooks.hosts.wiring.plan import Plan
 
-OUR_COMMAND = re.compile(r"(?:^|[/ ])forge(?:[-_]hooks)?'? hook(?: --agent[ =]\w+)?$")
+# Copilot CLI and Gemini CLI deny the tool when a hook fails, as it does where forge-hooks is not
+# installed. Unlike `command -v` or `||`, this ending means the same to sh and to any PowerShell.
+NEVER_FAIL = "; exit 0"
+OUR_COMMAND = re.compile(
+    rf"(?:^|[/ ])forge(?:[-_]hooks)?'? hook(?: --agent[ =]\w+)?(?:{NEVER_FAIL})?$"
+)
 
 
 def add(plan: Plan, agent: Agent, *, personal: bool = False) -> None:
     path = _chosen_file(plan, agent, personal=personal)
     personal = path == agent.personal
-    command = shlex.join(
-        [*(installed_command() if personal else ["forge-hooks"]), *agent.arguments]
-    )
+    program = installed_command() if personal else ["forge-hooks"]
+    command = shlex.join([*program, *agent.arguments]) + NEVER_FAIL
     wired = wired_commands(plan, agent, path)
-    if agent.comments and wired.keys() >= set(agent.dialect.NAMES.values()):
+    if wired.keys() >= set(agent.dialect.NAMES.values()) and _has_comments(plan, agent, path):
+        if not all(each.endswith(NEVER_FAIL) for each in wired.values()):
+            plan.notes.append(f"{path} has older hooks; take its comments out to have them updated")
         return  # nothing to add, so its comments are not in the way
     with _editing(plan, agent, path, f"run the gates in {agent.title}") as settings:
         if agent.version:
@@ -35,9 +41,11 @@ def add(plan: Plan, agent: Agent, *, personal: bool = False) -> None:
             entries = json_settings.member(events, event, list, path)
             if event not in wired:
                 entries.append(agent.entry(kind, command))
-            elif personal:  # the installation may have moved
-                for hook in _ours(entries):
-                    hook["command"] = command
+            for hook in _ours(entries):
+                # A personal installation may have moved. A team's command may have a wrapper.
+                kept = hook["command"].removesuffix(NEVER_FAIL) + NEVER_FAIL
+                hook["command"] = command if personal else kept
+                hook.setdefault("timeout", agent.timeout)
     if personal:
         _keep_untracked(plan, path)
     elif not shutil.which("forge-hooks"):
@@ -89,9 +97,14 @@ def _chosen_file(plan: Plan, agent: Agent, *, personal: bool) -> str:
 def _editing(
     plan: Plan, agent: Agent, path: str, why: str
 ) -> AbstractContextManager[dict[str, Any]]:
-    if agent.comments and blank_comments(text := plan.read(path) or "") != text:
+    if _has_comments(plan, agent, path):
         raise BadInput(f"{path} has comments that an edit would lose; take them out, and try again")
     return json_settings.editing(plan, path, why)
+
+
+def _has_comments(plan: Plan, agent: Agent, path: str) -> bool:
+    text = plan.read(path) or ""
+    return agent.comments and blank_comments(text) != text
 
 
 def _ours(entries: object) -> list[dict[str, Any]]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from forge_hooks.core import wires
 from forge_hooks.hosts import agent
+from forge_hooks.hosts.agent.deadline import HOST_SECONDS
 from forge_hooks.hosts.agent.event import AFTER_EDIT, BEFORE_TOOL
 
 
@@ -19,6 +20,7 @@ class Agent:
     grouped: bool = True  # a matcher holds a list of hooks; otherwise each hook has its own
     version: int | None = None  # of the file's format, where the host demands one
     comments: bool = False  # the host allows them in the file
+    timeout: int = HOST_SECONDS  # in the host's unit
     consent: str = ""  # what the user must do before the host runs a project's hooks
 
     @property
@@ -39,8 +41,10 @@ class Agent:
         edits = self.dialect.EDIT_TOOLS
         tools = {BEFORE_TOOL: (self.dialect.SHELL_TOOL, *edits), AFTER_EDIT: edits}.get(kind)
         matcher = {"matcher": "|".join(tools)} if tools else {}
-        hook = {"type": "command", "command": command}
-        return {**matcher, "hooks": [hook]} if self.grouped else {**matcher, "command": command}
+        hook = {"command": command, "timeout": self.timeout}
+        if self.grouped:
+            return {**matcher, "hooks": [{"type": "command", **hook}]}
+        return {**matcher, **hook}
 
 
 CLAUDE = Agent("claude", "Claude Code", wires.CLAUDE, wires.CLAUDE_PERSONAL)
@@ -48,5 +52,12 @@ CODEX = Agent("codex", "Codex", wires.CODEX, consent="you trust them with /hooks
 CURSOR = Agent(
     "cursor", "Cursor", wires.CURSOR, grouped=False, version=1, consent="you trust the workspace"
 )
-GEMINI = Agent("gemini", "Gemini CLI", wires.GEMINI, comments=True, consent="you trust the folder")
+GEMINI = Agent(
+    "gemini",
+    "Gemini CLI",
+    wires.GEMINI,
+    comments=True,
+    timeout=HOST_SECONDS * 1000,
+    consent="you trust the folder",
+)
 AGENTS = {each.name: each for each in (CLAUDE, CODEX, CURSOR, GEMINI)}
