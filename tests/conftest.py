@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from forge_hooks.core.actor import AGENT_VARIABLES
+from forge_hooks.core.secrets import known
 from tests.scratch import PROJECT, Repo
 
 settings.register_profile(
@@ -45,6 +46,13 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_known_secrets():
+    """A value that one test's gate found must not be masked in the next."""
+    known._pending.clear()
+    known._index.cache_clear()
 
 
 @pytest.fixture

@@ -100,6 +100,9 @@ def console() -> NoReturn:
     """The entry point of `forge` and `forge-hooks`."""
     # Syntax trees and graphs are many objects and little garbage, so the collector can wait.
     gc.set_threshold(1_000_000)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by the caller, as in `forge precommit >&-`
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 - open until we exit
     for stream in (sys.stdout, sys.stderr):  # a file's name need not be valid in any encoding
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     status = 0

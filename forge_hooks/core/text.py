@@ -12,7 +12,7 @@ UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 # Three ASCII characters in UTF-16, and a line of ASCII that is not in UTF-16.
 WIDE_RUN = rb"(?:[\t\n\r -~]\0){3}"
 NARROW_LINE = rb"[\t -~]{16}(?:\r?\n(?!\0)|\r?\Z)"
-CONTROL = rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]"
+NOT_TEXT = rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]|\0{4}"
 
 
 def decode(content: bytes, errors: str = "replace") -> str:
@@ -67,7 +67,8 @@ def _is_text_with_nuls(start: bytes) -> bool:
     """Whether this is unmarked UTF-16, or lines with stray NULs. Binary formats pad with runs."""
     if b"\0\0\0" not in start and re.search(WIDE_RUN, start):
         return True
-    return b"\n" in start and b"\0\0\0\0" not in start and not re.search(CONTROL, start)
+    is_utf8 = "\ufffd" not in decode(start)[:-1]  # the last character may be cut in two
+    return is_utf8 and b"\n" in start and not re.search(NOT_TEXT, start)
 
 
 def whole_lines(chunks: Iterable[bytes], ending: bytes = b"\n") -> Iterator[bytes]:

@@ -41,6 +41,8 @@ def judge(change: Change, gates: Iterable[str] | None = None) -> Verdict:
     everything = not change.files or bool(change.sides)
     kinds = {file.kind for file in change.files}
     started = [_start(g, change) for g in chosen if everything or kinds.intersection(GATES[g])]
+    if "secrets" not in chosen:  # the other gates, and tests that run beside them, may quote one
+        started.append(lambda: _learn_secrets(change))
     # In reverse, so that the first gate's child process has the longest time to work.
     return settle(change, Verdict.merge(finish() for finish in reversed(started)), chosen)
 
@@ -86,6 +88,16 @@ def _start(gate: str, change: Change) -> Callable[[], Verdict]:
             return _failure(gate, error)
 
     return finish
+
+
+def _learn_secrets(change: Change) -> Verdict:
+    from forge_hooks.gates.secrets.search import learn
+
+    try:
+        learn(change)
+    except Exception as error:
+        return _failure("secrets", error)
+    return Verdict()
 
 
 def _failure(gate: str, error: Exception) -> Verdict:

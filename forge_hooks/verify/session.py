@@ -14,6 +14,7 @@ from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput, Incomplete, cause_of
 from forge_hooks.core.git import Repository
 from forge_hooks.core.progress import Progress
+from forge_hooks.core.secrets import known
 from forge_hooks.core.snapshot import Commit
 from forge_hooks.core.suites import Suite
 from forge_hooks.core.verdict import Verdict
@@ -39,6 +40,7 @@ def run(
     force: bool = False,
 ) -> Verdict:
     """Test what `change` leads to, by default the work tree, and record the result."""
+    known.remember_env_files(repo.root)  # the tests may load these, and print them
     change = change or own_change(repo)
     space = Workspace.of(
         scratch.reopened(change.after), with_trusted_confinement(repo, change.config)

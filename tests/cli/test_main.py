@@ -37,3 +37,9 @@ def test_a_command_that_cannot_finish_says_so_in_any_format(repo, command):
     done = repo.forge(*command.split())
     assert done.returncode == 3
     assert done.stdout.startswith("INCOMPLETE: git failed")
+
+
+@pytest.mark.parametrize("closed", ["<&-", ">&-", "2>&-"])
+def test_a_closed_stream_changes_no_verdict(repo, closed):
+    done = repo.run("sh", "-c", f"forge secrets --pushed --json {closed}")
+    assert (done.returncode, done.stderr) == (0, "")

@@ -78,9 +78,24 @@ def test_a_failing_test_shows_a_secret_in_no_report_or_record(shop, where):
     assert VALUE[:8] not in stored(shop)
 
 
-def test_a_value_that_the_gate_found_is_masked_in_another_gates_finding(repo):
+def test_a_value_that_a_test_loads_from_an_env_file_is_masked(shop):
+    shop.write({
+        ".git/info/exclude": ".env\n",
+        ".env": f'\ufeffexport DB_PASSWORD="{VALUE}" # ours\r\n'.encode(),
+        "tests/test_login.py": """
+            def test_login():
+                assert open(".env", encoding="utf-8").read().split('"')[1] == ""
+        """,
+    })  # fmt: skip
+    output = shop.forge("verify").stdout
+    assert "assert '[secret]' == ''" in output
+    assert VALUE not in output + stored(shop)
+
+
+@pytest.mark.parametrize("command", ["precommit", "symbols"])
+def test_a_value_that_the_gate_finds_is_masked_in_another_gates_finding(repo, command):
     repo.stage({"a.py": f'DB_PASSWORD = "{VALUE}"\n', "b.py": f'connect("{VALUE}")\n'})
-    output = repo.forge("precommit").stdout
+    output = repo.forge(command).stdout
     assert 'connect("[secret]")' in output
     assert VALUE not in output
 

@@ -1,6 +1,6 @@
 """Values that are known to be secret, and where a text shows them, whole or in part.
 
-They come from the environment and from the secrets gate, and are held in memory only.
+They come from the environment, `.env` files and the secrets gate, and are held in memory only.
 """
 
 from __future__ import annotations
@@ -24,6 +24,10 @@ _pending: set[bytes] = set()
 def remember(value: bytes) -> None:
     """Hide this value in all that this process masks from now on."""
     _pending.add(value)
+
+
+def remember_env_files(root: str) -> None:
+    _pending.update(variables.in_env_files(root))
 
 
 def spans(text: bytes) -> list[tuple[int, int]]:

@@ -50,6 +50,13 @@ def check_message(change: Change, draft: bytes) -> Verdict:
     return _verdict(change, _in_message(change, kept(change.repo, draft), "commit", ""))
 
 
+def learn(change: Change) -> None:
+    """Have the secrets that the change adds masked from now on, without judging them."""
+    for file in change.files:
+        if file.content is not None:  # no other gate quotes a file that is too large to parse
+            list(_in_file(file, ""))
+
+
 def _verdict(change: Change, leaks: Iterator[Leak]) -> Verdict:
     if (first := next(leaks, None)) is None:
         return Verdict()
