@@ -18,7 +18,14 @@ def require(mechanism):
         pytest.skip(cause)
 
 
-@pytest.fixture(params=confine.MECHANISMS.get(sys.platform, {}).values())
+def bare_namespaces(own, borrowed, isolate):
+    """With no Landlock, and no layer over the folder in which these tests keep their files."""
+    rules = {"isolate": [""]} if isolate else {"layer": borrowed}
+    launcher = confine._script("namespaces", own=[own], **rules)
+    return confine.Confinement(launcher, {"TMPDIR": f"{own}/tmp"})
+
+
+@pytest.fixture(params=[*confine.MECHANISMS.get(sys.platform, {}).values(), bare_namespaces])
 def mechanism(request):
     require(request.param)
     return request.param
