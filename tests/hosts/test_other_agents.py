@@ -161,7 +161,7 @@ def test_init_updates_the_hooks_of_the_first_release(repo):
     ]
     assert all(hook["timeout"] > deadline.GATE_SECONDS for hook in hooks)
     (finding,) = repo.stage().json("precommit", agent=True)["findings"]
-    assert "uv run" in finding["message"]  # the scan knows the bare command alone
+    assert "(Stop)" in finding["message"]  # the scan warns of the wrapper, and not of our command
 
 
 def test_a_hook_that_runs_out_of_time_says_so(shop, send, monkeypatch):
