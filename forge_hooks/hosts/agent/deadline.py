@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-import signal
-
 from forge_hooks.hosts.agent.event import PROMPT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal
+else:
+    import _signal as signal  # `signal` builds three enums, which every tool call would wait for
 
 GATE_SECONDS = 330  # past ty's own limit, which spares the other gates' findings
 PROMPT_SECONDS = 25  # a person is waiting
