@@ -92,6 +92,9 @@ class Rig:
 def _git(plan: Plan, rig: Rig) -> Iterator[Wire]:
     variables = {"GIT_INDEX_FILE": ".git/index", "SKIP": _copy_pre_commit_config(plan, rig)}
     shutil.copy(rig.root / CANARY, rig.root / MESSAGE)
+    if git_hooks.launcher(plan.repo).exists():
+        git_hooks.launcher(rig.repo).parent.mkdir()
+        shutil.copy(git_hooks.launcher(plan.repo), git_hooks.launcher(rig.repo))
     for hook in checks.BY_HOOK:
         if lefthook.config(plan):  # the project's other jobs are not ours to run
             settings = {hook: {"jobs": lefthook.our_jobs(plan, hook)}, "no_auto_install": True}

@@ -100,6 +100,11 @@ def assert_guarded(repo):
     assert missing_notice(str(repo.path)) is None
 
 
+def off_path():
+    folders = [f for f in os.get_exec_path() if not Path(f, "forge-hooks").exists()]
+    return {"PATH": os.pathsep.join(folders)}
+
+
 def git_wires(repo):
     return [w["status"] for w in repo.json("doctor")["wires"] if w["name"].startswith("git ")]
 
@@ -139,8 +144,7 @@ def test_a_teammate_without_forge_hooks_can_commit(repo, name, tmp_path):
     clone = Repo(tmp_path / "clone")
     assert "commits are not checked" in missing_notice(str(clone.path))
     install(clone, name)
-    folders = [f for f in os.get_exec_path() if not Path(f, "forge-hooks").exists()]
-    status, output = commit(clone, {"a.txt": "a"}, env={"PATH": os.pathsep.join(folders)})
+    status, output = commit(clone, {"a.txt": "a"}, env=off_path())
     assert (status, "forge-hooks is not on PATH" in output) == (0, True), output
     assert (clone.path / ".git/ran").exists()
 
@@ -203,6 +207,16 @@ def test_a_husky_script_that_calls_pre_commit_reaches_the_floor_once(repo):
     init(repo)
     assert "forge" not in repo.read(".pre-commit-config.yaml")
     assert_guarded(repo)
+
+
+@pytest.mark.parametrize("name", ONE_OF_EACH)
+def test_the_clone_that_ran_init_is_checked_without_forge_hooks_on_path(repo, name):
+    create(repo, name)
+    init(repo)
+    install(repo, name)
+    status, output = commit(repo, {"k.txt": fake_token()}, env=off_path())
+    assert (status, output.count("k.txt:1")) == (1, 1), output
+    assert repo.json("doctor", env=off_path())["status"] == "PASS"
 
 
 def test_husky_whose_runner_is_missing(repo):

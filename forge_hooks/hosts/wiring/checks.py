@@ -33,11 +33,14 @@ BY_HOOK = {hook: check for check in (FLOOR, MESSAGE) for hook in check.hooks}
 def shared_command(command: str) -> str:
     """A command line for a committed file. It takes more arguments at its end.
 
-    For a teammate without forge-hooks it says so, and passes.
+    It looks on PATH, then for this clone's launcher. With neither it says so, and passes.
     """
-    missing = "exec echo skipped, since forge-hooks is not on PATH"
-    script = f'command -v forge-hooks >/dev/null || {missing}; exec forge-hooks {command} "$@"'
-    return f"sh -c '{script}' --"
+    steps = (
+        "PATH=$PATH:$(git rev-parse --git-common-dir)/hooks",
+        "command -v forge-hooks >/dev/null || exec echo skipped, since forge-hooks is not on PATH",
+        f'exec forge-hooks {command} "$@"',
+    )
+    return f"sh -c '{'; '.join(steps)}' --"
 
 
 def shared_line(hook: str, message_file: str = '"$1"') -> str:

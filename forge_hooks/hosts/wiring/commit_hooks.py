@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-import shutil
+import shlex
 
 from forge_hooks.core import wires
+from forge_hooks.core.invocation import installed_command
 from forge_hooks.hosts.wiring import checks, git_hooks, managers
 from forge_hooks.hosts.wiring.commit_floor import PRE_COMMIT_CALL, receipt
 from forge_hooks.hosts.wiring.managers import Manager, pre_commit
@@ -28,6 +29,10 @@ def add(plan: Plan) -> None:
             _add_to_git(plan, hook, manager)
         elif not manager or path.parent != plan.root / (manager.config(plan) or ""):
             git_hooks.remove_from(plan, path, git_hooks.INIT)  # or the check would run twice
+    if manager or git_hooks.is_shared(plan.repo, git_hooks.folder(plan.repo)):
+        # An editor commits without the virtual environment on its PATH.
+        script = f'{git_hooks.SHEBANG}exec {shlex.join(installed_command())} "$@"\n'
+        plan.write(git_hooks.launcher(plan.repo), script, "find forge-hooks off PATH", 0o755)
     plan.write(receipt(plan.repo.root), RECEIPT, "remember that this clone is wired")
 
 
@@ -39,6 +44,7 @@ def remove(plan: Plan) -> None:
         config = manager.config(plan)
         if config and _still_names_us(plan, manager, config):
             plan.notes.append(f"{config} runs the commit floor in your own lines, which stay")
+    plan.write(git_hooks.launcher(plan.repo), None, "take the gates out")
     plan.write(receipt(plan.repo.root), None, "forget that this clone was wired")
 
 
@@ -56,8 +62,6 @@ def _add_to_manager(plan: Plan, manager: Manager, hooks: list[str]) -> None:
     if manager is not pre_commit and re.search(PRE_COMMIT_CALL, settings):
         pre_commit.remove(plan)
     plan.notes.append(f"{manager.NAME} runs the gates from {config}; commit that for your team")
-    if not shutil.which("forge-hooks"):
-        plan.notes.append(f"{config} runs `forge-hooks`, which is not on your PATH yet")
 
 
 def _add_to_git(plan: Plan, hook: str, manager: Manager | None) -> None:

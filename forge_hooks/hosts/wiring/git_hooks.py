@@ -12,7 +12,7 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
 from forge_hooks.core.invocation import installed_command
 from forge_hooks.hosts.wiring import blocks, checks, kept_hooks
-from forge_hooks.hosts.wiring.git_config import HookConfig, without_overrides
+from forge_hooks.hosts.wiring.git_config import HookConfig, common_dir, without_overrides
 from forge_hooks.hosts.wiring.plan import Plan
 
 INIT = "init"  # the owner of the blocks that `forge init` writes
@@ -34,6 +34,11 @@ def script(repo: Repository, hook: str) -> Path:
     """The file to edit. Husky rewrites its `_` folder, which runs the scripts beside it."""
     hooks = folder(repo)
     return (hooks.parent if hooks.name == "_" else hooks) / hook
+
+
+def launcher(repo: Repository) -> Path:
+    """The script by which committed wiring finds this installation when PATH does not have it."""
+    return Path(common_dir(repo.root), "hooks", "forge-hooks")
 
 
 def configured(repo: Repository, hook: str) -> list[str]:
@@ -61,11 +66,15 @@ def is_wired_by_hand(plan: Plan, path: Path) -> bool:
     return checks.BY_HOOK[path.name].is_in(blocks.remove(plan.read(path) or "", INIT))
 
 
+def is_shared(repo: Repository, hooks: Path) -> bool:
+    """Whether this hooks folder can be committed."""
+    is_in_tree = hooks.is_relative_to(repo.root)
+    return is_in_tree and {".git", "_"}.isdisjoint(hooks.relative_to(repo.root).parts)
+
+
 def command(repo: Repository, words: str, hooks: Path | None = None) -> str:
     """A line of a hook that runs us. A hook that the team shares holds no path of this machine."""
-    hooks = hooks or script(repo, "pre-commit").parent
-    is_in_tree = hooks.is_relative_to(repo.root)
-    if is_in_tree and {".git", "_"}.isdisjoint(hooks.relative_to(repo.root).parts):
+    if is_shared(repo, hooks or script(repo, "pre-commit").parent):
         return checks.shared_command(words)
     return f"{shlex.join(installed_command())} {words}"
 
