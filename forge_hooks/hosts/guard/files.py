@@ -20,7 +20,7 @@ READ_ONLY = {
     ".forge/waivers.json": "the waivers, which only a person writes",
     ".forge/ledger": "the ledger, which `forge ledger` writes",
     ".git/config": "git's settings, which say where the hooks are",
-    **{f".git/hooks/{name}": "a git hook" for name in wires.GIT_HOOKS},
+    **{f".git/hooks/{name}": "a git hook" for name in (*wires.ALL_GIT_HOOKS, "forge-hooks")},
 }
 # These may be edited, since the floor reports an edit that drops the gates.
 IRREMOVABLE = dict.fromkeys(wires.ALL, "the wiring of the gates")
