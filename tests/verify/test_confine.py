@@ -21,7 +21,7 @@ def require(mechanism):
 def bare_namespaces(own, borrowed, isolate):
     """With no Landlock, and no layer over the folder in which these tests keep their files."""
     rules = {"isolate": [""]} if isolate else {"layer": borrowed}
-    launcher = confine._script("namespaces", own=[own], **rules)
+    launcher = confine._launcher(use=["namespaces"], own=[own], **rules)
     return confine.Confinement(launcher, {"TMPDIR": f"{own}/tmp"})
 
 

@@ -87,23 +87,24 @@ def _fault_of(mechanism: Mechanism, isolate: bool) -> str:
 
 def namespaces(own: str, borrowed: Sequence[str], isolate: bool) -> Confinement:
     if not isolate:
-        launcher = _script("namespaces", own=[own], layer=borrowed)
+        launcher = _launcher(use=["namespaces"], own=[own], layer=borrowed)
         return Confinement(launcher, refusal=os.strerror(errno.EROFS))
     # With these under a layer, a tool finds its cache as usual, and may write to it.
     usual = [*TOOL_FOLDERS, *(os.environ.get(name, "") for name in CACHE_VARIABLES)]
     folders = filter(os.path.isabs, map(os.path.expanduser, usual))
     layers = sorted({*borrowed, *map(os.path.realpath, folders)} - {os.sep})
-    launcher = _script("namespaces", own=[own], layer=layers, isolate=[""])
-    if not _fault_of(landlock, False):  # it stops named pipes too, and sockets that are not listed
-        launcher += _script("landlock", write=[own, "/dev", *layers], isolate=[""])
+    # Landlock stops named pipes too, and sockets that the kernel does not list.
+    use = ["namespaces"] if _fault_of(landlock, False) else ["namespaces", "landlock"]
+    writable = [own, "/dev", *layers]
+    launcher = _launcher(use=use, own=[own], layer=layers, write=writable, isolate=[""])
     return Confinement(launcher, _temporary_variables(own))
 
 
 def landlock(own: str, borrowed: Sequence[str], isolate: bool) -> Confinement:
     if not isolate:
-        launcher = _script("landlock", write=[os.sep, own], spare=borrowed)
+        launcher = _launcher(use=["landlock"], write=[os.sep, own], spare=borrowed)
         return Confinement(launcher, _temporary_variables(own), os.strerror(errno.EACCES))
-    launcher = _script("landlock", write=[own, *DEVICES], isolate=[""], offline=[""])
+    launcher = _launcher(use=["landlock"], write=[own, *DEVICES], isolate=[""], offline=[""])
     return Confinement(launcher, _temporary_variables(own) | _private_caches(own))
 
 
@@ -132,8 +133,8 @@ MECHANISMS: dict[str, dict[str, Mechanism]] = {
 }
 
 
-def _script(name: str, **rules: Sequence[str]) -> list[str]:
-    path = os.path.join(os.path.dirname(__file__), f"{name}.py")
+def _launcher(**rules: Sequence[str]) -> list[str]:
+    path = os.path.join(os.path.dirname(__file__), "launch.py")
     words = [f"{kind}={value}" for kind, values in rules.items() for value in values]
     return [sys.executable, "-I", "-S", path, *words, "--"]
 

@@ -1,19 +1,15 @@
-"""Starts a program under Linux's Landlock: `landlock.py RULE... -- PROGRAM...`.
+"""Confines this process with Linux's Landlock, by the rules that `launch.py` was given.
 
-    write=PATH     may be written, and nothing else may
-    spare=PATH     may not be written, though it lies in a folder that may
-    isolate=       no outside process or Unix socket can be reached, as far as the kernel can tell
-    offline=       no socket can be opened
-
-It runs before every test run, as a script, so it imports little and nothing of ours.
+write=PATH     may be written, and nothing else may
+spare=PATH     may not be written, though it lies in a folder that may
+isolate=       no outside process or Unix socket can be reached, as far as the kernel can tell
+offline=       no socket can be opened
 """
 
-import _signal  # type: ignore[import-not-found]  # `signal` takes longer to import than all the rest
 import ctypes
 import errno
 import os
 import struct
-import sys
 
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
 # The versions of Landlock that learned to stop these.
@@ -26,7 +22,6 @@ SET_SECCOMP, NO_NEW_PRIVILEGES = 22, 38
 # Each processor's name in a seccomp filter, and its number for `socket`.
 PROCESSORS = {"x86_64": (0xC000003E, 41), "aarch64": (0xC00000B7, 198)}
 IO_URING_SETUP = 425  # a ring can open sockets too
-CANNOT_RUN = 126
 
 libc = ctypes.CDLL(None, use_errno=True)
 
@@ -94,23 +89,9 @@ def forbid_sockets() -> None:
     call("prctl", SET_SECCOMP, 2, struct.pack("HP", len(steps), ctypes.addressof(code)), 0, 0)
 
 
-def main(arguments: list[str]) -> None:
-    end = arguments.index("--")
-    rules = [rule.split("=", 1) for rule in arguments[:end]]
-    exceptions = [path for kind, path in rules if kind == "spare"]
-    allowed = [path for kind, path in rules if kind == "write"]
-    writable = [part for path in allowed for part in without(path, exceptions)]
-    restrict(writable, isolate="isolate=" in arguments[:end])
-    if "offline=" in arguments[:end]:
+def apply(rules: dict[str, list[str]]) -> None:
+    spared = rules.get("spare", [])
+    writable = [part for path in rules["write"] for part in without(path, spared)]
+    restrict(writable, isolate="isolate" in rules)
+    if "offline" in rules:
         forbid_sockets()
-    for ignored_by_python in (_signal.SIGPIPE, _signal.SIGXFSZ):
-        _signal.signal(ignored_by_python, _signal.SIG_DFL)
-    os.execvp(arguments[end + 1], arguments[end + 1 :])
-
-
-if __name__ == "__main__":
-    try:
-        main(sys.argv[1:])
-    except OSError as error:
-        print(error.strerror, file=sys.stderr)
-        sys.exit(CANNOT_RUN)

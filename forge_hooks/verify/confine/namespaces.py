@@ -1,28 +1,24 @@
-"""Starts a program in Linux namespaces: `namespaces.py RULE... -- PROGRAM...`.
+"""Confines this process with Linux namespaces, by the rules that `launch.py` was given.
 
-    own=PATH       may be written
-    layer=PATH     seems writable, but what is written there is thrown away
-    isolate=       all else is read-only, and no outside process or socket can be reached
-
-It runs before every test run, as a script, so it imports little and nothing of ours.
+own=PATH       may be written
+layer=PATH     seems writable, but what is written there is thrown away
+isolate=       all else is read-only, and no outside process or socket can be reached
 """
 
-import _signal  # type: ignore[import-not-found]  # `signal` takes longer to import than all the rest
 import ctypes
 import os
 import stat
 import struct
-import sys
 
 NEW_MOUNTS, NEW_IPC, NEW_USER, NEW_PIDS, NEW_NETWORK = 1 << 17, 1 << 27, 1 << 28, 1 << 29, 1 << 30
 BIND, RECURSIVE, PRIVATE = 1 << 12, 1 << 14, 1 << 18
 READ_ONLY, NO_DEVICES = 1, 4
 MOUNT_SETATTR, AT_FDCWD, AT_RECURSIVE = 442, -100, 0x8000
 SET_PARENT_DEATH_SIGNAL, DROP_CAPABILITY, NO_NEW_PRIVILEGES = 1, 24, 38
+SIGKILL = 9
 # Root keeps its rights over files and its own processes, and that of binding a low port.
 KEPT_CAPABILITIES = (0, 1, 3, 4, 5, 6, 7, 10)
 DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
-CANNOT_RUN = 126
 
 libc = ctypes.CDLL(None, use_errno=True)
 
@@ -150,7 +146,7 @@ def continue_in_child() -> None:
     """Only the child returns. The parent collects orphans, and ends as the child does."""
     child = os.fork()
     if not child:
-        libc.prctl(SET_PARENT_DEATH_SIGNAL, ctypes.c_ulong(_signal.SIGKILL))
+        libc.prctl(SET_PARENT_DEATH_SIGNAL, ctypes.c_ulong(SIGKILL))
         return
     while True:
         ended, status = os.wait()
@@ -189,23 +185,9 @@ def isolate(own: str, layers: list[str]) -> None:
     continue_in_child()  # process 1 is deaf to most signals, so the program must not be it
 
 
-def main(arguments: list[str]) -> None:
-    end = arguments.index("--")
-    rules = [rule.split("=", 1) for rule in arguments[:end]]
-    [own] = [path for kind, path in rules if kind == "own"]
-    layers = [path for kind, path in rules if kind == "layer"]
+def apply(rules: dict[str, list[str]]) -> None:
+    [own] = rules["own"]
     folder = os.getcwd()
-    confine = isolate if "isolate=" in arguments[:end] else protect
-    confine(own, layers)
+    confine = isolate if "isolate" in rules else protect
+    confine(own, rules.get("layer", []))
     os.chdir(folder)  # into the new mount
-    for ignored_by_python in (_signal.SIGPIPE, _signal.SIGXFSZ):
-        _signal.signal(ignored_by_python, _signal.SIG_DFL)
-    os.execvp(arguments[end + 1], arguments[end + 1 :])
-
-
-if __name__ == "__main__":
-    try:
-        main(sys.argv[1:])
-    except OSError as error:
-        print(error.strerror, file=sys.stderr)
-        sys.exit(CANNOT_RUN)
