@@ -12,7 +12,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from forge_hooks.ui.visual import Target, browser, page
+from forge_hooks.gates.ui.visual import Target, browser, page
 
 ASK_AXE = """async (ours) => {
   const report = await axe.run({ runOnly: ["color-contrast"], elementRef: true });

@@ -20,7 +20,7 @@ from pathlib import Path
 
 from forge_hooks.core.invocation import own_command
 from forge_hooks.core.paths import CODE, TEST, kind_of
-from forge_hooks.core.suites import ASIDE
+from forge_hooks.project.suites import ASIDE
 from forge_hooks.verify import source
 
 

@@ -17,7 +17,7 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.git import Repository
 from forge_hooks.core.grammars import grammar_for, parse
 from forge_hooks.gates import floor
-from forge_hooks.gates.samples import is_sample
+from forge_hooks.project.files import is_sample
 
 # Each pattern's group is a name that gets a suffix, which no real name has.
 SCRIPT = {

@@ -15,8 +15,8 @@ from forge_hooks.core.git import Repository
 from forge_hooks.core.paths import CODE
 from forge_hooks.core.snapshot import Overlay
 from forge_hooks.gates import weakening
-from forge_hooks.gates.weakening.model.assertions import EXACT
-from forge_hooks.gates.weakening.revision import revision_of
+from forge_hooks.languages.model.assertions import EXACT
+from forge_hooks.project.tests.revision import revision_of
 
 
 def equalities(test):

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import re
 
-from forge_hooks.atlas import languages
-from forge_hooks.atlas.facts import FUNCTION, METHOD
+from forge_hooks import languages
 from forge_hooks.atlas.reading import blob_id, facts_of
 from forge_hooks.atlas.users import BUILTIN_MEMBERS, spelled_as
 from forge_hooks.core.text import decode
+from forge_hooks.languages.model.outline import FUNCTION, METHOD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from forge_hooks.atlas.facts import Definition, Import
     from forge_hooks.atlas.graph import Atlas
     from forge_hooks.atlas.linker import Linker
     from forge_hooks.atlas.source import SourceFile, Symbol
     from forge_hooks.core.change import Change
     from forge_hooks.core.changed_file import ChangedFile
+    from forge_hooks.languages.model.outline import Definition, Import
 
 IMPORT_WORDS = (b"from ", b"import ", b"use ")
 # Elsewhere `#` starts an attribute or a private name, and in Python `//` divides.

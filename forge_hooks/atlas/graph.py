@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from forge_hooks.atlas.facts import Import
 from forge_hooks.atlas.index import Index
 from forge_hooks.atlas.linker import Linker
+from forge_hooks.languages.model.outline import Import
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from forge_hooks.atlas.facts import CLASS, IMPLICIT, METHOD, MODULE
 from forge_hooks.atlas.users import BUILTIN_MEMBERS, DISTINCTIVE, HAS, IMPORTS, MENTIONS, Use
+from forge_hooks.languages.model.outline import CLASS, IMPLICIT, METHOD, MODULE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

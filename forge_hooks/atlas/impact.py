@@ -7,10 +7,10 @@ from contextlib import suppress
 from functools import cached_property, partial
 from math import inf
 
-from forge_hooks.atlas.facts import CLASS, MODULE
 from forge_hooks.atlas.radius import Radius
 from forge_hooks.atlas.suite import Suite
 from forge_hooks.atlas.users import spelled_as
+from forge_hooks.languages.model.outline import CLASS, MODULE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -152,7 +152,7 @@ class Impact:
 
     def _covering(self) -> dict[str, Evidence]:
         """The tests that a deep run saw execute a target."""
-        from forge_hooks.core import evidence
+        from forge_hooks.project import evidence
 
         root, found = self.atlas.repo.root, dict[str, "Evidence"]()
         unseen = list(self._parts)  # the newest run that measured a definition speaks for it

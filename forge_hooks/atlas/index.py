@@ -6,10 +6,11 @@ import os
 import sqlite3
 from functools import cached_property
 
-from forge_hooks.atlas import STORE, has_store, languages, store
-from forge_hooks.atlas.project import Project
+from forge_hooks import languages
+from forge_hooks.atlas import STORE, has_store, store
 from forge_hooks.atlas.source import SourceFile
 from forge_hooks.core.errors import Incomplete
+from forge_hooks.languages.model.tree import Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from posixpath import dirname, join
 
-from forge_hooks.atlas import languages
-from forge_hooks.atlas.facts import BUILTIN, CLASS, FIXTURE, INFERRED, MODULE, Import
+from forge_hooks import languages
 from forge_hooks.atlas.memo import Memo, remembered
 from forge_hooks.core.paths import upward
+from forge_hooks.languages.model.outline import BUILTIN, CLASS, FIXTURE, INFERRED, MODULE, Import
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,13 +10,13 @@ from json import JSONEncoder
 from math import ceil
 from operator import attrgetter
 
-from forge_hooks.atlas import languages
-from forge_hooks.atlas.facts import CALLED, CLASS, TEST, Definition, Facts
+from forge_hooks import languages
 from forge_hooks.atlas.store import sealed
 from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.errors import cause_of
 from forge_hooks.core.secrets import mask
 from forge_hooks.core.text import UTF16_MARKS, clip, decode
+from forge_hooks.languages.model.outline import CALLED, CLASS, TEST, Definition, Facts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

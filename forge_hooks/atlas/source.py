@@ -6,8 +6,8 @@ from bisect import bisect_left
 from functools import cached_property
 from json import dumps, loads
 
-from forge_hooks.atlas import languages
-from forge_hooks.atlas.facts import Definition, Import
+from forge_hooks import languages
+from forge_hooks.languages.model.outline import Definition, Import
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

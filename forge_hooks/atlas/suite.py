@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import cache
 
-from forge_hooks.atlas.facts import CLASS, FIXTURE, TEST
 from forge_hooks.atlas.users import DISTINCTIVE, spelled_as
 from forge_hooks.core import paths
 from forge_hooks.core.config import Config
+from forge_hooks.languages.model.outline import CLASS, FIXTURE, TEST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

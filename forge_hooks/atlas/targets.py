@@ -40,7 +40,7 @@ def find_targets(atlas: Atlas, target: str) -> list[Symbol]:
 
 
 def _hint(atlas: Atlas, target: str) -> str:
-    from forge_hooks.atlas.languages import name_for
+    from forge_hooks.languages import name_for
 
     path, _, name = target.partition("::")
     if ("/" in path or name_for(path)) and path not in atlas.index.keys:

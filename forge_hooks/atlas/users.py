@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from forge_hooks.atlas.facts import CALLED, CLASS, DECORATES, MENTIONED, MODULE
 from forge_hooks.atlas.memo import remembered
+from forge_hooks.languages.model.outline import CALLED, CLASS, DECORATES, MENTIONED, MODULE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,7 +10,6 @@ from contextlib import closing, contextmanager
 
 from forge_hooks.core import actor, config, state, waivers
 from forge_hooks.core.change import Change
-from forge_hooks.core.environment import find_environment
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository, foreign_environment
 from forge_hooks.core.invocation import own_command
@@ -18,6 +17,7 @@ from forge_hooks.core.process import Child
 from forge_hooks.core.snapshot import Commit
 from forge_hooks.core.verdict import EXIT_STATUS, Verdict
 from forge_hooks.gates import floor
+from forge_hooks.languages.python.environment import find_environment
 from forge_hooks.verify import scratch
 from forge_hooks.verify.session import with_trusted_confinement
 from forge_hooks.verify.workspace import Workspace

@@ -6,10 +6,10 @@ import os
 
 from forge_hooks.calibrate.faults.model import Fault
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.core.suites import Suite
 from forge_hooks.core.verdict import NOT_CONFIGURED, PASS
+from forge_hooks.project.suites import Suite
+from forge_hooks.runners.reports.model import FAILED, PASSED, SKIPPED, Outcome
 from forge_hooks.verify import confine, scratch
-from forge_hooks.verify.results import FAILED, PASSED, SKIPPED, Outcome
 from forge_hooks.verify.selection import speaks
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace

@@ -8,8 +8,8 @@ from forge_hooks.cli.options import Args, Command, Option, print_json
 from forge_hooks.core import config
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.text import did_you_mean, printable
-from forge_hooks.ui import brief
-from forge_hooks.ui.tastes import TASTES
+from forge_hooks.gates.ui import brief
+from forge_hooks.gates.ui.tastes import TASTES
 
 
 def run(args: Args) -> int:

@@ -22,13 +22,13 @@ from forge_hooks.report import emit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from forge_hooks.ui.colour import Colour
-    from forge_hooks.ui.workspace import Workspace
+    from forge_hooks.gates.ui.colour import Colour
+    from forge_hooks.gates.ui.workspace import Workspace
 
 
 def contrast(args: Args) -> int:
+    from forge_hooks.gates.ui.colour import WHITE
     from forge_hooks.report.contrast import Answer
-    from forge_hooks.ui.colour import WHITE
 
     text, background = _colour(args.foreground), _colour(args.background).over(WHITE)
     answer = Answer(text, background, args.level, "large" if args.large else "normal")
@@ -40,7 +40,7 @@ def contrast(args: Args) -> int:
 
 
 def _colour(given: str) -> Colour:
-    from forge_hooks.ui.values import colours
+    from forge_hooks.gates.ui.values import colours
 
     # A shell takes an unquoted `#` for a comment, so bare digits are welcome.
     if found := colours.parse(given) or colours.parse(f"#{given}"):
@@ -49,9 +49,9 @@ def _colour(given: str) -> Colour:
 
 
 def fingerprint(args: Args) -> int:
+    from forge_hooks.gates.ui.fingerprint import REFERENCE, Fingerprint
+    from forge_hooks.gates.ui.workspace import Workspace
     from forge_hooks.report.text import safe
-    from forge_hooks.ui.fingerprint import REFERENCE, Fingerprint
-    from forge_hooks.ui.workspace import Workspace
 
     workspace = Workspace()
     found = Fingerprint.of(workspace.design(args.paths))
@@ -71,9 +71,9 @@ def design(args: Args) -> int:
         if args.taste:
             raise BadInput("--taste tries a direction on the files that you name; name some")
         return emit(judge_chosen(args, ["uicheck"]), args.format)
-    from forge_hooks.ui import rules
-    from forge_hooks.ui.rules.subject import Standard
-    from forge_hooks.ui.workspace import Workspace
+    from forge_hooks.gates.ui import rules
+    from forge_hooks.gates.ui.rules.subject import Standard
+    from forge_hooks.gates.ui.workspace import Workspace
 
     workspace = Workspace()
     standard = Standard.read(workspace.settings, args.taste)
@@ -83,10 +83,10 @@ def design(args: Args) -> int:
 
 def visual(args: Args) -> int:
     from forge_hooks.core import config
+    from forge_hooks.gates.ui import last_run, visual
+    from forge_hooks.gates.ui.rules.subject import Standard
+    from forge_hooks.gates.ui.workspace import Workspace
     from forge_hooks.report.text import safe
-    from forge_hooks.ui import last_run, visual
-    from forge_hooks.ui.rules.subject import Standard
-    from forge_hooks.ui.workspace import Workspace
 
     workspace = Workspace()
     verdict, screenshots = visual.check(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from forge_hooks.cli.options import Args, Command, Option, flag, print_json
 from forge_hooks.cli.secrets import audit, judge_message
-from forge_hooks.core import evidence, state, trust, waivers
+from forge_hooks.core import state, trust, waivers
 from forge_hooks.core.baseline import recent_changes
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput, Incomplete
@@ -16,9 +16,10 @@ from forge_hooks.core.secrets import holds_secret, mask_known
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import NOTE, Finding, Verdict
 from forge_hooks.gates import floor
+from forge_hooks.gates.ui import last_run
+from forge_hooks.project import evidence
 from forge_hooks.report.redact import redact
 from forge_hooks.report.terminal import table
-from forge_hooks.ui import last_run
 
 
 def run(args: Args) -> int:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from forge_hooks.core import evidence
 from forge_hooks.core.change import STAGED, TREE, Change
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.errors import Incomplete
@@ -12,6 +11,7 @@ from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.paths import CODE, DATA, TEST, suffix
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.verdict import ERROR, FAIL, INCOMPLETE, PASS, WARNING, Finding, Verdict
+from forge_hooks.project import evidence
 
 MOST_NAMED = 5
 
@@ -49,7 +49,7 @@ def _no_evidence(change: Change, code: list[str], record: evidence.Record | None
     if record and record.tests_status == INCOMPLETE:
         message += "; the last run could not finish"
     elif change.strict:
-        from forge_hooks.core.suites import has_suite
+        from forge_hooks.project.suites import has_suite
 
         if not has_suite(change.after, change.config):
             message += "; no test suite was found"

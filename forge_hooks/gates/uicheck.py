@@ -7,11 +7,11 @@ from forge_hooks.core.changed_file import DELETED, ChangedFile
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.paths import suffix
 from forge_hooks.core.verdict import ERROR, NOTE, WARNING, Finding, Verdict
-from forge_hooks.ui import suffixes
+from forge_hooks.gates.ui import suffixes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from forge_hooks.ui.model import Source
+    from forge_hooks.gates.ui.model import Source
 
 GATE = "uicheck"
 
@@ -30,7 +30,7 @@ def check(change: Change) -> Verdict:
 
 
 def _old_versions(files: list[ChangedFile]) -> list[Source]:
-    from forge_hooks.ui.read import readable
+    from forge_hooks.gates.ui.read import readable
 
     return readable((file.path, file.old_content) for file in files if file.old_content)
 
@@ -39,7 +39,7 @@ def _new_versions(
     files: list[ChangedFile], before: list[Source]
 ) -> tuple[list[Source], list[Finding]]:
     """Those that can be read, and a finding for each of the others."""
-    from forge_hooks.ui.read import read
+    from forge_hooks.gates.ui.read import read
 
     sources, findings = [], []
     for file in files:
@@ -58,11 +58,11 @@ def _new_versions(
 def _review(
     change: Change, before: list[Source], after: list[Source], judged: set[str]
 ) -> list[Finding]:
-    from forge_hooks.ui import project, rules
-    from forge_hooks.ui.design import Design
-    from forge_hooks.ui.model import Place
-    from forge_hooks.ui.rules.novelty import Earlier
-    from forge_hooks.ui.rules.subject import Standard
+    from forge_hooks.gates.ui import project, rules
+    from forge_hooks.gates.ui.design import Design
+    from forge_hooks.gates.ui.model import Place
+    from forge_hooks.gates.ui.rules.novelty import Earlier
+    from forge_hooks.gates.ui.rules.subject import Standard
 
     def is_rewritten(place: Place) -> bool:
         return change.by_path[place.path].adds(place.line)

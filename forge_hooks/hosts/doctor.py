@@ -17,11 +17,9 @@ from forge_hooks.core import wires
 from forge_hooks.core.actor import AGENT_VARIABLES
 from forge_hooks.core.change import Change
 from forge_hooks.core.config import Config
-from forge_hooks.core.environment import find_environment
 from forge_hooks.core.git import Repository, foreign_environment
 from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.snapshot import WorkTree
-from forge_hooks.core.suites import find_suites
 from forge_hooks.core.verdict import FAIL, NOTE, PASS, WARNING
 from forge_hooks.gates import floor
 from forge_hooks.hosts.agent.event import (
@@ -38,6 +36,8 @@ from forge_hooks.hosts.wiring.agents import AGENTS, Agent
 from forge_hooks.hosts.wiring.managers import lefthook, pre_commit
 from forge_hooks.hosts.wiring.plan import Plan
 from forge_hooks.hosts.wiring.switches import switched_off
+from forge_hooks.languages.python.environment import find_environment
+from forge_hooks.project.suites import find_suites
 
 CANARY = "canary.py"
 MESSAGE = ".git/COMMIT_EDITMSG"

@@ -6,11 +6,12 @@ import os
 import time
 from collections.abc import Sequence
 
-from forge_hooks.core import evidence, state
+from forge_hooks.core import state
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import PASS
+from forge_hooks.project import evidence
 
 PATH, VERSION = ".forge/state.md", 1
 BLOCKED = "blocked.json"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from forge_hooks.core.verdict import FAIL, PASS
+from forge_hooks.gates.ui import wcag
+from forge_hooks.gates.ui.colour import Colour
 from forge_hooks.report.terminal import table
-from forge_hooks.ui import wcag
-from forge_hooks.ui.colour import Colour
 
 
 class Answer:

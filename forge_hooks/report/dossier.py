@@ -9,14 +9,14 @@ from typing import Any
 from forge_hooks.atlas import built_atlas
 from forge_hooks.atlas.edits import touched
 from forge_hooks.atlas.impact import Impact
-from forge_hooks.core import evidence
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ADDED, DELETED, MODIFIED, RENAMED, ChangedFile
 from forge_hooks.core.paths import CODE, CODE_SUFFIXES, kind_of, suffix
-from forge_hooks.core.suites import ASIDE
 from forge_hooks.core.text import clip, decode, is_binary
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, PASS
 from forge_hooks.gates import floor
+from forge_hooks.project import evidence
+from forge_hooks.project.suites import ASIDE
 from forge_hooks.report import json
 from forge_hooks.report.impact import as_mermaid
 from forge_hooks.report.redact import redact

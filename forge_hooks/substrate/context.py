@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from itertools import islice
 
-from forge_hooks.atlas.facts import CLASS, FUNCTION, METHOD, MODULE
 from forge_hooks.core.paths import TEST, kind_of
 from forge_hooks.core.process import CHUNK
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import decode, is_binary
 from forge_hooks.gates.secrets import mask
+from forge_hooks.languages.model.outline import CLASS, FUNCTION, METHOD, MODULE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

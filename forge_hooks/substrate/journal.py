@@ -6,8 +6,9 @@ import os
 import time
 from contextlib import suppress
 
-from forge_hooks.core import evidence, state
+from forge_hooks.core import state
 from forge_hooks.core.verdict import FAIL, PASS
+from forge_hooks.project import evidence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

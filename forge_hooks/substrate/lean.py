@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from forge_hooks.atlas.facts import CLASS, FUNCTION
 from forge_hooks.core.paths import CODE, INTERNAL
 from forge_hooks.core.text import plural
+from forge_hooks.languages.model.outline import CLASS, FUNCTION
 from forge_hooks.substrate import route
 from forge_hooks.substrate.wording.stems import stems
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-from forge_hooks.atlas.facts import CLASS, FUNCTION, METHOD
 from forge_hooks.core.paths import TEST, kind_of
 from forge_hooks.core.root import relative_to
+from forge_hooks.languages.model.outline import CLASS, FUNCTION, METHOD
 from forge_hooks.substrate.wording.mentions import NEW
 
 TYPE_CHECKING = False

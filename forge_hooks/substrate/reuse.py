@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from itertools import islice
 
-from forge_hooks.atlas.facts import CLASS, FUNCTION
 from forge_hooks.atlas.spelling import containing
 from forge_hooks.core.paths import TEST, kind_of
 from forge_hooks.gates.secrets import mask
+from forge_hooks.languages.model.outline import CLASS, FUNCTION
 from forge_hooks.substrate.wording import english
 from forge_hooks.substrate.wording.intent import CREATE
 from forge_hooks.substrate.wording.mentions import NEW

@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import cached_property
 
 from forge_hooks.atlas import built_atlas
-from forge_hooks.atlas.facts import CLASS, MODULE
 from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import names
 from forge_hooks.core.snapshot import BUT_THE_LEDGER, CHANGED_NAMES, Commit, Index, WorkTree
 from forge_hooks.gates.secrets import mask
+from forge_hooks.languages.model.outline import CLASS, MODULE
 from forge_hooks.memory.ledger.query import Query
 from forge_hooks.substrate import journal
 from forge_hooks.substrate.lookup import Named, frames, look_up

@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import re
 
-from forge_hooks.core import actor, evidence
+from forge_hooks.core import actor
 from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.text import clip
 from forge_hooks.core.verdict import FAIL, PASS
+from forge_hooks.project import evidence
 from forge_hooks.tasks.account import Stopped, verify_command
 from forge_hooks.tasks.store.record import Record, Tree
 from forge_hooks.tasks.store.task import FAILED, IN_FLIGHT, NOT_APPLICABLE, SKIPPED, VERIFIED, YES

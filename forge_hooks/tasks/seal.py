@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from forge_hooks.core import evidence
 from forge_hooks.core.errors import BadInput, Incomplete, cause_of
 from forge_hooks.core.verdict import PASS
+from forge_hooks.project import evidence
 from forge_hooks.tasks import gate
 from forge_hooks.tasks.account import Stopped, command
 from forge_hooks.tasks.lessons import followups, retro

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from forge_hooks import verify
-from forge_hooks.core import actor, evidence
+from forge_hooks.core import actor
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.snapshot import WorkTree
-from forge_hooks.core.suites import has_suite
 from forge_hooks.core.text import clip, plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS
 from forge_hooks.gates.secrets import mask
+from forge_hooks.project import evidence
+from forge_hooks.project.suites import has_suite
 from forge_hooks.tasks import checks, gate, slot
 from forge_hooks.tasks.account import Stopped, Unverified, command, verify_command
 from forge_hooks.tasks.store.board import Board

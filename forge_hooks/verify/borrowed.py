@@ -11,8 +11,8 @@ from forge_hooks.core.git import Repository, names
 from forge_hooks.core.paths import is_inside, upward
 from forge_hooks.core.snapshot import UNTRACKED
 from forge_hooks.core.state import FOLDER
-from forge_hooks.verify import pnp
-from forge_hooks.verify.runners.javascript import is_workspace_package
+from forge_hooks.runners.node import pnp
+from forge_hooks.runners.node.run import is_workspace_package
 from forge_hooks.verify.workspace import Workspace
 
 CACHES = (

@@ -7,14 +7,14 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from posixpath import dirname, join, normpath
 
-from forge_hooks.atlas.languages.javascript import manifests
-from forge_hooks.atlas.project import Project
 from forge_hooks.core import state
 from forge_hooks.core.paths import CODE, JAVASCRIPT, TEST, is_inside, kind_of
-from forge_hooks.core.suites import Suite, is_ours
 from forge_hooks.core.text import decode
+from forge_hooks.languages.javascript import manifest as manifests
+from forge_hooks.languages.model.tree import Project
+from forge_hooks.project.suites import Suite, is_ours
+from forge_hooks.runners import NODE_RUNNERS, PYTHON_RUNNERS
 from forge_hooks.verify.installs import COMPILED, EXTENSIONS, Install, installs
-from forge_hooks.verify.runners import NODE_RUNNERS, PYTHON_RUNNERS
 from forge_hooks.verify.workspace import Workspace
 
 REPAIR = "build it again, or put the build in the `test` setting"

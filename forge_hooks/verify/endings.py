@@ -6,10 +6,10 @@ import re
 
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS
+from forge_hooks.runners import PYTHON_RUNNERS
+from forge_hooks.runners.launch import Request
+from forge_hooks.runners.reports.model import FAILED, PASSED, Outcome
 from forge_hooks.verify.missing import Inventory
-from forge_hooks.verify.results import FAILED, PASSED, Outcome
-from forge_hooks.verify.runners import PYTHON_RUNNERS
-from forge_hooks.verify.runners.launch import Request
 
 Meaning = tuple[str, str]  # a status, and its cause
 

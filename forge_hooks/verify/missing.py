@@ -6,14 +6,13 @@ import re
 from functools import cached_property
 from posixpath import join
 
-from forge_hooks.core import requirements
 from forge_hooks.core.git import Repository, foreign_environment, names
 from forge_hooks.core.paths import upward
 from forge_hooks.core.root import main_checkout
 from forge_hooks.core.snapshot import UNTRACKED
-from forge_hooks.core.suites import Suite
 from forge_hooks.core.text import decode
-from forge_hooks.gates.symbols.python import distributions
+from forge_hooks.languages.python import distributions, manifest
+from forge_hooks.project.suites import Suite
 from forge_hooks.verify.workspace import Workspace
 
 PYTHON_MODULE = r"(?m)No module named '?(\w+)(?:'|$)"
@@ -89,7 +88,7 @@ class Inventory:
 
     @cached_property
     def _declared(self) -> set[str]:
-        return requirements.declared(self.space.snapshot)
+        return manifest.declared(self.space.snapshot)
 
     def _is_expected_module(self, name: str) -> bool:
         """The runner, a declared package, or one of the project's own that must be installed."""
@@ -97,7 +96,7 @@ class Inventory:
         return (
             name in ("pytest", self.suite.runner)
             or any(f"/{path}".endswith(own) for path in self.space.snapshot.entries)
-            or requirements.normalize(name) in self._declared
+            or manifest.normalize(name) in self._declared
             or distributions.may_provide(self._declared, name)
         )
 

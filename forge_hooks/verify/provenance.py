@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from forge_hooks.core import actor, evidence
+from forge_hooks.core import actor
 from forge_hooks.core.config import Config
 from forge_hooks.core.git import Repository, names
 from forge_hooks.core.paths import CODE_SUFFIXES, CONFIG, kind_of, suffix
 from forge_hooks.core.snapshot import SUBMODULE, Index, Snapshot, WorkTree
+from forge_hooks.project import evidence
 
 
 @dataclass

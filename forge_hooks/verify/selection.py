@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from posixpath import join
 
 from forge_hooks.core.paths import JAVASCRIPT, is_inside, suffix
-from forge_hooks.core.suites import Suite
-from forge_hooks.verify.runners import NODE_RUNNERS, PYTHON_RUNNERS, RUNNERS, can_select
+from forge_hooks.project.suites import Suite
+from forge_hooks.runners import NODE_RUNNERS, PYTHON_RUNNERS, RUNNERS, can_select
 
 Selection = Mapping[Suite, Sequence[str]]  # the tests to run in each suite; none means all
 

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 
-from forge_hooks.core import actor, baseline, evidence, waivers
+from forge_hooks.core import actor, baseline, waivers
 from forge_hooks.core.change import Change
 from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput, Incomplete, cause_of
@@ -16,10 +16,11 @@ from forge_hooks.core.git import Repository
 from forge_hooks.core.progress import Progress
 from forge_hooks.core.secrets import known
 from forge_hooks.core.snapshot import Commit
-from forge_hooks.core.suites import Suite
 from forge_hooks.core.verdict import Verdict
 from forge_hooks.gates import floor
 from forge_hooks.gates.secrets import mask
+from forge_hooks.project import evidence
+from forge_hooks.project.suites import Suite
 from forge_hooks.verify import provenance, scratch
 from forge_hooks.verify.base import BaseRun, run_base
 from forge_hooks.verify.selection import Selection, select

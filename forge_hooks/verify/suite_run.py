@@ -9,14 +9,15 @@ from collections.abc import Mapping, Sequence
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import is_inside
-from forge_hooks.core.suites import Suite
 from forge_hooks.core.verdict import FAIL, INCOMPLETE
+from forge_hooks.project.suites import Suite
+from forge_hooks.runners import NODE_RUNNERS, RUNNERS
+from forge_hooks.runners.launch import Launch, Request
+from forge_hooks.runners.node import run
+from forge_hooks.runners.reports.model import FAILED, Outcome
 from forge_hooks.verify.confine import LIFT
 from forge_hooks.verify.endings import meaning
 from forge_hooks.verify.process import Log, Start, Timeout, execute
-from forge_hooks.verify.results import FAILED, Outcome
-from forge_hooks.verify.runners import NODE_RUNNERS, RUNNERS, javascript
-from forge_hooks.verify.runners.launch import Launch, Request
 from forge_hooks.verify.variables import variables_for
 from forge_hooks.verify.workspace import Workspace
 
@@ -44,7 +45,7 @@ def run_suite(
         try:
             _check_protection(space, suite)
             if suite.runner in NODE_RUNNERS:
-                javascript.check_packages(space.origin)
+                run.check_packages(space.origin)
             status = execute(
                 argv, request.folder, env, log, limit, space.watch, start or space.start
             )

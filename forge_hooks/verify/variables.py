@@ -9,8 +9,8 @@ from posixpath import join
 from forge_hooks.core import actor
 from forge_hooks.core.git import foreign_environment
 from forge_hooks.core.paths import is_inside, upward
-from forge_hooks.core.suites import PYTHON_PROJECT
 from forge_hooks.core.text import decode
+from forge_hooks.project.suites import PYTHON_PROJECT
 from forge_hooks.verify.installs import COMPILED, installs
 from forge_hooks.verify.workspace import Workspace, users_path
 

@@ -12,11 +12,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from forge_hooks.core.config import Config
-from forge_hooks.core.environment import Environment, find_environment
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import is_inside
 from forge_hooks.core.snapshot import Snapshot
-from forge_hooks.core.suites import Suite, find_suites
+from forge_hooks.languages.python.environment import Environment, find_environment
+from forge_hooks.project.suites import Suite, find_suites
 from forge_hooks.verify import temporary
 from forge_hooks.verify.confine import Confinement
 from forge_hooks.verify.process import Log, Process, Watch, start_logged

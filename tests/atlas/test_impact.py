@@ -9,8 +9,8 @@ from forge_hooks.atlas.impact import Impact
 from forge_hooks.atlas.predict import predicted_tests
 from forge_hooks.atlas.targets import find_targets
 from forge_hooks.atlas.whole.likelihood import worth_running
-from forge_hooks.core import evidence
 from forge_hooks.core.change import Change
+from forge_hooks.project import evidence
 from tests.atlas.projects import ZOO
 from tests.scratch import fake_token
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forge_hooks.atlas import facts
-from forge_hooks.atlas.facts import Import
-from forge_hooks.atlas.languages import python
-from forge_hooks.atlas.project import Project
 from forge_hooks.atlas.reading import facts_of
+from forge_hooks.languages import python
+from forge_hooks.languages.model import outline as facts
+from forge_hooks.languages.model.outline import Import
+from forge_hooks.languages.model.tree import Project
 
 SOURCE = '''\
 """Shapes."""

@@ -1,8 +1,8 @@
 """The real Codex client, wired by `forge init`, with its commands in its own sandbox."""
 
-from forge_hooks.core import evidence
 from forge_hooks.core.session import Session
 from forge_hooks.hosts.agent import codex
+from forge_hooks.project import evidence
 from tests.codex_client import bash, converse, patch
 from tests.real_client import SHOW_SESSION, say
 from tests.scratch import need

@@ -1,8 +1,8 @@
 """The real Gemini CLI, wired by `forge init`, and what it sends that its manual does not say."""
 
-from forge_hooks.core import evidence
 from forge_hooks.hosts import agent
 from forge_hooks.hosts.agent import gemini
+from forge_hooks.project import evidence
 from tests.gemini_client import bash, converse
 from tests.real_client import SHOW_SESSION, say, use
 from tests.scratch import need

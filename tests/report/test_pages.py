@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from forge_hooks.core.markdown import code_span
+from forge_hooks.gates.ui.visual.browser import launch
 from forge_hooks.report import html, markdown
 from forge_hooks.report.pages import (
     Code,
@@ -18,7 +19,6 @@ from forge_hooks.report.pages import (
     Status,
     Table,
 )
-from forge_hooks.ui.visual.browser import launch
 from tests.scratch import fake_token, need
 
 MARKUP = "<img src=x><script>document.title=1</script>"

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from forge_hooks.core import evidence
 from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.memory.ledger import writing
+from forge_hooks.project import evidence
 from forge_hooks.substrate import (
     anchor,
     context,

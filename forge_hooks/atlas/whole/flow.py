@@ -10,12 +10,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from forge_hooks.atlas import facts
-from forge_hooks.atlas.facts import CALLED, CLASS, FUNCTION, IMPLICIT, INFERRED, METHOD, MODULE
 from forge_hooks.atlas.linker import Step
 from forge_hooks.atlas.source import Symbol
 from forge_hooks.atlas.suite import Suite
 from forge_hooks.atlas.users import BUILTIN_MEMBERS
+from forge_hooks.languages.model import outline
+from forge_hooks.languages.model.outline import (
+    CALLED,
+    CLASS,
+    FUNCTION,
+    IMPLICIT,
+    INFERRED,
+    METHOD,
+    MODULE,
+)
 
 Node = tuple[str, Symbol | None, str]  # the stage, the definition or receiver, a called name
 Edge = tuple[int, Node, int]  # its doubt, where it leads, its line
@@ -26,7 +34,7 @@ LOADS = "loads"  # it runs while a module loads, which says little of what it se
 EXISTS = "exists"  # the class has an instance, so calls can reach its methods
 CALL = "call"
 
-DOUBT_OF_USE = {facts.CONDITIONAL: 2, facts.LATE: 2, facts.RARE: 6, facts.MENTIONED: 60}
+DOUBT_OF_USE = {outline.CONDITIONAL: 2, outline.LATE: 2, outline.RARE: 6, outline.MENTIONED: 60}
 SLIGHT = 2  # a receiver of unknown type, a function that is only passed on
 PARTIAL = 5  # a class that is named for one member, a guessed instance
 ENTRY = 8  # one entry of a table
@@ -82,7 +90,7 @@ class Flow:
     def _running(self, user: Symbol, doubt: int) -> Iterator[Edge]:
         in_test = self._suite.is_test_code(user.path)
         for reference, (line, how) in user.uses.items():
-            steps = [] if how & facts.DECORATES else self.linker.steps(user, reference, how)
+            steps = [] if how & outline.DECORATES else self.linker.steps(user, reference, how)
             for step in steps:
                 base = doubt + doubt_of(how) + (PARTIAL if step.name == "*" else 0)
                 guess = _guess(step.name, in_test=in_test)
@@ -124,7 +132,7 @@ class Flow:
 
     def _loading(self, user: Symbol) -> Iterator[Edge]:
         for reference, (line, how) in user.uses.items():
-            if how & CALLED and not how & facts.NESTED:
+            if how & CALLED and not how & outline.NESTED:
                 for step in self.linker.steps(user, reference, how)[-1:]:
                     for callee in (c for symbol in step.found for c in self._callees(symbol)):
                         yield doubt_of(how), (LOADS, callee, ""), line
@@ -162,7 +170,7 @@ def _step(step: Step, how: int, guess: int, *, last: bool) -> Iterator[tuple[int
 
 
 def has_no_body(member: Symbol) -> bool:
-    return member.kind == METHOD and all(how & facts.MENTIONED for _, how in member.uses.values())
+    return member.kind == METHOD and all(how & outline.MENTIONED for _, how in member.uses.values())
 
 
 def calls_its_base(member: Symbol) -> bool:
@@ -174,7 +182,7 @@ def _unnamed(member: Symbol, extends_library: bool) -> int:
     name = member.bare_name
     if name in CONSTRUCTORS:
         return 0
-    if member.traits & facts.FIXTURE:  # it may override one that an inherited test asks for
+    if member.traits & outline.FIXTURE:  # it may override one that an inherited test asks for
         return SLIGHT
     if member.traits & IMPLICIT and member.file.language != "python":
         return SLIGHT

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from math import exp, log, log1p
 
-from forge_hooks.atlas.facts import MODULE
 from forge_hooks.atlas.source import Symbol
 from forge_hooks.atlas.suite import topic_of
 from forge_hooks.atlas.whole.cues import words_of
 from forge_hooks.atlas.whole.reach import Reach
+from forge_hooks.languages.model.outline import MODULE
 
 # What each sign adds to the log-odds that a test file executes the target.
 # `benchmarks/prediction.py --fit` prints this table from traced test suites.

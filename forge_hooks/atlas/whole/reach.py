@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from forge_hooks.atlas import users
-from forge_hooks.atlas.facts import CLASS, FUNCTION, METHOD, MODULE
 from forge_hooks.atlas.whole.cues import Cues, words_of
 from forge_hooks.atlas.whole.flow import CALL, EXISTS, LOADS, RUNS, STARTS
 from forge_hooks.atlas.whole.walk import Walk
+from forge_hooks.languages.model.outline import CLASS, FUNCTION, METHOD, MODULE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

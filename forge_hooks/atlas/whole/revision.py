@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from forge_hooks.atlas.facts import CLASS
 from forge_hooks.atlas.whole.flow import calls_its_base, has_no_body
+from forge_hooks.languages.model.outline import CLASS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from forge_hooks.atlas.languages import name_for
+from forge_hooks.languages import name_for
 from forge_hooks.verify.source import TYPES_ALONE
 
 

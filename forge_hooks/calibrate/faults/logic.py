@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from forge_hooks.calibrate.faults.languages import JAVASCRIPT, PYTHON
 from forge_hooks.calibrate.faults.model import Form, Site, Target
 from forge_hooks.core.grammars import text_of
+from forge_hooks.languages.model.edits import Edit
 from forge_hooks.verify.source import mutants, swaps
-from forge_hooks.verify.source.edits import Edit
 from forge_hooks.verify.source.faults import BLUNT
 
 

@@ -15,8 +15,8 @@ from forge_hooks.core import grammars
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.text import decode
+from forge_hooks.languages.model.edits import Edit, apply
 from forge_hooks.verify.source import parse
-from forge_hooks.verify.source.edits import Edit, apply
 
 LARGEST_FILE = 300_000  # nobody wrote a larger one by hand
 Item = TypeVar("Item")

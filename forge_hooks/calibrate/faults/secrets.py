@@ -8,7 +8,7 @@ from random import Random
 from string import ascii_letters, ascii_uppercase, digits
 
 from forge_hooks.calibrate.faults.model import Form, Site, Target
-from forge_hooks.verify.source.edits import Edit
+from forge_hooks.languages.model.edits import Edit
 
 ALPHANUMERIC, BASE32, HEX = ascii_letters + digits, ascii_uppercase + "234567", digits + "abcdef"
 NEUTRAL_NAMES = ("UPSTREAM", "DEFAULT_ACCOUNT", "BILLING")

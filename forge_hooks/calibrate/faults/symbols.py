@@ -10,7 +10,7 @@ from tree_sitter import Node
 from forge_hooks.calibrate.faults.languages import JAVASCRIPT, PYTHON, RUST
 from forge_hooks.calibrate.faults.model import Form, Site, Target
 from forge_hooks.core.grammars import text_of
-from forge_hooks.verify.source.edits import Edit
+from forge_hooks.languages.model.edits import Edit
 
 ENDINGS = ("safely", "checked", "cached", "strict", "lazily", "internal")
 SHORTEST_NAME, MOST_USERS = 6, 25  # a short or common name may well mean something else

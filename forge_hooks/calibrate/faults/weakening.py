@@ -8,12 +8,12 @@ from functools import partial
 
 from tree_sitter import Node
 
-from forge_hooks.atlas.languages.trees import field, is_inside
 from forge_hooks.calibrate.faults.languages import GO, RUST
 from forge_hooks.calibrate.faults.model import Form, Site, Target
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.text import decode
-from forge_hooks.verify.source.edits import Edit
+from forge_hooks.languages.model.edits import Edit
+from forge_hooks.languages.treesitter.nodes import field, is_inside
 
 ASSERTION = re.compile(r"(await |self\.|Assert\w*\.)?(assert|expect\(|require\.|t\.(Error|Fatal))")
 Test = dict[str, Node]  # the captures of `Language.tests`

@@ -12,7 +12,7 @@ from forge_hooks.core.verdict import ERROR, WARNING, Finding
 from forge_hooks.gates.spec import lock, ties
 from forge_hooks.gates.spec.contract import Requirement
 from forge_hooks.gates.spec.symbols import Mention, Symbols
-from forge_hooks.gates.weakening.suite import Test
+from forge_hooks.project.tests.catalog import Test
 
 
 class Comparison:

@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from forge_hooks.atlas import facts, languages
+from forge_hooks import languages
 from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import CODE, kind_of, suffix
 from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.languages.model import outline
 
 MENTION = (
     r"(?:(?P<path>[^\s:]+\.\w+)::)?(?P<name>[^\W\d][\w$]*(?:(?:\.|::)[\w$]+)*)(?P<call>\(.*\))?"
 )
 # A plain word in backticks is often a value or a key, so a variable of that name is no match.
-NAMEABLE = (facts.CLASS, facts.FUNCTION, facts.METHOD, facts.TYPE, facts.CONSTANT)
+NAMEABLE = (outline.CLASS, outline.FUNCTION, outline.METHOD, outline.TYPE, outline.CONSTANT)
 
 
 class Mention:
@@ -41,7 +42,7 @@ class Mention:
 class Symbols:
     def __init__(self, snapshot: Snapshot, kinds: Mapping[str, Sequence[str]]) -> None:
         self.snapshot, self.kinds = snapshot, kinds
-        self._files: dict[str, dict[str, list[facts.Definition]]] = {}
+        self._files: dict[str, dict[str, list[outline.Definition]]] = {}
 
     def signature(self, path: str, name: str) -> str | None:
         """Of every overload. None when the file does not define the name."""
@@ -79,15 +80,15 @@ class Symbols:
         """The code files in which the word occurs."""
         return (path for path in self.snapshot.grep([word]) if kind_of(path, self.kinds) == CODE)
 
-    def _definitions(self, path: str) -> dict[str, list[facts.Definition]]:
+    def _definitions(self, path: str) -> dict[str, list[outline.Definition]]:
         if path not in self._files:
-            by_name: dict[str, list[facts.Definition]] = {}
+            by_name: dict[str, list[outline.Definition]] = {}
             for definition in self._extract(path):
                 by_name.setdefault(definition.name, []).append(definition)
             self._files[path] = by_name
         return self._files[path]
 
-    def _extract(self, path: str) -> Sequence[facts.Definition]:
+    def _extract(self, path: str) -> Sequence[outline.Definition]:
         language = languages.name_for(path)
         if not (language and path in self.snapshot.entries):
             return []

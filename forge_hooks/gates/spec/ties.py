@@ -9,11 +9,11 @@ from hashlib import sha256
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
 from forge_hooks.gates.weakening.files import language_of
-from forge_hooks.gates.weakening.losses.fates import REMOVED, REWRITTEN, fates
-from forge_hooks.gates.weakening.model.assertions import Assertion, Reach
-from forge_hooks.gates.weakening.model.atoms import Atoms, literal, literals, names
-from forge_hooks.gates.weakening.model.functions import Body, extent
-from forge_hooks.gates.weakening.suite import Suite, Test
+from forge_hooks.languages.model.assertions import Assertion, Reach
+from forge_hooks.languages.model.atoms import Atoms, literal, literals, names
+from forge_hooks.languages.model.tests import Body, extent
+from forge_hooks.project.tests.catalog import Suite, Test
+from forge_hooks.project.tests.matching import REMOVED, REWRITTEN, fates
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

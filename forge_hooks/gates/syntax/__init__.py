@@ -8,7 +8,7 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.paths import JAVASCRIPT
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
-from forge_hooks.gates.samples import is_sample
+from forge_hooks.project.files import is_sample
 
 PYTHON = (".py", ".pyi", ".pyw")
 DATA = (".json", ".jsonc", ".ipynb", ".yaml", ".yml", ".toml")
@@ -30,7 +30,7 @@ class Fault:
 def check(change: Change) -> Verdict:
     findings: list[Finding] = []
     if files := change.select(*PYTHON):
-        from forge_hooks.gates.syntax import python
+        from forge_hooks.languages.python import syntax as python
 
         findings += _new_faults(files, python.fault_in)
     if files := change.select(*DATA):
@@ -38,9 +38,9 @@ def check(change: Change) -> Verdict:
 
         findings += _new_faults(files, data.fault_in)
     if change.select(*WITH_GRAMMAR):
-        from forge_hooks.gates.syntax import grammar
+        from forge_hooks.languages.treesitter import syntax
 
-        findings += grammar.findings(change)
+        findings += syntax.findings(change)
     findings = [f for f in findings if not _is_pointer(change.by_path[f.path or ""])]
     for finding in Verdict(findings).errors:
         if is_sample(finding.path or ""):

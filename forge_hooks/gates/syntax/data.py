@@ -7,8 +7,8 @@ import re
 from forge_hooks.core import documents
 from forge_hooks.core.paths import matches, suffix
 from forge_hooks.core.text import decode, is_binary
-from forge_hooks.gates.samples import is_sample
 from forge_hooks.gates.syntax import Fault
+from forge_hooks.project.files import is_sample
 
 COMMENTS_ARE_USUAL = (
     "*.jsonc", ".*.json", "tsconfig*.json", "*.tsconfig.json", "tsconfig", "jsconfig*.json",

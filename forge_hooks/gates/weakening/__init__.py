@@ -34,9 +34,9 @@ def real_tests(change: Change) -> list[str]:
     """The changed tests that count as evidence, each as `path::name`."""
     if not any(map(may_hold_tests, change.judged)):
         return []
-    from forge_hooks.gates.weakening import evidence
+    from forge_hooks.project.tests import real
 
-    return evidence.real_tests(change)
+    return real.real_tests(change)
 
 
 def _findings(change: Change, severity: str) -> list[Finding]:
@@ -46,7 +46,7 @@ def _findings(change: Change, severity: str) -> list[Finding]:
 
         findings += losses.findings(change, severity)
     if any(steering_reader(file.path) for file in change.judged):
-        from forge_hooks.gates.weakening import runners
+        from forge_hooks.gates.weakening import narrowing
 
-        findings += runners.findings(change, severity)
+        findings += narrowing.findings(change, severity)
     return findings

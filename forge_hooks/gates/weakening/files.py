@@ -6,7 +6,7 @@ from posixpath import basename
 
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.paths import JAVASCRIPT, TEST, kind_of, suffix
-from forge_hooks.core.suites import PYTEST_SETTINGS
+from forge_hooks.project.suites import PYTEST_SETTINGS
 
 LANGUAGES = {".py": "python", ".go": "go", ".rs": "rust", ".java": "java"}
 LANGUAGES |= dict.fromkeys(JAVASCRIPT, "javascript")

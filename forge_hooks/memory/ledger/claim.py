@@ -5,13 +5,13 @@ from __future__ import annotations
 import time
 from functools import cached_property
 
-from forge_hooks.core import evidence
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.secrets import mask
 from forge_hooks.core.text import clip, printable
 from forge_hooks.core.verdict import FAIL
 from forge_hooks.memory.ledger import ACTIVE, DORMANT, code, entries
 from forge_hooks.memory.ledger.entries import PASSED, RATIFIED, RETRACTED, Entry
+from forge_hooks.project import evidence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

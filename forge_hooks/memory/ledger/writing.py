@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from forge_hooks.core import actor, evidence, trust
+from forge_hooks.core import actor, trust
 from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository, names
@@ -16,6 +16,7 @@ from forge_hooks.core.verdict import PASS
 from forge_hooks.memory.ledger import KINDS, SOLUTION, code, entries
 from forge_hooks.memory.ledger.claim import Claim
 from forge_hooks.memory.ledger.entries import ADDED, PASSED, RATIFIED, RETRACTED
+from forge_hooks.project import evidence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,9 +9,10 @@ import os
 import time
 from functools import cached_property
 
-from forge_hooks.core import evidence, state
+from forge_hooks.core import state
 from forge_hooks.core.paths import DOCS, kind_of
 from forge_hooks.core.snapshot import Commit, Snapshot, WorkTree
+from forge_hooks.project import evidence
 from forge_hooks.tasks.store.task import PLAN
 
 TYPE_CHECKING = False

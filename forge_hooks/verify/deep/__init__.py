@@ -8,13 +8,13 @@ from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 
-from forge_hooks.core import evidence
 from forge_hooks.core.change import WORKTREE, Change
 from forge_hooks.core.config import PATH
 from forge_hooks.core.errors import BadInput, cause_of
 from forge_hooks.core.text import did_you_mean
 from forge_hooks.core.verdict import PASS, Verdict
 from forge_hooks.gates import floor
+from forge_hooks.project import evidence
 from forge_hooks.verify.base import BaseRun
 from forge_hooks.verify.deep.consensus import NOT_RUN, Opinion, consensus
 from forge_hooks.verify.deep.lenses import (

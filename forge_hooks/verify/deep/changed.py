@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.paths import CODE
-from forge_hooks.core.suites import ASIDE
+from forge_hooks.languages.model.statements import PRAGMA, Statement
+from forge_hooks.project.suites import ASIDE
 from forge_hooks.verify import source
 from forge_hooks.verify.source.file import Source
-from forge_hooks.verify.source.model import PRAGMA, Statement
 
 # Nobody writes tests for these.
 TOOLING = {"setup.py", "noxfile.py", "manage.py", "fabfile.py", "gulpfile.js", "Gruntfile.js"}

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.paths import upward
-from forge_hooks.core.suites import Suite, is_ours
 from forge_hooks.core.text import decode
+from forge_hooks.project.suites import Suite, is_ours
 from forge_hooks.verify.process import Log
 from forge_hooks.verify.selection import speaks
 from forge_hooks.verify.workspace import Workspace

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.core.suites import Suite
 from forge_hooks.core.verdict import INCOMPLETE
-from forge_hooks.verify.results import FAILED, Case, Outcome
-from forge_hooks.verify.runners import can_select
+from forge_hooks.project.suites import Suite
+from forge_hooks.runners import can_select
+from forge_hooks.runners.reports.model import FAILED, Case, Outcome
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace
 

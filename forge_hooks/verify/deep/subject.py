@@ -12,7 +12,7 @@ from forge_hooks.core.changed_file import ADDED, DELETED, ChangedFile
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import CODE, DOCS, INTERNAL, TEST
 from forge_hooks.core.snapshot import SUBMODULE
-from forge_hooks.core.suites import Suite
+from forge_hooks.project.suites import Suite
 from forge_hooks.verify import scratch
 from forge_hooks.verify.base import BaseRun
 from forge_hooks.verify.deep.tracing import Trace, trace

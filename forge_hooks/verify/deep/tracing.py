@@ -16,15 +16,15 @@ from itertools import count, product
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import JAVASCRIPT, is_inside, upward
-from forge_hooks.core.suites import Suite
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, PASS
+from forge_hooks.project.suites import Suite
+from forge_hooks.runners.reports.model import FAILED, SKIPPED, Outcome
 from forge_hooks.verify import confine, scratch
 from forge_hooks.verify.deep import profiles
 from forge_hooks.verify.deep.changed import Altered, altered, needs_tests
 from forge_hooks.verify.deep.reruns import only_failing, unfinished
 from forge_hooks.verify.process import Log
-from forge_hooks.verify.results import FAILED, SKIPPED, Outcome
 from forge_hooks.verify.selection import speaks
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.variables import PROBE, source_folders

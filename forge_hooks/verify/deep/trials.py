@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.core.suites import Suite
 from forge_hooks.core.verdict import NOT_CONFIGURED, PASS
+from forge_hooks.project.suites import Suite
+from forge_hooks.runners.reports.model import Outcome
 from forge_hooks.verify.deep.reruns import narrowed, only_failing
 from forge_hooks.verify.process import Start
-from forge_hooks.verify.results import Outcome
 from forge_hooks.verify.source.file import Mutant
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace

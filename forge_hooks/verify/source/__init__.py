@@ -9,12 +9,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from forge_hooks.atlas.languages import name_for
 from forge_hooks.core import grammars
+from forge_hooks.languages import name_for
+from forge_hooks.languages.javascript.statements import JavaScript
+from forge_hooks.languages.model.statements import Dialect
+from forge_hooks.languages.python.statements import Python
 from forge_hooks.verify.source.file import Mutant, Source
-from forge_hooks.verify.source.javascript import JavaScript
-from forge_hooks.verify.source.model import Dialect
-from forge_hooks.verify.source.python import Python
 from forge_hooks.verify.source.walk import statements
 
 DIALECTS: dict[str | None, Dialect] = {"python": Python(), "javascript": JavaScript()}

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from forge_hooks.atlas.languages.trees import field, first, kind, parts
 from forge_hooks.core.grammars import text_of
-from forge_hooks.verify.source.model import Dialect, Statement
+from forge_hooks.languages.model.statements import Dialect, Statement
+from forge_hooks.languages.treesitter.nodes import field, first, kind, parts
 
 Fault = tuple[str, Node, str]  # its kind, the node to replace, and the replacement
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from forge_hooks.atlas.languages.trees import line_of
-from forge_hooks.verify.source.edits import Edit, apply
+from forge_hooks.languages.model.edits import Edit, apply
+from forge_hooks.languages.model.statements import Dialect, Statement
+from forge_hooks.languages.treesitter.nodes import line_of
 from forge_hooks.verify.source.faults import faults
-from forge_hooks.verify.source.model import Dialect, Statement
 
 
 @dataclass

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from forge_hooks.atlas.languages.trees import field, line_of
 from forge_hooks.core.grammars import text_of
-from forge_hooks.verify.source.model import Dialect, Statement
+from forge_hooks.languages.model.statements import Dialect, Statement
+from forge_hooks.languages.treesitter.nodes import field, line_of
 
 # What a formatter adds or removes.
 LAYOUT = {*",;:()'\"", "->", "string_start", "string_end", "line_continuation"}

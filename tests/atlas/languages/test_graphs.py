@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forge_hooks.atlas import facts, languages
+from forge_hooks import languages
+from forge_hooks.languages.model import outline
 from tests.atlas.projects import PROJECTS
 
 SHAPES = {
@@ -63,12 +64,12 @@ def test_a_method_leads_to_its_caller_and_to_just_its_test(repo, files):
 def test_what_a_definition_records(suffix):
     found = {d.name.removeprefix("Box."): d for d in extract(suffix, SHAPES[suffix]).definitions}
     kinds = [found[name].kind for name in ("KEY", "Box", "size", "put")]
-    assert kinds == [facts.CONSTANT, facts.CLASS, facts.ATTRIBUTE, facts.METHOD]
+    assert kinds == [outline.CONSTANT, outline.CLASS, outline.ATTRIBUTE, outline.METHOD]
     assert (found["Box"].bases, found["Box"].doc) == (["Base", "Open"], "Holds things.")
     assert (found["put"].name, found["put"].parameters) == ("Box.put", ["item", "count"])
     assert "put(" in found["put"].signature and "{" not in found["put"].signature
     assert not any("hunter2" in definition.signature for definition in found.values())
-    tests = [name for name, definition in found.items() if definition.traits & facts.TEST]
+    tests = [name for name, definition in found.items() if definition.traits & outline.TEST]
     assert ["fits" in name.lower() for name in tests] == [True]
 
 
@@ -87,7 +88,7 @@ def test_several_names_in_one_declaration(suffix, source, expected):
 
 def test_only_a_chain_through_a_variable_is_inferred():
     uses = extract(".ts", "function f(a: Box) { a.open(); Box.make() }").definitions[1].uses
-    assert [bool(uses[name][1] & facts.INFERRED) for name in ("Box.open", "Box.make")] == [1, 0]
+    assert [bool(uses[name][1] & outline.INFERRED) for name in ("Box.open", "Box.make")] == [1, 0]
 
 
 @given(st.sampled_from(list(SHAPES)), st.integers(0, 250), st.integers(0, 40))

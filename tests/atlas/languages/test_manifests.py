@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from forge_hooks.atlas import languages
-from forge_hooks.atlas.facts import Import
-from forge_hooks.atlas.languages.rust import crates
-from forge_hooks.atlas.project import Project
+from forge_hooks import languages
+from forge_hooks.languages.model.outline import Import
+from forge_hooks.languages.model.tree import Project
+from forge_hooks.languages.rust import crates
 
 ODD = [None, 1, True, "", "..", "/", "*", "a\0", [], [1], [{}], [[""]], {}, {"": 1}, {"path": 1}]
 PACKAGE = {

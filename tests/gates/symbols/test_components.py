@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forge_hooks.gates.symbols.javascript.components import script_of
+from forge_hooks.languages.javascript.undefined.components import script_of
 from tests.gates.symbols.languages import assert_exactly_the_marked, judge, places
 
 PROJECT = {

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forge_hooks.gates.syntax.grammar import faults_in, findings
+from forge_hooks.languages.treesitter.syntax import faults_in, findings
 
 BROKEN = [
     ("a.js", "function f() {\n  if (x) {\n  return 1\n}\n", 1),

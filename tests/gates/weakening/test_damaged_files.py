@@ -6,7 +6,7 @@ import re
 import pytest
 
 from forge_hooks.core.snapshot import Snapshot
-from forge_hooks.gates.weakening import readers, runners
+from forge_hooks.gates.weakening import narrowing, readers
 from tests.gates.weakening import test_languages, test_python, test_runners
 from tests.weakening_cases import dedent, rules
 
@@ -43,7 +43,7 @@ def test_damaged_settings():
     chance, read = random.Random(1), 0
     for _ in range(5 * ROUNDS):
         _, path, text = chance.choice(test_runners.EDITS)
-        read += len(runners.read(path, damaged(text, chance)))
+        read += len(narrowing.read(path, damaged(text, chance)))
     assert read
 
 

@@ -8,17 +8,17 @@ from contextlib import closing
 
 from forge_hooks.core.paths import CODE
 from forge_hooks.core.snapshot import Snapshot
-from forge_hooks.core.suites import Suite
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import PASS, WARNING, Finding, Verdict
 from forge_hooks.gates.weakening import readers
 from forge_hooks.gates.weakening.files import language_of
-from forge_hooks.gates.weakening.model.functions import Function
+from forge_hooks.languages.model.tests import Function
+from forge_hooks.project.suites import Suite
+from forge_hooks.runners.reports.model import FAILED, PASSED, Case, Outcome
 from forge_hooks.verify import scratch
 from forge_hooks.verify.deep.consensus import Opinion
 from forge_hooks.verify.deep.reruns import address, finished, narrowed, stem
 from forge_hooks.verify.deep.subject import Subject
-from forge_hooks.verify.results import FAILED, PASSED, Case, Outcome
 from forge_hooks.verify.selection import select, select_around
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace

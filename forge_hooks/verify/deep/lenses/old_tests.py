@@ -8,15 +8,15 @@ from posixpath import basename
 
 from forge_hooks.core.changed_file import ADDED, DELETED, ChangedFile
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.core.suites import Suite
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, WARNING, Finding, Verdict
+from forge_hooks.project.suites import Suite
+from forge_hooks.runners.reports.model import FAILED, PASSED, Case, Outcome
 from forge_hooks.verify.confine import ISOLATION_HINT
 from forge_hooks.verify.deep.consensus import Opinion
 from forge_hooks.verify.deep.reruns import finished, only_failing, stem, unfinished
 from forge_hooks.verify.deep.subject import Subject
 from forge_hooks.verify.failures import gist
-from forge_hooks.verify.results import FAILED, PASSED, Case, Outcome
 from forge_hooks.verify.selection import is_test_file, select, select_around
 
 # How a test of something that was removed fails.

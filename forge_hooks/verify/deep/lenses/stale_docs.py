@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from forge_hooks.atlas.languages import name_for
 from forge_hooks.atlas.reading import facts_of
 from forge_hooks.core.paths import CODE, DOCS, kind_of
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode, plural
 from forge_hooks.core.verdict import WARNING, Finding, Verdict
+from forge_hooks.languages import name_for
 from forge_hooks.verify.deep.consensus import Opinion
 from forge_hooks.verify.deep.subject import Subject
 

@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forge_hooks.gates.symbols.python.cells import Notebook
+from forge_hooks.languages.python.undefined.cells import Notebook
 
 SHOP = {"shop/__init__.py": "", "shop/rates.py": "def lookup(): ...\n"}
 

@@ -4,7 +4,7 @@ import pytest
 
 from forge_hooks.core.change import Change
 from forge_hooks.gates import floor
-from forge_hooks.gates.symbols.python import ty
+from forge_hooks.languages.python import ty
 
 RATES = """
     import json

@@ -1,0 +1,31 @@
+"""The stylesheets around the files that are judged: they hold the theme and the global rules."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.gates.ui.design import closeness
+from forge_hooks.gates.ui.model import Source
+from forge_hooks.gates.ui.read.cache import read_stylesheets
+from forge_hooks.gates.ui.suffixes import STYLESHEETS, TAILWIND_CONFIGS, is_own
+
+GLOBS = [f"*{ending}" for ending in (*STYLESHEETS, *TAILWIND_CONFIGS)]
+TELLTALES = (
+    "root", "html", "body", "theme", "tailwind", "tailwindcss", "focus", "prefers-reduced-motion",
+)  # fmt: skip
+BUDGET = 400_000  # bytes; parsing this much CSS takes about a fifth of a second
+
+
+def context(snapshot: Snapshot, judged: Collection[str]) -> list[Source]:
+    """The nearest stylesheets first, for as long as the budget lasts."""
+    if not judged:
+        return []
+    others = [p for p in snapshot.grep(TELLTALES, GLOBS) if p not in judged and is_own(p)]
+    folders = {path.rpartition("/")[0] + "/" for path in judged}
+    others.sort(key=lambda path: max(closeness(path, folder) for folder in folders), reverse=True)
+    chosen, left = {}, BUDGET
+    for path in others:
+        if len(content := snapshot.read(path) or b"") <= left:
+            chosen[path], left = content, left - len(content)
+    return read_stylesheets(snapshot.repo.root, chosen)

@@ -1,0 +1,50 @@
+"""Source files as rules and elements: one module for each syntax, loaded when it is met."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from forge_hooks.core.documents import LONG_NUMBER, Malformed, OverLimit
+from forge_hooks.core.errors import BadInput
+from forge_hooks.core.paths import suffix
+from forge_hooks.core.text import decode, is_binary
+from forge_hooks.gates.ui.model import Source
+from forge_hooks.gates.ui.suffixes import MARKUP, STYLESHEETS, is_tailwind_config
+
+
+def read(path: str, content: bytes) -> Source:
+    """Raises `Malformed` for a file that does not parse."""
+    if is_binary(content):
+        raise Malformed(path, 1, "this is a binary file")
+    source = Source(path)
+    try:
+        _reader(path)(source, decode(content))
+    except RecursionError:
+        raise OverLimit(path, deep=True) from None
+    except ValueError:
+        raise OverLimit(path, deep=False, excess=LONG_NUMBER) from None
+    return source
+
+
+def readable(files: Iterable[tuple[str, bytes]]) -> list[Source]:
+    """A fault in a file that is not judged is not ours to report."""
+    sources = []
+    for path, content in files:
+        with suppress(BadInput):
+            sources.append(read(path, content))
+    return sources
+
+
+def _reader(path: str) -> Callable[[Source, str], None]:
+    if suffix(path) in STYLESHEETS:
+        from forge_hooks.gates.ui.read import css
+
+        return css.read
+    if suffix(path) in MARKUP:
+        from forge_hooks.gates.ui.read import markup
+
+        return markup.read
+    from forge_hooks.gates.ui.read import jsx, tailwind_config
+
+    return tailwind_config.read if is_tailwind_config(path) else jsx.read

@@ -1,0 +1,155 @@
+"""Each test against its earlier self: whether it is there, whether it runs, and what it checks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from forge_hooks.core.change import Change
+from forge_hooks.core.text import clip
+from forge_hooks.gates.weakening.deletions import Deletions
+from forge_hooks.gates.weakening.downgrades import Doubts
+from forge_hooks.gates.weakening.removed_code import Retired
+from forge_hooks.languages.model.assertions import (
+    CONSTANT,
+    SWALLOWED,
+    UNREACHABLE,
+    VAGUE,
+    Assertion,
+)
+from forge_hooks.languages.model.tests import is_wider
+from forge_hooks.project.tests.catalog import Test
+from forge_hooks.project.tests.matching import (
+    GUARDED,
+    LOOSENED,
+    REMOVED,
+    REWRITTEN,
+    SHORTENED,
+    Fate,
+    fates,
+)
+from forge_hooks.project.tests.revision import revision_of
+
+# The rule and the words for each fate of an assertion.
+REPORTS = {
+    REMOVED: ("assertion-removed", "no longer checks {}"),
+    REWRITTEN: ("assertion-removed", "no longer checks {}"),
+    LOOSENED: ("assertion-loosened", "accepts more than {} did"),
+    GUARDED: ("assertion-loosened", "now checks {} only under a condition"),
+    SHORTENED: ("assertion-loosened", "looks for less of the text than {} did"),
+    CONSTANT: ("assertion-constant", "has a check that cannot fail in place of {}"),
+    SWALLOWED: ("assertion-swallowed", "swallows the failure of {}"),
+    UNREACHABLE: ("test-cut-short", "never reaches {}"),
+}
+
+
+class Loss:
+    """`cause` is the same for the tests that one edit weakens, such as a skip on their class."""
+
+    def __init__(
+        self, rule: str, test: Test, what: str, line: int | None, *, cause: object, doubt: str = ""
+    ) -> None:
+        self.rule, self.test, self.what, self.line = rule, test, what, line
+        self.cause, self.doubt = cause, doubt
+
+
+class Comparison:
+    def __init__(self, change: Change) -> None:
+        self.change, self.revision, self.retired = change, revision_of(change), Retired(change)
+        self.deletions = Deletions(self.revision, self.retired)
+        self.doubts = Doubts(self.revision, self.retired)
+
+    def losses(self) -> Iterator[Loss]:
+        edited = set(self.revision.edited)
+        for old, new in self.revision.pairs:
+            is_edited = (old, new) in edited
+            if stopped := self._uncollected(old, new) or self._skipped(old, new, is_edited):
+                yield stopped
+            elif is_edited and (old.runs or _is_shared_helper(old, new)):
+                yield from self._weaker_assertions(old, new)
+                yield from self._fewer_cases(old, new)
+        yield from filter(None, map(self._deleted, self.revision.gone))
+        yield from self._new_overrides()
+
+    def _uncollected(self, old: Test, new: Test) -> Loss | None:
+        if new.collected or not old.runs or self.deletions.lives_on(old):
+            return None
+        why = new.function.hidden or "the runner does not take it for a test"
+        return Loss("test-uncollected", new, f"is no longer collected: {why}", new.line, cause=why)
+
+    def _skipped(self, old: Test, new: Test, is_edited: bool) -> Loss | None:
+        # The body of a test that was not edited is left unread.
+        was, now = (test.skips if is_edited else test.function.skips for test in (old, new))
+        if not (is_wider(now, was) and old.runs and new.collected):
+            return None
+        old.follow_imports()  # a fixture that skips may only have come in from another file
+        if new.body.skips and not is_wider(now, old.skips):
+            return None
+        file = self.change.by_path[new.path]
+        skip = min(now, key=lambda skip: (bool(skip.conditions), not file.adds(skip.line)))
+        rule, what = "test-skipped", "is now skipped"
+        if skip.expects_failure:
+            rule, what = "test-xfailed", "is now expected to fail"
+        if skip.conditions:
+            what += " by default" if skip.by_default else " under a condition"
+        return Loss(rule, new, what, skip.line, cause=skip.line)
+
+    def _weaker_assertions(self, old: Test, new: Test) -> Iterator[Loss]:
+        alike: dict[tuple[str, str], list[Fate]] = {}
+        for fate in self._fates(old, new):
+            doubt = self.doubts.about_assertion(fate, old, new)
+            alike.setdefault((fate.how, doubt), []).append(fate)
+        for (how, doubt), (first, *others) in alike.items():
+            rule, what = REPORTS[how]
+            quoted = f"`{clip(first.was.text, 80)}`"
+            if others:
+                quoted += f" and {len(others)} more"
+            line = first.now.line if first.now and first.now.path == new.path else new.line
+            cause = first.was.line, quoted
+            yield Loss(rule, new, what.format(quoted), line, cause=cause, doubt=doubt)
+
+    def _fates(self, old: Test, new: Test) -> list[Fate]:
+        if not fates(old.body, new.body):  # the usual answer, before any search
+            return []
+        if {call.name for call in new.body.calls} - {call.name for call in old.body.calls}:
+            old.follow_imports()
+            new.follow_imports()
+        found = fates(old.body, new.body, self.deletions.taken_over(old, new))
+        return [fate for fate in found if fate.now or not self._may_go(fate.was, old, new)]
+
+    def _may_go(self, was: Assertion, old: Test, new: Test) -> bool:
+        if any(call.name in was.helpers for call in new.body.calls):
+            return True  # the helper is still called, and has moved out of our sight
+        if was.strength == VAGUE and (was.helpers or not old.function.is_test):
+            return True  # a helper's "is not None" is there for the type checker
+        return self.retired.explains(was.atoms | (old.body.atoms - new.body.atoms))
+
+    def _fewer_cases(self, old: Test, new: Test) -> Iterator[Loss]:
+        if lost := self.deletions.lost_cases(old, new):
+            what = f"no longer runs {lost} of its {len(old.body.cases)} cases"
+            doubt = self.doubts.about_cases(old, new)
+            yield Loss("cases-removed", new, what, new.line, cause=new, doubt=doubt)
+
+    def _deleted(self, old: Test) -> Loss | None:
+        if not old.runs or self.deletions.lives_on(old) or self.deletions.lost_its_subject(old):
+            return None
+        if new := self._uncollected_by_content.get(old.content):
+            what = f"was {old.title}, and is no longer collected"
+            return Loss("test-uncollected", new, what, new.line, cause=new)
+        doubt = self.doubts.about_test(old)
+        return Loss("test-deleted", old, "was deleted", None, cause=None, doubt=doubt)
+
+    @cached_property
+    def _uncollected_by_content(self) -> dict[object, Test]:
+        return {test.content: test for test in reversed(self.revision.new) if not test.collected}
+
+    def _new_overrides(self) -> Iterator[Loss]:
+        known = {new for old, new in self.revision.pairs if old.function.override}
+        for test in self.revision.present:
+            if (override := test.function.override) and test not in known:
+                yield Loss(override.rule, test, override.what, override.line, cause=override.line)
+
+
+def _is_shared_helper(old: Test, new: Test) -> bool:
+    """One in a file of helpers, so that the tests which lean on it are not in the change."""
+    return not (old.module.tests or new.module.tests)

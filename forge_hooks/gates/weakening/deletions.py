@@ -1,0 +1,100 @@
+"""Whether a test that is gone was lost, or only moved, merged or outlived by its code."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from forge_hooks.gates.weakening.removed_code import Retired, subject_of
+from forge_hooks.languages.model.assertions import Assertion, without
+from forge_hooks.languages.model.atoms import HALF, NOTHING, identifiers, literals, names, share
+from forge_hooks.project.tests.catalog import Index, Test, by_word
+from forge_hooks.project.tests.revision import Revision
+
+KEPT = 0.75  # the share of its atoms from which a test or a case is taken to live on
+
+
+class Deletions:
+    def __init__(self, revision: Revision, retired: Retired) -> None:
+        self.revision, self.retired = revision, retired
+
+    def lives_on(self, old: Test) -> bool:
+        """Whether other tests do its work: that of a base class, new ones, or a copy."""
+        own = old.function.body
+        is_inherited = {"super", old.title} <= own.atoms and len(own.statements) == 1
+        return is_inherited or self._was_absorbed(old) or self._was_a_copy(old)
+
+    def lost_its_subject(self, old: Test) -> bool:
+        named = {subject_of(title) for title in old.name.split("::")} - {""}
+        atoms = old.body.atoms | named
+        return self.retired.took_module_of(old.path) or self.retired.explains(atoms)
+
+    def taken_over(self, old: Test, new: Test) -> list[Assertion]:
+        """What other tests have gained that may have come from this one.
+
+        Where nothing but assertions left it, their new home must set the same scene.
+        """
+        gains = self.revision.gains
+        homes = [test for test in self.revision.gainers_near(old) if test is not new]
+        lost = NOTHING.union(*(a.atoms for a in without(old.body.assertions, new.body.assertions)))
+        if new.body.atoms <= old.body.atoms <= new.body.atoms | lost:
+            checked = NOTHING.union(*(assertion.atoms for assertion in new.body.assertions))
+            scene = old.particulars - (checked - lost)
+            homes = [test for test in homes if share(scene, test.body.atoms) >= HALF]
+        return [assertion for test in homes for assertion in gains[test]]
+
+    def lost_cases(self, old: Test, new: Test) -> int:
+        """A row may have gone to another test, and a table may have been written out."""
+        shortfall = len(old.body.cases) - len(new.body.cases)
+        if shortfall <= 0 or not (new.body.cases or new.body.atoms <= old.body.atoms):
+            return 0
+        homes = [test for test in self.revision.gainers_near(old) if test is not new]
+        if not new.body.cases:
+            homes.append(new)
+        lost = [
+            case
+            for case in set(old.body.cases) - set(new.body.cases)
+            if not any(share(literals(case) or case, test.body.atoms) >= KEPT for test in homes)
+            if not self.retired.explains(case)
+        ]
+        return min(shortfall, len(lost))
+
+    def _was_absorbed(self, old: Test) -> bool:
+        """Merged into another test, or split among several."""
+        atoms, gains = old.body.atoms, self.revision.gains
+        near = self.revision.gainers_near(old)
+        heirs = [test for test in near if share(names(atoms), test.body.atoms) >= HALF]
+        inherited = NOTHING.union(*(test.body.atoms for test in heirs))
+        now = max((a.strength for test in heirs for a in gains[test]), default=0)
+        parts = (old.particulars, literals(atoms), names(atoms))
+        return (
+            bool(heirs)
+            and now >= old.firmness
+            and all(share(part, inherited) >= KEPT for part in parts)
+        )
+
+    def _was_a_copy(self, old: Test) -> bool:
+        """Of a test that stays: in a file of the change, or under the same title in any other."""
+        others = old.alike_among(self._remaining)
+        return any(test.runs and _includes(test, old) for test in others)
+
+    @cached_property
+    def _remaining(self) -> Index:
+        """The tests of the changed files, and those elsewhere with the title of a deleted one."""
+        titles = {test.title for test in self.revision.gone if test.runs}
+        nearby = self.revision.after.holding(
+            (identifiers(title) for title in titles), self.revision.gone
+        )
+        namesakes = (test for test in nearby if test.title in titles)
+        return by_word([*self.revision.present, *namesakes])
+
+
+def _includes(test: Test, old: Test) -> bool:
+    """Whether it does all that the old one did, and then at most checks more."""
+    own, was = test.function.body, old.function.body
+    further = NOTHING.union(*(a.atoms for a in without(own.assertions, was.assertions)))
+    return (
+        was.atoms <= own.atoms <= was.atoms | further
+        and own.statements[: len(was.statements)] == was.statements
+        and (bool(further) or own.statements == was.statements)
+        and not without(old.body.assertions, test.body.assertions)
+    )

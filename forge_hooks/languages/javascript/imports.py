@@ -1,0 +1,133 @@
+"""From an import's specifier to the repository's files, as Node, tsc and bundlers go about it."""
+
+from __future__ import annotations
+
+from posixpath import dirname, join, normpath
+
+from forge_hooks.core.paths import suffix
+from forge_hooks.languages.javascript import manifest as manifests
+from forge_hooks.languages.javascript.manifest import PACKAGE, document, strings, table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+    from forge_hooks.languages.model.tree import Project
+
+ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".json")
+# TypeScript names a module by the file that it compiles to.
+SOURCES = {
+    ".js": (".ts", ".tsx", ".jsx", ".d.ts"),
+    ".jsx": (".tsx", ".d.ts"),
+    ".mjs": (".mts", ".d.mts"),
+    ".cjs": (".cts", ".d.cts"),
+    ".ts": (".tsx", ".d.ts"),
+}
+OUTPUT_FOLDERS = ("dist", "build", "out", "lib", "esm", "cjs", "es", "types")
+ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
+
+
+def is_relative(specifier: str) -> bool:
+    return specifier.partition("/")[0] in (".", "..")
+
+
+def locate(specifier: str, importer: str, project: Project) -> list[str]:
+    """The files that a specifier may mean: the likeliest first. Tools may differ on it."""
+    return project.once(_locate, specifier, importer.rpartition("/")[0])
+
+
+def _locate(project: Project, specifier: str, folder: str) -> list[str]:
+    found = (
+        path for stem in places(project, specifier, folder) for path in files_at(project, stem)
+    )
+    return list(dict.fromkeys(found))
+
+
+def places(project: Project, specifier: str, folder: str) -> Iterator[str]:
+    """Where to look, best first."""
+    specifier = specifier.partition("?")[0]
+    if is_relative(specifier):
+        is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
+        yield normpath(join(folder, specifier)) + ("/" if is_folder else "")
+        return
+    yield from aliased(project, specifier, folder)
+    name, part = manifests.split_package(specifier)
+    for options in project.once(manifests.compiler_options, folder):
+        if "baseUrl" in options and name not in project.once(manifests.declared, folder):
+            yield normpath(join(options["baseUrl"], specifier))
+    if (home := _home_of(project, name, folder)) is not None:
+        yield from _inside_package(project, home, part)
+
+
+def aliased(project: Project, specifier: str, folder: str) -> Iterator[str]:
+    """Where tsconfig's `paths` and package.json's `imports` send a specifier."""
+    for options in project.once(manifests.compiler_options, folder):
+        base: str = options.get("baseUrl") or options.get("pathsFolder", "")
+        for target in _mapped(table(options, "paths"), specifier):
+            yield normpath(join(base, target))
+    for manifest in project.once(manifests.packages_above, folder)[:1]:
+        for target in _mapped(table(project.once(document, manifest), "imports"), specifier):
+            yield from _with_sources(dirname(manifest), target)
+
+
+def files_at(project: Project, stem: str) -> list[str]:
+    if found := [path for path in _spellings(stem) if path in project.paths]:
+        return found
+    package = project.once(document, normpath(join(stem, PACKAGE))) or {}
+    for entries in (strings([package.get(key) for key in ENTRY_FIELDS]), ["index"]):
+        inner = (normpath(join(stem, entry)) for entry in entries)
+        if found := [path for entry in inner for path in _spellings(entry) if path in project]:
+            return list(dict.fromkeys(found))
+    return []
+
+
+def _spellings(stem: str) -> list[str]:
+    ending = suffix(stem)
+    sources = (stem.removesuffix(ending) + source for source in SOURCES.get(ending, ()))
+    return [stem, *sources, *(stem + added for added in ENDINGS)]
+
+
+def _mapped(patterns: Mapping[str, object], specifier: str) -> list[str]:
+    """The targets of the exact key, or else of the pattern with the longest prefix."""
+    if specifier in patterns:
+        return strings(patterns[specifier])
+    for pattern in sorted(patterns, key=lambda key: -key.find("*")):
+        head, star, tail = pattern.partition("*")
+        if star and specifier.startswith(head) and specifier.endswith(tail):
+            middle = specifier.removeprefix(head).removesuffix(tail)
+            return [target.replace("*", middle) for target in strings(patterns[pattern])]
+    return []
+
+
+def _home_of(project: Project, name: str, folder: str) -> str | None:
+    """The folder of a workspace package, unless the importer asks for a published release."""
+    for manifest in project.once(manifests.packages_above, folder):
+        if isinstance(wanted := project.once(manifests.dependencies, manifest).get(name), str):
+            if wanted.startswith(("file:", "link:")):
+                return normpath(join(dirname(manifest), wanted.partition(":")[2]))
+            home = project.once(manifests.own_packages).get(name)
+            if home is None or wanted.startswith(("workspace:", "*")):
+                return home
+            version = (project.once(document, join(home, PACKAGE)) or {}).get("version")
+            return home if wanted.lstrip("^~>=") == version else None
+    return project.once(manifests.own_packages).get(name)
+
+
+def _inside_package(project: Project, home: str, part: str) -> Iterator[str]:
+    package = project.once(document, normpath(join(home, PACKAGE))) or {}
+    if any(key.startswith(".") for key in table(package, "exports")):
+        targets = _mapped(package["exports"], f"./{part}" if part else ".")
+    else:
+        targets = [part] if part else strings([package.get(k) for k in ("exports", *ENTRY_FIELDS)])
+    for target in targets:
+        yield from _with_sources(home, target)
+    yield normpath(join(home, "src", part))
+    yield normpath(join(home, part)) + ("" if part else "/")
+
+
+def _with_sources(home: str, target: str) -> Iterator[str]:
+    """A manifest names built files, which are seldom committed. Their sources lie under `src`."""
+    yield normpath(join(home, target))
+    *folders, name = normpath(target).split("/")
+    while folders and folders.pop(0) in OUTPUT_FOLDERS:
+        yield normpath(join(home, "src", *folders, name.partition(".")[0]))

@@ -1,0 +1,115 @@
+"""What package.json and tsconfig.json say about the files below them."""
+
+from __future__ import annotations
+
+from posixpath import basename, dirname, join, normpath
+
+from forge_hooks.core.documents import load_object
+from forge_hooks.core.errors import BadInput
+from forge_hooks.core.paths import upward
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from forge_hooks.languages.model.tree import Project
+
+    Json = dict[str, Any]
+
+PACKAGE = "package.json"
+DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+
+
+def document(project: Project, path: str) -> Json | None:
+    """None for a file that is missing or damaged: the syntax gate reports that."""
+    try:
+        return load_object(project.read(path), path, comments=True) if path in project else None
+    except BadInput:
+        return None
+
+
+def table(holder: Json | None, key: str) -> Json:
+    found = (holder or {}).get(key)
+    return found if isinstance(found, dict) else {}
+
+
+def strings(value: object) -> list[str]:
+    """Every string in a JSON value, such as the targets under the conditions of an export."""
+    if isinstance(value, dict | list):
+        inner = value.values() if isinstance(value, dict) else value
+        return [text for item in inner for text in strings(item)]
+    return [value] if isinstance(value, str) else []
+
+
+def split_package(specifier: str) -> tuple[str, str]:
+    """`@scope/name/part` gives `@scope/name` and `part`."""
+    words = specifier.split("/")
+    length = 2 if specifier.startswith("@") else 1
+    return "/".join(words[:length]), "/".join(words[length:])
+
+
+def packages_above(project: Project, folder: str) -> list[str]:
+    """The package.json files that apply in a folder, nearest first."""
+    return [path for above in upward(folder) if (path := join(above, PACKAGE)) in project]
+
+
+def dependencies(project: Project, manifest: str) -> Json:
+    package = project.once(document, manifest)
+    return {name: spec for key in DEPENDENCIES for name, spec in table(package, key).items()}
+
+
+def declared(project: Project, folder: str) -> set[str]:
+    """Every package that code in a folder may import."""
+    above = packages_above(project, folder)
+    return {name for manifest in above for name in project.once(dependencies, manifest)}
+
+
+def own_packages(project: Project) -> dict[str, str]:
+    """The folder of each package in the repository, by name. The shallowest of a name wins."""
+    deepest_first = sorted(project.named(PACKAGE), key=lambda path: -path.count("/"))
+    return {
+        name: dirname(path)
+        for path in deepest_first
+        if "node_modules/" not in path
+        for name in strings((project.once(document, path) or {}).get("name"))
+    }
+
+
+def is_compiler_config(path: str) -> bool:
+    return path.endswith(".json") and basename(path).startswith(("tsconfig", "jsconfig"))
+
+
+def compiler_options(project: Project, folder: str) -> list[Json]:
+    """The options of each config at or above a folder. Any of them may be the one in force."""
+    configs = filter(is_compiler_config, project.files_in(folder))
+    outer = project.once(compiler_options, dirname(folder)) if folder.strip("/") else []
+    return [*(project.once(_options, path, ()) for path in configs), *outer]
+
+
+def _options(project: Project, path: str, seen: tuple[str, ...]) -> Json:
+    """With `extends` followed and folders taken from the root. `partial`: a file is lost."""
+    config, folder = project.once(document, path), dirname(path)
+    options: Json = {} if config is not None else {"partial": True}
+    for parent in strings((config or {}).get("extends")):
+        if not (found := _extended(project, parent, folder)):
+            options |= {"partial": True} if parent.startswith(".") else {}
+        elif found not in seen:
+            options |= _options(project, found, (*seen, path))
+    own = dict(table(config, "compilerOptions"))
+    for key in ("baseUrl", "outDir", "rootDir"):
+        if isinstance(value := own.pop(key, None), str):
+            own[key] = normpath(join(folder, value))
+    if "paths" in own:
+        own["pathsFolder"] = folder
+    return options | own
+
+
+def _extended(project: Project, specifier: str, folder: str) -> str | None:
+    if not specifier.startswith("."):
+        name, specifier = split_package(specifier)
+        if name not in project.once(own_packages):
+            return None
+        folder = project.once(own_packages)[name]
+    stem = join(folder, specifier)
+    choices = map(normpath, (stem, f"{stem}.json", join(stem, "tsconfig.json")))
+    return next((path for path in choices if path in project), None)

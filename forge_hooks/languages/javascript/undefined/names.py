@@ -1,0 +1,184 @@
+"""Names that nothing declares: no scope, no runtime, and nothing else in the project."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import cache
+from posixpath import basename, dirname
+
+from forge_hooks.core.grammars import text_of
+from forge_hooks.core.paths import CODE, CONFIG, JAVASCRIPT, kind_of, suffix
+from forge_hooks.gates.symbols import COMPONENTS
+from forge_hooks.languages.javascript import manifest
+from forge_hooks.languages.javascript.undefined.components import is_from_compiler
+from forge_hooks.languages.javascript.undefined.program import WHOLE_WORD
+from forge_hooks.languages.model.candidates import UNDEFINED_NAME
+from forge_hooks.languages.treesitter.checker import Fault, fill
+from forge_hooks.languages.treesitter.focus import Focus
+from forge_hooks.languages.treesitter.nodes import field, kind, line_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tree_sitter import Node
+
+    from forge_hooks.languages.javascript.undefined.program import Program
+
+# Each of these gives a name to every file. `%b` is the name.
+MAKES_GLOBAL = (
+    rb"\b(?:globalThis|global|window|self|root)\b[^\n;=]{0,40}?[.'\"]%b['\"\]]*\s*(?:\?\?|\|\|)?=[^=]",
+    rb"(?:[gG]lobal\w*\(|\((?:globalThis|global|window)\b)[^;]{0,2000}?(?<![\w$])%b['\"]?\s*[,:}]",
+    rb"(?s)declare\s+global\b.*\b(?:var|let|const|function|class|interface|type|namespace|enum)\s+%b\b",
+    rb"export as namespace %b\b",
+)
+# In a bundler's or a linter's settings.
+SET_BY_A_TOOL = rb"""(?<![\w$./-])%b['"]?\s*:|\bglobals\b[^;]*['"]%b['"]"""
+# The file asks whether the global is there, or tells a linter that it is.
+VOUCHED_FOR = (
+    rb"typeof\s*\(?%b\s*\)?\s*[=!]=|\b(?:globalThis|global|window)\.%b(?![\w$])"
+    rb"|/\*\s*globals?\s[^*]*(?<![\w$])%b(?![\w$])"
+)
+UNCHECKED = rb"eslint-disable\s*\*/|eslint-disable [^*]*no-undef|no-undef['\"]?:|eslint-env"
+PAGE_SCRIPT = rb"\b(?:window|document|jQuery|importScripts)\b|\$[(.]"
+PAGES = ("*.html", "*.htm", "*.php", "*.erb", "*.ejs", "*.j2", "*.jinja*", "*manifest.json")
+# Frameworks that import names for their users.
+AUTO_IMPORTERS = (
+    "nuxt", "nitro", "nitropack", "wxt", "unplugin-auto-import", "unimport", "sails",
+    "meteor-node-stubs", "nuxt3", "@nuxt/kit", "sveltekit-autoimport", "@dcloudio/uni-app",
+)  # fmt: skip
+# Tools that give globals to the tests and scripts that they run.
+TOOLS = ("detox", "jest-puppeteer", "zx", "codeceptjs", "hardhat", "truffle", "@wdio/cli")
+LISTED_TYPES = ("node", "jest", "mocha", "jasmine", "vite", "vitest", "react", "react-dom")
+GLOBAL_TYPE_PACKAGES = r"@types/(?:dom-|w3c-|wicg-|web|google|.*-script$)|(?!@types/).*types$"
+
+
+def name_faults(program: Program, path: str, focus: Focus) -> Iterator[Fault]:
+    reported = set()
+    for node, scope in program.references(path, focus):
+        name, line = text_of(node), line_of(node)
+        if not name or name in scope or name in reported or not focus.holds(line, name):
+            continue
+        reported.add(name)
+        if name in _runtime_globals() or _is_misread(program, path, name):
+            continue
+        if not _is_given_to_component(program, path, name) and not _is_ambient(program, path, name):
+            certain = not _may_come_from_outside(program, path, name)
+            home = _exporter(program, path, name)
+            fix = f"import it from {home}" if home else ""
+            message = f"{name} is not defined"
+            yield Fault(UNDEFINED_NAME, line, name, message, scope, certain=certain, fix=fix)
+
+
+@cache
+def _runtime_globals() -> frozenset[str]:
+    with open(os.path.join(os.path.dirname(__file__), "globals.txt"), encoding="utf-8") as file:
+        return frozenset(name for line in file if line[0] != "#" for name in line.split())
+
+
+def _is_misread(program: Program, path: str, name: str) -> bool:
+    """Where the grammar lost its way, trust only a name that the file does nothing but call."""
+    module = program.module(path)
+    if not module.root.has_error and b"@flow" not in module.source:
+        return False
+    references = program.references(path, Focus({name}))
+    uses = (node for node, scope in references if text_of(node) == name and name not in scope)
+    calls = [use for use in uses if field(use.parent, "function") == use and _is_sound(use)]
+    return len(calls) < len(re.findall(fill(WHOLE_WORD, name), module.source))
+
+
+def _is_sound(node: Node) -> bool:
+    """Whether the whole top-level statement around a node was understood."""
+    while node.parent and kind(node.parent) != "program":
+        node = node.parent
+    return not node.has_error and node.type != "expression_statement"
+
+
+def _is_given_to_component(program: Program, path: str, name: str) -> bool:
+    """Where a framework imports names by itself, most of a component's come that way."""
+    if suffix(path) not in COMPONENTS:
+        return ".svelte." in path and name.startswith("$")  # a module that may use runes
+    if is_from_compiler(program.source(path), program.module(path).root, name):
+        return True
+    # One workspace's build can compile the components of another.
+    return not program.every_declared_package.isdisjoint(AUTO_IMPORTERS)
+
+
+def _is_ambient(program: Program, path: str, name: str) -> bool:
+    """Whether the project itself supplies the name: in a script, a declaration or a setting."""
+    if re.search(fill(VOUCHED_FOR, name), program.source(path)):
+        return True
+    for other in program.anywhere(name):
+        source = program.source(other)
+        if suffix(other) in (*JAVASCRIPT, *COMPONENTS, ".html"):
+            if any(re.search(fill(pattern, name), source) for pattern in MAKES_GLOBAL):
+                return True
+            if suffix(other) in JAVASCRIPT and _script_declares(program, other, path, name):
+                return True
+        is_setting = kind_of(other) == CONFIG and "lock" not in other
+        if is_setting and other != path and re.search(fill(SET_BY_A_TOOL, name), source):
+            return True
+    return False
+
+
+def _script_declares(program: Program, other: str, user: str, name: str) -> bool:
+    """Any file may see a declaration file's globals; only a script sees another script's."""
+    if ".d." in other:
+        is_global = not program.module(other).is_es_module
+    else:
+        is_global = program.module(user).is_script and program.module(other).is_script
+    return is_global and other != user and name in program.scopes(other).top
+
+
+def _may_come_from_outside(program: Program, path: str, name: str) -> bool:
+    module, packages = program.module(path), program.declared_packages(path)
+    if name.startswith(("__", "$")) or re.search(UNCHECKED, module.source):
+        return True
+    if not packages.isdisjoint(AUTO_IMPORTERS):
+        return True
+    is_run_by_tool = module.is_script or kind_of(path) != CODE or "scripts/" in path
+    if is_run_by_tool and not packages.isdisjoint(TOOLS):
+        return True
+    if module.is_script and module.grammar == "javascript":
+        is_plain_call = name[0].islower() and f"{name}(".encode() in module.source
+        if not is_plain_call or _is_loaded_by_a_page(program, path):
+            return True
+    if _exporter(program, path, name):
+        return False
+    settings = program.mentioning(name, "*.config.*")  # a bundler's plugin may inject it
+    if program.mentioning(name, *PAGES) or any(other != path for other in settings):
+        return True
+    if _has_types_package(program, path, name):
+        return True
+    return name[0].isupper() and _has_global_types(program, path, packages)
+
+
+def _has_types_package(program: Program, path: str, name: str) -> bool:
+    """Many `@types` packages declare a global that is named after them."""
+    # Workspaces share them. Reading every manifest is worth it for a name used as a namespace.
+    is_namespace = f"{name}.".encode() in program.source(path)
+    packages = program.every_declared_package if is_namespace else program.declared_packages(path)
+    typed = [p.removeprefix("@types/").replace("-", "") for p in packages if "@types/" in p]
+    return name.lower() in typed or (name.startswith("JQuery") and "jquery" in typed)
+
+
+def _is_loaded_by_a_page(program: Program, path: str) -> bool:
+    uses_page = re.search(PAGE_SCRIPT, program.module(path).source)
+    return bool(uses_page or program.mentioning(basename(path), *PAGES))
+
+
+def _has_global_types(program: Program, path: str, packages: set[str]) -> bool:
+    """Whether a package that we cannot read may declare global types and classes."""
+    options = program.project.once(manifest.compiler_options, dirname(path))
+    listed = manifest.strings([settings.get("types") for settings in options])
+    return (
+        any(entry.partition("/")[0] not in (*LISTED_TYPES, ".", "..") for entry in listed)
+        or any(re.match(GLOBAL_TYPE_PACKAGES, package) for package in packages)
+        or b"<reference types" in program.source(path)
+    )
+
+
+def _exporter(program: Program, user: str, name: str) -> str | None:
+    files = (path for path in program.mentioning(name) if path != user)
+    return next((path for path in files if name in program.module(path).exports.names), None)

@@ -1,0 +1,109 @@
+"""Imports of packages that no package.json declares."""
+
+from __future__ import annotations
+
+import re
+from posixpath import basename, dirname, join
+
+from forge_hooks.core.paths import CONFIG, kind_of, suffix, upward
+from forge_hooks.languages.javascript import manifest as manifests
+from forge_hooks.languages.javascript.imports import files_at
+from forge_hooks.languages.javascript.undefined.program import LOCK_FILES
+from forge_hooks.languages.model.candidates import UNDECLARED_PACKAGE
+from forge_hooks.languages.treesitter.checker import Fault, fill
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from forge_hooks.languages.javascript.module import Link
+    from forge_hooks.languages.javascript.undefined.program import Program
+
+NODE_MODULES = (
+    "assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants",
+    "crypto", "dgram", "diagnostics_channel", "dns", "domain", "events", "fs", "http", "http2",
+    "https", "inspector", "module", "net", "os", "path", "perf_hooks", "process", "punycode",
+    "querystring", "readline", "repl", "stream", "string_decoder", "sys", "timers", "tls",
+    "trace_events", "tty", "url", "util", "v8", "vm", "wasi", "worker_threads", "zlib",
+)  # fmt: skip
+# What a runtime or a framework answers itself.
+SUPPLIED = (
+    "bun", "electron", "vscode", "atom", "k6", "meteor", "pnpapi", "server-only", "client-only",
+    "@theme", "@theme-original", "@theme-init", "@site", "@generated", "@docusaurus", "@ember",
+    "@glimmer",
+)  # fmt: skip
+# Code that shows how to use a package may ask its reader to install another.
+SHOWCASE = r"(?:^|/)(?:examples?|samples?|demos?|docs?|bench(?:marks?)?)/"
+PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*"
+
+
+def package_faults(program: Program, path: str, link: Link) -> Iterator[Fault]:
+    name = manifests.split_package(link.module.partition("?")[0])[0]
+    if not re.fullmatch(PACKAGE_NAME, name) or name.partition("/")[0] in (*NODE_MODULES, *SUPPLIED):
+        return
+    if suffix(path) == f".{name}":  # whatever compiles a component brings `vue` or `svelte` along
+        return
+    project, declared = program.project, program.declared_packages(path)
+    types = "@types/" + name.removeprefix("@").replace("/", "__")
+    if name in declared or types in declared or name in project.once(manifests.own_packages):
+        return
+    above = project.once(manifests.packages_above, dirname(path))
+    if not above or any(project.once(manifests.document, manifest) is None for manifest in above):
+        return
+    if _is_local(program, path, link.module) or _is_configured(program, path, name):
+        return
+    certain = not (
+        _may_be_alias(program, path, name)
+        or name.endswith(".css")  # a bundler's plugin may make the stylesheet up
+        or re.search(SHOWCASE, path.removeprefix(dirname(above[0])))
+        or any(_is_installed(program, path, package) for package in (name, types))
+        # Workspaces usually share one node_modules.
+        or not program.every_declared_package.isdisjoint((name, types))
+    )
+    message = f"{name} is not declared in package.json"
+    yield Fault(UNDECLARED_PACKAGE, link.module_line, name, message, declared, certain=certain)
+
+
+def _may_be_alias(program: Program, path: str, name: str) -> bool:
+    """By tsconfig's `paths`, where `*` alone also matches every real package, or by unread ones."""
+    options = program.project.once(manifests.compiler_options, dirname(path))
+    if name.startswith("@") and any("partial" in settings for settings in options):
+        return True
+    keys = (key for settings in options for key in manifests.table(settings, "paths"))
+    return any(key != "*" and f"{name}/".startswith(key.rstrip("/*") + "/") for key in keys)
+
+
+def _is_local(program: Program, path: str, specifier: str) -> bool:
+    """A bundler may search source folders as it does node_modules."""
+    homes = (join(folder, inner) for folder in upward(dirname(path)) for inner in ("", "src"))
+    stems = (join(home, specifier.lstrip("@")) for home in homes)
+    found = (file for stem in stems for file in files_at(program.project, stem))
+    return "/" in specifier and any(file != path for file in found)
+
+
+def _is_configured(program: Program, path: str, name: str) -> bool:
+    """Whether an alias, an import map or an ambient declaration supplies the name."""
+    head = re.escape(name.partition("/")[0]).encode()
+    whole = re.escape(name).encode()
+    as_alias = rb"""(?:['"^]|^\s*|[{,]\s*)(?:%b|%b)(?:[/$(\\][^\s'"]*)?['"]?\s*:""" % (whole, head)
+    as_setting = rb"""(?<!from )(?<!import )(?<!require\()(?<!import\()['"^]%b\b(?!-)""" % whole
+    as_declared = rb"""declare module ['"](?:%b['"/]|%b/\*)""" % (whole, head)
+    for other in program.anywhere(name.partition("/")[0]):
+        source = program.source(other)
+        if basename(other) == manifests.PACKAGE:
+            package = program.project.once(manifests.document, other) or {}
+            source = repr([package.get(key) for key in ("browser", "alias", "jest")]).encode()
+        is_setting = kind_of(other) == CONFIG or re.search(r"config|webpack|\.html$", other)
+        if is_setting and not other.endswith((".yml", ".yaml")):
+            if re.search(b"(?m)%b|%b" % (as_alias, as_setting), source):
+                return True
+        elif re.search(as_declared, source):
+            return True
+    return False
+
+
+def _is_installed(program: Program, path: str, name: str) -> bool:
+    """A lock file shows that another package brings it in. That works, until the other stops."""
+    locks = (join(folder, lock) for folder in upward(dirname(path)) for lock in LOCK_FILES)
+    entry = fill(rb"""(?m)(?:node_modules/|^ *['"]?/?)%b["@/]""", name)
+    return any(re.search(entry, program.project.read(lock) or b"") for lock in locks)

@@ -1,0 +1,150 @@
+"""The modules of one snapshot, and what a name in one of them stands for."""
+
+from __future__ import annotations
+
+import re
+from fnmatch import fnmatchcase
+from functools import cached_property
+from posixpath import dirname
+
+from forge_hooks.core.grammars import text_of
+from forge_hooks.core.memo import remembered
+from forge_hooks.core.paths import JAVASCRIPT, suffix
+from forge_hooks.gates.symbols import COMPONENTS
+from forge_hooks.languages.javascript import manifest
+from forge_hooks.languages.javascript.imports import locate
+from forge_hooks.languages.javascript.module import DEFAULT, Link, Module
+from forge_hooks.languages.javascript.nodes import members_of, unwrap
+from forge_hooks.languages.javascript.undefined.components import script_of
+from forge_hooks.languages.javascript.undefined.scopes import Scopes
+from forge_hooks.languages.treesitter.checker import Checker, fill
+from forge_hooks.languages.treesitter.nodes import field, kind
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from forge_hooks.languages.javascript.undefined.scopes import Scope
+    from forge_hooks.languages.treesitter.focus import Focus
+
+    Place = tuple[str, Node]
+
+WHOLE_WORD = rb"(?<![\w$])%b(?![\w$])"
+LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock")
+MEDIA = ("avif", "gif", "jpeg", "jpg", "mp3", "mp4", "pdf", "png", "svg", "ttf", "webp", "woff*")
+# These declare nothing, and unpacking them can be half of a search's time.
+NOT_SEARCHED = (*(f"*{name}" for name in LOCK_FILES), *(f"*.{ending}" for ending in MEDIA))
+TYPE_IN_A_COMMENT = rb"@(?:typedef|callback)\b[^@]*?\b%b\b"
+LONGEST_DETOUR = 20  # re-exports may form a cycle
+
+
+class Program(Checker):
+    SUFFIXES = (*JAVASCRIPT, *COMPONENTS)
+
+    @remembered
+    def module(self, path: str) -> Module:
+        if suffix(path) in COMPONENTS:
+            return Module(*script_of(self.source(path)))
+        return Module(self.source(path), suffix(path))
+
+    @remembered
+    def scopes(self, path: str) -> Scopes:
+        return Scopes(self.module(path))
+
+    @remembered
+    def references(self, path: str, focus: Focus) -> list[tuple[Node, Scope]]:
+        """The names on the lines that hold anything to look at, each with its scope."""
+        root = self.module(path).root
+        is_wanted = focus.test_for(root)
+        return self.scopes(path).references(is_wanted) if is_wanted(root) else []
+
+    @remembered
+    def mentioning(self, word: str, *globs: str) -> list[str]:
+        """A name is sought in code, pages and settings in turn, so one search covers them all."""
+        wanted = globs or self.globs
+        return [p for p in self.anywhere(word) if any(fnmatchcase(p, glob) for glob in wanted)]
+
+    def anywhere(self, word: str) -> list[str]:
+        """The files of any kind that hold a word."""
+        return super().mentioning(word, "*", *(f":(exclude){glob}" for glob in NOT_SEARCHED))
+
+    @remembered
+    def members(self, path: str, owner: Node) -> set[str]:
+        return {key for key, _ in members_of(owner) if key}
+
+    def locate(self, specifier: str, importer: str) -> list[str]:
+        return locate(specifier, importer, self.project)
+
+    def declared_packages(self, path: str) -> set[str]:
+        return self.project.once(manifest.declared, dirname(path))
+
+    @cached_property
+    def every_declared_package(self) -> set[str]:
+        """Those of any package.json in the repository."""
+        found = self.project.named(manifest.PACKAGE)
+        return {name for path in found for name in self.project.once(manifest.dependencies, path)}
+
+    def exported(self, *paths: str, until: str = "") -> tuple[set[str], bool]:
+        """The names that these files export, and whether there can be no others.
+
+        Reading stops once `until` is among them, which spares most of a large index file.
+        """
+        names, complete, queue = set[str](), bool(paths), list(paths)
+        for path in queue:
+            if until in names or suffix(path) not in JAVASCRIPT:
+                complete = False
+                continue
+            module = self.module(path)
+            own = set(module.exports.names)
+            names |= own if path in paths else own - {DEFAULT}
+            if module.exports.commonjs:
+                names.add(DEFAULT)
+            complete &= not module.exports.open and not _may_hide(module, path, until)
+            for star in module.exports.stars:
+                complete &= bool(found := self.locate(star, path))
+                queue += [inner for inner in found if inner not in queue]
+        return names, complete
+
+    def origin(self, path: str, node: Link | Node | None) -> Place | None:
+        """The declaration or the expression behind a top-level name, through any imports."""
+        for _ in range(LONGEST_DETOUR):
+            if isinstance(node, Link):
+                found = self.locate(node.module, path)
+                path, node = self._export(found[0], node.name) if found else (path, None)
+            elif not node:
+                break
+            elif node.type in ("identifier", "type_identifier", "shorthand_property_identifier"):
+                node = self.scopes(path).top.get(text_of(node))
+            elif node.type == "variable_declarator" and kind(field(node, "name")) == "identifier":
+                node = None if field(node, "type") else unwrap(field(node, "value"))
+            else:
+                return path, node
+        return None
+
+    def _export(self, start: str, name: str) -> tuple[str, Link | Node | None]:
+        """The file that really exports a name, and what it exports under that name."""
+        queue = [start]
+        for path in queue:
+            if suffix(path) not in JAVASCRIPT:
+                continue
+            module = self.module(path)
+            # With no name, `require` gives the whole value.
+            key = DEFAULT if not name and module.exports.commonjs else name
+            if key in module.exports.names:
+                passed_on = next((link for link in module.links if link.alias == key), None)
+                value = module.exports.names[key] or passed_on
+                return path, value or self.scopes(path).top.get(key)
+            stars = (p for star in module.exports.stars for p in self.locate(star, path))
+            queue += [inner for inner in stars if inner not in queue]
+        return start, None
+
+
+def _may_hide(module: Module, path: str, name: str) -> bool:
+    """JSDoc types and declaration files need no `export`. A misread file may export anything."""
+    if name and re.search(fill(TYPE_IN_A_COMMENT, name), module.source):
+        return True
+    if not (".d." in path or module.root.has_error):
+        return False
+    stars = module.source.count(b"export *") + module.source.count(b"export type *")
+    is_mentioned = re.search(fill(WHOLE_WORD, name), module.source)
+    return bool(is_mentioned) or stars > len(module.exports.stars)

@@ -1,0 +1,42 @@
+"""Python's syntax: our own compiler judges first, and ty where a newer Python may disagree."""
+
+from __future__ import annotations
+
+import warnings
+
+from forge_hooks.gates.syntax import Fault
+
+ONLY_AST, TOP_LEVEL_AWAIT = 0x400, 0x2000  # flags of the `ast` module, which is slow to import
+TEMPLATE_TAG = rb"(?m)^[ \t]*(\{%|\{\{ ?\w[^\n]*\}\}\s*$)|\{\{ ?cookiecutter"
+
+
+def fault_in(path: str, content: bytes) -> Fault | None:
+    if not (fault := _compile(content, TOP_LEVEL_AWAIT)):
+        return None
+    import re
+
+    from forge_hooks.languages.python import ty
+    from forge_hooks.languages.python.source import as_text
+
+    fault.certain = not (re.search(TEMPLATE_TAG, content) or "template" in path.rpartition("/")[0])
+    text = as_text(content)
+    # New versions extend the grammar. They do not relax encodings, tabs or the later checks.
+    if text is None or "tabs" in fault.cause or "\0" in text or not _compile(content, ONLY_AST):
+        return fault
+    if not (error := next(iter(ty.syntax_errors(text)), None)):
+        return None
+    # Ours has the better wording, unless it stumbled over newer syntax before the real fault.
+    if abs(error.line - fault.line) > 1 and "never closed" not in fault.cause:
+        fault.line, fault.cause = error.line, f"not valid Python: {error.message}"
+    return fault
+
+
+def _compile(content: bytes, flags: int) -> Fault | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(content, "", "exec", flags, dont_inherit=True)
+    except SyntaxError as error:
+        return Fault(error.lineno or 1, f"not valid Python: {error.msg}")
+    except (ValueError, RecursionError, MemoryError) as error:
+        return Fault(1, f"not valid Python: {str(error) or 'it is nested too deeply'}")
+    return None

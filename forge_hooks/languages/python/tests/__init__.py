@@ -1,0 +1,208 @@
+"""The tests of a Python file, as pytest and unittest collect them.
+
+This module finds them, with the settings that `collection` reads and the marks that `skips` knows.
+`body` follows each one from top to bottom, and `claims` weighs its assertions.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.core.text import decode
+from forge_hooks.languages.model.tests import Body, Function, Module, Skip
+from forge_hooks.languages.python.parse import parse_whole
+from forge_hooks.languages.python.tests import skips
+from forge_hooks.languages.python.tests.body import BodyReader
+from forge_hooks.languages.python.tests.nodes import (
+    Definition,
+    items_of,
+    keyword_values,
+    last_name,
+    truth,
+)
+from forge_hooks.languages.python.tests.source import Source
+from forge_hooks.runners.pytest.collection import collection_for, runs_coroutines
+
+# A mark that asks for no event loop.
+PASSIVE = r"(pytest\.)?mark\.(?!\w*(async|anyio|trio|curio|aio|twisted|tornado|gen_test|loop))"
+SET_UP = ("setUp", "setUpClass", "setUpModule", "setup_method", "setup_class", "setup_module")
+
+
+def read(path: str, content: bytes, snapshot: Snapshot) -> Module | None:
+    if (tree := parse_whole(content)) is None:
+        return None
+    reader = FileReader(Source(tree, decode(content)), path, snapshot)
+    functions = list(reader.scope(tree.body, Scope()))
+    if why := reader.collection.leaves_out(path):
+        for function in functions:
+            if not _is_mixin(function.name.rpartition("::")[0]):
+                function.hidden = why
+    return Module(path, functions, reader.shared)
+
+
+class Scope:
+    """What a module or a class hands down to the functions in it."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []  # of the classes around them
+        self.bases: list[ast.expr] = []  # of the innermost one
+        self.marks: list[ast.expr] = []
+        self.skips: list[Skip] = []
+        self.fixtures: list[str] = []  # those that run before every test
+        self.hidden = ""  # why the runner collects none of them
+
+    def inside(self, owner: ast.ClassDef) -> Scope:
+        inner = Scope()
+        inner.names, inner.bases = [*self.names, owner.name], owner.bases
+        inner.marks = [*self.marks, *owner.decorator_list]
+        inner.skips, inner.fixtures = [*self.skips], [*self.fixtures]
+        return inner
+
+
+class FileReader:
+    def __init__(self, source: Source, path: str, snapshot: Snapshot) -> None:
+        self.source, self.path, self.snapshot = source, path, snapshot
+        self.collection = collection_for(snapshot, path)
+        self.shared: list[str] = []
+
+    def scope(self, statements: Sequence[ast.stmt], scope: Scope) -> Iterator[Function]:
+        # The last of a name is the one that runs.
+        defined: dict[str, Definition | ast.ClassDef] = {}
+        disowned: set[str] = set()
+        for node, guarded in _flatten(statements):
+            if isinstance(node, Definition | ast.ClassDef):
+                defined[node.name] = node
+                if node.name in SET_UP or any(map(_is_autouse, node.decorator_list)):
+                    scope.fixtures.append(node.name)
+            elif not isinstance(node, ast.Import | ast.ImportFrom):
+                self.shared.append(self.source.text(node))
+                self._apply(node, guarded, scope)
+                disowned |= _rebound(node) & defined.keys()
+        bases = {
+            last_name(base)
+            for node in defined.values()
+            if isinstance(node, ast.ClassDef)
+            for base in node.bases
+        }
+        for name, node in defined.items():
+            hidden = "its name is deleted or bound again" if name in disowned else scope.hidden
+            if isinstance(node, ast.ClassDef):
+                inner = scope.inside(node)
+                self.shared += map(self.source.text, node.decorator_list)
+                inner.hidden = hidden or ("" if name in bases else self._why_passed_over(node))
+                yield from self.scope(node.body, inner)
+            else:
+                yield self._function(node, scope, hidden)
+
+    def _apply(self, node: ast.stmt, guarded: bool, scope: Scope) -> None:
+        """A statement beside the tests that bears on all of them."""
+        match node:
+            case ast.Assign([ast.Name("pytestmark")], value) | ast.AnnAssign(
+                ast.Name("pytestmark"), _, ast.expr() as value
+            ):
+                scope.marks += items_of(value)
+            case ast.Assign([ast.Name("__test__")], value) if truth(value) is False:
+                scope.hidden = "`__test__` is false"
+            case ast.Expr(value) | ast.Assign(_, value) | ast.Raise(ast.expr() as value):
+                if skip := skips.of_call(value, self.source, guarded=guarded):
+                    scope.skips.append(skip)
+
+    def _function(self, node: Definition, scope: Scope, hidden: str) -> Function:
+        marks = [self.source.resolve(mark) for mark in (*scope.marks, *node.decorator_list)]
+        labels = {last_name(mark) for mark in marks}
+        is_test = self.collection.takes("python_functions", node.name) and "fixture" not in labels
+        read = partial(self._body, node, marks, scope.fixtures if is_test else [])
+        source = "\n".join(map(self.source.text, (*node.decorator_list, node)))
+        lines = node.lineno, node.end_lineno or node.lineno
+        function = Function(scope.names, node.name, lines, source, read, is_test=is_test)
+        function.skips = [*scope.skips, *self._skips(marks)]
+        function.hidden = hidden or (self._why_idle(node, source, marks, scope) if is_test else "")
+        return function
+
+    def _skips(self, marks: list[ast.expr]) -> Iterator[Skip]:
+        for mark in marks:
+            if skip := skips.of_decorator(mark, self.source, self.path, self.snapshot):
+                yield skip
+            if last_name(mark) in self.collection.deselected_marks:
+                skip = Skip(mark.lineno, conditions=1)
+                skip.by_default = True
+                yield skip
+
+    def _why_idle(self, node: Definition, text: str, marks: list[ast.expr], scope: Scope) -> str:
+        """Why calling a test would not run its body. A decorator or a base class may drive it."""
+        is_generator = "yield" in text and _yields(node)
+        if not (is_generator or isinstance(node, ast.AsyncFunctionDef)):
+            return ""
+        if not all(re.match(PASSIVE, ast.unparse(mark)) for mark in marks):
+            return ""
+        if is_generator:
+            return "it is a generator, so its body never runs"
+        bases = {self.source.origins.get(base, base) for base in map(ast.unparse, scope.bases)}
+        if bases - {"unittest.TestCase"} or _is_mixin("".join(scope.names)):
+            return ""
+        is_awaited = not bases and runs_coroutines(self.snapshot)
+        return "" if is_awaited else "it is `async`, and nothing is set up to await it"
+
+    def _body(self, node: Definition, marks: list[ast.expr], fixtures: list[str]) -> Body:
+        return BodyReader(self.source).read(node, marks, fixtures)
+
+    def _why_passed_over(self, node: ast.ClassDef) -> str:
+        """Why the runner passes over a class. Any base may lead to `unittest.TestCase`."""
+        if any(last_name(base) != "object" for base in node.bases) or _is_mixin(node.name):
+            return ""
+        if not self.collection.takes("python_classes", node.name):
+            return f"{node.name} is not the name of a test class"
+        if any(isinstance(n, Definition) and n.name == "__init__" for n in node.body):
+            return f"{node.name} has an `__init__`"
+        return ""
+
+
+def _flatten(
+    statements: Sequence[ast.stmt], guarded: bool = False
+) -> Iterator[tuple[ast.stmt, bool]]:
+    """The statements that can run on import, and whether each depends on a condition."""
+    for node in statements:
+        if isinstance(node, ast.If):
+            if (known := truth(node.test)) is None:
+                yield from _flatten([*node.orelse, *node.body], guarded=True)
+            else:
+                yield from _flatten(node.body if known else node.orelse, guarded)
+        elif isinstance(node, ast.Try):
+            yield from _flatten(
+                [n for handler in node.handlers for n in handler.body], guarded=True
+            )
+            yield from _flatten([*node.body, *node.orelse], guarded)
+        else:
+            yield node, guarded
+
+
+def _rebound(node: ast.stmt) -> set[str]:
+    """The names that a statement deletes, or gives to something that is no test."""
+    match node:
+        case ast.Assign([ast.Name(name)], ast.Call() as call) if "skip" in ast.unparse(call.func):
+            return {name}
+        case ast.Delete(targets) | ast.Assign(targets, ast.Constant() | ast.Lambda() | ast.Name()):
+            owners = (
+                t.value if isinstance(t, ast.Attribute) and t.attr == "__test__" else t
+                for t in targets
+            )
+            return {owner.id for owner in owners if isinstance(owner, ast.Name)}
+    return set()
+
+
+def _yields(node: ast.AST) -> bool:
+    inner = (n for n in ast.iter_child_nodes(node) if not isinstance(n, Definition | ast.Lambda))
+    return isinstance(node, ast.Yield | ast.YieldFrom) or any(map(_yields, inner))
+
+
+def _is_autouse(decorator: ast.expr) -> bool:
+    return bool(keyword_values(decorator, "autouse"))
+
+
+def _is_mixin(name: str) -> bool:
+    """Such a class is collected through its subclasses, which may be in any file."""
+    return "Mixin" in name or "Base" in name

@@ -1,0 +1,132 @@
+"""The marks, calls and decorators that skip a Python test, under any name and from any file."""
+
+from __future__ import annotations
+
+import ast
+import re
+from functools import lru_cache
+from posixpath import dirname, join
+
+from forge_hooks.core.paths import upward
+from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.core.text import decode
+from forge_hooks.languages.model.tests import Skip, skip_if, skip_unless
+from forge_hooks.languages.python.parse import parse_whole
+from forge_hooks.languages.python.tests.failures import swallows
+from forge_hooks.languages.python.tests.nodes import Definition, calls_in, keyword_values, truth
+from forge_hooks.languages.python.tests.source import MAX_HOPS, Source
+
+SKIPPING = rb"[Ss]kip|xfail|expectedFailure"
+LIBRARIES = ("pytest", "unittest", "mock")  # not worth looking for in the repository
+
+
+def of_mark(mark: ast.expr, source: Source) -> Skip | None:
+    """A mark of pytest or unittest that skips, or expects failure."""
+    name = source.callee(mark)
+    fails = name in ("xfail", "expectedFailure")
+    is_label = name.startswith("skip_") and ".mark." in ast.unparse(mark)
+    if is_label or not (fails or name.lower().startswith("skip")):
+        return None
+    given = [*getattr(mark, "args", ()), *keyword_values(mark, "condition")]
+    if name == "skip" or (not given and (fails or name == "skipif")):
+        return Skip(mark.lineno, expects_failure=fails)
+    condition = source.resolve(given[0]) if given else mark
+    skip = _under(condition, mark.lineno, unless=name == "skipUnless")
+    if skip:
+        skip.expects_failure = fails
+    return skip
+
+
+def _under(condition: ast.expr, line: int, *, unless: bool) -> Skip | None:
+    is_source = isinstance(condition, ast.Constant) and isinstance(condition.value, str)
+    known = None if is_source else truth(condition)  # pytest evaluates a text
+    if known is not None:
+        return skip_unless(known, line) if unless else skip_if(known, line)
+    skip = Skip(line, conditions=1)
+    if isinstance(condition, ast.BoolOp) and isinstance(condition.op, ast.Or):
+        skip.conditions = len(condition.values)
+    premise, negations = re.subn(r"^not |!(?==)", "", ast.unparse(condition))
+    skip.premise = premise.replace("==", "=")  # as `!=` now reads
+    skip.negated = (negations % 2 == 1) != unless
+    return skip
+
+
+def of_call(node: ast.expr, source: Source, *, guarded: bool = False) -> Skip | None:
+    """A call, or an exception, that ends the test as skipped."""
+    name = source.callee(node)
+    match node:
+        case ast.Call(ast.Attribute(owner)) if name in ("skip", "xfail"):
+            is_skip = source.callee(owner) == "pytest"
+        case ast.Call():
+            is_skip = name in ("skip", "xfail", "skipTest", "SkipTest", "importorskip")
+        case _:
+            is_skip = name == "SkipTest"
+    if not is_skip:
+        return None
+    conditions = 1 if guarded or name == "importorskip" else 0
+    return Skip(node.lineno, conditions=conditions, expects_failure=name == "xfail")
+
+
+def of_decorator(
+    mark: ast.expr, source: Source, path: str, snapshot: Snapshot, hops: int = MAX_HOPS
+) -> Skip | None:
+    """Any decorator, which is followed to its definition in this file or in another."""
+    mark = source.resolve(mark)
+    if skip := of_mark(mark, source):
+        return skip
+    if isinstance(mark, ast.Lambda):
+        return Skip(mark.lineno, expects_failure=True)
+    callee = mark.func if isinstance(mark, ast.Call) else mark
+    if not isinstance(callee, ast.Name | ast.Attribute):
+        return None
+    head, dot, rest = ast.unparse(callee).partition(".")
+    if head in source.functions:
+        skip = _within(source.functions[head], source)
+    elif hops and (dot or head in source.origins):
+        dotted = source.origins.get(head, head) + dot + rest
+        name = dotted.rpartition(".")[2]
+        if found := _module(dotted.removesuffix(name), dirname(path), snapshot):
+            skip = of_decorator(_renamed(mark, name), *found, snapshot, hops - 1)
+    if skip:
+        skip.line = mark.lineno
+    return skip
+
+
+def _renamed(mark: ast.expr, name: str) -> ast.expr:
+    """The mark as the module that defines it would write it."""
+    there: ast.expr = ast.copy_location(ast.Name(name), mark)
+    if isinstance(mark, ast.Call):
+        there = ast.copy_location(ast.Call(there, mark.args, mark.keywords), mark)
+    return there
+
+
+def _within(decorator: Definition, source: Source) -> Skip | None:
+    """One that skips, or that catches the test's failure and does not retry."""
+    nodes = list(ast.walk(decorator))
+    kinds = set(map(type, nodes))
+    guarded = not kinds.isdisjoint((ast.If, ast.IfExp, ast.Try))
+    for call in calls_in(decorator):
+        is_mark = re.match(r"(pytest\.)?mark\.|unittest\.", ast.unparse(call.func))
+        if skip := of_call(call, source, guarded=guarded) or (is_mark and of_mark(call, source)):
+            skip.conditions = skip.conditions or int(guarded)
+            return skip
+    absorbs = any(isinstance(node, ast.Try) and swallows(node) for node in nodes)
+    retries = not kinds.isdisjoint((ast.For, ast.While))
+    return Skip(decorator.lineno, expects_failure=True) if absorbs and not retries else None
+
+
+@lru_cache(maxsize=64)
+def _module(dotted: str, folder: str, snapshot: Snapshot) -> tuple[Source, str] | None:
+    """The repository's module of this name, as seen from a folder, if it speaks of skipping."""
+    name = dotted.lstrip(".")
+    if name.partition(".")[0] in LIBRARIES:
+        return None
+    roots = list(upward(folder))
+    level = len(dotted) - len(name)  # the dots of a relative import
+    for root in roots[level - 1 : level] if level else [*roots, "src"]:
+        stem = join(root, *name.split(".")).rstrip("/")
+        for path in (f"{stem}.py", f"{stem}/__init__.py"):
+            if content := snapshot.read(path):
+                tree = parse_whole(content) if re.search(SKIPPING, content) else None
+                return (Source(tree, decode(content)), path) if tree else None
+    return None

@@ -1,0 +1,149 @@
+"""Following imports to the module, class or function that an expression names.
+
+ty says that something is missing. This finds the place where it should be, to see whether code
+there makes names at run time, and to suggest a name that it does have.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import os
+import posixpath
+from collections.abc import Iterator
+
+from forge_hooks.core.paths import upward
+from forge_hooks.languages.python import standard
+from forge_hooks.languages.python.source import Definition, Source, last_name
+from forge_hooks.languages.python.undefined import scopes
+from forge_hooks.languages.python.undefined.project import Project
+
+MODULE_FILES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
+MOST_HOPS = 12
+
+
+class Defined:
+    """A class or a function in source code. Two are equal if they hold the same node."""
+
+    def __init__(self, source: Source, node: Definition) -> None:
+        self.source, self.node = source, node
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Defined) and other.node is self.node
+
+    def __hash__(self) -> int:
+        return hash(self.node)
+
+
+def find_module(project: Project, importer: Source, dotted: str) -> Source | None:
+    """The file of a module, which may be relative. A namespace package has none."""
+    for path in files_for(project, importer, dotted):
+        if project.read(path) is not None:
+            return project.source(path)
+    return None
+
+
+def files_for(project: Project, importer: Source, dotted: str) -> list[str]:
+    """Each file that could be the module, in the order of Python's search."""
+    bases = places(project, importer, dotted)
+    return [f"{base}{ending}".removeprefix("./") for base in bases for ending in MODULE_FILES]
+
+
+def files_imported(project: Project, source: Source) -> Iterator[str]:
+    """Each file that an import in this one could load, the packages on the way included."""
+    for node in ast.walk(source.tree):
+        if not isinstance(node, ast.alias):
+            continue
+        dotted = source.imported_module(node)
+        if isinstance(source.parent(node), ast.ImportFrom):
+            dotted = submodule(dotted, node.name)
+        ends = [index for index, char in enumerate(dotted) if char == "."]
+        for end in [*ends, len(dotted)]:
+            yield from files_for(project, source, dotted[:end] or ".")
+
+
+def places(project: Project, importer: Source, dotted: str) -> list[str]:
+    """Where the module could lie, as paths without an ending, in the order of Python's search."""
+    name = dotted.lstrip(".")
+    if level := len(dotted) - len(name):
+        starts = [posixpath.join(importer.folder, *[".."] * (level - 1))]
+    elif os.path.isabs(importer.path):
+        starts = project.installed
+    else:  # a script imports what lies beside it, and pytest what lies beside a test
+        beside = (f for f in upward(importer.folder) if not _is_package(project, f))
+        starts = [
+            *dict.fromkeys([*beside, *project.roots_for(importer.folder)]),
+            *project.installed,
+        ]
+    found = (posixpath.normpath(posixpath.join(start, *name.split("."))) for start in starts)
+    return [path for path in found if not path.startswith("..")]
+
+
+def submodule(module: str, name: str) -> str:
+    return module + name if module.endswith(".") else f"{module}.{name}"
+
+
+def resolve(project: Project, source: Source, node: ast.AST, hops: int = 0) -> object | None:
+    """A `Source` for a module, a `Defined`, or the standard library's own object.
+
+    None means that it is something else, or could be several things.
+    """
+    if isinstance(node, ast.Subscript):
+        return resolve(project, source, node.value, hops)
+    if isinstance(node, ast.Attribute):
+        return _member(project, resolve(project, source, node.value, hops), node.attr, hops)
+    if not isinstance(node, ast.Name):
+        return None
+    if found := scopes.lookup(source, node, node.id)[1]:
+        return _meaning(project, source, found, hops)
+    return _member(project, source, node.id, hops) or getattr(builtins, node.id, None)
+
+
+def _member(project: Project, owner: object, name: str, hops: int) -> object | None:
+    if owner is None or hops > MOST_HOPS:
+        return None
+    if isinstance(owner, Defined):
+        return _meaning(project, owner.source, scopes.bindings(owner.node).get(name, []), hops)
+    if not isinstance(owner, Source):
+        return standard.member(owner, name)
+    if found := _meaning(project, owner, scopes.module_bindings(owner, name), hops):
+        return found
+    for star in owner.star_imports:
+        if found := _member(
+            project, _module(project, owner, owner.imported_module(star)), name, hops + 4
+        ):
+            return found
+    return find_module(project, owner, f".{name}") if owner.is_package else None
+
+
+def _meaning(project: Project, source: Source, found: list[ast.AST], hops: int) -> object | None:
+    found = [node for node in found if not _is_overload(node)]
+    imports = {node.name.partition(".")[0] for node in found if isinstance(node, ast.alias)}
+    repeated_import = len(imports) == 1 and all(isinstance(n, ast.alias) for n in found)
+    if hops > MOST_HOPS or not (len(found) == 1 or repeated_import):
+        return None
+    if isinstance(node := found[0], Definition):
+        return Defined(source, node)
+    statement = source.parent(node)
+    if isinstance(node, ast.alias) and isinstance(statement, ast.ImportFrom):
+        module = source.imported_module(statement)
+        owner = _module(project, source, module)
+        inner = _member(project, owner, node.name, hops + 1) if owner is not source else None
+        return inner or _module(project, source, submodule(module, node.name))
+    if isinstance(node, ast.alias):
+        return _module(project, source, node.name if node.asname else node.name.partition(".")[0])
+    if isinstance(statement, ast.Assign):
+        return resolve(project, source, statement.value, hops + 1)
+    return None
+
+
+def _is_overload(node: ast.AST) -> bool:
+    return "overload" in map(last_name, getattr(node, "decorator_list", ()))
+
+
+def _module(project: Project, importer: Source, dotted: str) -> object | None:
+    return standard.load(dotted) or find_module(project, importer, dotted)
+
+
+def _is_package(project: Project, folder: str) -> bool:
+    return bool(folder) and project.read(f"{folder}/__init__.py") is not None

@@ -1,0 +1,147 @@
+"""Undefined names. One file decides this, so it needs no resolver unless it imports `*`."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import posixpath
+import re
+import sys
+from collections.abc import Iterable, Iterator
+
+from forge_hooks.core.paths import upward
+from forge_hooks.languages.model.candidates import UNDEFINED_NAME
+from forge_hooks.languages.python.source import Function, Source, last_name, span
+from forge_hooks.languages.python.undefined import scopes
+from forge_hooks.languages.python.undefined.project import Project
+from forge_hooks.languages.python.undefined.suspect import Suspect, suggest
+
+# Built into other versions and platforms, or put there by gettext, IPython and type checkers.
+BUILT_IN = {
+    *dir(builtins), "WindowsError", "PythonFinalizationError", "ImportCycleError", "frozendict",
+    "_", "get_ipython", "reveal_type", "reveal_locals",
+}  # fmt: skip
+# Ways to bind a module's names that no statement shows.
+DYNAMIC = (
+    r"\b(?:globals|locals|vars)\(\)(?:\[.*\] *=[^=]|\.update|\.setdefault)|= *globals\(\)\s"
+    r"|, *globals\(\)\)|\(globals\(\)[,)]|(?<![\w.])exec(?:file)?\(|sys\.modules\[__name__\]"
+    r"|global_enum|\._convert_\("
+)
+# Files that a tool runs with names of its own in scope.
+HOSTED_MARK, HOSTED = "# Databricks notebook source", r"get_ipython\(\)|c = get_config\(\)"
+HOSTED_NAMES = {"tags": "conf.py", "c": "_config.py"}  # by Sphinx, and by Jupyter and its kin
+OUT_OF_ORDER = ("TypeAlias", "TypeVar", "IfExp")  # nodes not evaluated as they are read
+NAMING_BUILTINS = (
+    "__init__.py", "conftest.py", "__builtins__.pyi", "pyproject.toml", "setup.cfg", "tox.ini",
+    ".flake8", "ruff.toml", ".ruff.toml",
+)  # fmt: skip
+
+
+def undefined(source: Source, nodes: Iterable[ast.AST]) -> Iterator[tuple[ast.AST, str]]:
+    """Those of the nodes that read a name which nothing has bound, each with that name."""
+    for node in nodes:
+        for name in _names_read(source, node):
+            if name in BUILT_IN or name in source.type_parameters or _is_dunder(name):
+                continue
+            scope, found = scopes.lookup(source, node, name)
+            if found and not _is_too_early(source, node, scope, found):
+                continue
+            if found or not _is_generic(source, node, name):
+                yield node, name
+
+
+def suspect(project: Project, source: Source, node: ast.AST, name: str) -> Suspect:
+    certain = isinstance(node, ast.Name) and not _may_be_injected(project, source, name)
+    if scopes.lookup(source, node, name)[1]:
+        message, fix = f"{name} is used before it is defined", "define it before this line"
+    else:
+        message = f"{name} is not defined"
+        around = [*scopes.visible_scopes(source, node), source.tree]
+        visible = BUILT_IN.union(*map(scopes.bindings, around))
+        standard = name in sys.stdlib_module_names
+        fix = f"add `import {name}`" if standard else suggest(name, visible, "define or import it")
+    return Suspect(UNDEFINED_NAME, source, node, name, message, fix, certain=certain)
+
+
+def is_dynamic(source: Source) -> bool:
+    signs = ("globals()", "locals()", "vars()", "exec", "sys.modules", "_enum", "_convert_")
+    return any(sign in source.text for sign in signs) and _in_code(source, DYNAMIC)
+
+
+def _in_code(source: Source, pattern: str) -> bool:
+    """Whether it matches on a line of code, and not only in a docstring or a comment."""
+    lines = (
+        source.text.count("\n", 0, hit.start()) + 1 for hit in re.finditer(pattern, source.text)
+    )
+    return any(isinstance(node, ast.Name) for line in lines for node in source.nodes_on([line]))
+
+
+def _names_read(source: Source, node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Name):
+        is_updated = isinstance(source.parent(node), ast.AugAssign)
+        return [] if isinstance(node.ctx, ast.Store) and not is_updated else [node.id]
+    quoted = isinstance(node, ast.Constant) and node.value
+    if isinstance(quoted, str) and _is_annotation(source, node) and "Literal" not in quoted:
+        try:
+            inner = ast.walk(ast.parse(quoted, mode="eval"))
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return []
+        return [name.id for name in inner if isinstance(name, ast.Name)]
+    return []
+
+
+def _is_annotation(source: Source, node: ast.AST) -> bool:
+    for outer, child in source.enclosing(node):
+        if child in (getattr(outer, "annotation", None), getattr(outer, "returns", None)):
+            return True
+        holds_values = last_name(outer) in ("Literal", "Annotated") or isinstance(outer, ast.Call)
+        if isinstance(outer, ast.stmt) or (holds_values and isinstance(node, ast.Constant)):
+            break
+    return False
+
+
+def _is_generic(source: Source, node: ast.AST, name: str) -> bool:
+    declared = (getattr(outer, "type_params", ()) for outer, _ in source.enclosing(node))
+    return any(parameter.name == name for parameters in declared for parameter in parameters)
+
+
+def _is_too_early(
+    source: Source, node: ast.AST, scope: ast.AST | None, found: list[ast.AST]
+) -> bool:
+    """Whether the name is read in straight-line code above everything that binds it."""
+    others = [binding for binding in found if binding is not node]  # `x += 1` binds too
+    if any(span(binding)[0] <= span(node)[1] for binding in others):
+        return False
+    if source.is_stub or source.star_imports or not isinstance(scope, Function | ast.Module):
+        return False
+    inner = next(scopes.visible_scopes(source, node), source.tree)
+    if inner is not scope or _is_annotation(source, node):
+        return False
+    for outer, _ in source.enclosing(node):
+        if outer is scope:
+            break
+        repeats = others and isinstance(outer, ast.For | ast.AsyncFor | ast.While)
+        never_runs = last_name(getattr(outer, "test", outer)) == "TYPE_CHECKING"
+        if repeats or never_runs or type(outer).__name__ in OUT_OF_ORDER:
+            return False
+    # Another function may bind it first.
+    return not re.search(rf"(?:global|nonlocal) .*\b{last_name(node)}\b", source.text)
+
+
+def _may_be_injected(project: Project, source: Source, name: str) -> bool:
+    if is_dynamic(source) or HOSTED_MARK in source.text or _in_code(source, HOSTED):
+        return True
+    if name in HOSTED_NAMES and source.path.endswith(HOSTED_NAMES[name]):
+        return True
+    nearby = (posixpath.join(up, file) for up in upward(source.folder) for file in NAMING_BUILTINS)
+    for path in (source.path, *nearby):
+        content = project.disk.read(path) or b""
+        if name.encode() in content and (b"builtins" in content or "builtins" in path):
+            setting = rf"builtins\b[^\n]*\b{name}\b|builtins *=[^=]*\b{name}\b".encode()
+            if "builtins" in path or re.search(setting, content):
+                return True
+    return False
+
+
+def _is_dunder(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")

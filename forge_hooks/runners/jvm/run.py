@@ -1,0 +1,87 @@
+"""Maven and Gradle, which leave a JUnit report for each test class in their build folders."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+import shutil
+import time
+from collections.abc import Callable
+
+from forge_hooks.core import state
+from forge_hooks.core.text import decode
+from forge_hooks.runners.launch import Launch, Request
+from forge_hooks.runners.reports import junit
+from forge_hooks.runners.reports.model import Case, Report
+from forge_hooks.verify.process import Log
+
+GRADLE_OPTIONS = [
+    "--continue",
+    "--no-build-cache",
+    "--console=plain",
+    "-Porg.gradle.java.installations.auto-download=false",
+]
+# The outermost class, its file and the line.
+FRAME = r"(?m)^[ \t]+at (?:\S+/)?([\w.]+)(?:\$[\w$]*)?\.[\w$<> ]+\((\w+\.\w+):(\d{1,9})\)"
+# Dozens of these stand around the one or two frames that are the project's own.
+FRAMEWORK_FRAME = (
+    r"(?m)^[ \t]+at (\S+/)?(javax?|jdk|(com\.)?sun|junit|worker"
+    r"|org\.(junit|opentest4j|testng|gradle|apache\.maven\.surefire))\..*\n?"
+)
+
+
+def maven(request: Request) -> Launch:
+    program = _wrapper(request.folder, "mvnw", ".mvn/wrapper/maven", "~/.m2") or "mvn"
+    return Launch([program, "test"], ["-B"], _reader(request, "target/surefire-reports"))
+
+
+def gradle(request: Request) -> Launch:
+    home = os.environ.get("GRADLE_USER_HOME", "~/.gradle")
+    program = _wrapper(request.folder, "gradlew", "gradle/wrapper/gradle", home) or "gradle"
+    read = _reader(request, "build/test-results/*")
+    return Launch([program, "cleanTest", "test"], GRADLE_OPTIONS, read)
+
+
+def _wrapper(folder: str, script: str, settings: str, home: str) -> str | None:
+    """The project's wrapper script, if the version that it wants is already on this machine."""
+    if not shutil.which(os.path.join(folder, script)):
+        return None
+    properties = decode(state.read(folder, f"{settings}-wrapper.properties") or b"")
+    wanted = re.search(r"(?m)^distributionUrl.*/(.+?)(-bin|-all)?\.zip", properties)
+    if not wanted:
+        return None
+    release, flavour = wanted.groups(default="")  # newer Maven wrappers store it without `-bin`
+    store = os.path.expanduser(f"{home}/wrapper/dists")
+    is_here = any(os.path.isdir(f"{store}/{name}") for name in (release + flavour, release))
+    return f"./{script}" if is_here else None
+
+
+def _reader(request: Request, place: str) -> Callable[[Log], Report]:
+    """Reads the reports that are written from now on, and not those of an earlier run."""
+    began = time.time()
+
+    def read(_: Log) -> Report:
+        paths = glob.glob(f"{glob.escape(request.folder)}/**/{place}/TEST-*.xml", recursive=True)
+        fresh = (junit.read(path) for path in sorted(paths) if os.path.getmtime(path) >= began)
+        report = Report([case for part in fresh if part for case in part.cases])
+        for case in report.cases:
+            if case.trace:
+                case.trace = re.sub(FRAMEWORK_FRAME, "", case.trace)
+                _locate(case, request)
+        return report
+
+    return read
+
+
+def _locate(case: Case, request: Request) -> None:
+    """Give a failure the file and the line at which its own test class was running."""
+    for owner, file, line in re.findall(FRAME, case.trace):
+        if case.name.startswith((f"{owner}.", f"{owner}$")):
+            *package, _ = owner.split(".")
+            ending = "/".join(["", *package, file])
+            paths = [path for path in request.space.snapshot.entries if path.endswith(ending)]
+            if len(paths) == 1:  # two modules may have a class of the same name
+                case.path = os.path.relpath(paths[0], request.suite.folder or ".")
+                case.line = int(line)
+            return
