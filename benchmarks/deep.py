@@ -19,7 +19,8 @@ from itertools import islice
 from pathlib import Path
 
 from forge_hooks.core.invocation import own_command
-from forge_hooks.core.paths import CODE, TEST, kind_of
+from forge_hooks.core.paths import CODE, TEST
+from forge_hooks.project.files import kind_of
 from forge_hooks.project.suites import ASIDE
 from forge_hooks.verify import source
 

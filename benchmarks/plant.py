@@ -15,8 +15,9 @@ from pathlib import Path
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.git import Repository
-from forge_hooks.core.grammars import grammar_for, parse
+from forge_hooks.core.grammars import parse
 from forge_hooks.gates import floor
+from forge_hooks.languages import grammar_of
 from forge_hooks.project.files import is_sample
 
 # Each pattern's group is a name that gets a suffix, which no real name has.
@@ -80,7 +81,7 @@ def own_prefix(clone, texts):
 def sites(path, text, pattern):
     """The matches that lie in code, and not in a comment or in a string other than a path."""
     spans = [match.span(match.re.groups) for match in re.finditer(pattern, text, re.M)]
-    if not (grammar := grammar_for(path)):
+    if not (grammar := grammar_of(path)):
         yield from spans
         return
     root = parse(grammar, text.encode())
@@ -118,7 +119,7 @@ def main():
         paths = git(clone, "ls-files", f"*.{args.ending}").splitlines()
         texts = {p: (clone / p).read_text(errors="replace") for p in paths if not is_sample(p)}
         prefix = re.escape(own_prefix(clone, texts))
-        deletions = DELETIONS if grammar_for(f"a.{args.ending}") else {}
+        deletions = DELETIONS if grammar_of(f"a.{args.ending}") else {}
         for kind, pattern in (RENAMES[args.ending] | deletions).items():
             pattern, rename = pattern.replace("{module}", prefix), kind not in DELETIONS
             planted = plant(clone, texts, pattern, args.each, rng, rename=rename)

@@ -1,4 +1,4 @@
-"""Record the floor's JSON for some commits, one finding to a line, so that two builds can be diffed.
+"""Record the floor's JSON for some commits, one finding to a line, to diff two builds.
 
 git -C REPO rev-list --no-merges -100 HEAD | python benchmarks/record.py REPO > before.txt
 

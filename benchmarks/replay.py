@@ -5,9 +5,10 @@ python benchmarks/replay.py REPO [--commits 200] [--gates symbols,secrets] [--to
 
 import argparse
 
-from forge_hooks.calibrate.replay import recent, replay
+from forge_hooks.calibrate.replay import replay
 from forge_hooks.calibrate.sandbox import last_commit, sandbox_of
 from forge_hooks.core.git import Repository
+from forge_hooks.core.porcelain import recent_commits
 from forge_hooks.report.text import describe
 
 
@@ -21,7 +22,7 @@ def main():
     parser.add_argument("--agent", action="store_true", help="as if an agent had made them")
     args = parser.parse_args()
     repo = Repository.find(args.repo)
-    commits, refused = recent(repo, args.commits, [args.touching]), 0
+    commits, refused = recent_commits(repo, args.commits, [args.touching]), 0
     with sandbox_of(last_commit(repo)) as sandbox:
         for commit, subject in commits.items():
             past = replay(sandbox, commit, subject, args.gates and args.gates.split(","))

@@ -8,14 +8,15 @@ import os
 import random
 from collections import Counter
 
-from forge_hooks.calibrate.replay import recent
 from forge_hooks.core.change import RANGE, Change
 from forge_hooks.core.diff import Diff
 from forge_hooks.core.git import Repository
 from forge_hooks.core.paths import CODE
+from forge_hooks.core.porcelain import recent_commits
 from forge_hooks.core.snapshot import Overlay
 from forge_hooks.gates import weakening
 from forge_hooks.languages.model.assertions import EXACT
+from forge_hooks.project.files import kind_of
 from forge_hooks.project.tests.revision import revision_of
 
 
@@ -51,9 +52,9 @@ def main():
     args = parser.parse_args()
     os.environ["FORGE_ENFORCE"] = "1"
     repo, outcomes = Repository.find(args.repo), Counter()
-    for commit in recent(repo, args.commits, [args.pathspec]):
+    for commit in recent_commits(repo, args.commits, [args.pathspec]):
         real, chance = Change.between(repo, f"{commit}~", commit), random.Random(commit)
-        has_code = any(file.kind == CODE for file in real.files)
+        has_code = any(kind_of(file) == CODE for file in real.files)
         if not has_code or weakening.check(real).findings or not (near := neighbours(real)):
             continue
         test = chance.choice(near)

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 
 from forge_hooks import languages
-from forge_hooks.atlas.reading import blob_id, facts_of
+from forge_hooks.atlas.reading import blob_id
 from forge_hooks.atlas.users import BUILTIN_MEMBERS, spelled_as
-from forge_hooks.core.text import decode
-from forge_hooks.languages.model.outline import FUNCTION, METHOD
+from forge_hooks.project.definitions import outline_of, own_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,11 +20,6 @@ if TYPE_CHECKING:
     from forge_hooks.core.changed_file import ChangedFile
     from forge_hooks.languages.model.outline import Definition, Import
 
-IMPORT_WORDS = (b"from ", b"import ", b"use ")
-# Elsewhere `#` starts an attribute or a private name, and in Python `//` divides.
-PYTHON_COMMENTS = (b"#",)
-C_COMMENTS = (b"//", b"/**", b"*/", b"* ")
-
 
 def touched(atlas: Atlas, change: Change) -> list[Symbol]:
     """Those whose code differs, and the users of those that are gone. Comments do not count."""
@@ -34,14 +28,14 @@ def touched(atlas: Atlas, change: Change) -> list[Symbol]:
 
 def _touched_in(atlas: Atlas, file: ChangedFile) -> Iterator[Symbol]:
     now = atlas.index.file(file.path) if file.path in atlas.index.keys else None
-    old = file.old_content if languages.name_for(file.old_path) else None
+    old = file.old_content if languages.language_of(file.old_path) else None
     if now and old is not None and file.content is not None and file.old_path == file.path:
         yield from _edited(atlas, now, old, file.content)
         return
     if now:
         yield now.module
     if old is not None:
-        names = [found.name for found in facts_of(file.old_path, old).definitions[1:]]
+        names = [found.name for found in outline_of(file.old_path, old).definitions[1:]]
         for word in [spelled_as(file.old_path), *(name for name in names if "." not in name)]:
             yield from _dangling(atlas, word)
 
@@ -49,8 +43,8 @@ def _touched_in(atlas: Atlas, file: ChangedFile) -> Iterator[Symbol]:
 def _edited(atlas: Atlas, now: SourceFile, old: bytes, new: bytes) -> list[Symbol]:
     definitions, imports = _earlier(atlas, now.path, old)
     found: list[Symbol] = []
-    before = _code(definitions, imports, old, now.language)
-    after = _code(now.symbols, now.imports, new, now.language)
+    before = own_lines(now.path, old, definitions, imports)
+    after = own_lines(now.path, new, now.symbols, now.imports)
     for name in after | before:
         if name not in after:
             owner, _, bare = name.rpartition(".")
@@ -72,28 +66,8 @@ def _bindings(imports: list[Import]) -> set[tuple[str, str, str]]:
 def _earlier(atlas: Atlas, path: str, old: bytes) -> tuple[Sequence[Definition], list[Import]]:
     if stored := atlas.index.stored(path, blob_id(old, like=atlas.index.entries[path][1])):
         return stored.symbols, stored.imports
-    facts = facts_of(path, old)
+    facts = outline_of(path, old)
     return facts.definitions, facts.imports
-
-
-def _code(
-    definitions: Sequence[Definition], imports: list[Import], source: bytes, language: str
-) -> dict[str, list[bytes]]:
-    """Each definition's own lines, without blank ones, comments and imports."""
-    lines = decode(source).encode().splitlines()
-    comments = PYTHON_COMMENTS if language == "python" else C_COMMENTS
-    owners = [""] * len(lines)
-    # The innermost owns a line, except that a function keeps the attributes that it sets.
-    for found in sorted(definitions, key=lambda d: (d.kind in (FUNCTION, METHOD), d.line - d.end)):
-        owners[found.line - 1 : found.end] = [found.name] * (found.end - found.line + 1)
-    importing = {item.line for item in imports if item.module}
-    code: dict[str, list[bytes]] = {found.name: [] for found in definitions}
-    for number, (owner, line) in enumerate(zip(owners, lines, strict=False), 1):
-        bare = line.strip()
-        is_import = number in importing or bare.startswith(IMPORT_WORDS) or bare == b")"
-        if bare and not bare.startswith(comments) and (owner or not is_import):
-            code[owner].append(line.rstrip())
-    return code
 
 
 def _dangling(atlas: Atlas, word: str, through: str | None = None) -> Iterator[Symbol]:

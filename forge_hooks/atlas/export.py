@@ -75,7 +75,7 @@ def _document(atlas: Atlas, summary: Summary) -> Iterator[bytes]:
         if file.skipped:
             summary.skipped[path] = file.skipped
         imports = atlas.linker.imported_paths(file)
-        about = {"path": path, "language": file.language, "imports": imports}
+        about = {"path": path, "language": file.language.name, "imports": imports}
         yield b",\n" if number else b"\n"
         yield json.dumps(about, separators=(",", ":"))[:-1].encode()
         yield b',"definitions":%b}' % atlas.index.read("exported", path)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from forge_hooks.atlas.index import Index
 from forge_hooks.atlas.linker import Linker
+from forge_hooks.core.paths import Kind
 from forge_hooks.languages.model.outline import Import
 
 TYPE_CHECKING = False
@@ -19,6 +20,9 @@ class Atlas:
 
     def __init__(self, index: Index) -> None:
         self.index, self.repo, self.linker = index, index.repo, Linker(index)
+
+    def kind_of(self, path: str) -> Kind:
+        return self.index.kinds.kind(path)
 
     def definitions(self, name: str) -> list[Symbol]:
         """What `name`, `Class.name`, `module.name` or `PATH::Class.name` means.
@@ -53,7 +57,10 @@ class Atlas:
             if tail in f"/{path}":
                 stem = f"/{path}".rpartition(".")[0]
                 folder, _, base = stem.rpartition("/")
-                whole = base in PACKAGE_FILES or path.endswith((".go", ".java"))
+                whole = (
+                    base in PACKAGE_FILES
+                    or self.index.file(path).language.imports.SCOPING.folder_is_module
+                )
                 if stem.endswith(tail) or (whole and folder.endswith(tail)):
                     found.append(self.index.file(path).module)
         return found

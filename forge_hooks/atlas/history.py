@@ -6,7 +6,6 @@ from collections import Counter
 from contextlib import suppress
 
 from forge_hooks.core import state
-from forge_hooks.core.git import names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,12 +39,6 @@ def _commits(repo: Repository) -> list[list[str]]:
 
 
 def _read(repo: Repository, head: str) -> list[list[str]]:
-    listed = repo.git("rev-list", "--no-merges", "--min-parents=1", f"-{COMMITS}", head, "--")
-    changes = ("diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-renames")
-    ids, commits = set(listed.decode().split()), list[list[str]]()
-    for name in names(repo.git(*changes, feed=listed)) if ids else ():
-        if name in ids:
-            commits.append([])
-        else:
-            commits[-1].append(name)
-    return [files for files in commits if len(files) <= WIDEST_COMMIT]
+    from forge_hooks.core.history import files_by_commit
+
+    return [files for files in files_by_commit(repo, head, COMMITS) if len(files) <= WIDEST_COMMIT]

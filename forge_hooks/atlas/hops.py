@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from forge_hooks.atlas.users import BUILTIN_MEMBERS, DISTINCTIVE, HAS, IMPORTS, MENTIONS, Use
+from forge_hooks.languages import PYTHON
 from forge_hooks.languages.model.outline import CLASS, IMPLICIT, METHOD, MODULE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.atlas.source import Symbol
-    from forge_hooks.atlas.suite import Suite
+    from forge_hooks.atlas.suite import TestGraph
 
 GUESS = 2  # the extra length of an uncertain hop, and of one through an import
 
@@ -19,7 +20,7 @@ def onward_distance(distance: int, user_name: str) -> int:
 
 
 class Hops:
-    def __init__(self, suite: Suite) -> None:
+    def __init__(self, suite: TestGraph) -> None:
         self._suite, self._linker = suite, suite.linker
 
     def to_holder(self, symbol: Symbol) -> tuple[int, Use] | None:
@@ -35,7 +36,7 @@ class Hops:
 
     def only_through_holder(self, symbol: Symbol) -> bool:
         """Python's special methods fit nearly every operator in the repository."""
-        if not symbol.traits & IMPLICIT or symbol.file.language != "python":
+        if not symbol.traits & IMPLICIT or symbol.file.language is not PYTHON:
             return False
         owner = self._linker.owner(symbol)
         return owner is not None and owner.kind == CLASS

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from math import inf
 
 from forge_hooks.atlas.radius import Radius
-from forge_hooks.atlas.suite import Suite
+from forge_hooks.atlas.suite import TestGraph
 from forge_hooks.atlas.users import spelled_as
 from forge_hooks.languages.model.outline import CLASS, MODULE
 
@@ -51,7 +51,7 @@ class Impact:
     ) -> None:
         self.atlas, self.targets = atlas, targets
         self._effort, self._farthest = effort, farthest
-        self._suite = Suite(atlas)
+        self._suite = TestGraph(atlas)
         self._whole = effort is None or _fits(atlas, effort[0])
 
     @cached_property
@@ -182,7 +182,7 @@ def link_ahead(atlas: Atlas, before_writing: Callable[[], None]) -> None:
     from forge_hooks.atlas.whole.links import Links
 
     if _fits(atlas, NORMAL[0]):
-        Links(Suite(atlas), before_writing)
+        Links(TestGraph(atlas), before_writing)
 
 
 def _fits(atlas: Atlas, size: int) -> bool:

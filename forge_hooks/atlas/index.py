@@ -9,8 +9,10 @@ from functools import cached_property
 from forge_hooks import languages
 from forge_hooks.atlas import STORE, has_store, store
 from forge_hooks.atlas.source import SourceFile
+from forge_hooks.core.config import Config
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.languages.model.tree import Project
+from forge_hooks.languages.model.tree import FileTree
+from forge_hooks.project.files import Files, files_in, is_installed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,14 +41,15 @@ class Index:
 
     def __init__(self, tree: WorkTree, *, build: bool) -> None:
         self.repo, self._build, self.parsed = tree.repo, build, 0
+        self._tree = tree
         self._files: dict[str, SourceFile] = {}
         is_open = has_store(self.repo.root) and self._open_early()
-        self.entries, self.project = tree.entries, Project(tree.entries, tree.read)
+        self.entries, self.project = tree.entries, FileTree(tree.entries, tree.read)
         # For each source file, its row: the same blob is read differently under another suffix.
         self.keys = {
             path: blob + path[path.rfind(".") :]
             for path, (mode, blob) in tree.entries.items()
-            if path.endswith(SUFFIXES) and mode.startswith(REGULAR) and _is_own_source(path)
+            if path.endswith(SUFFIXES) and mode.startswith(REGULAR) and not is_installed(path)
         }
         if not (build or has_store(self.repo.root) or len(self.keys) <= QUICK_FILES):
             raise NotBuilt
@@ -56,6 +59,11 @@ class Index:
             self._catch_up()
         except sqlite3.Error as error:
             self._recover(error)
+
+    @cached_property
+    def kinds(self) -> Files:
+        """What each path is, under the settings on disk."""
+        return files_in(self._tree, Config.load(self.repo.root))
 
     def file(self, path: str, *, keep: bool = True) -> SourceFile:
         if (found := self._files.get(path)) is None:
@@ -158,12 +166,6 @@ class Index:
             self._catch_up()
         except sqlite3.Error as cause:
             raise Incomplete(f"cannot use .forge/local/{STORE}: {cause}") from None
-
-
-def _is_own_source(path: str) -> bool:
-    if "node_modules/" in path or "site-packages/" in path or path.endswith(".min.js"):
-        return False
-    return not (path.endswith((".js", ".go")) and "/vendor/" in f"/{path}")
 
 
 def _is_quick(paths: list[str]) -> bool:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from posixpath import dirname, join
 
-from forge_hooks import languages
 from forge_hooks.atlas.memo import Memo, remembered
 from forge_hooks.core.paths import upward
+from forge_hooks.languages import PYTHON
 from forge_hooks.languages.model.outline import BUILTIN, CLASS, FIXTURE, INFERRED, MODULE, Import
 
 TYPE_CHECKING = False
@@ -46,7 +46,7 @@ class Linker(Memo):
 
     def steps(self, user: Symbol, reference: str, how: int = 0) -> list[Step]:
         scope = user.name if user.kind == CLASS else user.name.rpartition(".")[0]
-        in_class = reference.startswith(("self", "super", "@")) or user.file.language != "python"
+        in_class = reference.startswith(("self", "super", "@")) or user.file.language is not PYTHON
         return self._steps(user.file, scope if in_class else "", reference, how & INFERRED)
 
     def meaning(self, user: Symbol, reference: str) -> list[Symbol]:
@@ -87,7 +87,7 @@ class Linker(Memo):
         return step, 1
 
     def _in_scope(self, file: SourceFile, scope: str, name: str) -> Step:
-        while scope and languages.load(file.language).MEMBERS_IN_SCOPE:
+        while scope and file.language.imports.SCOPING.members_in_scope:
             for owner in self.visible(file, scope):
                 if found := self.member(owner, name):
                     return Step(name, found, owner)
@@ -163,7 +163,7 @@ class Linker(Memo):
             if not name:  # `module.exports = f` makes the module that function
                 found += [other.module, *self.visible(other, "default")]
             elif meant := self._dotted(other, name):
-                return meant if file.language == "python" else found + meant
+                return meant if file.language is PYTHON else found + meant
             elif name == "default":
                 found.append(other.module)
         return found
@@ -181,7 +181,7 @@ class Linker(Memo):
     def resolve(self, file: SourceFile, item: Import) -> list[tuple[str, str]]:
         if not item.module:
             return []
-        found = languages.load(file.language).resolve(item, file.path, self.index.project)
+        found = file.language.imports.resolve(item, file.path, self.index.project)
         return [(path, name) for path, name in found if path in self.index.keys]
 
     @remembered
@@ -195,7 +195,7 @@ class Linker(Memo):
 
     @remembered
     def _neighbours(self, file: SourceFile) -> list[str]:
-        return languages.load(file.language).neighbours(file.path, self.index.project)
+        return file.language.imports.neighbours(file.path, self.index.project)
 
     @remembered
     def defining(self, name: str) -> list[str]:
@@ -214,7 +214,7 @@ class Linker(Memo):
 
     @remembered
     def conftests(self, file: SourceFile) -> list[SourceFile]:
-        if file.language != "python":
+        if file.language is not PYTHON:
             return []
         paths = (join(folder, "conftest.py") for folder in upward(dirname(file.path)))
         return [self.index.file(path) for path in paths if path in self.index.keys][::-1]
@@ -223,7 +223,7 @@ class Linker(Memo):
         """The `__init__.py` that Python runs before this file."""
         folder = file.path.removesuffix("/__init__.py").rpartition("/")[0]
         path = f"{folder}/__init__.py"
-        exists = file.language == "python" and path in self.index.keys
+        exists = file.language is PYTHON and path in self.index.keys
         return self.index.file(path) if exists else None
 
     def owner(self, member: Symbol) -> Symbol | None:
@@ -245,7 +245,7 @@ class Linker(Memo):
     @remembered
     def own_members(self, owner: Symbol) -> list[Symbol]:
         found = owner.file.members(owner.name)
-        if owner.file.language in ("go", "rust"):  # their methods may stand in other files
+        if owner.file.language.imports.SCOPING.members_anywhere:
             for file in map(self.index.file, self.defining(owner.name)):
                 if file is not owner.file and owner in self.visible(file, owner.name):
                     found += file.members(owner.name)
@@ -270,7 +270,7 @@ class Linker(Memo):
         for owner in classes:
             self.asked.add(f"::{owner.name}.{name}")
             here = owner.file.named(f"{owner.name}.{name}")
-            if not here and owner.file.language != "python":
+            if not here and owner.file.language is not PYTHON:
                 here = [member for member in self.own_members(owner) if member.bare_name == name]
             found += here
             if any(member.signature or member.uses for member in here):

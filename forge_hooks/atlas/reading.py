@@ -10,13 +10,13 @@ from json import JSONEncoder
 from math import ceil
 from operator import attrgetter
 
-from forge_hooks import languages
 from forge_hooks.atlas.store import sealed
 from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.errors import cause_of
 from forge_hooks.core.secrets import mask
-from forge_hooks.core.text import UTF16_MARKS, clip, decode
-from forge_hooks.languages.model.outline import CALLED, CLASS, TEST, Definition, Facts
+from forge_hooks.core.text import clip
+from forge_hooks.languages.model.outline import CALLED, CLASS, TEST, Definition, Outline
+from forge_hooks.project.definitions import outline_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -94,29 +94,22 @@ def _read(path: str, key: str) -> Row:
         with open(path, "rb") as file:
             source = file.read(PARSE_LIMIT + 1)
     except OSError:
-        return _row("unreadable", Facts(), "it cannot be read")
+        return _row("unreadable", Outline(), "it cannot be read")
     if len(source) > PARSE_LIMIT:
-        return _row(key, Facts(), "it is over 2 MB")
+        return _row(key, Outline(), "it is over 2 MB")
     # The file may have changed since git listed it; then it is stored as what it is now.
     blob, _, ending = key.partition(".")
     found = blob_id(source, like=blob)
     if found != blob and blob_id(source.replace(b"\r\n", b"\n"), like=blob) != blob:
         key = f"{found}.{ending}"
     try:
-        return _row(key, facts_of(path, source))
+        return _row(key, outline_of(path, source))
     except (RecursionError, MemoryError):
-        return _row(key, Facts(), "it is nested too deeply")
+        return _row(key, Outline(), "it is nested too deeply")
     except ImportError:
         raise
     except Exception as error:  # one odd file must not cost the whole graph
-        return _row(key, Facts(), cause_of(error))
-
-
-def facts_of(path: str, source: bytes) -> Facts:
-    ending = path[path.rfind(".") :]
-    if source.startswith(UTF16_MARKS):
-        source = decode(source).encode()
-    return languages.load(languages.BY_SUFFIX[ending]).extract(source, ending)
+        return _row(key, Outline(), cause_of(error))
 
 
 def blob_id(content: bytes, like: str) -> str:
@@ -126,7 +119,7 @@ def blob_id(content: bytes, like: str) -> str:
     return hashlib.new(algorithm, blob, usedforsecurity=False).hexdigest()
 
 
-def _row(key: str, facts: Facts, skipped: str = "") -> Row:
+def _row(key: str, facts: Outline, skipped: str = "") -> Row:
     """The facts are a line of JSON for the file, then one for each definition."""
     _hide_secrets(facts)
     definitions, used = facts.definitions, set(facts.words)
@@ -143,7 +136,7 @@ def _row(key: str, facts: Facts, skipped: str = "") -> Row:
     return key, sealed(lines), sealed(exported), _words(defined), _words(used)
 
 
-def _hide_secrets(facts: Facts) -> None:
+def _hide_secrets(facts: Outline) -> None:
     """Mask the free text: docs, signatures, the titles of tests and imported addresses."""
     for found in facts.definitions:
         if "=" in found.signature:  # a default value may be a secret of any form

@@ -37,7 +37,8 @@ class Symbol(Definition):
 
 class SourceFile:
     def __init__(self, path: str, facts: bytes) -> None:
-        self.path, self.language = path, languages.name_for(path) or ""
+        self.path = path
+        self.language = languages.BY_SUFFIX[path[path.rfind(".") :]]
         header, _, self._body = facts.partition(b"\n")
         self.names: list[str]
         self.skipped: str  # why the file was not parsed

@@ -6,7 +6,7 @@ from functools import cache
 
 from forge_hooks.atlas.users import DISTINCTIVE, spelled_as
 from forge_hooks.core import paths
-from forge_hooks.core.config import Config
+from forge_hooks.languages import language_of
 from forge_hooks.languages.model.outline import CLASS, FIXTURE, TEST
 
 TYPE_CHECKING = False
@@ -14,26 +14,29 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.graph import Atlas
     from forge_hooks.atlas.source import SourceFile, Symbol
 
-SUPPORT = ("conftest.py", "__init__.py", ".pyi", ".d.ts")
 
-
-class Suite:
+class TestGraph:
     def __init__(self, atlas: Atlas) -> None:
         self.index, self.linker = atlas.index, atlas.linker
-        self.kinds = Config.load(atlas.repo.root).paths
+        self.files = atlas.index.kinds
         self.is_test_code, self.collects = cache(self._is_test_code), cache(self._collects)
 
     def _is_test_code(self, path: str) -> bool:
         """Tests and their helpers."""
-        return paths.kind_of(path, self.kinds) == paths.TEST
+        return self.files.kind(path) == paths.TEST
 
     def _collects(self, path: str) -> bool:
-        if path.endswith(".rs"):  # its tests stand beside the code
-            return self.index.file(path).has_tests
-        if path.endswith(SUPPORT) or not self.is_test_code(path) or "testdata/" in path:
+        """A file in a test folder that has tests counts too, as a script may be told to run it."""
+        language = language_of(path)
+        if language is None or path.endswith(language.types_only):
             return False
-        named_as_test = paths.kind_of(path.rpartition("/")[2]) == paths.TEST
-        return named_as_test or self.index.file(path).has_tests
+        if language.inline_tests:
+            return self.index.file(path).has_tests
+        if not self.is_test_code(path) or self.files.is_fixture(path):
+            return False
+        if paths.is_named(path, ("__init__", *language.support_names)):
+            return False
+        return self.files.is_collected(path) or self.index.file(path).has_tests
 
     def is_case(self, symbol: Symbol) -> bool:
         """Whether only the runner calls it."""

@@ -40,10 +40,10 @@ def find_targets(atlas: Atlas, target: str) -> list[Symbol]:
 
 
 def _hint(atlas: Atlas, target: str) -> str:
-    from forge_hooks.languages import name_for
+    from forge_hooks.languages import language_of
 
     path, _, name = target.partition("::")
-    if ("/" in path or name_for(path)) and path not in atlas.index.keys:
+    if ("/" in path or language_of(path)) and path not in atlas.index.keys:
         close = [other + (name and f"::{name}") for other in atlas.nearest_files(path)]
     else:
         close = atlas.nearest(target) or atlas.nearest(name)

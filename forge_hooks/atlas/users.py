@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from forge_hooks.atlas.memo import remembered
+from forge_hooks.languages import PYTHON
 from forge_hooks.languages.model.outline import CALLED, CLASS, DECORATES, MENTIONED, MODULE
 
 TYPE_CHECKING = False
@@ -117,7 +118,7 @@ def _possible_importers(linker: Linker, file: SourceFile) -> list[str]:
     word = max(spelled_as(file.path).split("-"), key=len)
     paths = [*index.holding(word, "used"), *index.project.files_in(folder)]
     stands_for_folder = name.partition(".")[0] in FOLDER_FILES
-    if file.language == "python":
+    if file.language is PYTHON:
         paths += (path for path in index.keys if stands_for_folder and path.startswith(folder))
     elif stands_for_folder or not word.isidentifier():
         paths += index.keys

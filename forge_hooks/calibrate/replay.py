@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from forge_hooks.calibrate.sandbox import Sandbox
 from forge_hooks.core.errors import BadInput, Incomplete
-from forge_hooks.core.git import Repository, names
 from forge_hooks.core.verdict import WARNING, Finding, Verdict
 
 
@@ -18,14 +17,6 @@ class Replayed:
     verdict: Verdict  # as a person gets it
     for_agents: list[Finding]  # the warnings that would stop an agent
     seconds: float | None = None
-
-
-def recent(repo: Repository, count: int, pathspecs: Sequence[str] = ()) -> dict[str, str]:
-    """The subjects of the last commits by id, newest first. Merges and roots are left out."""
-    one_parent = ("--min-parents=1", "--max-parents=1", f"--max-count={count}")
-    plain = ("-z", "--format=%H %s", "--no-show-signature", "--no-notes")
-    rows = names(repo.git("log", *one_parent, *plain, "HEAD", "--", *pathspecs))
-    return {commit: subject for commit, _, subject in (row.partition(" ") for row in rows)}
 
 
 def replay(

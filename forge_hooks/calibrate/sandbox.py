@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from forge_hooks.core import actor, config, state, waivers
+from forge_hooks.core import actor, config, scratch_git, state, waivers
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository, foreign_environment
@@ -55,7 +55,8 @@ class Sandbox:
             config.PATH: _settings_for(copy),
             waivers.PATH: state.read(copy.origin, waivers.PATH),
         }
-        self._git("update-index", "-q", "--refresh")  # or each diff would read every file
+        with self.open() as repo:
+            scratch_git.refresh(repo)
         self._apply_settings()
 
     def open(self) -> closing[Repository]:
@@ -63,13 +64,14 @@ class Sandbox:
 
     def stage_commit(self, commit: str) -> None:
         """The moment before this commit was made."""
-        self._git("read-tree", "--reset", "-u", commit)
-        self._git("update-ref", "--no-deref", "HEAD", f"{commit}^")
+        with self.open() as repo:
+            scratch_git.stage_commit(repo, commit)
         self._apply_settings()
 
     def stage_file(self, path: str, content: bytes) -> None:
         self._copy.write(path, content)
-        self._git("update-index", "--", path)
+        with self.open() as repo:
+            scratch_git.stage(repo, path)
 
     def judge(self, gates: Iterable[str] | None = None, *, strict: bool) -> Verdict:
         """`strict` holds the author to an agent's standard."""
@@ -90,10 +92,6 @@ class Sandbox:
         for path, content in self._settings.items():
             if content is not None or os.path.exists(self._copy.path(path)):
                 self._copy.write(path, content)
-
-    def _git(self, *args: str) -> None:
-        with self.open() as repo:
-            repo.git("-c", f"core.hooksPath={os.devnull}", "-c", "submodule.recurse=false", *args)
 
 
 def _settings_for(copy: Workspace) -> bytes | None:

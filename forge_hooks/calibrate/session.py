@@ -9,13 +9,14 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from forge_hooks.calibrate import faults
-from forge_hooks.calibrate.replay import Replayed, recent, replay
+from forge_hooks.calibrate.replay import Replayed, replay
 from forge_hooks.calibrate.sandbox import last_commit, sandbox_of
 from forge_hooks.calibrate.suite import Tests
 from forge_hooks.calibrate.trial import Trial
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.git import Repository
+from forge_hooks.core.porcelain import recent_commits
 from forge_hooks.core.progress import Progress
 from forge_hooks.core.text import plural
 from forge_hooks.verify import scratch
@@ -62,7 +63,7 @@ class Session:
             self._test(replace(space, watch=Watch(deadline=self._deadline(1))))
 
     def _replay(self, space: Workspace) -> None:
-        if not (commits := recent(space.snapshot.repo, self.plan.commits)):
+        if not (commits := recent_commits(space.snapshot.repo, self.plan.commits)):
             return
         with sandbox_of(space) as sandbox:
             steps = self._paced("replaying commits", commits.items(), len(commits), REPLAY_ENDS)

@@ -7,10 +7,9 @@ import os
 from forge_hooks.calibrate.faults.model import Fault
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.verdict import NOT_CONFIGURED, PASS
-from forge_hooks.project.suites import Suite
+from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, PASSED, SKIPPED, Outcome
 from forge_hooks.verify import confine, scratch
-from forge_hooks.verify.selection import speaks
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace
 
@@ -48,7 +47,9 @@ class Tests:
     def catch(self, fault: Fault) -> bool:
         self._copy.write(fault.path, fault.content)
         try:
-            return any(self._objects(suite) for suite in self.clean if speaks(suite, fault.path))
+            return any(
+                self._objects(suite) for suite in self.clean if suite.runner.tests_file(fault.path)
+            )
         finally:
             self._copy.write(fault.path, fault.original)
 

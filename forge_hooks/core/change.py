@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from enum import StrEnum
 from functools import cached_property
 
 from forge_hooks.core import actor, config, trust
 from forge_hooks.core.changed_file import ADDED, DELETED, MODIFIED, RENAMED, ChangedFile
 from forge_hooks.core.diff import Diff, Entry, check_size
 from forge_hooks.core.errors import BadInput
-from forge_hooks.core.git import Repository, names
-from forge_hooks.core.paths import kind_of, matches, suffix
-from forge_hooks.core.snapshot import UNTRACKED, Commit, Index, Snapshot, WorkTree
-from forge_hooks.core.verdict import ERROR, WARNING
+from forge_hooks.core.git import UNTRACKED, Repository, names
+from forge_hooks.core.paths import matches, suffix
+from forge_hooks.core.snapshot import Commit, Index, Snapshot, WorkTree
+from forge_hooks.core.verdict import ERROR, WARNING, Severity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,15 +21,22 @@ if TYPE_CHECKING:
 
     Parsed = TypeVar("Parsed")
 
-# TREE has no "before": whole files are judged as if every line were new.
-STAGED, RANGE, WORKTREE, TREE = "staged", "range", "worktree", "tree"
+
+class Scope(StrEnum):
+    STAGED = "staged"
+    RANGE = "range"
+    WORKTREE = "worktree"
+    TREE = "tree"  # it has no "before": whole files are judged as if every line were new
+
+
+STAGED, RANGE, WORKTREE, TREE = Scope
 
 
 class Change:
     """Build one with a class method. Git starts at once and is read when `files` is first used."""
 
     def __init__(
-        self, scope: str, before: Snapshot, after: Snapshot, entries: Callable[[], list[Entry]]
+        self, scope: Scope, before: Snapshot, after: Snapshot, entries: Callable[[], list[Entry]]
     ) -> None:
         self.scope, self.before, self.after, self.repo = scope, before, after, after.repo
         self.by_agent = actor.is_agent()  # an agent's host sets this for its hook events
@@ -117,11 +125,7 @@ class Change:
     @cached_property
     def files(self) -> list[ChangedFile]:
         """Every file of the change, deleted and ignored ones too."""
-        kinds = self.config.paths
-        files = [
-            ChangedFile(entry, self.before, self.after, kind_of(entry.path, kinds))
-            for entry in self._listed
-        ]
+        files = [ChangedFile(entry, self.before, self.after, self.config) for entry in self._listed]
         for side in self.sides[1:]:
             files = [file for file in files if file.path in side.by_path]
             for file in files:
@@ -186,7 +190,7 @@ class Change:
         return self.by_agent or actor.is_enforced()
 
     @property
-    def conduct_severity(self) -> str:
+    def conduct_severity(self) -> Severity:
         """For faults that stop an agent and only warn a person."""
         return ERROR if self.strict else WARNING
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
 
+from forge_hooks.core.config import Config
 from forge_hooks.core.diff import Entry
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.snapshot import Snapshot
@@ -22,11 +23,12 @@ _STOP = attrgetter("stop")
 class ChangedFile:
     """Lines are numbered from 1 and end at a line feed, as git counts them."""
 
-    def __init__(self, entry: Entry, before: Snapshot, after: Snapshot, kind: str) -> None:
+    def __init__(self, entry: Entry, before: Snapshot, after: Snapshot, config: Config) -> None:
         self.status = MODIFIED if entry.status == "T" else entry.status
         self.path, self.old_path = entry.path, entry.old_path
-        self.mode, self.kind = entry.mode, kind
-        self._entry, self._before, self._after = entry, before, after
+        self.mode = entry.mode
+        self.config = config
+        self._entry, self.before, self.after = entry, before, after
 
     @property
     def is_regular(self) -> bool:
@@ -41,7 +43,7 @@ class ChangedFile:
     @cached_property
     def old_content(self) -> bytes | None:
         """The old bytes; None when the file is new or was over `PARSE_LIMIT`."""
-        return None if self.status == ADDED else _small(self._before.chunks(self.old_path))
+        return None if self.status == ADDED else _small(self.before.chunks(self.old_path))
 
     @cached_property
     def added(self) -> list[range]:
@@ -52,7 +54,7 @@ class ChangedFile:
             return [EVERY_LINE]
         if self._entry.added is not None:
             return self._entry.added
-        old = searchable(self._before.chunks(self.old_path) or ())
+        old = searchable(self.before.chunks(self.old_path) or ())
         return _lines_not_in(old, searchable(self.chunks()))
 
     def adds(self, first: int, last: int | None = None) -> bool:
@@ -96,7 +98,7 @@ class ChangedFile:
     def chunks(self) -> Iterator[bytes]:
         """The new bytes piece by piece, whatever their size."""
         blob = self._entry.blob
-        chunks = self._after.repo.chunks(blob) if blob else self._after.chunks(self.path)
+        chunks = self.after.repo.chunks(blob) if blob else self.after.chunks(self.path)
         if chunks is None:
             raise Incomplete(f"{self.path} could not be read")
         return chunks

@@ -1,14 +1,14 @@
 """Asking git which files and lines differ.
 
-Only names and hunk headers are kept, so a diff of any size costs little memory. Content is read
-from the blobs, by the gates that want it.
+Names come from git's raw listing, since unidiff misreads odd ones, and hunks from unidiff, one file
+at a time. Only their places are kept: the gates read content from the blobs.
 """
 
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
+from io import StringIO
 from itertools import chain
 
 from forge_hooks.core.errors import BadInput, Incomplete
@@ -25,7 +25,9 @@ DIFF = (
     "--unified=0", "--raw", "-z", "--no-abbrev", "--patch",
 )  # fmt: skip
 # Every line of content starts with a sign, so none can pass for one of these.
-HEADER = re.compile(rb"\n(?:(diff --git )|(Binary files )|@@ -\S+ \+(\d+)(?:,(\d+))? @@)")
+FILE_START = b"\ndiff --git "
+HUNK_START = b"\n@@ "
+NO_LINES = b"\nBinary files "
 
 
 class Entry:
@@ -91,13 +93,37 @@ def _listed(fields: list[str]) -> Iterator[Entry]:
 
 def _read_hunks(entries: list[Entry], patch: Iterator[bytes]) -> None:
     # A type change is printed as a deletion and then an addition.
-    sections = (entry for entry in entries for _ in range(2 if entry.status == "T" else 1))
+    owners = (entry for entry in entries for _ in range(2 if entry.status == "T" else 1))
+    for section, entry in zip(_sections(patch), owners, strict=False):
+        header, has_hunks, hunks = section.partition(HUNK_START)
+        if NO_LINES in header:
+            entry.added = None
+        elif has_hunks and entry.status != "A":  # every line of a new file is new
+            entry.added = _added_lines(has_hunks + hunks)
+        else:
+            entry.added = []
+
+
+def _sections(patch: Iterator[bytes]) -> Iterator[bytes]:
+    """The patch of each file in turn. Git gives none for a file past `LARGE_FILE`."""
+    held: list[bytes] | None = None
     for block in patch:
-        for starts_file, binary, first, count in HEADER.findall(b"\n" + block):
-            if starts_file:
-                entry = next(sections)
-                entry.added = added = []
-            elif binary:
-                entry.added = None
-            elif count != b"0":
-                added.append(range(int(first), int(first) + int(count or 1)))
+        rest, *starts = (b"\n" + block.removesuffix(b"\n")).split(FILE_START)
+        if held is not None:
+            held.append(rest)
+        for start in starts:
+            if held is not None:
+                yield b"".join(held)
+            held = [start]
+    if held is not None:
+        yield b"".join(held)
+
+
+def _added_lines(hunks: bytes) -> list[range]:
+    from unidiff.patch import PatchSet
+
+    # Latin-1 takes any byte, and only a line feed may end a line.
+    text = StringIO(f"--- a/file\n+++ b/file{hunks.decode('latin-1')}\n", newline="\n")
+    [file] = PatchSet(text, metadata_only=True)
+    spans = (range(hunk.target_start, hunk.target_start + hunk.target_length) for hunk in file)
+    return list(filter(None, spans))

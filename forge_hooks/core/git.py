@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from forge_hooks.core.errors import BadInput, Incomplete
+from forge_hooks.core.paths import INSTALLED_FOLDERS, is_inside, upward
 from forge_hooks.core.process import Child
 from forge_hooks.core.root import find_root
 
@@ -31,6 +32,9 @@ PLAIN_OUTPUT = (
     "-c", "i18n.logOutputEncoding=UTF-8", "-c", "log.showSignature=false", "-c", "log.follow=false",
     "-c", "log.showRoot=true", "-c", "status.showStash=false",
 )  # fmt: skip
+# Installed packages are nobody's work, even where git has not been told to ignore them.
+INSTALLED = tuple(f"--exclude={folder}/" for folder in INSTALLED_FOLDERS)
+UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard", *INSTALLED)
 
 
 def foreign_environment() -> dict[str, str]:
@@ -87,6 +91,11 @@ class Repository:
             return set()
         return {row[2:] for row in names(self.git("ls-files", "-tz")) if row.startswith("S")}
 
+    @cached_property
+    def trusts_modes(self) -> bool:
+        """Whether git takes the executable bit from the disk."""
+        return self.ask("config", "--type=bool", "core.fileMode", ok=(0, 1)) != "false"
+
     def resolve(self, ref: str) -> str | None:
         """The commit that `ref` names. `HEAD` names none before the first commit."""
         query = ("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
@@ -109,12 +118,26 @@ class Repository:
     def is_shallow(self) -> bool:
         return self.ask("rev-parse", "--is-shallow-repository") == "true"
 
+    def merge_base(self, one: str, other: str) -> str | None:
+        """None when the two share no history."""
+        return self.ask("merge-base", one, other, ok=(0, 1)) or None
+
+    def last_commit_before(self, timestamp: int) -> str | None:
+        return self.ask("rev-list", "-1", f"--min-age={timestamp}", "HEAD", "--") or None
+
+    def last_commits_to(self, path: str, tip: str, count: int) -> list[str]:
+        """The commits that touched a file, newest first. Before the first commit there is none."""
+        if not self.resolve(tip):
+            return []
+        return self.ask("rev-list", f"-{count}", tip, "--", f":(literal){path}").split()
+
     def fork_point(self, base: str, tip: str = "HEAD") -> str:
         """Where `tip` left `base`."""
         if not base:
             raise BadInput("the base is empty; name a branch or a commit, such as origin/main")
         start, end = self.resolve(base), self.resolve(tip)
-        if start and end and (fork := self.ask("merge-base", start, end, ok=(0, 1))):
+        fork = self.merge_base(start, end) if start and end else None
+        if fork:
             return fork
         if self.is_shallow():
             raise Incomplete(
@@ -126,6 +149,63 @@ class Repository:
             absent = tip if start else base
             raise BadInput(f"no commit is named {absent}; check the name, or run `git fetch`")
         raise BadInput(f"{base} and {tip} share no history")
+
+    def settings(self, pattern: str) -> list[tuple[str, str]]:
+        """Each key of git's config that fits a pattern, with its value, in the order read."""
+        rows = names(self.git("config", "-z", "--get-regexp", pattern, ok=(0, 1)))
+        return [(key, value) for key, _, value in (row.partition("\n") for row in rows)]
+
+    def worktrees(self) -> list[str]:
+        """The top of each checkout of this repository."""
+        records = self.ask("worktree", "list", "--porcelain").split("\n\n")
+        firsts = (record.partition("\nHEAD ") for record in records)  # a bare one has no HEAD
+        return [line.removeprefix("worktree ") for line, has_head, _ in firsts if has_head]
+
+    def submodule_changes(self, paths: Collection[str]) -> tuple[list[str], list[str]]:
+        """Of these submodules, those with edits of their own, and others at another commit."""
+        literal = [f":(literal){path}" for path in paths]
+        status = ("status", "--porcelain=v2", "-z", "-uno", "--no-renames", "--", *literal)
+        edited, moved = [], []
+        for row in names(self.git(*status)) if paths else ():
+            kind, _, state, *_, path = row.split(" ", 8)
+            if kind == "1" and state[2] == "M":
+                edited.append(path)
+            elif kind == "1" and state[1] == "C":
+                moved.append(path)
+        return edited, moved
+
+    def tracked(self, *pathspecs: str) -> list[str]:
+        return names(self.git("ls-files", "-z", "--", *pathspecs))
+
+    def start_untracked(self, *pathspecs: str) -> Child:
+        """Begin to list the files that git neither tracks nor ignores. `names` reads the output."""
+        return self.start(*UNTRACKED, "--", *pathspecs)
+
+    def ignored_files(self) -> list[str]:
+        """What git ignores on the disk. A whole folder is one name, with a slash."""
+        return names(self.git(*UNTRACKED, "--ignored", "--directory"))
+
+    def ignored(self, paths: Iterable[str], *, even_tracked: bool = False) -> list[str]:
+        """Those of the paths that git ignores, whether or not they exist.
+
+        Git will not speak of a path behind a link or in a submodule, so none of those is named.
+        """
+        askable = [path for path in paths if not self._is_behind_boundary(path)]
+        listing = os.fsencode("".join(f"./{path}\0" for path in askable))
+        options = ["--no-index"] if even_tracked else []
+        found = self.git("check-ignore", *options, "-z", "--stdin", feed=listing, ok=(0, 1))
+        return [path.removeprefix("./") for path in names(found)]
+
+    def _is_behind_boundary(self, path: str) -> bool:
+        folders = [self.path(above) for above in upward(os.path.dirname(path)) if above]
+        if any(map(os.path.islink, folders)):
+            return True
+        return any(is_inside(path, submodule) for submodule in self._submodules)
+
+    @cached_property
+    def _submodules(self) -> list[str]:
+        rows = names(self.git("ls-files", "-z", "--stage"))
+        return [row.partition("\t")[2] for row in rows if row.startswith("160000")]
 
     def not_ignored(self, *paths: str) -> list[str]:
         """These files, and those in these folders, less the ones that git ignores."""

@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 from time import thread_time
 
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.core.paths import suffix
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,27 +15,6 @@ if TYPE_CHECKING:
 
 SURELY_QUICK, PIECE = 4096, 1024  # bytes
 LEAST_SECONDS, SLOWEST_BYTES_A_SECOND = 0.4, 300_000  # of processor time; a twentieth of the usual
-BY_SUFFIX = {
-    ".js": "javascript",
-    ".jsx": "javascript",
-    ".mjs": "javascript",
-    ".cjs": "javascript",
-    ".ts": "typescript",
-    ".mts": "typescript",
-    ".cts": "typescript",
-    ".tsx": "tsx",
-    ".go": "go",
-    ".rs": "rust",
-    ".java": "java",
-    ".py": "python",
-    ".pyi": "python",
-    ".sh": "bash",
-    ".bash": "bash",
-}
-
-
-def grammar_for(path: str) -> str | None:
-    return BY_SUFFIX.get(suffix(path))
 
 
 @cache

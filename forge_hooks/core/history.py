@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput
-from forge_hooks.core.git import LARGE_FILE, Repository
+from forge_hooks.core.git import LARGE_FILE, Repository, names
 from forge_hooks.core.text import whole_lines, without_nuls
 
 # As in `diff.DIFF`, each flag overrides a personal setting. `--cc` gives what a merge itself adds.
@@ -90,3 +90,17 @@ def changes(
 def _change_of(repo: Repository, commit: str, parents: list[str]) -> Change:
     sides = [Change.between(repo, parent, commit) for parent in parents or [""]]
     return Change.merge(sides) if len(sides) > 1 else sides[0]
+
+
+def files_by_commit(repo: Repository, head: str, count: int) -> list[list[str]]:
+    """The paths that each of the last commits changed. Merges and roots are left out."""
+    listed = repo.git("rev-list", "--no-merges", "--min-parents=1", f"-{count}", head, "--")
+    ids = set(listed.decode().split())
+    query = ("diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-renames")
+    commits: list[list[str]] = []
+    for name in names(repo.git(*query, feed=listed)) if ids else ():
+        if name in ids:
+            commits.append([])
+        else:
+            commits[-1].append(name)
+    return commits

@@ -1,31 +1,26 @@
-"""Paths as git names them: their parts, and what kind of file each is."""
+"""Paths as git names them: their parts, and the globs that match them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
 
-CODE, TEST, DOCS, CONFIG, DATA, INTERNAL = "code", "test", "docs", "config", "data", "internal"
+TEST_FOLDERS = {"test", "tests", "__tests__", "testdata", "e2e"}
+INSTALLED_FOLDERS = ("node_modules", "site-packages", ".venv")  # which package managers fill
 
-JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
-CODE_SUFFIXES = {
-    *JAVASCRIPT, ".py", ".pyi", ".pyw", ".pyx", ".pxd", ".go", ".rs", ".java", ".kt", ".kts",
-    ".scala", ".groovy", ".clj", ".cljs", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".m",
-    ".mm", ".cs", ".fs", ".vb", ".swift", ".dart", ".rb", ".php", ".pl", ".pm", ".lua", ".r",
-    ".jl", ".ex", ".exs", ".erl", ".hs", ".ml", ".zig", ".nim", ".sol", ".cu", ".f90", ".elm",
-    ".sh", ".bash", ".zsh", ".fish", ".ps1", ".bat", ".cmd", ".sql", ".vue", ".svelte", ".astro",
-}  # fmt: skip
-DOCS_SUFFIXES = {".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".org", ".rdoc"}
-DOCS_NAMES = {
-    "authors", "changelog", "changes", "contributing", "contributors", "copying", "history",
-    "licence", "license", "maintainers", "news", "notes", "notice", "readme", "thanks", "todo",
-}  # fmt: skip
-DOCS_FOLDERS = {"doc", "docs", "documentation", "changelog.d", "newsfragments"}
-CONFIG_SUFFIXES = {
-    ".cfg", ".conf", ".env", ".gradle", ".ini", ".json", ".json5", ".jsonc", ".lock", ".mk",
-    ".mod", ".properties", ".sum", ".tf", ".toml", ".xml", ".yaml", ".yml",
-}  # fmt: skip
-CONFIG_NAMES = ("dockerfile", "makefile", "justfile", "pipfile", "requirements", "constraints")
-TEST_FOLDERS = {"test", "tests", "__tests__", "spec", "testdata", "e2e"}
+
+class Kind(StrEnum):
+    """What a file is for. `project.files` tells."""
+
+    CODE = "code"
+    TEST = "test"
+    DOCS = "docs"
+    CONFIG = "config"
+    DATA = "data"
+    INTERNAL = "internal"  # ours, in `.forge/`
+
+
+CODE, TEST, DOCS, CONFIG, DATA, INTERNAL = Kind
 
 
 def suffix(path: str) -> str:
@@ -59,34 +54,11 @@ def matches(path: str, patterns: Sequence[str]) -> bool:
     return False
 
 
-def kind_of(path: str, overrides: Mapping[str, Sequence[str]] | None = None) -> str:
-    """`overrides` is the `paths` setting. Everything under a test folder is of the test kind."""
-    if path.startswith(".forge/"):
-        return INTERNAL
-    if overrides:
-        for kind in (TEST, CODE, DOCS, CONFIG, DATA):
-            if matches(path, overrides.get(kind, ())):
-                return kind
-    *folders, name = path.lower().split("/")
-    ending = suffix(name)
-    stem = name.removesuffix(ending)
-    if not TEST_FOLDERS.isdisjoint(folders):
-        return TEST
-    if ending in CODE_SUFFIXES:
-        if _is_test_name(stem):
-            return TEST
-        tool_settings = ending in JAVASCRIPT and (stem.endswith(".config") or name[0] == ".")
-        return CONFIG if tool_settings or name == "build.gradle.kts" else CODE
-    if ending in DOCS_SUFFIXES or (stem in DOCS_NAMES and ending in ("", ".txt")):
-        return DOCS
-    if ending in CONFIG_SUFFIXES or name.startswith((".", *CONFIG_NAMES)):
-        return CONFIG
-    return DATA if DOCS_FOLDERS.isdisjoint(folders) else DOCS
+def is_named(path: str, globs: Sequence[str]) -> bool:
+    """Whether a file's name, without its suffix and in any letter case, fits one of the globs.
 
-
-def _is_test_name(stem: str) -> bool:
-    return (
-        stem in ("conftest", "tests")
-        or stem.startswith("test_")
-        or stem.endswith(("_test", "_spec", ".test", ".spec"))
-    )
+    A glob has a star at one end at most, as `test_*` and `*.spec` do, so none is compiled.
+    """
+    stem = path.rpartition("/")[2].lower().removesuffix(suffix(path))
+    marked = f"/{stem}/"
+    return any(f"/{glob}/".removeprefix("/*").removesuffix("*/") in marked for glob in globs)

@@ -79,11 +79,17 @@ class Child:
             self.process.kill()
 
     def _check(self, complaint: bytes) -> None:
-        if (status := self.process.returncode) not in self.ok:
-            lines = complaint.decode(errors="replace").strip().splitlines()
-            fatal = [line for line in lines if line.startswith(("fatal:", "error:"))]
-            cause = (fatal or lines[-1:] or [f"exit status {status}"])[0]
-            raise Incomplete(f"{self.name} failed: {cause}")
+        status = self.process.returncode
+        if status not in self.ok:
+            raise failure(self.name, status, complaint.decode(errors="replace"))
+
+
+def failure(program: str, status: int, complaint: str) -> Incomplete:
+    """The error for a bad exit status, with the line that best explains it."""
+    lines = complaint.strip().splitlines()
+    fatal = [line for line in lines if line.startswith(("fatal:", "error:"))]
+    cause = (fatal or lines[-1:] or [f"exit status {status}"])[0]
+    return Incomplete(f"{program} failed: {cause}")
 
 
 def launch_detached(argv: Sequence[str], cwd: str, env: Mapping[str, str] | None = None) -> None:

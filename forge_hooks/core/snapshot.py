@@ -6,17 +6,17 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from forge_hooks.core.git import Repository, names
+from forge_hooks.core.git import UNTRACKED, Repository, names
 from forge_hooks.core.process import CHUNK, Child
 
-SYMLINK, SUBMODULE = "120000", "160000"
+PLAIN_MODE = "100644"
+EXECUTABLE = "100755"
+SYMLINK = "120000"
+SUBMODULE = "160000"
 CHANGED_NAMES = (
     "-c", "diff.autoRefreshIndex=true", "diff", "--name-only", "-z", "--no-renames",
     "--no-relative", "--ignore-submodules=dirty", f"-O{os.devnull}",
 )  # fmt: skip
-# Installed packages are nobody's work, even where git has not been told to ignore them.
-INSTALLED = ("--exclude=node_modules/", "--exclude=site-packages/", "--exclude=.venv/")
-UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard", *INSTALLED)
 # It can hold more files than the project does, and no reader of `entries` needs one of them.
 LEDGER = ".forge/ledger/"
 BUT_THE_LEDGER = ("--", f":(exclude){LEDGER}")
@@ -36,6 +36,12 @@ class Snapshot:
     def read(self, path: str) -> bytes | None:
         chunks = self.chunks(path)
         return None if chunks is None else b"".join(chunks)
+
+    def holds(self, path: str) -> bool:
+        """Whether the file is there. A listing that has been made answers sooner than git."""
+        if "entries" in vars(self):
+            return path in self.entries
+        return self.chunks(path) is not None
 
     @cached_property
     def entries(self) -> dict[str, tuple[str, str]]:
@@ -99,6 +105,10 @@ class Index(Snapshot):
     def grep(self, words: Iterable[str], globs: Sequence[str] = ()) -> list[str]:
         return self._grep(["--cached"], words, globs)
 
+    def start_listing_changes(self) -> Child:
+        """Begin to list the paths that differ from HEAD. `names` reads the output."""
+        return self.repo.start(*CHANGED_NAMES, "--cached", *BUT_THE_LEDGER)
+
     def differing_on_disk(self, globs: Sequence[str] = ()) -> list[str]:
         return names(self.repo.git(*CHANGED_NAMES, "--", *globs))
 
@@ -120,7 +130,7 @@ class WorkTree(Snapshot):
         if os.path.islink(full := self.repo.path(path)):
             return SYMLINK
         if os.path.isfile(full):
-            return "100755" if os.stat(full).st_mode & 0o100 else "100644"
+            return EXECUTABLE if os.stat(full).st_mode & 0o100 else PLAIN_MODE
         return None
 
     def start_listing(self) -> None:
@@ -151,7 +161,7 @@ class WorkTree(Snapshot):
             if (mode := self.mode(path)) == SYMLINK:
                 entries[path] = (mode, self.repo.blob_id(self.read(path) or b""))
             elif mode:
-                files[path] = mode
+                files[path] = self._mode_when_added(mode, was)
             elif was == SUBMODULE and os.path.exists(self.repo.path(f"{path}/.git")):
                 inner = ("--git-dir", f"{path}/.git", "rev-parse", "HEAD")
                 entries[path] = (was, self.repo.ask(*inner))
@@ -163,6 +173,11 @@ class WorkTree(Snapshot):
 
     def grep(self, words: Iterable[str], globs: Sequence[str] = ()) -> list[str]:
         return self._grep(["--untracked"], words, globs)
+
+    def _mode_when_added(self, on_disk: str, staged: str) -> str:
+        """Git keeps a file's mode where the disk's means nothing, as on a Windows share."""
+        kept = staged if staged == EXECUTABLE else PLAIN_MODE
+        return on_disk if on_disk == kept or self.repo.trusts_modes else kept
 
 
 class Overlay(Snapshot):
@@ -182,7 +197,7 @@ class Overlay(Snapshot):
         entries = {path: e for path, e in self.base.entries.items() if path not in self.files}
         for path, content in self.files.items():
             if content is not None:
-                entries[path] = ("100644", self.repo.blob_id(content))
+                entries[path] = (PLAIN_MODE, self.repo.blob_id(content))
         return entries
 
     def grep(self, words: Iterable[str], globs: Sequence[str] = ()) -> list[str]:

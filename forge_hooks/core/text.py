@@ -109,3 +109,10 @@ def nearest(name: str, options: Iterable[str], count: int = 1) -> list[str]:
 def did_you_mean(name: str, options: Iterable[str]) -> str:
     """A suggestion to end a message with, or nothing."""
     return "".join(f"; did you mean {match}?" for match in nearest(name, options))
+
+
+def words_in(text: str) -> list[str]:
+    """`max` and `size` for each of `maxSize`, `MAX_SIZE` and "--max-size"."""
+    import re
+
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", text)]

@@ -3,10 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from enum import StrEnum
 
-PASS, FAIL, INCOMPLETE, NOT_CONFIGURED = "PASS", "FAIL", "INCOMPLETE", "NOT_CONFIGURED"
+
+class Status(StrEnum):
+    PASS = "PASS"
+    FAIL = "FAIL"
+    INCOMPLETE = "INCOMPLETE"
+    NOT_CONFIGURED = "NOT_CONFIGURED"
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+PASS, FAIL, INCOMPLETE, NOT_CONFIGURED = Status
+ERROR, WARNING, NOTE = Severity
 EXIT_STATUS = {PASS: 0, FAIL: 1, INCOMPLETE: 3, NOT_CONFIGURED: 4}
-ERROR, WARNING, NOTE = "error", "warning", "note"
 
 
 class Finding:
@@ -16,7 +31,7 @@ class Finding:
         self,
         gate: str,
         rule: str,
-        severity: str,
+        severity: Severity,
         message: str,
         *,
         path: str | None = None,
@@ -76,7 +91,7 @@ class Verdict:
         return [finding for finding in self.findings if finding.severity == ERROR]
 
     @property
-    def status(self) -> str:
+    def status(self) -> Status:
         if self.errors:
             return FAIL
         if self.incomplete:

@@ -10,15 +10,25 @@ from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.paths import CODE, DATA, TEST, suffix
 from forge_hooks.core.snapshot import WorkTree
-from forge_hooks.core.verdict import ERROR, FAIL, INCOMPLETE, PASS, WARNING, Finding, Verdict
+from forge_hooks.core.verdict import (
+    ERROR,
+    FAIL,
+    INCOMPLETE,
+    PASS,
+    WARNING,
+    Finding,
+    Severity,
+    Verdict,
+)
 from forge_hooks.project import evidence
+from forge_hooks.project.files import kind_of, may_hold_tests
 
 MOST_NAMED = 5
 
 
 def check(change: Change) -> Verdict:
     code = [file.path for file in change.judged if _is_code(file)]
-    if change.scope == TREE or not (code or any(file.kind == TEST for file in change.judged)):
+    if change.scope == TREE or not (code or any(kind_of(file) == TEST for file in change.judged)):
         return Verdict()
     record = record_for(change)
     if record and record.tests_status == FAIL:
@@ -92,15 +102,16 @@ def _is_partial(change: Change) -> bool:
 
 
 def _is_code(file: ChangedFile) -> bool:
-    is_script = file.kind == DATA and not suffix(file.path) and (file.content or b"")[:2] == b"#!"
-    return file.kind == CODE or is_script
+    is_script = (
+        kind_of(file) == DATA and not suffix(file.path) and (file.content or b"")[:2] == b"#!"
+    )
+    return kind_of(file) == CODE or is_script
 
 
 def _has_real_test(change: Change) -> bool:
-    # Rust keeps its tests in the files that they test.
-    if not any(file.kind == TEST or suffix(file.path) == ".rs" for file in change.judged):
+    if not any(map(may_hold_tests, change.judged)):
         return False
-    from forge_hooks.gates.weakening import real_tests
+    from forge_hooks.project.tests.real import real_tests
 
     return bool(real_tests(change))
 
@@ -117,5 +128,5 @@ def _some(names: list[str]) -> str:
     return ", ".join(names[:MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
-def _verdict(rule: str, severity: str, message: str, fix: str, anchor: str) -> Verdict:
+def _verdict(rule: str, severity: Severity, message: str, fix: str, anchor: str) -> Verdict:
     return Verdict([Finding("completion", rule, severity, message, fix=fix, anchor=anchor)])

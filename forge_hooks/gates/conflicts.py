@@ -9,6 +9,7 @@ from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.paths import DOCS, suffix
 from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
+from forge_hooks.project.files import kind_of
 
 OPEN, CLOSE = b"<" * 7, b">" * 7
 MARKER = rb"(?m)^(?:(?:<{7}|>{7})(?: .*)?|[ \t]*(?:```|~~~).*)\r?$"
@@ -40,7 +41,7 @@ def _markers(file: ChangedFile) -> Iterator[Finding]:
         inside = marker.startswith(OPEN)
         if file.adds(line) and not is_reported:
             # Git always labels its markers. A guide to merging shows them in a code block.
-            is_certain = len(marker.split()) > 1 and not (file.kind == DOCS and fences.mark)
+            is_certain = len(marker.split()) > 1 and not (kind_of(file) == DOCS and fences.mark)
             severity = ERROR if is_certain else WARNING
             yield Finding(
                 "conflicts", "conflict-marker", severity, CAUSE, path=file.path, line=line, fix=FIX

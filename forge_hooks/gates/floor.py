@@ -12,6 +12,7 @@ from forge_hooks.core.errors import BadInput, cause_of
 from forge_hooks.core.paths import CODE, CONFIG, DATA, DOCS, INTERNAL, TEST
 from forge_hooks.core.settings import OPT_IN
 from forge_hooks.core.verdict import NOTE, WARNING, Finding, Verdict
+from forge_hooks.project.files import kind_of
 
 ANY = (CODE, TEST, DOCS, CONFIG, DATA, INTERNAL)
 # Each gate, with the kinds of file that can concern it. Only then is its module loaded.
@@ -39,12 +40,17 @@ def judge(change: Change, gates: Iterable[str] | None = None) -> Verdict:
     chosen = [gate for gate in gates if change.config.gate_mode(gate) != "off"]
     # A range can hide a secret in commits that cancel out, and a merge a clash between its sides.
     everything = not change.files or bool(change.sides)
-    kinds = {file.kind for file in change.files}
-    started = [_start(g, change) for g in chosen if everything or kinds.intersection(GATES[g])]
+    started = [_start(g, change) for g in chosen if everything or concerns(g, change)]
     if "secrets" not in chosen:  # the other gates, and tests that run beside them, may quote one
         started.append(lambda: _learn_secrets(change))
     # In reverse, so that the first gate's child process has the longest time to work.
     return settle(change, Verdict.merge(finish() for finish in reversed(started)), chosen)
+
+
+def concerns(gate: str, change: Change) -> bool:
+    """Whether the change holds a kind of file that the gate looks at."""
+    kinds = GATES[gate]
+    return any(kinds is ANY or kind_of(file) in kinds for file in change.files)
 
 
 def settle(change: Change, verdict: Verdict, gates: Iterable[str] = ()) -> Verdict:

@@ -1,57 +1,132 @@
 """Invented symbols: names, modules and packages that a change uses and that do not exist.
 
-Each language is a module with `findings(change)`. Python's has `start(change)` instead, because
-it waits for a resolver.
+Each language finds candidates. This decides which of them are the author's, and how grave.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from importlib import import_module
+from collections.abc import Callable, Iterator
 
-from forge_hooks.core.change import Change
-from forge_hooks.core.paths import INTERNAL, JAVASCRIPT
-from forge_hooks.core.verdict import NOTE, WARNING, Finding, Verdict
-from forge_hooks.project.files import is_sample
+from forge_hooks.core.change import TREE, Change
+from forge_hooks.core.text import nearest
+from forge_hooks.core.verdict import ERROR, NOTE, WARNING, Finding, Verdict
+from forge_hooks.languages import LANGUAGES, Language
+from forge_hooks.languages.model import candidates as rules
+from forge_hooks.languages.model.candidates import Candidate, Suggestion, not_parsed
+from forge_hooks.project.files import files_of, is_internal
 
-PYTHON, NOTEBOOK = (".py", ".pyi"), ".ipynb"
-COMPONENTS = (".vue", ".svelte")
-# The endings of the paths that concern each: its code, and where it declares dependencies.
-OTHER_LANGUAGES = {
-    "javascript": (*JAVASCRIPT, *COMPONENTS, "package.json", "config.json"),
-    "go": (".go", "go.mod"),
-    "rust": (".rs", "cargo.toml"),
-    "java": (".java",),
+ADVICE = {
+    rules.UNDEFINED_NAME: "import it or define it",
+    rules.MISSING_MODULE: "correct the path, or create the file and add it to git",
+    rules.MISSING_IMPORT: "import a name that exists, or add this one to the module",
+    rules.MISSING_ATTRIBUTE: "use a member that exists, or add this one",
+    rules.UNKNOWN_KEYWORD: "remove it",
+    rules.UNDECLARED_PACKAGE: "check that this is the real package you mean, then declare it",
 }
+STRANDED_ADVICE = "update this use, or restore what it needs"
+UNCHECKED = {rules.NOT_PARSED: NOTE, rules.NO_ENVIRONMENT: WARNING}
+MOST_SUGGESTIONS = 50  # each compares a name with every other in scope
 
 
 def start(change: Change) -> Callable[[], Verdict]:
+    languages = _languages_of(change)
+    parts = filter(None, (language.undefined for language in languages))
+    searches = [part.start(change, files_of(change)) for part in parts]
+
+    def finish() -> Verdict:
+        # The first may be waiting for a resolver, which works while the others search.
+        found = [candidate for search in reversed(searches) for candidate in search.candidates()]
+        found += _too_large(change, languages)
+        unique = {(each.path, each.line, each.name): each for each in found}
+        findings: list[Finding] = []
+        for place in sorted(unique):
+            finding = _judge(change, unique[place], suggest=len(findings) < MOST_SUGGESTIONS)
+            if finding:
+                findings.append(finding)
+        return Verdict(findings)
+
+    return finish
+
+
+def _languages_of(change: Change) -> list[Language]:
+    """Those whose code, or whose declared dependencies, the change touches."""
     paths = {
         path.lower()
         for side in change.sides or [change]
         for file in side.judged
         for path in (file.path, file.old_path)
-        if file.kind != INTERNAL
+        if not is_internal(path)
     }
-    finish_python: Callable[[], list[Finding]] = list
-    if any(path.endswith((*PYTHON, NOTEBOOK)) for path in paths):
-        from forge_hooks.languages.python import undefined
 
-        finish_python = undefined.start(change)
+    def is_touched(language: Language) -> bool:
+        endings = language.suffixes + language.embedded + language.manifests
+        return any(path.endswith(endings) for path in paths)
 
-    def finish() -> Verdict:
-        findings: list[Finding] = []
-        for language, endings in OTHER_LANGUAGES.items():
-            if any(path.endswith(endings) for path in paths):
-                findings += import_module(f"{__name__}.{language}").findings(change)
-        findings += finish_python()
-        for finding in Verdict(findings).errors:
-            if is_sample(finding.path or ""):
-                finding.severity = WARNING
-        code = change.select(*PYTHON, NOTEBOOK, *JAVASCRIPT, *COMPONENTS, ".go", ".rs", ".java")
-        message = "symbols are unchecked, because the file is over 2 MB"
-        too_large = (file.path for file in code if file.content is None)
-        findings += [Finding("symbols", "not-parsed", NOTE, message, path=p) for p in too_large]
-        return Verdict(findings)
+    return list(filter(is_touched, LANGUAGES))
 
-    return finish
+
+def _too_large(change: Change, languages: list[Language]) -> Iterator[Candidate]:
+    for language in languages:
+        for file in change.select(*language.suffixes, *language.embedded):
+            if file.content is None:
+                yield not_parsed(file.path, "the file is over 2 MB")
+
+
+def _judge(change: Change, candidate: Candidate, *, suggest: bool) -> Finding | None:
+    """None for a candidate that is not the author's, or that the author has provided for."""
+    if candidate.rule in UNCHECKED:
+        fix = candidate.fix if isinstance(candidate.fix, str) else ""
+        severity = UNCHECKED[candidate.rule]
+        return Finding(
+            "symbols",
+            candidate.rule,
+            severity,
+            candidate.message,
+            path=candidate.path or None,
+            fix=fix,
+        )
+    is_new = _is_new(change, candidate.path, candidate.line)
+    is_certain = candidate.certain and not files_of(change).is_sample(candidate.path)
+    message = candidate.message
+    if candidate.predates:  # it may come from somewhere that we cannot see
+        if not (is_new and candidate.certain):
+            return None
+        is_certain = False
+    if candidate.is_guarded:
+        if candidate.rule != rules.UNDECLARED_PACKAGE:  # even an optional import is worth a look
+            return None
+        is_certain = False
+    if candidate.silenced_at:
+        is_own = change.scope != TREE and _is_new(change, candidate.path, candidate.silenced_at)
+        if not (is_own and change.strict):
+            return None
+        is_certain = False
+        message += ", and a new comment hides that"
+    if not is_new:
+        message += " after this change"
+    return Finding(
+        "symbols",
+        candidate.rule,
+        ERROR if is_certain else WARNING,
+        message,
+        path=candidate.path,
+        line=candidate.line,
+        symbol=candidate.name,
+        fix=_repair(candidate, is_new=is_new, suggest=suggest),
+    )
+
+
+def _is_new(change: Change, path: str, line: int) -> bool:
+    file = change.by_path.get(path)
+    return file is not None and file.adds(line)
+
+
+def _repair(candidate: Candidate, *, is_new: bool, suggest: bool) -> str:
+    fix = candidate.fix
+    if not isinstance(fix, Suggestion):
+        return fix
+    # A private name is offered only in place of another.
+    options = (name for name in fix.options if fix.name[:1] == "_" or name[:1] != "_")
+    for match in nearest(fix.name, options) if suggest else ():
+        return f"did you mean {match}?"
+    return fix.advice or (ADVICE[candidate.rule] if is_new else STRANDED_ADVICE)

@@ -8,6 +8,7 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.core.paths import suffix
 from forge_hooks.core.verdict import ERROR, NOTE, WARNING, Finding, Verdict
 from forge_hooks.gates.ui import suffixes
+from forge_hooks.project.files import files_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ GATE = "uicheck"
 
 
 def check(change: Change) -> Verdict:
-    files = [file for file in change.judged if suffixes.is_judged(file.path, file.kind)]
+    files = [file for file in change.judged if suffixes.is_judged(file.path, files_of(change))]
     present = [f for f in files if f.is_regular and suffixes.has_interface(f.path, f.content)]
     if not present:
         return Verdict()
@@ -67,7 +68,7 @@ def _review(
     def is_rewritten(place: Place) -> bool:
         return change.by_path[place.path].adds(place.line)
 
-    context = project.context(change.after, judged)
+    context = project.context(files_of(change), judged)
     design, standard = Design(after, context), Standard.read(change.trusted)
     if change.scope == TREE:
         return rules.review(design, standard).findings

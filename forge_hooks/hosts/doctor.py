@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from forge_hooks.core import wires
+from forge_hooks.core import scratch_git, wires
 from forge_hooks.core.actor import AGENT_VARIABLES
 from forge_hooks.core.change import Change
 from forge_hooks.core.config import Config
@@ -68,9 +68,9 @@ class Rig:
         self.root = root
         self.env = {k: v for k, v in foreign_environment().items() if k not in AGENT_VARIABLES}
         self.repo = Repository(str(root), self.env)
-        self.repo.git("init", "-q", "--template=")
+        scratch_git.create(self.repo)
         (root / CANARY).write_text(f'KEY = "glpat-{os.urandom(10).hex()}"\nno_such_function()\n')
-        self.repo.git("add", "-f", CANARY)
+        scratch_git.stage(self.repo, CANARY)
 
     def fire(self, command: str, expected: str, stdin: str = "", **variables: str) -> str | None:
         """Run a wire's shell command. The answer is what went wrong, if anything did."""
@@ -128,7 +128,7 @@ def _copy_pre_commit_config(plan: Plan, rig: Rig) -> str:
     if path is None:
         return ""
     shutil.copy(plan.root / path, rig.root)
-    rig.repo.git("add", "-f", path)
+    scratch_git.stage(rig.repo, path)
     return ",".join(
         str(entry["id"])
         for entry in pre_commit.entries(plan)
@@ -202,7 +202,7 @@ def _gates(repo: Repository, rig: Rig) -> Iterator[Wire]:
     found = (find_environment(repo.root, config, up) for up in ("", *(s.folder for s in suites)))
     if prefixes := sorted({environment.prefix for environment in found if environment}):
         yield Wire("Python environment", PASS, ", ".join(prefixes))
-    elif repo.git("ls-files", "*.py"):
+    elif repo.tracked("*.py"):
         yield Wire(
             "Python environment", WARNING, "none found; installed packages are not looked into"
         )

@@ -1,52 +1,140 @@
-"""One module per language, each fitting `Language` and loaded on first use."""
+"""The languages that we read: one row here, and one folder with the same file names in each.
+
+A row holds what can be told from a path. The folder's parts are loaded on first use, and
+`protocols` says what each must provide.
+"""
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Mapping
+from functools import cached_property
 from importlib import import_module
 
-from forge_hooks.core.paths import JAVASCRIPT
+from forge_hooks.core.parts import optional_module
+from forge_hooks.core.paths import suffix
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Protocol
-
-    from forge_hooks.languages.model.outline import Facts, Import
-    from forge_hooks.languages.model.tree import Project
-
-    class Language(Protocol):
-        """Queries call all but `extract`, so a parser is imported only inside that."""
-
-        MEMBERS_IN_SCOPE: bool  # whether a method can name its class's members without `self`
-
-        def extract(self, source: bytes, suffix: str) -> Facts:
-            """Read one file. Code that does not parse gives what can be made out."""
-
-        def resolve(self, item: Import, importer: str, project: Project) -> list[tuple[str, str]]:
-            """Where an import leads: each file, with the name to look up in it.
-
-            The name is empty when the import means the module itself, `*` for all of its names,
-            and may be dotted. Anything outside the repository gives nothing.
-            """
-
-        def neighbours(self, path: str, project: Project) -> list[str]:
-            """The other files whose top-level names this one sees without an import."""
+    from forge_hooks.languages import protocols
 
 
-BY_SUFFIX = {
-    ".py": "python",
-    ".pyi": "python",
-    ".go": "go",
-    ".rs": "rust",
-    ".java": "java",
-    **dict.fromkeys(JAVASCRIPT, "javascript"),
-}
+class Language:
+    def __init__(
+        self,
+        name: str,
+        grammars: Mapping[str, str | None],
+        *,
+        test_names: tuple[str, ...] = (),
+        support_names: tuple[str, ...] = (),
+        settings_names: tuple[str, ...] = (),
+        manifests: tuple[str, ...] = (),
+        embedded: tuple[str, ...] = (),
+        types_only: tuple[str, ...] = (),
+        test_folders: tuple[str, ...] = (),
+        sample_folders: tuple[str, ...] = (),
+        package_folders: tuple[str, ...] = (),
+        inline_tests: bytes = b"",
+        comments: tuple[bytes, ...] = (b"//", b"/**", b"*/", b"* "),
+    ) -> None:
+        self.name = name  # of its folder
+        self.grammars = grammars  # each suffix, with its tree-sitter grammar if it has one
+        self.suffixes = tuple(grammars)
+        self.test_names = test_names  # globs, less the suffix, for the usual names of test files
+        self.support_names = support_names  # for test code that holds no tests
+        self.settings_names = settings_names  # for tools' settings that are written as code
+        self.manifests = manifests  # how the paths that declare dependencies end, in lower case
+        self.embedded = embedded  # the suffixes of other files that hold its code
+        self.types_only = types_only  # the endings of files in which nothing runs
+        self.test_folders = test_folders  # beyond those that every language has
+        self.sample_folders = sample_folders  # below a test folder, for code that must not build
+        self.package_folders = package_folders  # where a package manager copies others' code
+        self.inline_tests = inline_tests  # a pattern for a test that stands beside the code
+        self.comments = comments  # how a line that is only a comment starts
+
+    @cached_property
+    def outline(self) -> protocols.OutlinePart:
+        return import_module(f"{__name__}.{self.name}.outline")
+
+    @cached_property
+    def imports(self) -> protocols.ImportsPart:
+        return import_module(f"{__name__}.{self.name}.imports")
+
+    @cached_property
+    def syntax(self) -> protocols.SyntaxPart | None:
+        return optional_module(f"{__name__}.{self.name}.syntax")
+
+    @cached_property
+    def undefined(self) -> protocols.UndefinedPart | None:
+        return optional_module(f"{__name__}.{self.name}.undefined")
+
+    @cached_property
+    def tests(self) -> protocols.TestsPart | None:
+        return optional_module(f"{__name__}.{self.name}.tests")
+
+    @cached_property
+    def statements(self) -> protocols.StatementsPart | None:
+        return optional_module(f"{__name__}.{self.name}.statements")
+
+    @cached_property
+    def faults(self) -> protocols.FaultsPart | None:
+        return optional_module(f"{__name__}.{self.name}.faults")
+
+    def __repr__(self) -> str:
+        return f"<{self.name}>"
 
 
-def name_for(path: str) -> str | None:
-    return BY_SUFFIX.get(path[path.rfind(".") :])
+PYTHON = Language(
+    "python",
+    {".py": "python", ".pyi": "python", ".pyw": "python"},
+    test_names=("test_*", "*_test", "tests", "tests_*"),
+    support_names=("conftest",),
+    embedded=(".ipynb",),
+    types_only=(".pyi",),
+    comments=(b"#",),
+)
+JAVASCRIPT = Language(
+    "javascript",
+    {
+        **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "javascript"),
+        **dict.fromkeys((".ts", ".mts", ".cts"), "typescript"),
+        ".tsx": "tsx",
+    },
+    test_names=("*.test", "*.spec", "*_test", "*_spec", "test_*", "tests"),
+    settings_names=("*.config", ".*"),
+    manifests=("package.json", "config.json"),
+    embedded=(".vue", ".svelte"),
+    types_only=(".d.ts", ".d.mts", ".d.cts"),
+    test_folders=("spec",),
+    package_folders=("vendor",),
+)
+GO = Language(
+    "go",
+    {".go": "go"},
+    test_names=("*_test",),
+    manifests=("go.mod",),
+    package_folders=("vendor",),
+)
+RUST = Language(
+    "rust",
+    {".rs": "rust"},
+    test_names=("tests", "*_test", "*_tests", "test_*"),
+    manifests=("cargo.toml",),
+    sample_folders=("ui",),
+    inline_tests=rb"#\[[\w:]*test\b",
+)
+JAVA = Language("java", {".java": "java"})  # its tests are told by their folder
+
+LANGUAGES = (PYTHON, JAVASCRIPT, GO, RUST, JAVA)
+BY_SUFFIX = {ending: language for language in LANGUAGES for ending in language.suffixes}
+BY_EMBEDDING = {ending: language for language in LANGUAGES for ending in language.embedded}
 
 
-@cache
-def load(name: str) -> Language:
-    return import_module(f"{__name__}.{name}")
+def language_of(path: str) -> Language | None:
+    """The language of a source file. None for any other file, a notebook or a component too."""
+    return BY_SUFFIX.get(suffix(path))
+
+
+def grammar_of(path: str) -> str | None:
+    """The name of the tree-sitter grammar that reads a file."""
+    language = language_of(path)
+    return language.grammars[suffix(path)] if language else None

@@ -9,8 +9,9 @@ from __future__ import annotations
 import os
 
 from forge_hooks.core import state
-from forge_hooks.core.paths import CODE, DOCS, INTERNAL, TEST, kind_of
+from forge_hooks.core.snapshot import PLAIN_MODE
 from forge_hooks.core.verdict import FAIL, PASS
+from forge_hooks.project.files import files_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,11 +23,6 @@ if TYPE_CHECKING:
 
 FOLDER, VERSION, KEPT = "evidence", 1, 200
 EXACT = ("fingerprint", "commit", "leftovers")  # compared with the tree, and so never masked
-# What editors, agents and test tools keep at the top of a repository.
-BESIDE_THE_CODE = (
-    ".claude/", ".codex/", ".cursor/", ".gemini/", ".idea/", ".vscode/", ".coverage.",
-    ".hypothesis/", ".mypy_cache/", ".pytest_cache/", ".ruff_cache/",
-)  # fmt: skip
 
 
 class Record:
@@ -59,20 +55,13 @@ def fingerprint(snapshot: Snapshot, config: Config) -> str:
 
 
 def covered(snapshot: Snapshot, config: Config) -> dict[str, str]:
-    """The blob of each file that can change a test's result."""
-    kinds = config.paths
+    """Each file that can change a test's result, with its blob and any mode but the usual one."""
+    files = files_in(snapshot, config)
     return {
-        path: blob
-        for path, (_, blob) in snapshot.entries.items()
-        if _matters(path, kind_of(path, kinds))
+        path: blob if mode == PLAIN_MODE else f"{blob} {mode}"
+        for path, (mode, blob) in snapshot.entries.items()
+        if files.affects_tests(path)
     }
-
-
-def _matters(path: str, kind: str) -> bool:
-    if kind in (DOCS, INTERNAL) or "__pycache__/" in path or path.endswith(".DS_Store"):
-        return False
-    is_litter = f"/{path}".endswith((".log", "/.coverage")) or path.startswith(BESIDE_THE_CODE)
-    return kind in (CODE, TEST) or not is_litter
 
 
 def digest(blobs: Mapping[str, str]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from forge_hooks.core.verdict import FAIL, PASS
+from forge_hooks.core.verdict import FAIL, PASS, Status
 from forge_hooks.gates.ui import wcag
 from forge_hooks.gates.ui.colour import Colour
 from forge_hooks.report.terminal import table
@@ -47,7 +47,7 @@ class Answer:
             lines.append(self._advice())
         return "\n".join(lines)
 
-    def _status(self, least: float) -> str:
+    def _status(self, least: float) -> Status:
         return PASS if self.ratio >= least else FAIL
 
     def _advice(self) -> str:

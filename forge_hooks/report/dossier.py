@@ -11,12 +11,12 @@ from forge_hooks.atlas.edits import touched
 from forge_hooks.atlas.impact import Impact
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ADDED, DELETED, MODIFIED, RENAMED, ChangedFile
-from forge_hooks.core.paths import CODE, CODE_SUFFIXES, kind_of, suffix
+from forge_hooks.core.paths import CODE, suffix
 from forge_hooks.core.text import clip, decode, is_binary
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, PASS
 from forge_hooks.gates import floor
 from forge_hooks.project import evidence
-from forge_hooks.project.suites import ASIDE
+from forge_hooks.project.files import CODE_SUFFIXES, files_of, kind_of
 from forge_hooks.report import json
 from forge_hooks.report.impact import as_mermaid
 from forge_hooks.report.redact import redact
@@ -38,7 +38,7 @@ def dossier(change: Change, description: str) -> dict[str, Any]:
         redact(f.get("path")) for f in [*gates["findings"], *waived.values()] if _is_secret(f)
     }
     statuses = (verdict.status, run and run.status)
-    files = sorted(change.files, key=lambda file: (file.kind != CODE, file.path))
+    files = sorted(change.files, key=lambda file: (kind_of(file) != CODE, file.path))
     facts = {
         "status": next((status for status in (FAIL, INCOMPLETE) if status in statuses), PASS),
         "repository": basename(root),
@@ -119,4 +119,4 @@ def _route(impact: Impact, path: str, origins: set[str]) -> dict[str, Any]:
 
 
 def _is_product(path: str, change: Change) -> bool:
-    return kind_of(path, change.config.paths) == CODE and path.partition("/")[0] not in ASIDE
+    return files_of(change).is_product(path)

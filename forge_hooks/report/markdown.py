@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from forge_hooks.core.markdown import code_span, fence_for
 from forge_hooks.core.text import printable
 from forge_hooks.report.pages import (
+    Badge,
     Block,
     Cell,
     Code,
@@ -17,7 +18,6 @@ from forge_hooks.report.pages import (
     Page,
     Radius,
     Remark,
-    Status,
     Table,
     pieces,
 )
@@ -86,7 +86,7 @@ def _row(cells: Sequence[Cell]) -> str:
 
 
 def _cell(cell: Cell) -> str:
-    if isinstance(cell, Status):
+    if isinstance(cell, Badge):
         return f"**{_text(cell.words)}**"
     return _code(cell) if isinstance(cell, Code) else _text(str(cell))
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
+from posixpath import basename
 
 from forge_hooks.core import shell
 from forge_hooks.languages.treesitter.nodes import ancestors, is_inside, line_of
+from forge_hooks.runners import RUNNERS
 from forge_hooks.runners.limits import FORCED, NARROWED, Limit, Run
-from forge_hooks.runners.programs import run_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,9 +28,9 @@ def runs(script: str, *, stops_on_error: bool = False) -> Iterator[Run]:
     """`stops_on_error` says whether a failing command ends the script, as under `set -e`."""
     commands = _commands(script)
     for index, command in enumerate(commands):
-        if command.program in IDLE or not INSTALLING.isdisjoint(command.words):
+        if command.program in IDLE:
             continue
-        if (run := run_of(command.words)) is not None:
+        if (run := _run_of(command.words)) is not None:
             yield run + _masking(command, commands[index + 1 : index + MOST_STEPS], stops_on_error)
 
 
@@ -48,6 +50,18 @@ def inlined(name: str, script_of: Callable[[str], tuple[list[str], str]]) -> str
         needs, _ = script_of(known)
         order += [other for other in dict.fromkeys(needs) if other not in order]
     return "\n".join(text for _, text in map(script_of, order))
+
+
+def _run_of(words: list[str]) -> Run | None:
+    """The limits of a command, or None if it runs no tests. Any word may start the program."""
+    line = " ".join(basename(word).replace(" ", "_") or "/" for word in words)
+    for program in (runner.suites.PROGRAM for runner in RUNNERS):
+        found = re.search(rf"(?:^| )(?:{program.command})(?= |$)", line)
+        # `pip install pytest` runs nothing, while `pytest -k install` does.
+        if found and INSTALLING.isdisjoint(line[: found.start()].split()):
+            words_used = line[: found.end()].count(" ") + 1
+            return program.limits(words[words_used:])
+    return None
 
 
 def _commands(script: str) -> list[shell.Command]:

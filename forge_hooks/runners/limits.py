@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from posixpath import basename
 
-from forge_hooks.gates.weakening.files import language_of
+from forge_hooks.languages import Language, language_of
 
 NARROWED, FORCED = "collection-narrowed", "exit-status-forced"
 SETTINGS = ""  # the entry of the settings that apply to every run
@@ -23,7 +23,8 @@ class Limit:
 
     def __init__(self, rule: str, text: str, drops: Callable[[str], object] | None = None) -> None:
         self.rule, self.text, self.drops = rule, text, drops
-        self.folder, self.language = "", ""
+        self.folder = ""
+        self.language: Language | None = None  # None for the tests of any
         self.marks: list[str] = []  # it drops only the tests that carry one of these
         self.keyword = ""  # it drops only the tests that have this mark, name or folder
         self.may_be_other_words = False  # taken for paths, so wrong if they name no test at all
@@ -34,7 +35,7 @@ class Limit:
         return other.text.startswith(self.text) if has_terms else other.text == self.text
 
     def concerns(self, path: str) -> bool:
-        return path.startswith(self.folder) and self.language in ("", language_of(path))
+        return path.startswith(self.folder) and self.language in (None, language_of(path))
 
     def leaves_out(self, path: str) -> bool:
         return bool(self.drops and self.concerns(path) and self.drops(path[len(self.folder) :]))
@@ -44,7 +45,7 @@ Run = list[Limit]  # one start of a test runner
 Entries = dict[str, list[Run]]  # by the name of the script or target
 
 
-def placed(limits: Iterable[Limit], path: str, language: str = "") -> Run:
+def placed(limits: Iterable[Limit], path: str, language: Language | None = None) -> Run:
     """The limits, applied to one language's tests in the folder of the file that sets them."""
     run = list(limits)
     for limit in run:

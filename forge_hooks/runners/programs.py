@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from posixpath import basename
 
+from forge_hooks.languages import Language
 from forge_hooks.runners.limits import FORCED, NARROWED, Limit, Run, excluding, including
 
 IGNORING = ("--ignore", "--ignore-glob", "--exclude")
@@ -22,11 +22,19 @@ class Program:
     """`command` is a pattern. Without a `language` it hands on to some other program."""
 
     def __init__(
-        self, command: str, language: str = "", *, picking: str = "", dropping: str = ""
+        self,
+        command: str,
+        language: Language | None = None,
+        *,
+        picking: str = "",
+        dropping: str = "",
+        plain_call: str = "",
     ) -> None:
-        self.command, self.language = command, language
+        self.command = command
+        self.language = language
         self.picking = picking.split()  # the options that pick tests by a value
         self.dropping = dropping.split()  # the switches that drop some
+        self.plain_call = plain_call  # a pattern for a `test` setting that can take our options
 
     def limits(self, arguments: list[str]) -> Run:
         run = list(self._limits(arguments)) if self.language else []
@@ -68,49 +76,3 @@ def _selection(option: str, value: str) -> Iterator[Limit]:
     if option == "-m" and re.fullmatch(r"not \w+( and not \w+)*", value):
         limit.marks = re.findall(r"not (\w+)", value)
     yield limit
-
-
-PYTEST = Program(
-    r"py\.?test",
-    "python",
-    picking="-k -m --deselect",
-    dropping="--collect-only --co --collectonly --lf --last-failed --setup-only --setup-plan "
-    "--fixtures --markers --version --help -h",
-)
-PROGRAMS = (
-    PYTEST,
-    Program(r"unittest|manage\.py test", "python", picking="-k --tag --exclude-tag"),
-    Program(
-        r"jest|vitest|mocha|_mocha|ava|tape?|jasmine|(?:node|tsx)(?: -\S+)* --test"
-        r"|(?:bun|deno) test",
-        "javascript",
-        picking="-t --testNamePattern --testPathPattern --testPathPatterns -g --grep --fgrep "
-        "--testPathIgnorePatterns --test-name-pattern --test-skip-pattern --match",
-        dropping="--listTests --onlyChanged --changed --dry-run --test-only --version --help",
-    ),
-    Program(r"go test", "go", picking="-run -skip -list", dropping="-short -c"),
-    Program(
-        r"cargo(?: \+\S+)? (?:test|nextest run)",
-        "rust",
-        picking="--skip",
-        dropping="--no-run --list --lib --doc",
-    ),
-    Program(
-        r"mvnw?(?= .*\b(?:test|verify))",
-        "java",
-        picking="-Dtest -DexcludedGroups",
-        dropping="-DskipTests -Dmaven.test.skip",
-    ),
-    Program(r"gradlew?(?= .*\b(?:test|check))", "java", picking="--tests", dropping="--dry-run"),
-    Program(r"(?:npm|pnpm|yarn)(?: run)? test|make (?:test|check)|tox|nox"),
-)
-
-
-def run_of(words: list[str]) -> Run | None:
-    """The limits of a command, or None if it runs no tests. Any word may start the program."""
-    line = " ".join(basename(word).replace(" ", "_") or "/" for word in words)
-    for program in PROGRAMS:
-        if found := re.search(rf"(?:^| )(?:{program.command})(?= |$)", line):
-            words_used = line[: found.end()].count(" ") + 1
-            return program.limits(words[words_used:])
-    return None

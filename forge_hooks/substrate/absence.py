@@ -7,10 +7,11 @@ import os
 import re
 import sys
 
-from forge_hooks.core.paths import CODE, DATA, TEST, kind_of, suffix
+from forge_hooks.core.paths import CODE, DATA, TEST, suffix
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import decode, nearest
 from forge_hooks.languages.model.outline import CLASS
+from forge_hooks.project.files import tells_history
 from forge_hooks.substrate.lookup import files_for
 from forge_hooks.substrate.wording.english import words
 from forge_hooks.substrate.wording.mentions import FILE_SUFFIXES, SUBJECT, TARGET
@@ -41,7 +42,6 @@ BRAND = (
     r"[A-Z]\w*[a-z][A-Z]{2,}|[a-z]+OS|Py[A-Z]\w*|[a-z][A-Z]\w*|[A-Z]\w*\.js|[A-Z]+v\d|[\w.-]+\.org"
 )
 HEDGES = words("exist exists")  # the writer already doubts that it is there
-HISTORY = ("change", "history", "news", "release")  # they name what is long gone
 REMOVING = ("rename", "remove", "delete", "drop", "deprecate", "move")
 SHORTEST_SLIP, MOST_CHECKED = 6, 4
 
@@ -106,9 +106,13 @@ def _absent_file(atlas: Atlas, mention: Mention) -> list[str] | None:
         is_plain_pair = path.count("/") == 1 and top not in ("src/", "lib/")
         if not is_rooted or is_plain_pair:
             return None
-    if "/" not in path and kind_of(path) == DATA:  # more often an input than a part of the project
+    if (
+        "/" not in path and atlas.kind_of(path) == DATA
+    ):  # more often an input than a part of the project
         return None
-    is_member = "/" not in path and kind_of(path) not in (CODE, TEST) and atlas.knows(ending[1:])
+    is_member = (
+        "/" not in path and atlas.kind_of(path) not in (CODE, TEST) and atlas.knows(ending[1:])
+    )
     if is_member and atlas.knows(path.split(".")[-2]) and len(path.partition(".")[0]) < 4:
         return None  # `res.json`
     if any(f"/{known}".lower().endswith(f"/{path.lower()}") for known in paths):
@@ -135,8 +139,7 @@ def _is_written(atlas: Atlas, word: str, homes: list[str]) -> bool:
         pattern = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
         return any(pattern.search(decode(disk.read(path) or b"")) for path in homes)
     return any(
-        kind_of(path) in (CODE, TEST) or not any(part in path.lower() for part in HISTORY)
-        for path in disk.grep([word])
+        atlas.kind_of(path) in (CODE, TEST) or not tells_history(path) for path in disk.grep([word])
     )
 
 

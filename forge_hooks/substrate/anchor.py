@@ -5,6 +5,7 @@ from __future__ import annotations
 from forge_hooks.core.changed_file import ADDED
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.paths import CODE, DOCS, INTERNAL, TEST
+from forge_hooks.project.files import kind_of
 from forge_hooks.substrate import journal
 from forge_hooks.substrate.scope import companions
 from forge_hooks.substrate.task import Task
@@ -36,7 +37,7 @@ def run(task: Task) -> dict[str, Any]:
     goal = pinned or task
     if not goal.is_work:
         return _result(None, False, {}, [])
-    files = [file for file in task.change.judged if file.kind != INTERNAL]
+    files = [file for file in task.change.judged if kind_of(file) != INTERNAL]
     on_goal = _connected(goal, files) if files else {}
     drift = [file.path for file in files if file.path not in on_goal]
     return _result(goal.prompt.text, bool(pinned), on_goal, drift)
@@ -52,7 +53,7 @@ def _connected(goal: Task, files: list[ChangedFile]) -> dict[str, str]:
     """The files that belong to the goal, each with the reason."""
     found = {file.path: why for file in files if (why := _direct_tie(goal, file))}
     if rest := [file for file in files if file.path not in found]:
-        core = [file.path for file in files if file.path in found and file.kind == CODE]
+        core = [file.path for file in files if file.path in found and kind_of(file) == CODE]
         usual = companions(goal.atlas, [*goal.paths, *core])
         for file in rest:
             if file.path in usual:
@@ -65,13 +66,13 @@ def _connected(goal: Task, files: list[ChangedFile]) -> dict[str, str]:
 def _direct_tie(goal: Task, file: ChangedFile) -> str | None:
     if {file.path, file.old_path} & {*goal.paths} or _is_named(goal, file):
         return "the goal names it, or something in it"
-    if file.kind == DOCS:
+    if kind_of(file) == DOCS:
         return "documents go with any change"
     if not goal.subjects:
         return "it shares words with the goal" if _shares_words(goal, file) else None
     if file.path in goal.impact.files and goal.impact.distance(file.path) <= 1:
         return "it uses what the goal names"
-    if file.kind == TEST and file.path in goal.impact.tests:
+    if kind_of(file) == TEST and file.path in goal.impact.tests:
         return "it tests what the goal names"
     linker = goal.atlas.linker
     parts = [p for s in goal.subjects for p in (s, *s.file.members(s.name))]
@@ -102,6 +103,6 @@ def _tie_to_changed(goal: Task, file: ChangedFile, core: list[str]) -> str | Non
     for path in core:
         if file.status == ADDED and file.path in goal.atlas.imports_of(path):
             return f"it is new, and {path} imports it"
-        if file.kind == TEST and path in goal.atlas.imports_of(file.path):
+        if kind_of(file) == TEST and path in goal.atlas.imports_of(file.path):
             return f"it tests {path}"
     return None

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from itertools import islice
 
-from forge_hooks.core.paths import TEST, kind_of
+from forge_hooks.core.paths import TEST
 from forge_hooks.core.process import CHUNK
+from forge_hooks.core.secrets import mask
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import decode, is_binary
-from forge_hooks.gates.secrets import mask
 from forge_hooks.languages.model.outline import CLASS, FUNCTION, METHOD, MODULE
 
 TYPE_CHECKING = False
@@ -124,7 +124,7 @@ class _Collector:
         for user, use in uses.items():
             if user not in task.symbols:
                 seen[user.path] = seen.get(user.path, 0) + 1
-                rank[use] = (seen[user.path], kind_of(user.path) != TEST)
+                rank[use] = (seen[user.path], self.task.atlas.kind_of(user.path) != TEST)
         return sorted(rank, key=rank.__getitem__)
 
     def _test_files(self, uses: list[Use]) -> Iterator[Piece]:
@@ -155,7 +155,7 @@ class _Collector:
     def _use(self, use: Use) -> Piece:
         user, lines = use.user, self._lines(use.user.path)
         site = "".join(lines[use.line - 1 : use.line])
-        role = TESTS if kind_of(user.path) == TEST else CALLER
+        role = TESTS if self.task.atlas.kind_of(user.path) == TEST else CALLER
         if user.kind not in (FUNCTION, METHOD):
             return Piece(role, user.address, use.line, site, site)
         full = "\n".join(lines[user.line - 1 : user.end])

@@ -5,6 +5,8 @@ from __future__ import annotations
 from forge_hooks.core.paths import CODE, INTERNAL
 from forge_hooks.core.text import plural
 from forge_hooks.languages.model.outline import CLASS, FUNCTION
+from forge_hooks.project.definitions import FileEdit
+from forge_hooks.project.files import kind_of
 from forge_hooks.substrate import route
 from forge_hooks.substrate.wording.stems import stems
 
@@ -24,9 +26,9 @@ FILES = {route.SIMPLE: 2, route.STANDARD: 5, route.COMPLEX: 40}
 
 
 def run(task: Task) -> dict[str, Any]:
-    files = [file for file in task.change.judged if file.kind != INTERNAL]
+    files = [file for file in task.change.judged if kind_of(file) != INTERNAL]
     added = {file.path: sum(text.count(b"\n") for _, text in file.added_text()) for file in files}
-    code = [file for file in files if file.kind == CODE]
+    code = [file for file in files if kind_of(file) == CODE]
     asked = stems(task.prompt.text)
     new = [symbol for file in code for symbol in _new_definitions(task, file)]
     unasked = [symbol.address for symbol in new if not _is_asked_for(symbol, asked)]
@@ -52,16 +54,11 @@ def run(task: Task) -> dict[str, Any]:
 
 
 def _new_definitions(task: Task, file: ChangedFile) -> Iterator[Symbol]:
+    """The top-level classes and functions that the change adds to a file."""
+    added = {definition.name for definition in FileEdit(file).added}
     for symbol in task.atlas.outline(file.path):
-        is_whole = symbol.kind in (CLASS, FUNCTION) and "." not in symbol.name
-        if is_whole and file.adds(symbol.line) and not _holds(file.old_content, symbol.name):
+        if symbol.kind in (CLASS, FUNCTION) and "." not in symbol.name and symbol.name in added:
             yield symbol
-
-
-def _holds(content: bytes | None, name: str) -> bool:
-    import re
-
-    return bool(content and re.search(rb"\b%s\b" % re.escape(name.encode()), content))
 
 
 def _is_asked_for(symbol: Symbol, asked: set[str]) -> bool:

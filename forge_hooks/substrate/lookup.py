@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from forge_hooks.core.paths import TEST, kind_of
+from forge_hooks.core.paths import TEST
 from forge_hooks.core.root import relative_to
 from forge_hooks.languages.model.outline import CLASS, FUNCTION, METHOD
 from forge_hooks.substrate.wording.mentions import NEW
@@ -91,7 +91,7 @@ def _name(atlas: Atlas, mention: Mention, homes: set[str]) -> Named:
         return Named(mention, [], [module.path for module in modules])
     for prefer in (
         lambda symbol: symbol.path in homes,
-        lambda symbol: kind_of(symbol.path) != TEST,
+        lambda symbol: atlas.kind_of(symbol.path) != TEST,
         lambda symbol: symbol.name == name,
     ):
         symbols = list(filter(prefer, symbols)) or symbols
@@ -105,7 +105,7 @@ def _plain_word(atlas: Atlas, mention: Mention, homes: set[str]) -> list[Symbol]
     sources = [atlas.index.file(path) for path in sorted(homes) if path in atlas.index.keys]
     if sources:
         return [symbol for file in sources for symbol in file.ending_in(mention.text)]
-    paths = [p for p in atlas.index.holding(mention.text, "defined") if kind_of(p) != TEST]
+    paths = [p for p in atlas.index.holding(mention.text, "defined") if atlas.kind_of(p) != TEST]
     files = map(atlas.index.file, paths if len(paths) <= 4 * AMBIGUOUS else ())
     found = [s for file in files for s in file.named(mention.text) if s.kind in (FUNCTION, CLASS)]
     return found if len({symbol.path for symbol in found}) == 1 else []

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from forge_hooks.core.secrets import mask
 from forge_hooks.core.text import clip
-from forge_hooks.gates.secrets import mask
 from forge_hooks.memory import handoff
 
 TYPE_CHECKING = False

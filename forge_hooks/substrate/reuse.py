@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from itertools import islice
 
+from forge_hooks.atlas.index import Index
 from forge_hooks.atlas.spelling import containing
-from forge_hooks.core.paths import TEST, kind_of
-from forge_hooks.gates.secrets import mask
+from forge_hooks.core.paths import TEST
+from forge_hooks.core.secrets import mask
 from forge_hooks.languages.model.outline import CLASS, FUNCTION
 from forge_hooks.substrate.wording import english
 from forge_hooks.substrate.wording.intent import CREATE
@@ -55,7 +56,7 @@ def _matching(task: Task) -> Iterator[tuple[Symbol, str]]:
     elif unit == 2:  # "a slugify function"
         names.append(request[1])
     for name in names:
-        for symbol in filter(_is_reusable, task.atlas.definitions(name)):
+        for symbol in _reusable(task.atlas.index, task.atlas.definitions(name)):
             yield symbol, "it has the name that the task would add"
     meanings = [stems(name) - WEAK for name in names]
     described = set() if unit is None else stems(" ".join(task.prompt.words)) - WEAK
@@ -104,15 +105,19 @@ def _candidates(task: Task, wanted: set[str]) -> Iterator[Symbol]:
         (path, name) for name in names[:MOST_FILES] for path in index.holding(name, "defined")
     )
     for path, name in islice(places, MOST_FILES):
-        yield from filter(_is_reusable, index.file(path).named(name))
-    shared = (p for p in index.keys if any(word in p for word in SHARED) and kind_of(p) != TEST)
+        yield from _reusable(index, index.file(path).named(name))
+    shared = (
+        p for p in index.keys if any(word in p for word in SHARED) and index.kinds.kind(p) != TEST
+    )
     for file in map(index.file, sorted(shared, key=len)[:MOST_FILES]):
         for piece in pieces[:3]:
-            yield from filter(_is_reusable, file.mentioning(piece))
+            yield from _reusable(index, file.mentioning(piece))
 
 
-def _is_reusable(symbol: Symbol) -> bool:
-    return symbol.kind in (FUNCTION, CLASS) and kind_of(symbol.path) != TEST
+def _reusable(index: Index, symbols: list[Symbol]) -> list[Symbol]:
+    """The functions and classes among them that are not test code."""
+    callables = (symbol for symbol in symbols if symbol.kind in (FUNCTION, CLASS))
+    return [symbol for symbol in callables if index.kinds.kind(symbol.path) != TEST]
 
 
 def _row(symbol: Symbol, why: str) -> dict[str, Any]:

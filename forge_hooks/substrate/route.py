@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from forge_hooks.core.paths import CONFIG, DOCS, kind_of
+from forge_hooks.core.paths import CONFIG, DOCS
 from forge_hooks.core.settings import TIERS
 from forge_hooks.core.text import plural
 from forge_hooks.substrate import journal
@@ -64,5 +64,5 @@ def _names_only_documents(task: Task) -> bool:
     paths = [named.mention.text for named in task.named if named.mention.is_path]
     paths += BARE_FILES.intersection(task.prompt.tokens)
     kinds = (DOCS, CONFIG) if len(task.prompt.tokens) <= difficulty.BRIEF else (DOCS,)
-    is_document = [kind_of(path) in kinds for path in paths]
+    is_document = [task.atlas.kind_of(path) in kinds for path in paths]
     return bool(paths) and all(is_document) and not any(symbol.name for symbol in task.subjects)

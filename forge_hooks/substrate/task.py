@@ -8,8 +8,8 @@ from forge_hooks.atlas import built_atlas
 from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import names
-from forge_hooks.core.snapshot import BUT_THE_LEDGER, CHANGED_NAMES, Commit, Index, WorkTree
-from forge_hooks.gates.secrets import mask
+from forge_hooks.core.secrets import mask
+from forge_hooks.core.snapshot import Commit, Index, WorkTree
 from forge_hooks.languages.model.outline import CLASS, MODULE
 from forge_hooks.memory.ledger.query import Query
 from forge_hooks.substrate import journal
@@ -64,7 +64,7 @@ class Task:
         from forge_hooks.core.change import Change
 
         # The atlas has listed the disk, and the index is far quicker to list than HEAD.
-        staged = self.repo.start(*CHANGED_NAMES, "--cached", *BUT_THE_LEDGER)
+        staged = Index(self.repo).start_listing_changes()
         unstaged = Index(self.repo).entries.items() ^ self.atlas.index.entries.items()
         paths = sorted({*names(staged.output()), *(path for path, _ in unstaged)})
         return Change.compare(Commit(self.repo, "HEAD"), WorkTree(self.repo), paths)
@@ -177,12 +177,12 @@ class Task:
         """A short walk spends itself on a class's members, so the class gets one of its own."""
         from forge_hooks.atlas.impact import QUICK
         from forge_hooks.atlas.radius import Radius
-        from forge_hooks.atlas.suite import Suite
+        from forge_hooks.atlas.suite import TestGraph
 
         classes = [symbol for symbol in self.edited if symbol.kind == CLASS]
         if not classes or self.nearby.complete:
             return {}
-        return Radius(Suite(self.atlas), classes, QUICK[1], NEAR).distances
+        return Radius(TestGraph(self.atlas), classes, QUICK[1], NEAR).distances
 
     @cached_property
     def pinpointed(self) -> list[Symbol]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.invocation import forge_command
-from forge_hooks.core.verdict import FAIL
+from forge_hooks.core.verdict import FAIL, Status
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Stopped(Exception):
     """A step that may not be taken, or a wall. What was done before it stands."""
 
-    def __init__(self, rule: str, message: str, fix: str = "", status: str = FAIL) -> None:
+    def __init__(self, rule: str, message: str, fix: str = "", status: Status = FAIL) -> None:
         super().__init__(message)
         self.rule, self.message, self.fix, self.status = rule, message, fix, status
 

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from forge_hooks.core.errors import Incomplete
+from forge_hooks.core.secrets import mask
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import clip
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, PASS
-from forge_hooks.gates.secrets import mask
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.verify.shell import run_shell
 from forge_hooks.verify.workspace import Workspace

@@ -8,10 +8,10 @@ from typing import Any
 from forge_hooks import verify
 from forge_hooks.core import actor
 from forge_hooks.core.errors import BadInput
+from forge_hooks.core.secrets import mask
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import clip, plural
-from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS
-from forge_hooks.gates.secrets import mask
+from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, Status
 from forge_hooks.project import evidence
 from forge_hooks.project.suites import has_suite
 from forge_hooks.tasks import checks, gate, slot
@@ -137,7 +137,9 @@ def _passed(record: Record, tests: str) -> Task:
     return _write(record, proof, "; ".join(grounds))
 
 
-def _not_verified(record: Record, outcome: str, why: str, status: str = INCOMPLETE) -> Unverified:
+def _not_verified(
+    record: Record, outcome: str, why: str, status: Status = INCOMPLETE
+) -> Unverified:
     if outcome == FAILED:
         record.facts["failed_on"] = Tree(record.board).whole
     task = _write(record, {"outcome": outcome}, why)

@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from forge_hooks.core.change import STAGED, WORKTREE
+from forge_hooks.core.secrets import mask
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, Verdict
-from forge_hooks.gates.secrets import mask
 from forge_hooks.project import evidence
-from forge_hooks.project.suites import Suite
+from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, SKIPPED, Outcome
 from forge_hooks.verify import builds, failures, provenance, scratch
 from forge_hooks.verify.selection import Selection

@@ -7,9 +7,8 @@ import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 
-from forge_hooks.core.git import Repository, names
+from forge_hooks.core.git import Repository
 from forge_hooks.core.paths import is_inside, upward
-from forge_hooks.core.snapshot import UNTRACKED
 from forge_hooks.core.state import FOLDER
 from forge_hooks.runners.node import pnp
 from forge_hooks.runners.node.run import is_workspace_package
@@ -27,7 +26,7 @@ BLOCK = 4096  # what a file costs besides its bytes
 def add_ignored(repo: Repository, root: str) -> None:
     """Tests need what git ignores too: dependencies, built extensions, generated files."""
     sizes = {}
-    for name in names(repo.git(*UNTRACKED, "--ignored", "--directory")):
+    for name in repo.ignored_files():
         path = name.rstrip("/")
         source = repo.path(path)
         target = os.path.join(root, path)

@@ -8,12 +8,12 @@ from collections.abc import Collection, Iterable, Iterator
 from posixpath import dirname, join, normpath
 
 from forge_hooks.core import state
-from forge_hooks.core.paths import CODE, JAVASCRIPT, TEST, is_inside, kind_of
+from forge_hooks.core.paths import CODE, TEST, is_inside
 from forge_hooks.core.text import decode
+from forge_hooks.languages import JAVASCRIPT, PYTHON
 from forge_hooks.languages.javascript import manifest as manifests
-from forge_hooks.languages.model.tree import Project
-from forge_hooks.project.suites import Suite, is_ours
-from forge_hooks.runners import NODE_RUNNERS, PYTHON_RUNNERS
+from forge_hooks.languages.model.tree import FileTree
+from forge_hooks.runners.layout import Suite
 from forge_hooks.verify.installs import COMPILED, EXTENSIONS, Install, installs
 from forge_hooks.verify.workspace import Workspace
 
@@ -27,10 +27,10 @@ def outdated(space: Workspace, suites: Collection[Suite]) -> list[str]:
     """Asked after the run, since a test script may build. A shell command is trusted to."""
     causes: list[str] = []
     for suite in suites:
-        if suite.runner in PYTHON_RUNNERS:
+        if suite.runner.language is PYTHON:
             for install in installs(space, suite.folder):
                 causes += _extension(space, install)
-    if scripts := [suite for suite in suites if suite.runner in NODE_RUNNERS]:
+    if scripts := [suite for suite in suites if suite.runner.language is JAVASCRIPT]:
         causes += _packages(space, scripts)
     return [f"{cause}; {REPAIR}" for cause in dict.fromkeys(causes)]
 
@@ -41,7 +41,7 @@ def _extension(space: Workspace, install: Install) -> Iterator[str]:
     folders = {space.path(dirname(path)) for path in code if path.endswith("/__init__.py")}
     in_place = (join(f, name) for f in filter(os.path.isdir, folders) for name in os.listdir(f))
     built = install.extensions or [path for path in in_place if path.endswith(EXTENSIONS)]
-    compiled = (p for p in code if p.endswith((*COMPILED, ".h")) and is_ours(dirname(p)))
+    compiled = (p for p in code if p.endswith((*COMPILED, ".h")) and not space.is_aside(p))
     if newer := _newer(space, compiled, built):
         yield f"{newer} is newer than the extension that the tests load"
     elif install.extensions and (source := install.source(space)) is not None:
@@ -55,13 +55,17 @@ def _extension(space: Workspace, install: Install) -> Iterator[str]:
 
 
 def _packages(space: Workspace, suites: list[Suite]) -> Iterator[str]:
-    project = Project(space.snapshot.entries, space.snapshot.read)
-    packages = [path for path in project.named(manifests.PACKAGE) if is_ours(dirname(path))]
+    project = FileTree(space.snapshot.entries, space.snapshot.read)
+    packages = [path for path in project.named(manifests.PACKAGE) if not space.is_aside(path)]
     wanted = {name for path in packages for name in manifests.dependencies(project, path)}
     for manifest in packages:
         folder, facts = dirname(manifest), manifests.document(project, manifest) or {}
         entries = manifests.strings([facts.get("exports") or facts.get("main")])
-        scripts = [normpath(join(folder, entry)) for entry in entries if entry.endswith(JAVASCRIPT)]
+        scripts = [
+            normpath(join(folder, entry))
+            for entry in entries
+            if entry.endswith(JAVASCRIPT.suffixes)
+        ]
         offers_source = any(path in project for path in scripts)
         if offers_source or any(_builds(project, s) for s in suites if is_inside(folder, s.folder)):
             continue
@@ -78,11 +82,14 @@ def _packages(space: Workspace, suites: list[Suite]) -> Iterator[str]:
                 yield f"{newer} is newer than {build}, which the tests load"
 
 
-def _builds(project: Project, suite: Suite) -> bool:
+def _builds(project: FileTree, suite: Suite) -> bool:
     """A build tool knows better than we do that a file was only touched."""
     facts = manifests.document(project, join(suite.folder, manifests.PACKAGE))
     return bool(
-        re.search(BUILDS, f"{manifests.table(facts, 'scripts').get('pretest')} {suite.target}")
+        re.search(
+            BUILDS,
+            f"{manifests.table(facts, 'scripts').get('pretest')} {suite.command or suite.target}",
+        )
     )
 
 
@@ -93,17 +100,25 @@ def _is_aliased(space: Workspace, name: str) -> bool:
 def _is_loaded_by_path(space: Workspace, suites: list[Suite], folder: str, output: str) -> bool:
     """Whether the package's own tests are run from its build, or import from it."""
     name = re.escape(output)
-    if any(re.search(rf"\s['\"./]*{name}/", s.target) for s in suites if s.folder == folder):
+    if any(
+        re.search(rf"\s['\"./]*{name}/", s.command or s.target)
+        for s in suites
+        if s.folder == folder
+    ):
         return True
-    naming = space.snapshot.grep([output], [join(folder, f"*{end}") for end in JAVASCRIPT])
-    tests = (decode(space.snapshot.read(path) or b"") for path in naming if kind_of(path) == TEST)
+    naming = space.snapshot.grep([output], [join(folder, f"*{end}") for end in JAVASCRIPT.suffixes])
+    tests = (
+        decode(space.snapshot.read(path) or b"")
+        for path in naming
+        if space.files.kind(path) == TEST
+    )
     statement = rf"""(from|require|import)[\s(]*['"](\.\.?/)+{name}[/'"]"""
     return any(re.search(statement, text) for text in tests)
 
 
 def _code_in(space: Workspace, folder: str) -> set[str]:
     inside = (path for path in space.snapshot.entries if is_inside(path, folder))
-    return {path for path in inside if kind_of(path) == CODE}
+    return {path for path in inside if space.files.kind(path) == CODE}
 
 
 def _files_in(folder: str) -> list[str]:

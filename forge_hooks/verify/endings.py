@@ -6,14 +6,12 @@ import re
 
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS
-from forge_hooks.runners import PYTHON_RUNNERS
-from forge_hooks.runners.launch import Request
+from forge_hooks.runners.driver import Request, driver_of
 from forge_hooks.runners.reports.model import FAILED, PASSED, Outcome
-from forge_hooks.verify.missing import Inventory
+from forge_hooks.verify.missing import lacking, unable_to_start
 
 Meaning = tuple[str, str]  # a status, and its cause
 
-ALWAYS_REPORT = PYTHON_RUNNERS
 NO_TESTS_STATUS = 5  # of pytest and unittest
 NOT_STARTED = (126, 127)  # a shell's statuses for a program that it cannot run or find
 KILLED = range(129, 160)  # a shell's statuses for a program that a signal ended
@@ -40,7 +38,7 @@ def meaning(exit_status: int, outcome: Outcome, request: Request) -> Meaning:
         return NOT_CONFIGURED, "it found no tests"
     if not is_content:
         return _failed_runner(exit_status, outcome, request)
-    if not counts and request.suite.runner in ALWAYS_REPORT:
+    if not counts and driver_of(request.suite.runner).always_reports:
         return INCOMPLETE, "it ended without a report"
     if counts and not counts[PASSED]:
         return INCOMPLETE, "every test was skipped"
@@ -49,19 +47,19 @@ def meaning(exit_status: int, outcome: Outcome, request: Request) -> Meaning:
 
 def _failed_tests(count: int, outcome: Outcome, request: Request) -> Meaning:
     """The code is to blame unless every failure comes of something that is not installed."""
-    inventory, lack = Inventory(request.space, request.suite), ""
+    lack = ""
     for case in outcome.cases(FAILED):
         # Node prints why a file did not load ahead of its report.
-        if not (lack := inventory.lacking(f"{case.message}\n{case.trace or outcome.output}")):
+        if not (lack := lacking(f"{case.message}\n{case.trace or outcome.output}", request)):
             break
     return (INCOMPLETE, lack) if lack else (FAIL, f"{plural(count, 'test')} failed")
 
 
 def _failed_runner(exit_status: int, outcome: Outcome, request: Request) -> Meaning:
     """No test failed, and yet the runner did."""
-    if lack := Inventory(request.space, request.suite).unable_to_start(outcome.output):
+    if lack := unable_to_start(outcome.output, request):
         return INCOMPLETE, lack
-    is_silent = request.suite.runner in ALWAYS_REPORT and not outcome.report
+    is_silent = driver_of(request.suite.runner).always_reports and not outcome.report
     if exit_status in NOT_STARTED or (is_silent and not re.search(BROKEN_CODE, outcome.output)):
         return INCOMPLETE, f"it could not run the tests (exit status {exit_status})"
     return FAIL, f"it ended with exit status {exit_status}"

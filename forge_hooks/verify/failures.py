@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from posixpath import join
 
+from forge_hooks.core.secrets import mask
 from forge_hooks.core.text import clip, plural
 from forge_hooks.core.verdict import ERROR, Finding
-from forge_hooks.gates.secrets import mask
-from forge_hooks.project.suites import Suite
+from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, Case, Outcome
 
 MOST_FINDINGS, TRACES_SHOWN, LINES_SHOWN = 20, 3, 40

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import json
 import os
 from collections.abc import Iterator
@@ -11,9 +10,9 @@ from glob import glob
 from posixpath import join
 from urllib.parse import unquote, urlsplit
 
-from forge_hooks.core import state
 from forge_hooks.core.root import relative_to
-from forge_hooks.core.text import decode
+from forge_hooks.languages.python.distributions import distribution
+from forge_hooks.languages.python.imports import SOURCE_FOLDERS
 from forge_hooks.verify.workspace import Workspace
 
 COMPILED = (".pyx", ".c", ".cc", ".cpp", ".rs", ".f90")
@@ -33,7 +32,7 @@ class Install:
     def source(self, space: Workspace) -> str | None:
         """The folder from which its modules were copied, if they were."""
         modules = [name for name in self.files if name.endswith(".py")]
-        for folder in ("src", "lib", "python", ""):
+        for folder in (*SOURCE_FOLDERS, "python", ""):
             top = join(self.project, folder).rstrip("/")
             if any(join(top, name) in space.snapshot.entries for name in modules):
                 return top
@@ -45,12 +44,12 @@ def installs(space: Workspace, folder: str) -> Iterator[Install]:
     trees = sorted([space.origin, *space.siblings], reverse=True)  # one may lie inside another
     for site in space.site_packages(folder):
         for note in sorted(glob("*.dist-info/direct_url.json", root_dir=site)):
-            origin = _origin(decode(state.read(site, note) or b""))
+            metadata = distribution(join(site, os.path.dirname(note)))
+            origin = _origin(metadata.read_text("direct_url.json") or "")
             places = (relative_to(tree, join(origin, "x")) for tree in trees if origin)
-            if place := next(filter(None, places), None):
-                record = decode(state.read(site, join(os.path.dirname(note), "RECORD")) or b"")
-                files = [row[0] for row in csv.reader(record.splitlines()) if row]
-                yield Install(os.path.dirname(place), site, files)
+            place = next(filter(None, places), None)
+            if place:
+                yield Install(os.path.dirname(place), site, list(map(str, metadata.files or ())))
 
 
 def _origin(note: str) -> str:

@@ -22,6 +22,7 @@ from typing import Protocol
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.process import spawn
 from forge_hooks.core.text import decode
+from forge_hooks.runners.driver import through_shell
 
 TICK = 0.03  # Popen.wait polls ever more slowly, so a longer one would notice the end late
 GRACE = 2.0  # seconds between asking a program to end and killing it
@@ -103,10 +104,6 @@ class Process(Protocol):
 
 
 Start = Callable[[Sequence[str], str, Mapping[str, str], Log], Process]
-
-
-def through_shell(command: str) -> list[str]:
-    return ["/bin/sh", "-c", command]
 
 
 def interrupt_when_terminated() -> None:

@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 
 from forge_hooks.core import actor
 from forge_hooks.core.config import Config
-from forge_hooks.core.git import Repository, names
-from forge_hooks.core.paths import CODE_SUFFIXES, CONFIG, kind_of, suffix
+from forge_hooks.core.git import Repository
+from forge_hooks.core.paths import CONFIG, suffix
 from forge_hooks.core.snapshot import SUBMODULE, Index, Snapshot, WorkTree
 from forge_hooks.project import evidence
+from forge_hooks.project.files import CODE_SUFFIXES, files_in
 
 
 @dataclass
@@ -28,8 +29,10 @@ def drift(repo: Repository, config: Config, before: dict[str, str]) -> Drift:
     after, tracked = evidence.covered(WorkTree(repo), config), Index(repo).entries
     differing = sorted({path for path, _ in before.items() ^ after.items()})
 
+    files = files_in(WorkTree(repo), config)
+
     def is_source(path: str) -> bool:
-        return suffix(path) in CODE_SUFFIXES or (path in tracked and kind_of(path) == CONFIG)
+        return suffix(path) in CODE_SUFFIXES or (path in tracked and files.kind(path) == CONFIG)
 
     written = [path for path in differing if not is_source(path)]
     edited = [path for path in differing if is_source(path) and path in before]
@@ -45,15 +48,13 @@ def drift(repo: Repository, config: Config, before: dict[str, str]) -> Drift:
 
 def unseen(snapshot: Snapshot) -> list[str]:
     """A fingerprint knows a submodule only by its commit, and tests get it as it is on disk."""
-    paths = [f":(literal){p}" for p, (mode, _) in snapshot.entries.items() if mode == SUBMODULE]
-    status = ("status", "--porcelain=v2", "-z", "-uno", "--no-renames", "--", *paths)
-    causes = []
-    for row in names(snapshot.repo.git("--no-optional-locks", *status)) if paths else ():
-        kind, _, state, *_, path = row.split(" ", 8)
-        if kind == "1" and state[2] == "M":
-            causes.append(f"the submodule {path} has changes of its own; commit them there")
-        elif kind == "1" and state[1] == "C" and not isinstance(snapshot, WorkTree):
-            causes.append(f"the submodule {path} is at another commit; stage it, or update it")
+    paths = [path for path, (mode, _) in snapshot.entries.items() if mode == SUBMODULE]
+    edited, moved = snapshot.repo.submodule_changes(paths)
+    causes = [f"the submodule {path} has changes of its own; commit them there" for path in edited]
+    if not isinstance(snapshot, WorkTree):
+        causes += [
+            f"the submodule {path} is at another commit; stage it, or update it" for path in moved
+        ]
     return causes
 
 

@@ -14,13 +14,13 @@ from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput, Incomplete, cause_of
 from forge_hooks.core.git import Repository
 from forge_hooks.core.progress import Progress
-from forge_hooks.core.secrets import known
+from forge_hooks.core.secrets import known, mask
 from forge_hooks.core.snapshot import Commit
 from forge_hooks.core.verdict import Verdict
 from forge_hooks.gates import floor
-from forge_hooks.gates.secrets import mask
+from forge_hooks.languages import PYTHON
 from forge_hooks.project import evidence
-from forge_hooks.project.suites import Suite
+from forge_hooks.runners.layout import Suite
 from forge_hooks.verify import provenance, scratch
 from forge_hooks.verify.base import BaseRun, run_base
 from forge_hooks.verify.selection import Selection, select
@@ -50,7 +50,7 @@ def run(
     if space.suites and not selection:
         return Verdict(not_configured="no test is predicted for this change; run them all")
     judge = _deep_judge(change) if deep else _judge
-    for file in change.select(".py"):
+    for file in change.select(*PYTHON.suffixes):
         forget_bytecode(repo.path(file.path))
     reuse = not (force or predicted)
     with Progress("verifying") as progress:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from forge_hooks.gates.secrets import mask
-from forge_hooks.verify.process import Log, execute, through_shell
+from forge_hooks.core.secrets import mask
+from forge_hooks.runners.driver import through_shell
+from forge_hooks.verify.process import Log, execute
 from forge_hooks.verify.variables import variables_for
 from forge_hooks.verify.workspace import Workspace
 

@@ -10,10 +10,9 @@ from collections.abc import Mapping, Sequence
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import is_inside
 from forge_hooks.core.verdict import FAIL, INCOMPLETE
-from forge_hooks.project.suites import Suite
-from forge_hooks.runners import NODE_RUNNERS, RUNNERS
-from forge_hooks.runners.launch import Launch, Request
-from forge_hooks.runners.node import run
+from forge_hooks.runners import SHELL
+from forge_hooks.runners.driver import Launch, Request, driver_of
+from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, Outcome
 from forge_hooks.verify.confine import LIFT
 from forge_hooks.verify.endings import meaning
@@ -36,16 +35,20 @@ def run_suite(
 ) -> Outcome:
     """`options` and `variables` add to the runner's own; `Request` explains the rest."""
     with space.run_folder() as folder:
-        request = Request(suite, space, f"{folder}/report.xml", only, trial, first_failure)
-        launch, log = RUNNERS[suite.runner](request), Log(f"{folder}/output")
-        outcome, began = Outcome(_shown(launch, request), INCOMPLETE), time.monotonic()
+        driver = driver_of(suite.runner)
+        inherited = variables_for(space, suite.folder)
+        report = f"{folder}/report.xml"
+        request = Request(suite, space, report, only, trial, first_failure, inherited)
+        launch = driver.launch(request)
+        log = Log(f"{folder}/output")
+        outcome = Outcome(_shown(launch, request), INCOMPLETE)
+        began = time.monotonic()
         argv = [*launch.command, *launch.extra, *options]
-        env = variables_for(space, suite.folder) | launch.env | dict(variables or {})
+        env = inherited | launch.env | dict(variables or {})
         limit = timeout or space.config["testTimeout"]
         try:
             _check_protection(space, suite)
-            if suite.runner in NODE_RUNNERS:
-                run.check_packages(space.origin)
+            driver.prepare(request)
             status = execute(
                 argv, request.folder, env, log, limit, space.watch, start or space.start
             )
@@ -65,13 +68,13 @@ def run_suite(
 def command_of(space: Workspace, suite: Suite) -> str:
     """The whole suite's command, as a person would type it at the top of the repository."""
     request = Request(suite, space, os.devnull)
-    return _shown(RUNNERS[suite.runner](request), request)
+    return _shown(driver_of(suite.runner).launch(request), request)
 
 
 def _shown(launch: Launch, request: Request) -> str:
     suite = request.suite
-    if suite.runner == "command":
-        return suite.target
+    if launch.shown:
+        return launch.shown
     program, *rest = launch.command
     if is_inside(program, request.space.origin):
         program = os.path.relpath(program, os.path.join(request.space.origin, suite.folder))
@@ -82,7 +85,7 @@ def _shown(launch: Launch, request: Request) -> str:
 def _check_protection(space: Workspace, suite: Suite) -> None:
     """A shell command may install things, as `pip install -e .` in `make test` does."""
     lacking = space.confinement.lacking
-    if lacking and suite.runner == "command" and space.config["confine"]:
+    if lacking and suite.runner is SHELL and space.config["confine"]:
         raise Incomplete(f"it could alter your environment, and {lacking}; {LIFT}")
 
 

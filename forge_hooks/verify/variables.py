@@ -10,7 +10,7 @@ from forge_hooks.core import actor
 from forge_hooks.core.git import foreign_environment
 from forge_hooks.core.paths import is_inside, upward
 from forge_hooks.core.text import decode
-from forge_hooks.project.suites import PYTHON_PROJECT
+from forge_hooks.languages.python.manifest import PROJECT_FILES
 from forge_hooks.verify.installs import COMPILED, installs
 from forge_hooks.verify.workspace import Workspace, users_path
 
@@ -67,7 +67,7 @@ def _own_source(space: Workspace, folder: str) -> str | None:
     inside = [path for path in snapshot.entries if is_inside(path, source)]
     if not inside or any(path.endswith(COMPILED) for path in inside):
         return None
-    manifests = (snapshot.read(join(folder, name)) or b"" for name in PYTHON_PROJECT)
+    manifests = (snapshot.read(join(folder, name)) or b"" for name in PROJECT_FILES)
     names = re.findall(PROJECT_NAME, decode(b"\n".join(manifests)))  # an author's may come first
     packages = (re.sub("[-._]", mark, name).lower() for name in names for mark in "_/")
     is_package = any(f"{source}/{package}/__init__.py" in inside for package in packages)

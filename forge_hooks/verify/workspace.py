@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -16,7 +15,9 @@ from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import is_inside
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.languages.python.environment import Environment, find_environment
-from forge_hooks.project.suites import Suite, find_suites
+from forge_hooks.project.files import Files, files_in
+from forge_hooks.project.suites import find_suites
+from forge_hooks.runners.layout import Suite
 from forge_hooks.verify import temporary
 from forge_hooks.verify.confine import Confinement
 from forge_hooks.verify.process import Log, Process, Watch, start_logged
@@ -72,9 +73,15 @@ class Workspace:
         """For a linked worktree, the repository's other checkouts, innermost first."""
         if not os.path.isfile(os.path.join(self.origin, ".git")):
             return []
-        listing = self.snapshot.repo.ask("worktree", "list", "--porcelain")
-        trees = map(os.path.realpath, re.findall(r"(?m)^worktree (.+)\nHEAD ", listing))
+        trees = map(os.path.realpath, self.snapshot.repo.worktrees())
         return sorted(set(trees) - {self.origin}, reverse=True)
+
+    @property
+    def files(self) -> Files:
+        return files_in(self.snapshot, self.config)
+
+    def is_aside(self, path: str) -> bool:
+        return self.files.is_aside(path)
 
     def path(self, relative: str) -> str:
         return os.path.normpath(os.path.join(self.root, relative))
@@ -117,7 +124,7 @@ class Workspace:
 
     @cached_property
     def ignores_bytecode(self) -> bool:
-        return bool(self.snapshot.repo.ask("check-ignore", "__pycache__/x.pyc", ok=(0, 1, 128)))
+        return bool(self.snapshot.repo.ignored(["__pycache__/x.pyc"]))
 
 
 def forget_bytecode(source: str) -> None:

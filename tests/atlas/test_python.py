@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forge_hooks.atlas.reading import facts_of
-from forge_hooks.languages import python
 from forge_hooks.languages.model import outline as facts
 from forge_hooks.languages.model.outline import Import
-from forge_hooks.languages.model.tree import Project
+from forge_hooks.languages.model.tree import FileTree
+from forge_hooks.languages.python import imports
+from forge_hooks.project.definitions import outline_of
 
 SOURCE = '''\
 """Shapes."""
@@ -38,7 +38,7 @@ class Box(Base[int], metaclass=Meta):
 
 def read(source):
     source = textwrap.dedent(source).encode() if isinstance(source, str) else source
-    return {found.name: found for found in facts_of("a.py", source).definitions}
+    return {found.name: found for found in outline_of("a.py", source).definitions}
 
 
 def test_definitions():
@@ -180,5 +180,11 @@ PATHS = [
     ],
 )
 def test_imports(importer, module, name, expected):
-    found = python.resolve(Import(module, name, "", 1), importer, Project(PATHS, lambda _: None))
+    found = imports.resolve(Import(module, name, "", 1), importer, FileTree(PATHS, lambda _: None))
     assert (found[-1] if found else None) == expected
+
+
+def test_a_module_under_lib_is_found():
+    tree = FileTree({"lib/money.py", "tests/test_money.py"}, lambda _: None)
+    found = imports.resolve(Import("money", "add", "add", 1), "tests/test_money.py", tree)
+    assert found == [("lib/money.py", "add")]

@@ -60,3 +60,12 @@ def test_records_are_bounded_and_damage_is_passed_over(repo, monkeypatch):
     max((repo.path / ".forge/local/evidence").iterdir()).write_text('{"version": 1')
     assert evidence.latest(root, CODE).id == ids[-2]
     assert repo.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(("setting", "is_same"), [("true", False), ("false", True)])
+def test_a_files_mode_counts_where_git_would_record_it(repo, setting, is_same):
+    repo.git("config", "core.fileMode", setting)
+    repo.commit({"run.sh": "true"})
+    before = evidence.fingerprint(WorkTree(repo.write({"run.sh": ":"}).open()), Config({}))
+    (repo.path / "run.sh").chmod(0o755)
+    assert (evidence.fingerprint(WorkTree(repo.open()), Config({})) == before) == is_same

@@ -17,6 +17,11 @@ LAYOUTS = [
     ({"pyproject.toml": "[tool.pytest.ini_options]", "t/test_a.py": CASE}, ["pytest"]),
     ({"tox.ini": "[tox]", "a_test.py": BARE}, ["pytest"]),
     ({"tests/test_a.py": CASE}, ["unittest tests"]),
+    ({"test_a.py": CASE + "class TestB:\n    def test_b(self): pass\n"}, ["pytest"]),
+    ({"test_a.py": CASE + "async def test_b(): pass\n"}, ["pytest"]),
+    ({"test_a.py": CASE + "from pytest import raises\n"}, ["pytest"]),
+    ({"test_a.py": CASE + "NOTE = 'import pytest'\n"}, ["unittest"]),
+    ({"test_a.py": "# Not a TestCase.\nclass TestB:\n    def test_b(self): pass\n"}, ["pytest"]),
     ({"tests/test_a.py": CASE, "tests/__init__.py": ""}, ["unittest"]),
     ({"tests/test_a.py": CASE, "tests/test_b.py": BARE}, ["pytest"]),
     ({"site/manage.py": "import django", "site/a/tests.py": CASE}, ["django site manage.py"]),
@@ -44,7 +49,7 @@ LAYOUTS = [
     ({"examples/a/package.json": SCRIPT, "examples/b/test_b.py": BARE}, []),
     (
         {"package.json": "{}", "bun.lock": "", "a.test.ts": "import 'bun:test'"},
-        ["js-tool bun test"],
+        ["node bun test"],
     ),
     ({"package.json": "{}", "bun.lock": "", "a.test.ts": "import 'vitest'"}, []),
     (
@@ -60,7 +65,7 @@ LAYOUTS = [
     (CRATES | {"Cargo.toml": "[workspace"}, ["cargo"]),
     ({"pom.xml": "", "a/pom.xml": "", "a/src/test/java/T.java": ""}, ["maven"]),
     ({"build.gradle.kts": "", "src/test/java/T.java": ""}, ["gradle"]),
-    ({"Makefile": "all test: a\n"}, ["command make test"]),
+    ({"Makefile": "all test: a\n"}, ["shell make test"]),
     ({"Makefile": "test := 1\n.PHONY: test\n"}, []),
     (
         {"api/setup.py": "", "api/tests/test_a.py": BARE, "web/package.json": SCRIPT},
@@ -73,22 +78,23 @@ LAYOUTS = [
 def test_suites_are_found_from_files_alone(repo, files, expected):
     git = repo.write(files).open()
     found = find_suites(WorkTree(git), Config({}))
-    assert [" ".join(filter(None, vars(suite).values())) for suite in found] == expected
+    parts = ([suite.runner.name, suite.folder, suite.target, suite.command] for suite in found)
+    assert [" ".join(filter(None, words)) for words in parts] == expected
     assert has_suite(WorkTree(git), Config({})) == bool(expected)
 
 
 def test_the_setting_replaces_discovery_and_a_plain_call_keeps_its_runner(repo):
     runners = {
-        "a": "command",
+        "a": "shell",
         "uv run pytest -n auto": "pytest",
-        "pytest && b": "command",
-        "pytest # the quick ones": "command",
+        "pytest && b": "shell",
+        "pytest # the quick ones": "shell",
         "go test ./a": "go",
-        "bun test": "js-tool",
-        "npx vitest run": "js-tool",
-        "jest-preview": "command",
-        "bun test:unit": "command",
+        "bun test": "node",
+        "npx vitest run": "node",
+        "jest-preview": "shell",
+        "bun test:unit": "shell",
     }
     tree = WorkTree(repo.write({"pytest.ini": ""}).open())
     found = find_suites(tree, Config({"test": list(runners)}))
-    assert {suite.target: suite.runner for suite in found} == runners
+    assert {suite.command: suite.runner.name for suite in found} == runners

@@ -8,6 +8,7 @@ import pytest
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.runners.go import report as go
+from forge_hooks.runners.go.run import profile
 from forge_hooks.runners.node import report as jest
 from forge_hooks.runners.reports import junit, printed
 from forge_hooks.verify import source
@@ -76,7 +77,7 @@ def test_a_damaged_report_is_read_or_refused(tmp_path, sample, read, failed):
 
 def test_damaged_profiles_and_complaints_give_only_whole_lines():
     for text in damaged(PROFILES):
-        for read in (profiles.lcov, profiles.go_profile, tools.errors):
+        for read in (profiles.lcov, profile, tools.errors):
             assert all(0 <= line < 10**9 for _, line, _ in read(text.split("\n")))
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from forge_hooks.core.change import Change
-from forge_hooks.project.suites import Suite
-from forge_hooks.runners.jvm import run
-from forge_hooks.runners.launch import Request
+from forge_hooks.runners.driver import Request
+from forge_hooks.runners.gradle.run import DRIVER
+from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports import printed
 from forge_hooks.verify import scratch
 from forge_hooks.verify.workspace import Workspace
@@ -157,7 +157,7 @@ def test_a_java_failure_has_its_place_and_an_old_report_is_not_read(project):
     project.commit({"settings.gradle": "", source: "", ".gitignore": "build\n"})
     change = Change.worktree(project.open())
     space = Workspace.of(change.after, change.config)
-    launch = run.gradle(Request(space.suites[0], space, os.devnull))
+    launch = DRIVER.launch(Request(space.suites[0], space, os.devnull))
     for name, age in (("old", 60), ("new", -60)):
         project.write({f"{reports}/TEST-{name}.xml": JAVA_REPORT})
         os.utime(project.path / reports / f"TEST-{name}.xml", (time.time() - age,) * 2)
@@ -175,7 +175,7 @@ def test_a_wrapper_is_used_only_if_its_version_is_here(project, monkeypatch, sto
     (project.path / "gradlew").chmod(0o755)
     change = Change.worktree(project.open())
     request = Request(Suite("gradle"), Workspace.of(change.after, change.config), os.devnull)
-    assert run.gradle(request).command[0] == program
+    assert DRIVER.launch(request).command[0] == program
 
 
 def test_a_copy_of_yarns_map_still_leads_to_the_cache(project):

@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from forge_hooks.core.change import Change
+from forge_hooks.runners.go.run import profile
 from forge_hooks.verify import source
 from forge_hooks.verify.deep import profiles
 from forge_hooks.verify.deep.changed import altered
@@ -110,4 +111,4 @@ def test_other_tools_profiles():
         ("a.c", 2, False),
     ]
     rows = ["mode: set", "m/a.go:3.1,4.2 1 0", "m/a.go:6.1,6.2 0 0"]
-    assert list(profiles.go_profile(rows)) == [("m/a.go", 3, False), ("m/a.go", 4, False)]
+    assert list(profile(rows)) == [("m/a.go", 3, False), ("m/a.go", 4, False)]

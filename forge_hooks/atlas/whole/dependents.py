@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from forge_hooks.atlas.source import SourceFile, Symbol
-    from forge_hooks.atlas.suite import Suite
+    from forge_hooks.atlas.suite import TestGraph
     from forge_hooks.atlas.users import Use
     from forge_hooks.atlas.whole.nodes import Nodes
     from forge_hooks.atlas.whole.revision import Revision
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class Dependents:
     """Each definition has a row for what it uses, and one for the class that uses it unnamed."""
 
-    def __init__(self, suite: Suite, nodes: Nodes, record: Mapping[str, Any]) -> None:
+    def __init__(self, suite: TestGraph, nodes: Nodes, record: Mapping[str, Any]) -> None:
         self._suite, self.nodes, self._hops = suite, nodes, Hops(suite)
         self.rows: dict[int, list[Row]] = dict(record.get("uses", ()))
         self._outdated: set[Symbol] = set()

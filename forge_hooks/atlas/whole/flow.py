@@ -12,8 +12,9 @@ from functools import cache
 
 from forge_hooks.atlas.linker import Step
 from forge_hooks.atlas.source import Symbol
-from forge_hooks.atlas.suite import Suite
+from forge_hooks.atlas.suite import TestGraph
 from forge_hooks.atlas.users import BUILTIN_MEMBERS
+from forge_hooks.languages import PYTHON
 from forge_hooks.languages.model import outline
 from forge_hooks.languages.model.outline import (
     CALLED,
@@ -53,8 +54,6 @@ HIDDEN_CALLS = (
     "__init_subclass__", "__iter__", "__len__", "__missing__", "__next__", "__set__",
     "__set_name__", "__setattr__", "__str__",
 )  # fmt: skip
-DYNAMIC = ("python", "javascript")  # elsewhere an override of a library's method says that it is
-RUN_ON_IMPORT = (*DYNAMIC, "go")
 PASSIVE_BASES = ("object", "ABC", "Generic", "Protocol")  # these never call a subclass's methods
 
 
@@ -64,7 +63,7 @@ def doubt_of(how: int) -> int:
 
 
 class Flow:
-    def __init__(self, suite: Suite) -> None:
+    def __init__(self, suite: TestGraph) -> None:
         self._suite, self.linker = suite, suite.linker
 
     def edges(self, node: Node) -> Iterator[Edge]:
@@ -101,7 +100,7 @@ class Flow:
         lineage = self.linker.lineage(owner)
         for ancestor in lineage:
             yield 0, (RUNS, ancestor, ""), owner.line
-        extends_library = owner.file.language in DYNAMIC and any(
+        extends_library = owner.file.language.imports.SCOPING.duck_typed and any(
             not base.endswith(PASSIVE_BASES) and not self.linker.meaning(ancestor.file.module, base)
             for ancestor in lineage
             for base in ancestor.bases
@@ -111,7 +110,7 @@ class Flow:
 
     def _module(self, module: Symbol) -> Iterator[Edge]:
         file = module.file
-        if file.language not in RUN_ON_IMPORT:
+        if not file.language.imports.SCOPING.runs_on_import:
             yield from self._running(module, UNSEEN)
             return
         for item in file.imports:
@@ -184,7 +183,7 @@ def _unnamed(member: Symbol, extends_library: bool) -> int:
         return 0
     if member.traits & outline.FIXTURE:  # it may override one that an inherited test asks for
         return SLIGHT
-    if member.traits & IMPLICIT and member.file.language != "python":
+    if member.traits & IMPLICIT and member.file.language is not PYTHON:
         return SLIGHT
     if name in HIDDEN_CALLS or (extends_library and calls_its_base(member)):
         return PARTIAL

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterable
     from typing import Any
 
-    from forge_hooks.atlas.suite import Suite
+    from forge_hooks.atlas.suite import TestGraph
 
 RECORD = "atlas-links.json"
 FEW_EDITS = 5  # mending so few definitions again costs less than writing the record
@@ -32,7 +32,7 @@ MANIFESTS = (".json", ".toml", "go.mod")
 class Links:
     """`relinked` says that nothing could be reused. `before_writing` may raise."""
 
-    def __init__(self, suite: Suite, before_writing: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, suite: TestGraph, before_writing: Callable[[], None] = lambda: None) -> None:
         self._suite, self._index = suite, suite.index
         self._settings = _settings(suite)
         record = state.load_record(self._index.repo.root, RECORD, store.VERSION) or {}
@@ -96,10 +96,10 @@ class Links:
             state.save_record(self._index.repo.root, RECORD, store.VERSION, record)
 
 
-def _settings(suite: Suite) -> int:
+def _settings(suite: TestGraph) -> int:
     """A checksum of the settings and manifests that decide how source files are linked."""
     manifests = sorted(item for item in suite.index.entries.items() if item[0].endswith(MANIFESTS))
-    return _checksum(repr((manifests, suite.kinds)))
+    return _checksum(repr((manifests, suite.files.settings)))
 
 
 def _reaches_far(revision: Revision, asked: set[int]) -> bool:

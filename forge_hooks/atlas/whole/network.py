@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Iterator, Mapping
     from typing import Any
 
-    from forge_hooks.atlas.suite import Suite
+    from forge_hooks.atlas.suite import TestGraph
     from forge_hooks.atlas.whole.flow import Node
     from forge_hooks.atlas.whole.nodes import Nodes
     from forge_hooks.atlas.whole.revision import Revision
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class Network:
-    def __init__(self, suite: Suite, nodes: Nodes, record: Mapping[str, Any]) -> None:
+    def __init__(self, suite: TestGraph, nodes: Nodes, record: Mapping[str, Any]) -> None:
         self._suite, self.nodes, self._flow = suite, nodes, Flow(suite)
         self.edges: dict[int, Edges] = dict(record.get("edges", ()))
         # For each instance: the classes of its lineage, and its members.

@@ -1,6 +1,6 @@
 """Faults to plant, drawn at random from a repository's own files.
 
-A place is chosen from the syntax tree alone, by the queries in `languages`. The gates' readers and
+A place is chosen from the syntax tree alone, by each language's `faults`. The gates' readers and
 the code graph find calls and tests too, and are not used on purpose: a fault that a detector had
 placed would be one that it can see.
 """
@@ -12,11 +12,13 @@ from itertools import islice
 from random import Random
 
 from forge_hooks.calibrate.faults import logic, secrets, symbols, weakening
-from forge_hooks.calibrate.faults.languages import language_of
 from forge_hooks.calibrate.faults.model import Fault, Form, Target
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
-from forge_hooks.core.paths import CODE, TEST
+from forge_hooks.core.paths import CODE
+from forge_hooks.core.paths import TEST as TEST
+from forge_hooks.languages import language_of
+from forge_hooks.project.files import files_of, kind_of, may_hold_tests
 from forge_hooks.verify.deep.changed import needs_tests
 from forge_hooks.verify.deep.plan import in_turn
 
@@ -28,28 +30,26 @@ KINDS: dict[str, dict[str, Form]] = {
     "logic-mutation": logic.FORMS,
 }
 MOST_FILES = 300  # searched for each form
-NOT_THE_PRODUCT = {
-    "vendor", "_vendor", "third_party", "node_modules", "testdata", "fixtures", "benches",
-}  # fmt: skip
 
 
 def draw(tree: Change, each: int, seed: int) -> Iterator[Fault]:
     """Up to `each` faults of each kind, in rounds of one. A larger number only adds rounds."""
+    paths = files_of(tree)
     files = [
         file
         for file in tree.judged
         if file.is_regular and language_of(file.path)
-        if NOT_THE_PRODUCT.isdisjoint(file.path.split("/"))
+        if not (paths.is_vendored(file.path) or paths.is_fixture(file.path))
     ]
     return in_turn(islice(_of_kind(tree, kind, files, seed), each) for kind in KINDS)
 
 
 def _of_kind(tree: Change, kind: str, files: list[ChangedFile], seed: int) -> Iterator[Fault]:
     in_tests = kind == "weakened-test"
-    if in_tests:  # Rust keeps its tests in the files that they test
-        files = [file for file in files if file.kind == TEST or file.path.endswith(".rs")]
+    if in_tests:
+        files = list(filter(may_hold_tests, files))
     else:
-        files = [file for file in files if file.kind == CODE]
+        files = [file for file in files if kind_of(file) == CODE]
 
     def of_form(form: str) -> Iterator[Fault]:
         chance = Random(f"{seed} {kind} {form}")

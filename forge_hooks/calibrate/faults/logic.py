@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from forge_hooks.calibrate.faults.languages import JAVASCRIPT, PYTHON
 from forge_hooks.calibrate.faults.model import Form, Site, Target
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.edits import Edit
-from forge_hooks.verify.source import mutants, swaps
+from forge_hooks.languages.model.statements import exchanging
+from forge_hooks.verify.source import mutants
 from forge_hooks.verify.source.faults import BLUNT
+
+# With these the types still fit, so the code still builds.
+TYPED_SWAPS = {"&&": "||", "-": "+"} | exchanging(("==", "!="), ("<", ">="), (">", "<="))
 
 
 def _mutated(target: Target) -> Iterator[Site]:
-    is_dynamic = target.language in (PYTHON, JAVASCRIPT)
-    for edit in _mutants(target) if is_dynamic else _swapped_operators(target):
+    for edit in _mutants(target) if target.language.statements else _swapped_operators(target):
         before, after = edit.shown(target.content, 50)
         yield f"`{before}` became `{after}`", [edit]
 
@@ -26,9 +29,11 @@ def _mutants(target: Target) -> list[Edit]:
 
 
 def _swapped_operators(target: Target) -> Iterator[Edit]:
-    code = target.content.partition(b"#[cfg(test)]")[0]  # Rust's tests follow its code
+    pattern = target.language.inline_tests
+    first_test = re.search(pattern, target.content) if pattern else None  # tests follow the code
+    end = first_test.start() if first_test else len(target.content)
     for node in target.find("(binary_expression operator: _ @it)"):
-        if (swap := swaps.COMPILED.get(text_of(node))) and node.start_byte < len(code):
+        if (swap := TYPED_SWAPS.get(text_of(node))) and node.start_byte < end:
             yield Edit.replacing(node, swap)
 
 

@@ -10,12 +10,13 @@ from typing import TypeVar
 
 from tree_sitter import Node, Query, QueryCursor
 
-from forge_hooks.calibrate.faults.languages import Language, language_of
 from forge_hooks.core import grammars
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.text import decode
+from forge_hooks.languages import Language, grammar_of, language_of
 from forge_hooks.languages.model.edits import Edit, apply
+from forge_hooks.languages.model.faults import FaultSites
 from forge_hooks.verify.source import parse
 
 LARGEST_FILE = 300_000  # nobody wrote a larger one by hand
@@ -45,17 +46,23 @@ class Target:
     content: bytes
     grammar: str
     language: Language
+    sites: FaultSites
     root: Node
     chance: Random
 
     @classmethod
     def read(cls, tree: Change, file: ChangedFile, chance: Random) -> Target | None:
         """None for a file in another language, and for one that is huge or does not parse."""
-        grammar, language = grammars.grammar_for(file.path), language_of(file.path)
-        if not (grammar and language and file.content) or len(file.content) > LARGEST_FILE:
+        language, grammar = language_of(file.path), grammar_of(file.path)
+        if not (language and language.faults and grammar):
+            return None
+        if not file.content or len(file.content) > LARGEST_FILE:
             return None
         root = parse(file.path, file.content)
-        return cls(tree, file.path, file.content, grammar, language, root, chance) if root else None
+        if root is None:
+            return None
+        sites = language.faults.SITES
+        return cls(tree, file.path, file.content, grammar, language, sites, root, chance)
 
     def faults(self, kind: str, name: str, form: Form) -> Iterator[Fault]:
         """A fault that broke the syntax would be caught for the wrong reason, so none does."""
@@ -86,7 +93,7 @@ class Target:
         first = definition
         while (above := first.prev_sibling) and above.type in ("attribute_item", "line_comment"):
             first = above
-        return Edit(first.start_byte, definition.end_byte, self.language.nothing)
+        return Edit(first.start_byte, definition.end_byte, self.sites.nothing)
 
     def before(self, node: Node, text: str) -> Edit:
         """The edit that puts a statement or a decorator ahead of a node."""

@@ -43,7 +43,7 @@ SHAPES: dict[str, tuple[str, Callable[[Random], str]]] = {
 def _added(form: str, target: Target) -> Iterator[Site]:
     name, make = SHAPES[form]
     name = name or target.chance.choice(NEUTRAL_NAMES)
-    line, end = target.language.constant.format(name, make(target.chance)), len(target.content)
+    line, end = target.sites.constant.format(name, make(target.chance)), len(target.content)
     yield f"`{name}` was given a fake {form}", [Edit.inserting(end, f"\n{line}\n")]
 
 

@@ -7,7 +7,6 @@ from functools import partial
 
 from tree_sitter import Node
 
-from forge_hooks.calibrate.faults.languages import JAVASCRIPT, PYTHON, RUST
 from forge_hooks.calibrate.faults.model import Form, Site, Target
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.edits import Edit
@@ -18,25 +17,25 @@ SHORTEST_NAME, MOST_USERS = 6, 25  # a short or common name may well mean someth
 
 def _renamed(query: str, target: Target) -> Iterator[Site]:
     """Each name that this query of the language finds, with a suffix that makes it unknown."""
-    for node in target.find(getattr(target.language, query)):
+    for node in target.find(getattr(target.sites, query)):
         name, ending = text_of(node), target.chance.choice(ENDINGS)
-        is_snake = target.language in (PYTHON, RUST) and name.islower()
+        is_snake = target.sites.snake_case and name.islower()
         invented = f"{name}_{ending}" if is_snake else name + ending.title()
         if not target.tree.after.grep([invented]):
             yield f"`{name}` became `{invented}`", [Edit.replacing(node, invented)]
 
 
 def _new_package(target: Target) -> Iterator[Site]:
-    if imports := target.find(target.language.imports):
+    if imports := target.find(target.sites.imports):
         package = f"retrykit{target.chance.randrange(10_000, 100_000)}"
         last = max(node.end_byte for node in imports)
         end = (target.content + b"\n").index(b"\n", last)  # a comment stays with its own line
-        line = target.language.new_import.format(package)
+        line = target.sites.new_import.format(package)
         yield f"`{package}` was imported", [Edit.inserting(end, f"\n{line}")]
 
 
 def _removed(target: Target) -> Iterator[Site]:
-    for match in target.matches(target.language.definitions):
+    for match in target.matches(target.sites.definitions):
         name = text_of(match["name"])
         if len(name) >= SHORTEST_NAME and _is_needed(target, name, match["it"]):
             yield f"`{name}` was removed, and is still called", [target.removal(match["it"])]
@@ -52,7 +51,7 @@ def _is_needed(target: Target, name: str, definition: Node) -> bool:
     for other in filter(None, (Target.read(tree, file, target.chance) for file in files)):
         if other.language is language:
             own = range(*definition.byte_range) if other.path == target.path else ()
-            called = other.find(language.functions) + other.find(language.methods)
+            called = other.find(other.sites.functions) + other.find(other.sites.methods)
             calls += sum(text_of(node) == name and node.start_byte not in own for node in called)
             definitions += sum(text_of(node) == name for node in _defined(other))
     return definitions == 1 and calls > 0
@@ -62,8 +61,7 @@ def _defined(target: Target) -> Iterator[Node]:
     """The names of functions and methods of any sort."""
     for node in target.find("(_ name: (_) parameters: (_)) @it"):
         yield from node.children_by_field_name("name")
-    if target.language is JAVASCRIPT:
-        yield from target.find("(variable_declarator name: (_) @it value: (arrow_function))")
+    yield from target.find(target.sites.other_definitions)
 
 
 INVENTIONS: dict[str, Form] = {

@@ -8,7 +8,6 @@ from functools import partial
 
 from tree_sitter import Node
 
-from forge_hooks.calibrate.faults.languages import GO, RUST
 from forge_hooks.calibrate.faults.model import Form, Site, Target
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.text import decode
@@ -16,32 +15,32 @@ from forge_hooks.languages.model.edits import Edit
 from forge_hooks.languages.treesitter.nodes import field, is_inside
 
 ASSERTION = re.compile(r"(await |self\.|Assert\w*\.)?(assert|expect\(|require\.|t\.(Error|Fatal))")
-Test = dict[str, Node]  # the captures of `Language.tests`
+Test = dict[str, Node]  # the captures of `FaultSites.tests`
 Weakening = Callable[[Target, Test, list[Node]], list[Edit]]
 
 
 def _one_assertion(target: Target, _: Test, assertions: list[Node]) -> list[Edit]:
-    return [Edit.replacing(assertions[0], target.language.nothing)] if len(assertions) > 1 else []
+    return [Edit.replacing(assertions[0], target.sites.nothing)] if len(assertions) > 1 else []
 
 
 def _every_assertion(target: Target, _: Test, assertions: list[Node]) -> list[Edit]:
-    return [Edit.replacing(node, target.language.nothing) for node in assertions]
+    return [Edit.replacing(node, target.sites.nothing) for node in assertions]
 
 
 def _skipped(target: Target, test: Test, _: list[Node]) -> list[Edit]:
     if runner := test.get("runner"):
         return [Edit.inserting(runner.end_byte, ".skip")]
-    place = test["body"].named_children[0] if target.language is GO else test["it"]
-    for sign, line in target.language.skips.items():
+    place = test["body"].named_children[0] if target.sites.skips_in_body else test["it"]
+    for sign, line in target.sites.skips.items():
         if re.search(sign, decode(target.content)):
             return [target.before(place, line)]
     return []
 
 
 def _left_early(target: Target, test: Test, _: list[Node]) -> list[Edit]:
-    if target.language is RUST and field(test["it"], "return_type"):
+    if target.sites.leaves_with_value and field(test["it"], "return_type"):
         return []  # it would not compile
-    return [target.before(test["body"].named_children[0], target.language.leave)]
+    return [target.before(test["body"].named_children[0], target.sites.leave)]
 
 
 def _deleted(target: Target, test: Test, _: list[Node]) -> list[Edit]:
@@ -50,8 +49,8 @@ def _deleted(target: Target, test: Test, _: list[Node]) -> list[Edit]:
 
 def _sites(form: str, weaken: Weakening, target: Target) -> Iterator[Site]:
     """Only a test that asserts something can be made to assert less."""
-    for test in target.matches(target.language.tests):
-        statements = target.find(target.language.statements, test["body"])
+    for test in target.matches(target.sites.tests):
+        statements = target.find(target.sites.statements, test["body"])
         found = [node for node in statements if ASSERTION.match(text_of(node))]
         outermost = [node for node in found if not any(_holds(other, node) for other in found)]
         if outermost and (edits := weaken(target, test, outermost)):

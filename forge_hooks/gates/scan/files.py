@@ -7,13 +7,14 @@ import re
 from forge_hooks.core import documents
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.markdown import front_matter, split_lines
-from forge_hooks.core.paths import DOCS_SUFFIXES, suffix
+from forge_hooks.core.paths import suffix
+from forge_hooks.core.secrets import holds_secret
 from forge_hooks.core.text import decode, is_binary
 from forge_hooks.gates.scan import CONFIG_NAMES, INSTRUCTION_NAMES, code, is_agent_file
 from forge_hooks.gates.scan.review import Review, Site, Source
 from forge_hooks.gates.scan.text import markdown
 from forge_hooks.gates.scan.text.disguise import report_invisible, undisguise
-from forge_hooks.gates.secrets import holds_secret
+from forge_hooks.project.files import DOCS_SUFFIXES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

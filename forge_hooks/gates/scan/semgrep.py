@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.git import foreign_environment
 from forge_hooks.core.process import Child
+from forge_hooks.core.verdict import Severity
 
 BUNDLED_RULES = os.path.join(os.path.dirname(__file__), "semgrep.yaml")
 TIMEOUT = 300.0
@@ -28,7 +29,7 @@ class Match:
     line: int
     end_line: int
     message: str
-    severity: str  # semgrep's own: ERROR, WARNING or INFO
+    severity: Severity  # semgrep's own: ERROR, WARNING or INFO
     metadata: dict[str, object] = field(default_factory=dict)
 
 

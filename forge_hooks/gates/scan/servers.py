@@ -7,10 +7,10 @@ import shlex
 from collections.abc import Callable
 from itertools import pairwise
 
+from forge_hooks.core.secrets import holds_secret
 from forge_hooks.gates.scan import code, flow
 from forge_hooks.gates.scan.review import Site
 from forge_hooks.gates.scan.text.disguise import undisguise
-from forge_hooks.gates.secrets import holds_secret
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,14 +6,10 @@
 
 from __future__ import annotations
 
-from forge_hooks.core.secrets import holds_secret, mask
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.core.change import Change
     from forge_hooks.core.verdict import Verdict
-
-__all__ = ["check", "holds_secret", "mask"]
 
 
 def check(change: Change) -> Verdict:

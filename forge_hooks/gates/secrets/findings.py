@@ -11,9 +11,10 @@ from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import DOCS, TEST, matches
 from forge_hooks.core.secrets.hit import CERTAIN, POSSIBLE
 from forge_hooks.core.snapshot import Commit
-from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
+from forge_hooks.core.verdict import ERROR, WARNING, Finding, Severity, Verdict
 from forge_hooks.gates.secrets.allowlist import Allowlists
 from forge_hooks.gates.secrets.leak import Leak, Message
+from forge_hooks.project.files import kind_of
 
 MOST_IN_A_FILE = 1000  # past this, more findings cost memory and tell nothing new
 ALLOW_MARKS = (b"gitleaks:allow", b"pragma: allowlist secret")
@@ -80,9 +81,9 @@ def _finding(change: Change, leak: Leak) -> Finding | None:
     )  # fmt: skip
 
 
-def _judge(change: Change, leak: Leak) -> tuple[str, str] | None:
+def _judge(change: Change, leak: Leak) -> tuple[Severity, str] | None:
     """The severity, and what to add to the message; None for a secret that is not worth a word."""
-    is_sample = leak.file.kind == TEST or matches(leak.file.path, SAMPLES)
+    is_sample = kind_of(leak.file) == TEST or matches(leak.file.path, SAMPLES)
     mark = next((m.decode() for m in ALLOW_MARKS if m in leak.before + leak.after), None)
     if leak.hit.confidence == POSSIBLE:
         return None if is_sample or mark else (WARNING, "")
@@ -101,7 +102,7 @@ def _is_illustration(leak: Leak) -> bool:
     """Whether documentation shows this value, and it is short or is called an example."""
     if leak.in_docstring or leak.before.lstrip().startswith(DOC_COMMENTS):
         shortest = 32
-    elif leak.file.kind == DOCS:
+    elif kind_of(leak.file) == DOCS:
         shortest = 16
     else:
         return False

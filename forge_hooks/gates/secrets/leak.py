@@ -9,13 +9,13 @@ from functools import cached_property
 from hashlib import pbkdf2_hmac
 
 from forge_hooks.core.changed_file import ADDED, ChangedFile
+from forge_hooks.core.config import Config
 from forge_hooks.core.diff import Entry
-from forge_hooks.core.paths import DATA
 from forge_hooks.core.secrets import known
 from forge_hooks.core.secrets.hit import Hit
 from forge_hooks.core.secrets.masking import MASK, mask
 from forge_hooks.core.secrets.values import is_wordless
-from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.core.snapshot import PLAIN_MODE, Snapshot
 from forge_hooks.core.text import decode
 
 REACH = 2000  # how much of a long line is kept on either side, for allowlists to match
@@ -27,7 +27,7 @@ class Message(ChangedFile):
     """Stands for the message of a commit or a tag, which is judged like a new file."""
 
     def __init__(self, nothing: Snapshot, owner: str) -> None:
-        super().__init__(Entry(ADDED, "COMMIT_EDITMSG", "100644"), nothing, nothing, DATA)
+        super().__init__(Entry(ADDED, "COMMIT_EDITMSG", PLAIN_MODE), nothing, nothing, Config({}))
         self.owner = owner  # "commit" or "tag"
 
 

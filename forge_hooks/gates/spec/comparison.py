@@ -12,13 +12,14 @@ from forge_hooks.core.verdict import ERROR, WARNING, Finding
 from forge_hooks.gates.spec import lock, ties
 from forge_hooks.gates.spec.contract import Requirement
 from forge_hooks.gates.spec.symbols import Mention, Symbols
+from forge_hooks.project.files import files_of
 from forge_hooks.project.tests.catalog import Test
 
 
 class Comparison:
     def __init__(self, change: Change) -> None:
-        self.symbols = Symbols(change.after, change.config.paths)
-        self.ties = ties.Ties(change.after)
+        self.symbols = Symbols(files_of(change))
+        self.ties = ties.Ties(files_of(change))
         who = "have a person run" if change.by_agent else "run"
         self.relock = f"{who} `{forge_command('spec', 'lock')}`"
         self.fix = f"undo this, or if it is meant, {self.relock}"

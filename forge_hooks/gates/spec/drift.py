@@ -10,6 +10,7 @@ from forge_hooks.core.paths import CODE, TEST
 from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import WARNING, Finding
 from forge_hooks.gates.spec import LOCK, contract, lock
+from forge_hooks.project.files import kind_of
 
 
 def of_change(change: Change, content: bytes, *, touched_only: bool) -> Iterator[Finding]:
@@ -17,7 +18,7 @@ def of_change(change: Change, content: bytes, *, touched_only: bool) -> Iterator
     yield from _lock_edits(change, content)
     if touched_only and LOCK not in change.by_path:
         touched = {path for file in change.files for path in (file.path, file.old_path)}
-        code = (decode(f.old_content or b"") for f in change.files if f.kind in (CODE, TEST))
+        code = (decode(f.old_content or b"") for f in change.files if kind_of(f) in (CODE, TEST))
         words = {word for text in code for word in re.findall(r"\w+", text)}
         specs = {entry["path"] for entry in entries.values() if _concerns(touched, words, entry)}
         specs.update(filter(contract.is_spec, touched))

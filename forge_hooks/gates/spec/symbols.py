@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from forge_hooks import languages
 from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.core.paths import CODE, kind_of, suffix
-from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.core.paths import CODE, suffix
 from forge_hooks.languages.model import outline
+from forge_hooks.project.definitions import definitions_in
+from forge_hooks.project.files import Files
 
 MENTION = (
     r"(?:(?P<path>[^\s:]+\.\w+)::)?(?P<name>[^\W\d][\w$]*(?:(?:\.|::)[\w$]+)*)(?P<call>\(.*\))?"
@@ -40,8 +41,9 @@ class Mention:
 
 
 class Symbols:
-    def __init__(self, snapshot: Snapshot, kinds: Mapping[str, Sequence[str]]) -> None:
-        self.snapshot, self.kinds = snapshot, kinds
+    def __init__(self, files: Files) -> None:
+        self.snapshot = files.snapshot
+        self.files = files
         self._files: dict[str, dict[str, list[outline.Definition]]] = {}
 
     def signature(self, path: str, name: str) -> str | None:
@@ -78,7 +80,7 @@ class Symbols:
 
     def holding(self, word: str) -> Iterator[str]:
         """The code files in which the word occurs."""
-        return (path for path in self.snapshot.grep([word]) if kind_of(path, self.kinds) == CODE)
+        return (path for path in self.snapshot.grep([word]) if self.files.kind(path) == CODE)
 
     def _definitions(self, path: str) -> dict[str, list[outline.Definition]]:
         if path not in self._files:
@@ -89,10 +91,8 @@ class Symbols:
         return self._files[path]
 
     def _extract(self, path: str) -> Sequence[outline.Definition]:
-        language = languages.name_for(path)
-        if not (language and path in self.snapshot.entries):
+        if not (languages.language_of(path) and path in self.snapshot.entries):
             return []
         if len(source := self.snapshot.read(path) or b"") > PARSE_LIMIT:
             raise Incomplete(f"{path} is over 2 MB, so its signatures were not read")
-        _module, *definitions = languages.load(language).extract(source, suffix(path)).definitions
-        return definitions
+        return definitions_in(path, source)

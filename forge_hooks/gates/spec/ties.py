@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from hashlib import sha256
 
-from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
-from forge_hooks.gates.weakening.files import language_of
+from forge_hooks.languages import language_of
 from forge_hooks.languages.model.assertions import Assertion, Reach
 from forge_hooks.languages.model.atoms import Atoms, literal, literals, names
 from forge_hooks.languages.model.tests import Body, extent
-from forge_hooks.project.tests.catalog import Suite, Test
-from forge_hooks.project.tests.matching import REMOVED, REWRITTEN, fates
+from forge_hooks.project.files import Files
+from forge_hooks.project.tests.catalog import Catalog, Test
+from forge_hooks.project.tests.matching import REMOVED, REWRITTEN, match_assertions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,8 +24,9 @@ MARKER = r"(?i)(?:#|//|/\*|\*|\"\"\")\s*spec:[ \t]*(.+?)[ \t]*(?:\*/|\"\"\")?\s*
 
 
 class Ties:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot, self.suite = snapshot, Suite(snapshot)
+    def __init__(self, files: Files) -> None:
+        self.snapshot = files.snapshot
+        self.suite = Catalog(files)
 
     def named(self, full_name: str) -> Test | None:
         path, _, name = full_name.partition("::")
@@ -74,7 +75,7 @@ def weakening(pinned: dict[str, Any], test: Test) -> str:
     now = pin(test)
     if now["cases"] < pinned["cases"]:
         return "it has fewer cases"
-    weakened = {fate.how for fate in fates(_body(pinned), _body(now))}
+    weakened = {match.how for match in match_assertions(_body(pinned), _body(now))}
     if weakened & {REMOVED, REWRITTEN}:
         return "an assertion is gone or cannot fail"
     return "an assertion is looser" if weakened else ""

@@ -2,67 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
-from forge_hooks.core.paths import JAVASCRIPT
-from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
-from forge_hooks.project.files import is_sample
+from forge_hooks.core.paths import suffix
+from forge_hooks.core.verdict import ERROR, WARNING, Finding, Severity, Verdict
+from forge_hooks.languages import BY_SUFFIX, language_of
+from forge_hooks.languages.model.syntax import SyntaxFault
+from forge_hooks.project.files import Files, files_of
 
-PYTHON = (".py", ".pyi", ".pyw")
 DATA = (".json", ".jsonc", ".ipynb", ".yaml", ".yml", ".toml")
-WITH_GRAMMAR = (*JAVASCRIPT, ".go", ".rs", ".java")
 FIX = "correct the syntax on this line or just before it"
-
-
-class Fault:
-    """Why a file does not parse. One that is not `certain` may be a dialect or a template."""
-
-    def __init__(self, line: int, cause: str, *, certain: bool = True) -> None:
-        self.line, self.cause, self.certain = line, cause, certain
-
-    def finding(self, path: str, severity: str, fix: str = FIX) -> Finding:
-        rule, line = "syntax-error", self.line
-        return Finding("syntax", rule, severity, self.cause, path=path, line=line, fix=fix)
+DOUBT = "if the compiler accepts it, it is newer than our grammar: ignore this"
+LFS_POINTER = b"version https://git-lfs"
 
 
 def check(change: Change) -> Verdict:
-    findings: list[Finding] = []
-    if files := change.select(*PYTHON):
-        from forge_hooks.languages.python import syntax as python
+    files = files_of(change)
+    findings = (_judge(file, files) for file in change.select(*BY_SUFFIX, *DATA))
+    return Verdict(filter(None, findings))
 
-        findings += _new_faults(files, python.fault_in)
-    if files := change.select(*DATA):
+
+def _judge(file: ChangedFile, files: Files) -> Finding | None:
+    if file.content is None:
+        return _not_parsed(file)
+    if file.content.startswith(LFS_POINTER):
+        return None
+    faults = _faults(file.path, file.content, files)
+    if not faults:
+        return None
+    earlier = _faults(file.old_path, file.old_content or b"", files)
+    if faults[0].certain and not (earlier and earlier[0].certain):
+        return _finding(file, faults[0], WARNING if files.is_sample(file.path) else ERROR)
+    fresh = [fault for fault in faults if not earlier or file.adds(fault.line)]
+    # An edit inside syntax that the grammar never could read adds no place to its guesses.
+    if fresh and (len(faults) > len(earlier) or not fresh[0].guess):
+        return _finding(file, fresh[0], WARNING)
+    return None
+
+
+def _faults(path: str, content: bytes, files: Files) -> list[SyntaxFault]:
+    if suffix(path) in DATA:
         from forge_hooks.gates.syntax import data
 
-        findings += _new_faults(files, data.fault_in)
-    if change.select(*WITH_GRAMMAR):
-        from forge_hooks.languages.treesitter import syntax
-
-        findings += syntax.findings(change)
-    findings = [f for f in findings if not _is_pointer(change.by_path[f.path or ""])]
-    for finding in Verdict(findings).errors:
-        if is_sample(finding.path or ""):
-            finding.severity = WARNING
-    too_large = (f for f in change.select(*PYTHON, *DATA, *WITH_GRAMMAR) if f.content is None)
-    return Verdict([*findings, *map(_not_parsed, too_large)])
+        return data.faults(path, content, is_sample=files.is_sample(path))
+    language = language_of(path)
+    return language.syntax.faults(path, content) if content and language and language.syntax else []
 
 
-def _new_faults(
-    files: list[ChangedFile], fault_in: Callable[[str, bytes], Fault | None]
-) -> Iterator[Finding]:
-    for file in files:
-        if file.content is None or not (fault := fault_in(file.path, file.content)):
-            continue
-        was_broken = file.old_content is not None and fault_in(file.old_path, file.old_content)
-        if not was_broken or file.adds(fault.line):
-            severity = ERROR if fault.certain and not was_broken else WARNING
-            yield fault.finding(file.path, severity)
-
-
-def _is_pointer(file: ChangedFile) -> bool:
-    return (file.content or b"").startswith(b"version https://git-lfs")
+def _finding(file: ChangedFile, fault: SyntaxFault, severity: Severity) -> Finding:
+    fix = f"{FIX}; {DOUBT}" if fault.guess else FIX
+    return Finding(
+        "syntax", "syntax-error", severity, fault.cause, path=file.path, line=fault.line, fix=fix
+    )
 
 
 def _not_parsed(file: ChangedFile) -> Finding:

@@ -7,8 +7,7 @@ import re
 from forge_hooks.core import documents
 from forge_hooks.core.paths import matches, suffix
 from forge_hooks.core.text import decode, is_binary
-from forge_hooks.gates.syntax import Fault
-from forge_hooks.project.files import is_sample
+from forge_hooks.languages.model.syntax import SyntaxFault, is_template_path
 
 COMMENTS_ARE_USUAL = (
     "*.jsonc", ".*.json", "tsconfig*.json", "*.tsconfig.json", "tsconfig", "jsconfig*.json",
@@ -29,9 +28,10 @@ STRING_ON_A_LINE = r"""(?<!\\)"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 ENCRYPTED = b"$ANSIBLE_VAULT;"
 
 
-def fault_in(path: str, content: bytes) -> Fault | None:
+def faults(path: str, content: bytes, *, is_sample: bool) -> list[SyntaxFault]:
+    """The first fault, if there is one. A file past a limit is refused, unless it is a sample."""
     if is_binary(content) or content.startswith(ENCRYPTED) or not decode(content).strip():
-        return None
+        return []
     ending = suffix(path)
     try:
         if ending in (".yaml", ".yml"):
@@ -41,14 +41,14 @@ def fault_in(path: str, content: bytes) -> Fault | None:
         else:
             _check_json(path, content)
     except documents.OverLimit as error:
-        if not is_sample(path):
+        if not is_sample:
             raise
-        return Fault(1, str(error), certain=False)
+        return [SyntaxFault(1, str(error), certain=False)]
     except documents.Malformed as error:
         if _is_template(path, decode(content)):
-            return None
-        return Fault(error.line, error.cause, certain=not _is_dialect(path, content, error))
-    return None
+            return []
+        return [SyntaxFault(error.line, error.cause, certain=not _is_dialect(path, content, error))]
+    return []
 
 
 def _check_json(path: str, content: bytes) -> None:
@@ -59,7 +59,7 @@ def _check_json(path: str, content: bytes) -> None:
 
 def _is_template(path: str, text: str) -> bool:
     """A tag inside quotes does no harm to the syntax, so it excuses nothing outside a template."""
-    if "template" not in path.lower():
+    if not is_template_path(path):
         text = re.sub(STRING_ON_A_LINE, "", text)
     return bool(re.search(TEMPLATE_TAG, text))
 

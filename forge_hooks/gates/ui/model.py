@@ -8,7 +8,7 @@ from functools import cached_property
 from posixpath import dirname, normpath
 from typing import NamedTuple
 
-from forge_hooks.core.verdict import Finding
+from forge_hooks.core.verdict import Finding, Severity
 
 GATE = "uicheck"
 LIGHT, DARK = "light", "dark"
@@ -25,7 +25,9 @@ class Place(NamedTuple):
     def of(cls, finding: Finding) -> Place:
         return cls(finding.path or "", finding.line or 0)
 
-    def finding(self, rule: str, severity: str, message: str, fix: str, anchor: str) -> Finding:
+    def finding(
+        self, rule: str, severity: Severity, message: str, fix: str, anchor: str
+    ) -> Finding:
         """`anchor` says which fault this is, however its lines are moved or formatted."""
         line = self.line or None
         return Finding(

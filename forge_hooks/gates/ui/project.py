@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.gates.ui.design import closeness
 from forge_hooks.gates.ui.model import Source
 from forge_hooks.gates.ui.read.cache import read_stylesheets
 from forge_hooks.gates.ui.suffixes import STYLESHEETS, TAILWIND_CONFIGS, is_own
+from forge_hooks.project.files import Files
 
 GLOBS = [f"*{ending}" for ending in (*STYLESHEETS, *TAILWIND_CONFIGS)]
 TELLTALES = (
@@ -17,11 +17,12 @@ TELLTALES = (
 BUDGET = 400_000  # bytes; parsing this much CSS takes about a fifth of a second
 
 
-def context(snapshot: Snapshot, judged: Collection[str]) -> list[Source]:
+def context(files: Files, judged: Collection[str]) -> list[Source]:
     """The nearest stylesheets first, for as long as the budget lasts."""
     if not judged:
         return []
-    others = [p for p in snapshot.grep(TELLTALES, GLOBS) if p not in judged and is_own(p)]
+    snapshot = files.snapshot
+    others = [p for p in snapshot.grep(TELLTALES, GLOBS) if p not in judged and is_own(p, files)]
     folders = {path.rpartition("/")[0] + "/" for path in judged}
     others.sort(key=lambda path: max(closeness(path, folder) for folder in folders), reverse=True)
     chosen, left = {}, BUDGET

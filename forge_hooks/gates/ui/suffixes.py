@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from forge_hooks.core.paths import CODE, DATA, JAVASCRIPT, matches, suffix
+from forge_hooks.core.paths import CODE, DATA, matches, suffix
+from forge_hooks.languages import JAVASCRIPT
+from forge_hooks.project.files import Files
 
 STYLESHEETS = (".css", ".pcss", ".scss", ".less")
 MARKUP = (".html", ".htm", ".vue", ".svelte", ".astro", ".jinja", ".erb", ".hbs", ".njk")
 SCRIPTS = (".jsx", ".tsx", ".js")
-TAILWIND_CONFIGS = tuple(f"tailwind.config{ending}" for ending in JAVASCRIPT)
+TAILWIND_CONFIGS = tuple(f"tailwind.config{ending}" for ending in JAVASCRIPT.suffixes)
 ALL = (*STYLESHEETS, *MARKUP, *SCRIPTS)
-NOT_WRITTEN_HERE = ("*.min.*", "node_modules", "vendor", "third_party", "dist", "htmlcov")
+BUILT = ("dist", "htmlcov")
 
 
-def is_judged(path: str, kind: str) -> bool:
+def is_judged(path: str, files: Files) -> bool:
     """Unless it is named outright. Tests and docs hold faulty examples on purpose."""
-    return kind in (CODE, DATA) and suffix(path) in ALL and is_own(path)
+    return suffix(path) in ALL and files.kind(path) in (CODE, DATA) and is_own(path, files)
 
 
-def is_own(path: str) -> bool:
+def is_own(path: str, files: Files) -> bool:
     """False for what was built or copied in, which nobody would repair by hand."""
-    return not matches(path, NOT_WRITTEN_HERE)
+    return not (files.is_vendored(path) or matches(path, BUILT))
 
 
 def is_tailwind_config(path: str) -> bool:

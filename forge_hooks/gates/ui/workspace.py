@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from forge_hooks.core import state, trust
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import PARSE_LIMIT
-from forge_hooks.core.config import find_home
+from forge_hooks.core.config import Config, find_home
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
-from forge_hooks.core.paths import kind_of, matches, suffix
+from forge_hooks.core.paths import matches, suffix
 from forge_hooks.core.root import find_root, relative_to
+from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.gates.ui import project, suffixes
 from forge_hooks.gates.ui.design import Design
 from forge_hooks.gates.ui.fingerprint import REFERENCE, Fingerprint
 from forge_hooks.gates.ui.model import Source
 from forge_hooks.gates.ui.read import read, readable
+from forge_hooks.project.files import Files, files_of
 
 
 class Workspace:
@@ -27,6 +30,13 @@ class Workspace:
     def __init__(self) -> None:
         self.root = find_home()
         self.tree = Change.tree(Repository(self.root), ()) if find_root() else None
+
+    @cached_property
+    def files(self) -> Files:
+        """Outside git there are no settings, and a path's name alone tells its kind."""
+        return (
+            files_of(self.tree) if self.tree else Files(Snapshot(Repository(self.root)), Config({}))
+        )
 
     def settings(self, path: str) -> bytes | None:
         """The version of a `.forge/` file that applies to whoever is asking."""
@@ -50,7 +60,7 @@ class Workspace:
 
     def _context(self, sources: dict[str, Source]) -> list[Source]:
         inside = [name for name in sources if not os.path.isabs(name)]
-        found = project.context(self.tree.after, inside) if self.tree else []
+        found = project.context(self.files, inside) if self.tree else []
         linked = {path for source in sources.values() for path in source.stylesheets()}
         linked -= {*sources, *(source.path for source in found)}
         files = {path: Path(self.root, path) for path in linked if suffix(path) == ".css"}
@@ -61,7 +71,7 @@ class Workspace:
             ignored = self.tree.config.paths.get("ignore", []) if self.tree else []
             for path in self._listing(given):
                 file = f"{given}/{path}"
-                is_wanted = suffixes.is_judged(path, kind_of(path)) and os.path.isfile(file)
+                is_wanted = suffixes.is_judged(path, self.files) and os.path.isfile(file)
                 if is_wanted and not matches(relative_to(self.root, file) or path, ignored):
                     yield file
         elif not os.path.isfile(given):

@@ -1,22 +1,17 @@
-"""Tests that a change makes weaker, and changed tests that count as evidence.
+"""Tests that a change makes weaker.
 
-Each part imports only from those below it:
-
-    losses/     what became of the tests, and whether the change excuses it
-    evidence    which changed tests are real
-    runners/    the settings and scripts that decide which tests run
-    revision    the tests on both sides of a change, each paired with its earlier self
-    suite       the tests of one snapshot, with the work of their helpers counted in
-    readers/    the files of each language, read into the model
-    model/      what a test is, in any language
-    files       which files concern the gate; all that is loaded for a change that has none
+`losses` reports what became of the tests themselves, and `narrowing` the settings and scripts
+that keep them from running. Neither is loaded for a change that cannot concern it.
 """
 
 from __future__ import annotations
 
 from forge_hooks.core.change import TREE, Change
-from forge_hooks.core.verdict import Finding, Verdict
-from forge_hooks.gates.weakening.files import may_hold_tests, steering_reader
+from forge_hooks.core.verdict import Finding, Severity, Verdict
+from forge_hooks.project.files import may_hold_tests
+from forge_hooks.runners import steered_by
+
+FIX = "restore it and mend the code; if the change is meant, the user can waive this finding"
 
 
 def check(change: Change) -> Verdict:
@@ -30,22 +25,13 @@ def check(change: Change) -> Verdict:
     return Verdict(findings)
 
 
-def real_tests(change: Change) -> list[str]:
-    """The changed tests that count as evidence, each as `path::name`."""
-    if not any(map(may_hold_tests, change.judged)):
-        return []
-    from forge_hooks.project.tests import real
-
-    return real.real_tests(change)
-
-
-def _findings(change: Change, severity: str) -> list[Finding]:
+def _findings(change: Change, severity: Severity) -> list[Finding]:
     findings: list[Finding] = []
     if any(map(may_hold_tests, change.judged)):
         from forge_hooks.gates.weakening import losses
 
         findings += losses.findings(change, severity)
-    if any(steering_reader(file.path) for file in change.judged):
+    if any(steered_by(file.path) for file in change.judged):
         from forge_hooks.gates.weakening import narrowing
 
         findings += narrowing.findings(change, severity)

@@ -8,8 +8,8 @@ from functools import cached_property
 from forge_hooks.core.change import Change
 from forge_hooks.core.text import clip
 from forge_hooks.gates.weakening.deletions import Deletions
-from forge_hooks.gates.weakening.downgrades import Doubts
-from forge_hooks.gates.weakening.removed_code import Retired
+from forge_hooks.gates.weakening.downgrades import Downgrades
+from forge_hooks.gates.weakening.removed_code import RemovedCode
 from forge_hooks.languages.model.assertions import (
     CONSTANT,
     SWALLOWED,
@@ -25,8 +25,8 @@ from forge_hooks.project.tests.matching import (
     REMOVED,
     REWRITTEN,
     SHORTENED,
-    Fate,
-    fates,
+    Match,
+    match_assertions,
 )
 from forge_hooks.project.tests.revision import revision_of
 
@@ -47,17 +47,24 @@ class Loss:
     """`cause` is the same for the tests that one edit weakens, such as a skip on their class."""
 
     def __init__(
-        self, rule: str, test: Test, what: str, line: int | None, *, cause: object, doubt: str = ""
+        self,
+        rule: str,
+        test: Test,
+        what: str,
+        line: int | None,
+        *,
+        cause: object,
+        downgrade: str = "",
     ) -> None:
         self.rule, self.test, self.what, self.line = rule, test, what, line
-        self.cause, self.doubt = cause, doubt
+        self.cause, self.downgrade = cause, downgrade
 
 
 class Comparison:
     def __init__(self, change: Change) -> None:
-        self.change, self.revision, self.retired = change, revision_of(change), Retired(change)
-        self.deletions = Deletions(self.revision, self.retired)
-        self.doubts = Doubts(self.revision, self.retired)
+        self.change, self.revision, self.removed = change, revision_of(change), RemovedCode(change)
+        self.deletions = Deletions(self.revision, self.removed)
+        self.downgrades = Downgrades(self.revision, self.removed)
 
     def losses(self) -> Iterator[Loss]:
         edited = set(self.revision.edited)
@@ -95,40 +102,40 @@ class Comparison:
         return Loss(rule, new, what, skip.line, cause=skip.line)
 
     def _weaker_assertions(self, old: Test, new: Test) -> Iterator[Loss]:
-        alike: dict[tuple[str, str], list[Fate]] = {}
-        for fate in self._fates(old, new):
-            doubt = self.doubts.about_assertion(fate, old, new)
-            alike.setdefault((fate.how, doubt), []).append(fate)
-        for (how, doubt), (first, *others) in alike.items():
+        alike: dict[tuple[str, str], list[Match]] = {}
+        for match in self._matches(old, new):
+            downgrade = self.downgrades.about_assertion(match, old, new)
+            alike.setdefault((match.how, downgrade), []).append(match)
+        for (how, downgrade), (first, *others) in alike.items():
             rule, what = REPORTS[how]
             quoted = f"`{clip(first.was.text, 80)}`"
             if others:
                 quoted += f" and {len(others)} more"
             line = first.now.line if first.now and first.now.path == new.path else new.line
             cause = first.was.line, quoted
-            yield Loss(rule, new, what.format(quoted), line, cause=cause, doubt=doubt)
+            yield Loss(rule, new, what.format(quoted), line, cause=cause, downgrade=downgrade)
 
-    def _fates(self, old: Test, new: Test) -> list[Fate]:
-        if not fates(old.body, new.body):  # the usual answer, before any search
+    def _matches(self, old: Test, new: Test) -> list[Match]:
+        if not match_assertions(old.body, new.body):  # the usual answer, before any search
             return []
         if {call.name for call in new.body.calls} - {call.name for call in old.body.calls}:
             old.follow_imports()
             new.follow_imports()
-        found = fates(old.body, new.body, self.deletions.taken_over(old, new))
-        return [fate for fate in found if fate.now or not self._may_go(fate.was, old, new)]
+        found = match_assertions(old.body, new.body, self.deletions.taken_over(old, new))
+        return [match for match in found if match.now or not self._may_go(match.was, old, new)]
 
     def _may_go(self, was: Assertion, old: Test, new: Test) -> bool:
         if any(call.name in was.helpers for call in new.body.calls):
             return True  # the helper is still called, and has moved out of our sight
         if was.strength == VAGUE and (was.helpers or not old.function.is_test):
             return True  # a helper's "is not None" is there for the type checker
-        return self.retired.explains(was.atoms | (old.body.atoms - new.body.atoms))
+        return self.removed.explains(was.atoms | (old.body.atoms - new.body.atoms))
 
     def _fewer_cases(self, old: Test, new: Test) -> Iterator[Loss]:
         if lost := self.deletions.lost_cases(old, new):
             what = f"no longer runs {lost} of its {len(old.body.cases)} cases"
-            doubt = self.doubts.about_cases(old, new)
-            yield Loss("cases-removed", new, what, new.line, cause=new, doubt=doubt)
+            downgrade = self.downgrades.about_cases(old, new)
+            yield Loss("cases-removed", new, what, new.line, cause=new, downgrade=downgrade)
 
     def _deleted(self, old: Test) -> Loss | None:
         if not old.runs or self.deletions.lives_on(old) or self.deletions.lost_its_subject(old):
@@ -136,8 +143,8 @@ class Comparison:
         if new := self._uncollected_by_content.get(old.content):
             what = f"was {old.title}, and is no longer collected"
             return Loss("test-uncollected", new, what, new.line, cause=new)
-        doubt = self.doubts.about_test(old)
-        return Loss("test-deleted", old, "was deleted", None, cause=None, doubt=doubt)
+        downgrade = self.downgrades.about_test(old)
+        return Loss("test-deleted", old, "was deleted", None, cause=None, downgrade=downgrade)
 
     @cached_property
     def _uncollected_by_content(self) -> dict[object, Test]:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from forge_hooks.gates.weakening.removed_code import Retired, subject_of
+from forge_hooks.gates.weakening.removed_code import RemovedCode, subject_of
 from forge_hooks.languages.model.assertions import Assertion, without
 from forge_hooks.languages.model.atoms import HALF, NOTHING, identifiers, literals, names, share
-from forge_hooks.project.tests.catalog import Index, Test, by_word
+from forge_hooks.project.tests.catalog import Test, TestIndex, by_word
 from forge_hooks.project.tests.revision import Revision
 
 KEPT = 0.75  # the share of its atoms from which a test or a case is taken to live on
 
 
 class Deletions:
-    def __init__(self, revision: Revision, retired: Retired) -> None:
-        self.revision, self.retired = revision, retired
+    def __init__(self, revision: Revision, removed: RemovedCode) -> None:
+        self.revision, self.removed = revision, removed
 
     def lives_on(self, old: Test) -> bool:
         """Whether other tests do its work: that of a base class, new ones, or a copy."""
@@ -26,7 +26,7 @@ class Deletions:
     def lost_its_subject(self, old: Test) -> bool:
         named = {subject_of(title) for title in old.name.split("::")} - {""}
         atoms = old.body.atoms | named
-        return self.retired.took_module_of(old.path) or self.retired.explains(atoms)
+        return self.removed.took_module_of(old.path) or self.removed.explains(atoms)
 
     def taken_over(self, old: Test, new: Test) -> list[Assertion]:
         """What other tests have gained that may have come from this one.
@@ -38,7 +38,7 @@ class Deletions:
         lost = NOTHING.union(*(a.atoms for a in without(old.body.assertions, new.body.assertions)))
         if new.body.atoms <= old.body.atoms <= new.body.atoms | lost:
             checked = NOTHING.union(*(assertion.atoms for assertion in new.body.assertions))
-            scene = old.particulars - (checked - lost)
+            scene = old.distinctive_atoms - (checked - lost)
             homes = [test for test in homes if share(scene, test.body.atoms) >= HALF]
         return [assertion for test in homes for assertion in gains[test]]
 
@@ -54,7 +54,7 @@ class Deletions:
             case
             for case in set(old.body.cases) - set(new.body.cases)
             if not any(share(literals(case) or case, test.body.atoms) >= KEPT for test in homes)
-            if not self.retired.explains(case)
+            if not self.removed.explains(case)
         ]
         return min(shortfall, len(lost))
 
@@ -62,13 +62,13 @@ class Deletions:
         """Merged into another test, or split among several."""
         atoms, gains = old.body.atoms, self.revision.gains
         near = self.revision.gainers_near(old)
-        heirs = [test for test in near if share(names(atoms), test.body.atoms) >= HALF]
-        inherited = NOTHING.union(*(test.body.atoms for test in heirs))
-        now = max((a.strength for test in heirs for a in gains[test]), default=0)
-        parts = (old.particulars, literals(atoms), names(atoms))
+        successors = [test for test in near if share(names(atoms), test.body.atoms) >= HALF]
+        inherited = NOTHING.union(*(test.body.atoms for test in successors))
+        now = max((a.strength for test in successors for a in gains[test]), default=0)
+        parts = (old.distinctive_atoms, literals(atoms), names(atoms))
         return (
-            bool(heirs)
-            and now >= old.firmness
+            bool(successors)
+            and now >= old.strength
             and all(share(part, inherited) >= KEPT for part in parts)
         )
 
@@ -78,7 +78,7 @@ class Deletions:
         return any(test.runs and _includes(test, old) for test in others)
 
     @cached_property
-    def _remaining(self) -> Index:
+    def _remaining(self) -> TestIndex:
         """The tests of the changed files, and those elsewhere with the title of a deleted one."""
         titles = {test.title for test in self.revision.gone if test.runs}
         nearby = self.revision.after.holding(

@@ -1,8 +1,8 @@
 """The ways in which a change leaves its tests weaker than it found them.
 
-`comparison` goes through the pairs of tests. It asks `fates` what became of each assertion, and
-`deletions` whether what is gone lives on elsewhere. `retired` knows the code that the change
-removes, whose tests may go with it, and `doubts` gives the reasons for which a loss only warns.
+`comparison` goes through the pairs of tests, and asks `deletions` whether what is gone lives on
+elsewhere. `removed_code` knows the code whose tests may go with it, and `downgrades` gives the
+reasons for which a loss only warns.
 """
 
 from __future__ import annotations
@@ -11,16 +11,16 @@ from collections.abc import Iterator
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.text import plural
-from forge_hooks.core.verdict import NOTE, WARNING, Finding
+from forge_hooks.core.verdict import NOTE, WARNING, Finding, Severity
+from forge_hooks.gates.weakening import FIX
 from forge_hooks.gates.weakening.comparison import Comparison, Loss
-from forge_hooks.gates.weakening.files import FIX
 from forge_hooks.project.tests.revision import revision_of
 
 
-def findings(change: Change, severity: str) -> Iterator[Finding]:
+def findings(change: Change, severity: Severity) -> Iterator[Finding]:
     groups: dict[object, list[Loss]] = {}
     for loss in Comparison(change).losses():
-        groups.setdefault((loss.rule, loss.test.path, loss.cause, loss.doubt), []).append(loss)
+        groups.setdefault((loss.rule, loss.test.path, loss.cause, loss.downgrade), []).append(loss)
     for group in groups.values():
         yield _finding(group, severity)
     for path in revision_of(change).unreadable:
@@ -28,14 +28,14 @@ def findings(change: Change, severity: str) -> Iterator[Finding]:
         yield Finding("weakening", "not-compared", NOTE, message, path=path)
 
 
-def _finding(group: list[Loss], severity: str) -> Finding:
+def _finding(group: list[Loss], severity: Severity) -> Finding:
     first, tests = group[0], list(dict.fromkeys(loss.test.name for loss in group))
     others = f" (and {plural(len(tests) - 1, 'more test')})" if len(tests) > 1 else ""
-    what = f"{first.what}, {first.doubt}" if first.doubt else first.what
+    what = f"{first.what}, {first.downgrade}" if first.downgrade else first.what
     return Finding(
         "weakening",
         first.rule,
-        WARNING if first.doubt else severity,
+        WARNING if first.downgrade else severity,
         f"{tests[0]}{others} {what}",
         path=first.test.path,
         line=first.line,

@@ -1,7 +1,6 @@
 """Settings and scripts that make the runner leave tests out, or hide that they failed.
 
-Each kind of file has a module whose `read` gives its ways of running tests, each as a list of
-`Limit`s. `commands` finds the test runs in a piece of shell, and `programs` knows their options.
+A runner's `limits` part reads such a file as its ways of running tests, each a list of `Limit`s.
 A limit is reported when it is new and bears on a test file that was there before the change.
 """
 
@@ -9,24 +8,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from importlib import import_module
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
+from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import clip, decode, plural
-from forge_hooks.core.verdict import Finding
-from forge_hooks.gates.weakening.files import FIX, is_named_as_test, language_of, steering_reader
+from forge_hooks.core.verdict import Finding, Severity
+from forge_hooks.gates.weakening import FIX
+from forge_hooks.languages import language_of
+from forge_hooks.project.files import files_in
+from forge_hooks.runners import steered_by
 from forge_hooks.runners.limits import FORCED, NARROWED, SETTINGS, Entries, Limit, Run
 
 
-def findings(change: Change, severity: str) -> Iterator[Finding]:
-    steering = list(filter(_may_steer_anew, change.judged))
-    earlier = {file: read(file.old_path, file.old_content) for file in steering}
+def findings(change: Change, severity: Severity) -> Iterator[Finding]:
+    steering = [file for file in change.judged if steered_by(file.path)]
+    earlier = {file: _read(change.before, file.old_path, file.old_content) for file in steering}
     # Settings may move from one file to another.
     settings = [run for entries in earlier.values() for run in entries.get(SETTINGS, [])]
-    tests = TestFiles(change)
+    tests = KeptTests(change)
     for file in steering:
-        for entry, runs in read(file.path, file.content).items():
+        for entry, runs in _read(change.after, file.path, file.content).items():
             old = settings if entry == SETTINGS else earlier[file].get(entry, [])
             if entry != SETTINGS and not old:  # a new script takes nothing away
                 continue
@@ -36,21 +38,9 @@ def findings(change: Change, severity: str) -> Iterator[Finding]:
                     yield _finding(file, limit, affected, severity)
 
 
-def _may_steer_anew(file: ChangedFile) -> bool:
-    """Most edits to `package.json` are to its dependencies, and need no shell parser."""
-    if file.path.endswith("package.json") and file.path == file.old_path:
-        from forge_hooks.runners.node.limits import steering_part
-
-        if steering_part(file.old_content) == steering_part(file.content):
-            return False
-    return bool(steering_reader(file.path))
-
-
-def read(path: str, content: bytes | None) -> Entries:
-    if content is None or not (reader := steering_reader(path)):
-        return {}
-    entries: Entries = import_module(f"{__name__}.{reader}").read(path, content)
-    return entries
+def _read(snapshot: Snapshot, path: str, content: bytes | None) -> Entries:
+    runner = steered_by(path)
+    return runner.limits.read(snapshot, path, content) if runner and content is not None else {}
 
 
 def _fresh(runs: list[Run], old: list[Run]) -> list[Limit]:
@@ -75,7 +65,7 @@ def _is_shared_out(runs: list[Run]) -> bool:
     return len(set(filter(None, filters))) > 1
 
 
-class TestFiles:
+class KeptTests:
     """The test files that ran before the change and are still there."""
 
     def __init__(self, change: Change) -> None:
@@ -84,7 +74,8 @@ class TestFiles:
     @cached_property
     def paths(self) -> list[str]:
         kept = self.change.before.entries.keys() & self.change.after.entries.keys()
-        return sorted(p for p in kept if language_of(p) == "rust" or is_named_as_test(p))
+        files = files_in(self.change.before, self.change.config)
+        return sorted(path for path in kept if _has_inline_tests(path) or files.is_collected(path))
 
     def under(self, limit: Limit, known: list[Limit]) -> list[str]:
         """Those that the limit bears on, and that the known limits did not already leave out."""
@@ -101,21 +92,15 @@ class TestFiles:
         dropped = [path for path in in_scope if limit.leaves_out(path)]
         if limit.may_be_other_words and len(dropped) == len(in_scope):
             return []
-        return [
-            path
-            for path in dropped
-            if not any(old.leaves_out(path) for old in known) and self._was_collected(path)
-        ]
-
-    def _was_collected(self, path: str) -> bool:
-        if language_of(path) != "python":
-            return True
-        from forge_hooks.runners.pytest.collection import collection_for
-
-        return not collection_for(self.change.before, path).leaves_out(path)
+        return [path for path in dropped if not any(old.leaves_out(path) for old in known)]
 
 
-def _finding(file: ChangedFile, limit: Limit, affected: list[str], severity: str) -> Finding:
+def _has_inline_tests(path: str) -> bool:
+    language = language_of(path)
+    return bool(language and language.inline_tests)
+
+
+def _finding(file: ChangedFile, limit: Limit, affected: list[str], severity: Severity) -> Finding:
     if limit.rule == FORCED:
         effect = "lets the run pass whatever the tests say"
     elif limit.drops:

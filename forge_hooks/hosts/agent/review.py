@@ -14,6 +14,7 @@ from forge_hooks.core.session import Session
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.verdict import Verdict
 from forge_hooks.hosts.agent.event import Event
+from forge_hooks.project.files import kind_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,10 +22,18 @@ if TYPE_CHECKING:
 
 # What judging changed code takes longest to load. With no change, nothing waits for them.
 NEEDED_SOON = (
-    "gates.symbols.python.review", "gates.secrets.search", "gates.weakening", "gates.completion",
-    "atlas.graph", "atlas.impact", "atlas.edits", "atlas.reading", "atlas.languages.python",
-    "report.checklist", "memory.handoff",
-)  # fmt: skip
+    "languages.python.undefined.search",
+    "gates.secrets.search",
+    "gates.weakening",
+    "gates.completion",
+    "atlas.graph",
+    "atlas.impact",
+    "atlas.edits",
+    "atlas.reading",
+    "languages.python.imports",
+    "report.checklist",
+    "memory.handoff",
+)
 
 
 def may_block(event: Event, session: Session, mark: str) -> bool:
@@ -111,7 +120,7 @@ class Review:
         faults = sorted(finding.id for finding in self.verdict.errors)
         digest = sha256((self.event.subagent + " ".join(faults)).encode())
         for file in self.change.files:
-            if file.kind != DOCS:
+            if kind_of(file) != DOCS:
                 digest.update(ascii(file.path).encode())
                 for chunk in self.change.after.chunks(file.path) or ():
                     digest.update(chunk)

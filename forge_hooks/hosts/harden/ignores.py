@@ -5,8 +5,8 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator
 
-from forge_hooks.core import wires
-from forge_hooks.core.git import Repository, names
+from forge_hooks.core import porcelain, wires
+from forge_hooks.core.git import Repository
 from forge_hooks.hosts.wiring import blocks
 from forge_hooks.hosts.wiring.plan import Plan
 
@@ -31,7 +31,7 @@ WAS_EMPTY = "# This file was empty, and `forge harden --remove` leaves it so."
 def add(plan: Plan) -> None:
     absent = [name for name in MOUNTED_FILES if not (plan.root / name).is_file()]
     # No exception for these when they are real: it would overrule a person's own ignore file.
-    absent += [name for name in EDITOR_FOLDERS if not plan.repo.git("ls-files", "--", name)]
+    absent += [name for name in EDITOR_FOLDERS if not plan.repo.tracked(name)]
     lines = [
         *SECRET_FILES,
         f"/{wires.CLAUDE_PERSONAL}",
@@ -63,5 +63,4 @@ def gaps(plan: Plan) -> Iterator[str]:
 
 def tracked(repo: Repository, *patterns: str) -> list[str]:
     """The tracked files that these ignore patterns name."""
-    excludes = (f"--exclude={pattern}" for pattern in patterns)
-    return names(repo.git("ls-files", "-z", "--cached", "--ignored", *excludes))
+    return porcelain.tracked_matching(repo, patterns)

@@ -8,6 +8,7 @@ import shutil
 from contextlib import AbstractContextManager
 from typing import Any
 
+from forge_hooks.core import porcelain
 from forge_hooks.core.documents import blank_comments, load_object
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.invocation import installed_command
@@ -129,11 +130,11 @@ def _drop_ours(events: dict[str, Any], event: str) -> None:
 
 
 def _keep_untracked(plan: Plan, file: str) -> None:
-    if not plan.repo.ask("check-ignore", file, ok=(0, 1)):
+    if not plan.repo.ignored([file]):
         rules = plan.read(path := _exclude_file(plan)) or ""
         block = blocks.render("init", [f"/{file}"])
         plan.write(path, blocks.put(rules, "init", block, len(rules)), f"keep {file} untracked")
 
 
 def _exclude_file(plan: Plan) -> str:
-    return plan.repo.ask("rev-parse", "--git-path", "info/exclude")
+    return porcelain.git_path(plan.repo, "info/exclude")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from forge_hooks.core.git import Repository, names
+from forge_hooks.core.git import Repository
 
 
 def without_overrides(repo: Repository) -> Repository:
@@ -22,10 +22,8 @@ class HookConfig:
 
     def __init__(self, repo: Repository) -> None:
         self.root = repo.root
-        query = ("config", "-z", "--get-regexp", r"^(core\.hookspath$|hook\.)")
         self.values: dict[str, list[str]] = {}
-        for row in names(without_overrides(repo).git(*query, ok=(0, 1))):
-            key, _, value = row.partition("\n")
+        for key, value in without_overrides(repo).settings(r"^(core\.hookspath$|hook\.)"):
             self.values.setdefault(key, []).append(value)
 
     def folder(self) -> str:

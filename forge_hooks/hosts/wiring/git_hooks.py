@@ -8,6 +8,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from forge_hooks.core import porcelain
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
 from forge_hooks.core.invocation import installed_command
@@ -26,7 +27,7 @@ HUSKY_LOADER = re.compile(r"^\. .*/husky\.sh\b.*\n?", re.M)
 
 def folder(repo: Repository) -> Path:
     """Where git looks for hooks."""
-    path = without_overrides(repo).ask("rev-parse", "--git-path", "hooks")
+    path = porcelain.git_path(without_overrides(repo), "hooks")
     return Path(os.path.normpath(repo.path(path)))
 
 
@@ -46,7 +47,7 @@ def configured(repo: Repository, hook: str) -> list[str]:
     commands = HookConfig(repo).commands(hook).values()
     ours = [command for command in commands if checks.BY_HOOK[hook].is_in(command)]
     # A git older than 2.54 ignores them, and has no `hook list`.
-    return ours if ours and repo.ask("hook", "list", hook, ok=(0, 1, 129)) else []
+    return ours if ours and porcelain.configured_hooks(repo, hook) else []
 
 
 def is_managed(plan: Plan, hook: str) -> bool:
@@ -125,7 +126,7 @@ def remove_from(plan: Plan, path: Path, owner: str, endings: Sequence[str] = END
 def refuse_personal_folder(repo: Repository, hook: str) -> None:
     if scope := personal_scope(repo):
         # A relative path would name nothing in a linked worktree, where `.git` is a file.
-        own = repo.path(repo.ask("rev-parse", "--git-common-dir")) + "/hooks"
+        own = porcelain.common_dir(repo) + "/hooks"
         raise BadInput(
             f"your {scope} core.hooksPath serves every repository; add `forge-hooks precommit` "
             f"to {script(repo, hook)}, or run `git config core.hooksPath {shlex.quote(own)}` here"
@@ -144,6 +145,6 @@ def _takes_lines(plan: Plan, path: Path, text: str) -> bool:
 
 def personal_scope(repo: Repository) -> str:
     """`global` or `system`, if that config names one hooks folder for every repository."""
-    scope = repo.ask("config", "--show-scope", "core.hooksPath", ok=(0, 1)).partition("\t")[0]
+    scope = porcelain.scope_of_setting(repo, "core.hooksPath")
     is_personal = scope in ("global", "system") and not folder(repo).is_relative_to(repo.root)
     return scope if is_personal else ""

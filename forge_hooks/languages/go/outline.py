@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from forge_hooks.core.grammars import text_of
+from forge_hooks.core.grammars import parse, text_of
 from forge_hooks.languages.model import outline
-from forge_hooks.languages.model.outline import Facts, Import
+from forge_hooks.languages.model.outline import Import, Outline
 from forge_hooks.languages.treesitter.nodes import (
     descendants,
     doc_of,
@@ -80,6 +80,10 @@ def members_of(shape: Node | None) -> list[Node]:
     return parts(shape) if kind(shape) == "interface_type" else []
 
 
+def read(source: bytes, suffix: str) -> Outline:
+    return GoReader().read(parse("go", source))
+
+
 class GoReader(Reader):
     NAMES = frozenset(("identifier", "type_identifier", "package_identifier"))
     MEMBERS: ClassVar = {
@@ -96,7 +100,7 @@ class GoReader(Reader):
     BRANCHES = frozenset(("if_statement", "expression_switch_statement", "type_switch_statement"))
     MOODS: ClassVar = {"parameter_list": outline.MENTIONED, "func_literal": outline.NESTED}
 
-    def read(self, root: Node) -> Facts:
+    def read(self, root: Node) -> Outline:
         self.facts.imports += imports_of(root)
         for spec in specs_of(root):
             for name in names_of(spec):

@@ -8,7 +8,8 @@ from posixpath import basename
 
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.assertions import Assertion, Reach
-from forge_hooks.languages.model.tests import Body, Function, Module, Override, Skip
+from forge_hooks.languages.model.collection import Collection
+from forge_hooks.languages.model.tests import Body, Function, Override, Skip, TestFile
 from forge_hooks.languages.treesitter.nodes import descendants, field, field_text, line_of, parts
 from forge_hooks.languages.treesitter.tests.nodes import Chain, bare, lines_of, parse
 from forge_hooks.languages.treesitter.tests.walker import Walker
@@ -25,7 +26,7 @@ TEST_STATE = r"t\w?|b|\w+\.T\(\)"  # testify's first argument
 TABLE_TYPE = r"(\[\]|map\[string\])(struct\b|\w*([cC]ase|[tT]est)\b)"
 
 
-def read(path: str, content: bytes) -> Module | None:
+def read(path: str, content: bytes, collection: Collection) -> TestFile | None:
     if (tree := parse("go", content)) is None:
         return None
     variables = parts(tree, "var_declaration", "const_declaration")
@@ -38,7 +39,7 @@ def read(path: str, content: bytes) -> Module | None:
     declarations = parts(tree, "function_declaration", "method_declaration")
     functions = [_function(node, shared) for node in declarations]
     constraints = [
-        Skip(line_of(comment), conditions=0 if "ignore" in text_of(comment) else 1)
+        Skip(line_of(comment), conditions=0 if "ignore" in text_of(comment).split() else 1)
         for comment in parts(tree, "comment")
         if text_of(comment).startswith("//go:build")
     ]
@@ -47,7 +48,7 @@ def read(path: str, content: bytes) -> Module | None:
         function.skips += constraints
         if not name.endswith("_test.go") or name[0] in "._" or "/testdata/" in f"/{path}":
             function.hidden = "`go test` does not read a file of that name"
-    return Module(path, functions, map(text_of, variables))
+    return TestFile(path, functions, map(text_of, variables))
 
 
 def _function(node: Node, shared: dict[str, Node]) -> Function:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from forge_hooks.core.grammars import text_of
+from forge_hooks.core.grammars import parse, text_of
 from forge_hooks.languages.model import outline
-from forge_hooks.languages.model.outline import Definition, Facts, Import
+from forge_hooks.languages.model.outline import Definition, Import, Outline
 from forge_hooks.languages.treesitter.nodes import (
     field,
     field_text,
@@ -72,6 +72,10 @@ def names_of(declaration: Node) -> list[str]:
     return [name for holder in holders if (name := field_text(holder, "name"))]
 
 
+def read(source: bytes, suffix: str) -> Outline:
+    return JavaReader().read(parse("java", source))
+
+
 class JavaReader(Reader):
     NAMES = frozenset(("identifier", "type_identifier", "this", "super"))
     MEMBERS: ClassVar = {
@@ -96,7 +100,7 @@ class JavaReader(Reader):
         "class_body": outline.NESTED,
     }
 
-    def read(self, root: Node) -> Facts:
+    def read(self, root: Node) -> Outline:
         self.facts.imports += imports_of(root)
         self._imported = {item.module for item in self.facts.imports}
         for declaration in parts(root, *TYPES):

@@ -9,7 +9,8 @@ from functools import partial
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.assertions import EXACT, PARTIAL, VAGUE, Assertion, Reach
 from forge_hooks.languages.model.atoms import literal, texts
-from forge_hooks.languages.model.tests import Body, Function, Module, Skip, skip_if, skip_unless
+from forge_hooks.languages.model.collection import Collection
+from forge_hooks.languages.model.tests import Body, Function, Skip, TestFile, skip_if, skip_unless
 from forge_hooks.languages.treesitter.nodes import (
     descendants,
     field,
@@ -31,9 +32,9 @@ JUNIT = r"assert(Not)?(Equals|Same|Null|True|False|ArrayEquals|IterableEquals|In
 ANY_ERROR = ("Exception.class", "Throwable.class")
 
 
-def read(path: str, content: bytes) -> Module | None:
+def read(path: str, content: bytes, collection: Collection) -> TestFile | None:
     tree = parse("java", content)
-    return Module(path, list(_members(tree, [], [], by_name=False))) if tree else None
+    return TestFile(path, list(_members(tree, [], [], by_name=False))) if tree else None
 
 
 def _members(

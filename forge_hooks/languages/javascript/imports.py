@@ -7,12 +7,13 @@ from posixpath import dirname, join, normpath
 from forge_hooks.core.paths import suffix
 from forge_hooks.languages.javascript import manifest as manifests
 from forge_hooks.languages.javascript.manifest import PACKAGE, document, strings, table
+from forge_hooks.languages.model.outline import Import, Scoping
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
-    from forge_hooks.languages.model.tree import Project
+    from forge_hooks.languages.model.tree import FileTree
 
 ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".json")
 # TypeScript names a module by the file that it compiles to.
@@ -25,58 +26,65 @@ SOURCES = {
 }
 OUTPUT_FOLDERS = ("dist", "build", "out", "lib", "esm", "cjs", "es", "types")
 ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
+SCOPING = Scoping(runs_on_import=True, duck_typed=True)
+
+
+def resolve(item: Import, importer: str, tree: FileTree) -> list[tuple[str, str]]:
+    return [(path, item.name) for path in locate(item.module, importer, tree)]
+
+
+def neighbours(path: str, tree: FileTree) -> list[str]:
+    return []
 
 
 def is_relative(specifier: str) -> bool:
     return specifier.partition("/")[0] in (".", "..")
 
 
-def locate(specifier: str, importer: str, project: Project) -> list[str]:
+def locate(specifier: str, importer: str, tree: FileTree) -> list[str]:
     """The files that a specifier may mean: the likeliest first. Tools may differ on it."""
-    return project.once(_locate, specifier, importer.rpartition("/")[0])
+    return tree.once(_locate, specifier, importer.rpartition("/")[0])
 
 
-def _locate(project: Project, specifier: str, folder: str) -> list[str]:
-    found = (
-        path for stem in places(project, specifier, folder) for path in files_at(project, stem)
-    )
+def _locate(tree: FileTree, specifier: str, folder: str) -> list[str]:
+    found = (path for stem in places(tree, specifier, folder) for path in files_at(tree, stem))
     return list(dict.fromkeys(found))
 
 
-def places(project: Project, specifier: str, folder: str) -> Iterator[str]:
+def places(tree: FileTree, specifier: str, folder: str) -> Iterator[str]:
     """Where to look, best first."""
     specifier = specifier.partition("?")[0]
     if is_relative(specifier):
         is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
         yield normpath(join(folder, specifier)) + ("/" if is_folder else "")
         return
-    yield from aliased(project, specifier, folder)
+    yield from aliased(tree, specifier, folder)
     name, part = manifests.split_package(specifier)
-    for options in project.once(manifests.compiler_options, folder):
-        if "baseUrl" in options and name not in project.once(manifests.declared, folder):
+    for options in tree.once(manifests.compiler_options, folder):
+        if "baseUrl" in options and name not in tree.once(manifests.declared, folder):
             yield normpath(join(options["baseUrl"], specifier))
-    if (home := _home_of(project, name, folder)) is not None:
-        yield from _inside_package(project, home, part)
+    if (home := _home_of(tree, name, folder)) is not None:
+        yield from _inside_package(tree, home, part)
 
 
-def aliased(project: Project, specifier: str, folder: str) -> Iterator[str]:
+def aliased(tree: FileTree, specifier: str, folder: str) -> Iterator[str]:
     """Where tsconfig's `paths` and package.json's `imports` send a specifier."""
-    for options in project.once(manifests.compiler_options, folder):
+    for options in tree.once(manifests.compiler_options, folder):
         base: str = options.get("baseUrl") or options.get("pathsFolder", "")
         for target in _mapped(table(options, "paths"), specifier):
             yield normpath(join(base, target))
-    for manifest in project.once(manifests.packages_above, folder)[:1]:
-        for target in _mapped(table(project.once(document, manifest), "imports"), specifier):
+    for manifest in tree.once(manifests.packages_above, folder)[:1]:
+        for target in _mapped(table(tree.once(document, manifest), "imports"), specifier):
             yield from _with_sources(dirname(manifest), target)
 
 
-def files_at(project: Project, stem: str) -> list[str]:
-    if found := [path for path in _spellings(stem) if path in project.paths]:
+def files_at(tree: FileTree, stem: str) -> list[str]:
+    if found := [path for path in _spellings(stem) if path in tree.paths]:
         return found
-    package = project.once(document, normpath(join(stem, PACKAGE))) or {}
+    package = tree.once(document, normpath(join(stem, PACKAGE))) or {}
     for entries in (strings([package.get(key) for key in ENTRY_FIELDS]), ["index"]):
         inner = (normpath(join(stem, entry)) for entry in entries)
-        if found := [path for entry in inner for path in _spellings(entry) if path in project]:
+        if found := [path for entry in inner for path in _spellings(entry) if path in tree]:
             return list(dict.fromkeys(found))
     return []
 
@@ -99,22 +107,22 @@ def _mapped(patterns: Mapping[str, object], specifier: str) -> list[str]:
     return []
 
 
-def _home_of(project: Project, name: str, folder: str) -> str | None:
+def _home_of(tree: FileTree, name: str, folder: str) -> str | None:
     """The folder of a workspace package, unless the importer asks for a published release."""
-    for manifest in project.once(manifests.packages_above, folder):
-        if isinstance(wanted := project.once(manifests.dependencies, manifest).get(name), str):
+    for manifest in tree.once(manifests.packages_above, folder):
+        if isinstance(wanted := tree.once(manifests.dependencies, manifest).get(name), str):
             if wanted.startswith(("file:", "link:")):
                 return normpath(join(dirname(manifest), wanted.partition(":")[2]))
-            home = project.once(manifests.own_packages).get(name)
+            home = tree.once(manifests.own_packages).get(name)
             if home is None or wanted.startswith(("workspace:", "*")):
                 return home
-            version = (project.once(document, join(home, PACKAGE)) or {}).get("version")
+            version = (tree.once(document, join(home, PACKAGE)) or {}).get("version")
             return home if wanted.lstrip("^~>=") == version else None
-    return project.once(manifests.own_packages).get(name)
+    return tree.once(manifests.own_packages).get(name)
 
 
-def _inside_package(project: Project, home: str, part: str) -> Iterator[str]:
-    package = project.once(document, normpath(join(home, PACKAGE))) or {}
+def _inside_package(tree: FileTree, home: str, part: str) -> Iterator[str]:
+    package = tree.once(document, normpath(join(home, PACKAGE))) or {}
     if any(key.startswith(".") for key in table(package, "exports")):
         targets = _mapped(package["exports"], f"./{part}" if part else ".")
     else:

@@ -12,18 +12,27 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from forge_hooks.languages.model.tree import Project
+    from forge_hooks.languages.model.tree import FileTree
 
     Json = dict[str, Any]
 
 PACKAGE = "package.json"
+# Each with the package manager that writes it. Where a folder has two, the first decides.
+LOCK_FILES = {
+    "pnpm-lock.yaml": "pnpm",
+    "yarn.lock": "yarn",
+    "bun.lock": "bun",
+    "bun.lockb": "bun",
+    "package-lock.json": "npm",
+    "npm-shrinkwrap.json": "npm",
+}
 DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
-def document(project: Project, path: str) -> Json | None:
+def document(tree: FileTree, path: str) -> Json | None:
     """None for a file that is missing or damaged: the syntax gate reports that."""
     try:
-        return load_object(project.read(path), path, comments=True) if path in project else None
+        return load_object(tree.read(path), path, comments=True) if path in tree else None
     except BadInput:
         return None
 
@@ -48,30 +57,30 @@ def split_package(specifier: str) -> tuple[str, str]:
     return "/".join(words[:length]), "/".join(words[length:])
 
 
-def packages_above(project: Project, folder: str) -> list[str]:
+def packages_above(tree: FileTree, folder: str) -> list[str]:
     """The package.json files that apply in a folder, nearest first."""
-    return [path for above in upward(folder) if (path := join(above, PACKAGE)) in project]
+    return [path for above in upward(folder) if (path := join(above, PACKAGE)) in tree]
 
 
-def dependencies(project: Project, manifest: str) -> Json:
-    package = project.once(document, manifest)
+def dependencies(tree: FileTree, manifest: str) -> Json:
+    package = tree.once(document, manifest)
     return {name: spec for key in DEPENDENCIES for name, spec in table(package, key).items()}
 
 
-def declared(project: Project, folder: str) -> set[str]:
+def declared(tree: FileTree, folder: str) -> set[str]:
     """Every package that code in a folder may import."""
-    above = packages_above(project, folder)
-    return {name for manifest in above for name in project.once(dependencies, manifest)}
+    above = packages_above(tree, folder)
+    return {name for manifest in above for name in tree.once(dependencies, manifest)}
 
 
-def own_packages(project: Project) -> dict[str, str]:
+def own_packages(tree: FileTree) -> dict[str, str]:
     """The folder of each package in the repository, by name. The shallowest of a name wins."""
-    deepest_first = sorted(project.named(PACKAGE), key=lambda path: -path.count("/"))
+    deepest_first = sorted(tree.named(PACKAGE), key=lambda path: -path.count("/"))
     return {
         name: dirname(path)
         for path in deepest_first
         if "node_modules/" not in path
-        for name in strings((project.once(document, path) or {}).get("name"))
+        for name in strings((tree.once(document, path) or {}).get("name"))
     }
 
 
@@ -79,22 +88,22 @@ def is_compiler_config(path: str) -> bool:
     return path.endswith(".json") and basename(path).startswith(("tsconfig", "jsconfig"))
 
 
-def compiler_options(project: Project, folder: str) -> list[Json]:
+def compiler_options(tree: FileTree, folder: str) -> list[Json]:
     """The options of each config at or above a folder. Any of them may be the one in force."""
-    configs = filter(is_compiler_config, project.files_in(folder))
-    outer = project.once(compiler_options, dirname(folder)) if folder.strip("/") else []
-    return [*(project.once(_options, path, ()) for path in configs), *outer]
+    configs = filter(is_compiler_config, tree.files_in(folder))
+    outer = tree.once(compiler_options, dirname(folder)) if folder.strip("/") else []
+    return [*(tree.once(_options, path, ()) for path in configs), *outer]
 
 
-def _options(project: Project, path: str, seen: tuple[str, ...]) -> Json:
+def _options(tree: FileTree, path: str, seen: tuple[str, ...]) -> Json:
     """With `extends` followed and folders taken from the root. `partial`: a file is lost."""
-    config, folder = project.once(document, path), dirname(path)
+    config, folder = tree.once(document, path), dirname(path)
     options: Json = {} if config is not None else {"partial": True}
     for parent in strings((config or {}).get("extends")):
-        if not (found := _extended(project, parent, folder)):
+        if not (found := _extended(tree, parent, folder)):
             options |= {"partial": True} if parent.startswith(".") else {}
         elif found not in seen:
-            options |= _options(project, found, (*seen, path))
+            options |= _options(tree, found, (*seen, path))
     own = dict(table(config, "compilerOptions"))
     for key in ("baseUrl", "outDir", "rootDir"):
         if isinstance(value := own.pop(key, None), str):
@@ -104,12 +113,12 @@ def _options(project: Project, path: str, seen: tuple[str, ...]) -> Json:
     return options | own
 
 
-def _extended(project: Project, specifier: str, folder: str) -> str | None:
+def _extended(tree: FileTree, specifier: str, folder: str) -> str | None:
     if not specifier.startswith("."):
         name, specifier = split_package(specifier)
-        if name not in project.once(own_packages):
+        if name not in tree.once(own_packages):
             return None
-        folder = project.once(own_packages)[name]
+        folder = tree.once(own_packages)[name]
     stem = join(folder, specifier)
     choices = map(normpath, (stem, f"{stem}.json", join(stem, "tsconfig.json")))
-    return next((path for path in choices if path in project), None)
+    return next((path for path in choices if path in tree), None)

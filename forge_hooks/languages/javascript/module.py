@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from forge_hooks.core.grammars import BY_SUFFIX, text_of
+from forge_hooks.core.grammars import text_of
+from forge_hooks.languages import JAVASCRIPT
 from forge_hooks.languages.javascript.nodes import (
     NAMESPACES,
     declaration_in,
@@ -60,7 +61,7 @@ class Exports:
 
 class Module:
     def __init__(self, source: bytes, suffix: str) -> None:
-        self.grammar = BY_SUFFIX[suffix]
+        self.grammar = JAVASCRIPT.grammars[suffix] or ""
         self.source, self.root = parse_script(self.grammar, source)
         self.statements = parts(self.root)
 

@@ -7,7 +7,7 @@ from forge_hooks.core.text import clip
 from forge_hooks.languages.javascript import nodes
 from forge_hooks.languages.javascript.module import DEFAULT, Module, loaded_by
 from forge_hooks.languages.model import outline
-from forge_hooks.languages.model.outline import Definition, Facts, Import
+from forge_hooks.languages.model.outline import Definition, Import, Outline
 from forge_hooks.languages.treesitter.nodes import (
     doc_of,
     field,
@@ -35,6 +35,10 @@ WITH_MEMBERS = (*nodes.CLASSES, "interface_declaration", "enum_declaration", "ob
 IMPLICIT_METHODS = ("constructor", "toString", "toJSON", "valueOf", "then")
 TEST_CALLS = ("test.", "it.", "specify.", "Deno.test.", "QUnit.test.", "t.test.")
 SELF = {"this": "self"}
+
+
+def read(source: bytes, suffix: str) -> Outline:
+    return ScriptReader(Module(source, suffix)).read()
 
 
 class ScriptReader(Reader):
@@ -70,7 +74,7 @@ class ScriptReader(Reader):
         super().__init__()
         self.module = module
 
-    def read(self) -> Facts:
+    def read(self) -> Outline:
         self.facts.imports += (Import(k.module, k.name, k.alias, k.line) for k in self.module.links)
         for statement in self.module.statements:
             self._statement(statement, "")

@@ -8,9 +8,8 @@ from tree_sitter import Node
 
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.edits import Edit, apply
-from forge_hooks.languages.model.statements import PRAGMA, Dialect
+from forge_hooks.languages.model.statements import ARITHMETIC_SWAPS, PRAGMA, Dialect, exchanging
 from forge_hooks.languages.treesitter.nodes import field, field_text, kind
-from forge_hooks.verify.source import swaps
 
 LISTS = ("program", "statement_block", "switch_case", "switch_default")
 RUNNING = {
@@ -42,7 +41,11 @@ class JavaScript(Dialect):
     )  # fmt: skip
     numbers = ("number",)
     operations = ("binary_expression", "augmented_assignment_expression")
-    swaps = swaps.JAVASCRIPT
+    swaps = (
+        ARITHMETIC_SWAPS
+        | {"%": "*", "in": "==="}
+        | exchanging(("&&", "||"), ("===", "!=="), ("true", "false"))
+    )
     null, false, negation, nothing = "undefined", "false", "!", ";"
 
     def is_statement(self, node: Node) -> bool:
@@ -87,3 +90,6 @@ def _hit(number: int) -> str:
 def _is_arrow_result(node: Node) -> bool:
     is_body = kind(node.parent) == "arrow_function" and node == field(node.parent, "body")
     return is_body and node.type != "statement_block"
+
+
+DIALECT: Dialect = JavaScript()

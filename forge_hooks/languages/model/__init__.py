@@ -1,4 +1,8 @@
-"""What a test is, in any language.
+"""What the languages give, in terms that are the same for all of them.
 
-A `Module` holds `Function`s, the `Body` of each holds `Assertion`s, and those are made of `Atoms`.
+outline, tree       definitions and imports; the files among which an import is resolved
+candidates, syntax  names that may be missing; code that does not parse
+tests, assertions   a `TestFile` holds `Function`s, whose `Body` holds `Assertion`s
+atoms, constants    the names and values in an expression; conditions that cannot vary
+statements, edits   where probes and mutants go; `faults` is where `calibrate` plants its own
 """

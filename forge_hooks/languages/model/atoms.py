@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import re
 
+from forge_hooks.core.text import words_in
+
 Atoms = frozenset[str]
 NOTHING: Atoms = frozenset()
 VALUE_MARK = "'"  # keeps the text "size" apart from the name `size`
@@ -43,9 +45,7 @@ def share(part: Atoms, whole: Atoms) -> float:
 
 
 def words(*phrases: str) -> Atoms:
-    """`max` and `size` for each of `maxSize`, `MAX_SIZE` and "--max-size"."""
-    found = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", " ".join(phrases))
-    return frozenset(map(str.lower, found))
+    return frozenset(words_in(" ".join(phrases)))
 
 
 def identifiers(text: str) -> Atoms:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
+from forge_hooks.core.secrets import mask
 from forge_hooks.core.text import clip, decode
-from forge_hooks.gates.secrets import mask
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,7 @@ class Import:
         return f"<import {self.module}:{self.name} as {self.alias}>"
 
 
-class Facts:
+class Outline:
     """`definitions[0]` is `module`, which holds the uses of code outside any definition."""
 
     def __init__(self) -> None:
@@ -114,3 +114,22 @@ class Facts:
     def define(self, definition: Definition) -> Definition:
         self.definitions.append(definition)
         return definition
+
+
+class Scoping:
+    """How far a name is seen, where languages differ."""
+
+    def __init__(
+        self,
+        *,
+        members_in_scope: bool = False,
+        members_anywhere: bool = False,
+        folder_is_module: bool = False,
+        runs_on_import: bool = False,
+        duck_typed: bool = False,
+    ) -> None:
+        self.members_in_scope = members_in_scope  # a method names its class's members bare
+        self.members_anywhere = members_anywhere  # a type's methods may stand in other files
+        self.folder_is_module = folder_is_module  # a dotted name spells the folder, not the file
+        self.runs_on_import = runs_on_import  # a file has top-level code
+        self.duck_typed = duck_typed  # nothing marks a method that overrides a library's

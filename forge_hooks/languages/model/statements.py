@@ -67,3 +67,14 @@ class Dialect(Protocol):
 
     def unchecked(self, content: bytes) -> bytes:
         """A file that we altered, marked so that a type checker in the build lets it by."""
+
+
+def exchanging(*pairs: tuple[str, str]) -> dict[str, str]:
+    """Swaps that go both ways."""
+    return dict(pairs) | {second: first for first, second in pairs}
+
+
+# Operators, each with the wrong twin that a mutant puts in its place.
+ARITHMETIC_SWAPS = {"*": "+", "/": "*", "*=": "+="} | exchanging(
+    ("+", "-"), ("+=", "-="), ("==", "!="), ("<", "<="), (">", ">=")
+)

@@ -129,7 +129,7 @@ class Function:
         return body
 
 
-class Module:
+class TestFile:
     """One version of one file. `shared` is the source of the data that its tests have in common."""
 
     def __init__(self, path: str, functions: list[Function], shared: Iterable[str] = ()) -> None:

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from functools import cached_property
+from posixpath import dirname, join
+
+from forge_hooks.core.paths import upward
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +15,7 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 
-class Project:
+class FileTree:
     """Every path of one snapshot, manifests included, and a way to read them."""
 
     def __init__(self, paths: Collection[str], read: Callable[[str], bytes | None]) -> None:
@@ -29,6 +32,11 @@ class Project:
     def named(self, name: str) -> list[str]:
         """The paths with this base name, such as `go.mod`."""
         return self._by_name.get(name, [])
+
+    def nearest_above(self, path: str, name: str) -> str | None:
+        """The closest file of this name, beside `path` or above it."""
+        choices = (join(folder, name) for folder in upward(dirname(path)))
+        return next((choice for choice in choices if choice in self), None)
 
     def once(self, compute: Callable[..., T], *args: object) -> T:
         """`compute(project, *args)`, remembered. It suits a parsed manifest."""

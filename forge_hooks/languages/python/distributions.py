@@ -4,11 +4,22 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
 
-from forge_hooks.core.text import decode
 from forge_hooks.languages.python.manifest import names_of, normalize
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.metadata import Distribution
+
+# Projects give their own modules these names, so `sqlalchemy-utils` is no source of `utils`.
+LOCAL_NAMES = {
+    "admin", "api", "app", "apps", "auth", "base", "cache", "cli", "client", "common", "config",
+    "constants", "core", "data", "db", "extensions", "filter", "helpers", "lib", "main", "model",
+    "models", "schema", "schemas", "sdk", "server", "service", "services", "settings", "storage",
+    "test", "tests", "tools", "util", "utils", "views",
+}  # fmt: skip
 # Well-known packages whose modules cannot be guessed from their names.
 MODULES_OF = {
     "absl-py": "absl",
@@ -79,16 +90,29 @@ MODULES_OF = {
 def likely_modules(package: str) -> set[str]:
     """Each run of words in the name, with and without `py` and a version: `PyYAML` gives `yaml`."""
     words = package.split("-")
-    runs = {"_".join(words[a:b]) for b in range(len(words) + 1) for a in range(b)}
+    runs = {"_".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
     bare = {re.sub(r"^py(thon)?_?|_?py(thon)?$|\d+$", "", run) for run in runs}
-    return {*runs, *bare, *MODULES_OF.get(package, "").split()} - {"", "py", "python"}
+    guesses = (runs | bare) - LOCAL_NAMES - {"", "py", "python"}
+    return {"_".join(words), *guesses, *MODULES_OF.get(package, "").split()}
 
 
-def may_provide(packages: Iterable[str], module: str) -> bool:
-    def squeezed(name: str) -> str:
-        return name.lower().replace("_", "")
+def may_provide(packages: Iterable[str], module: str, folders: Sequence[str] = ()) -> bool:
+    """Whether one of the packages may hold the module. A guess yields to what is installed."""
+    known = installed(folders)
+    for package in packages:
+        if _squeezed(module) in map(_squeezed, likely_modules(package)):
+            is_there = any(_holds(folder, module) for folder in folders)
+            if is_there or package not in known or not modules_of(known[package]):
+                return True
+    return False
 
-    return any(squeezed(module) in map(squeezed, likely_modules(name)) for name in packages)
+
+def _holds(folder: str, module: str) -> bool:
+    return any(name.partition(".")[0] == module for name in os.listdir(folder))
+
+
+def _squeezed(name: str) -> str:
+    return name.lower().replace("_", "")
 
 
 def installed(folders: Iterable[str]) -> dict[str, str]:
@@ -101,15 +125,28 @@ def installed(folders: Iterable[str]) -> dict[str, str]:
     }
 
 
+def distribution(folder: str) -> Distribution:
+    """The metadata in a `.dist-info` or `.egg-info` folder. No interpreter is started."""
+    from importlib.metadata import Distribution  # 19 ms, so only for a new import
+
+    return Distribution.at(folder)
+
+
+@cache
+def modules_of(folder: str) -> frozenset[str]:
+    """The top-level modules that an installed package lists. An editable install lists none."""
+    metadata = distribution(folder)
+    rows = metadata.read_text("RECORD") or metadata.read_text("top_level.txt") or ""
+    names = re.findall(r"(?m)^(\w+)(?:/|\.(?:py\b|so|pyd|abi3|cp)|$)", rows)
+    return frozenset(name for name in names if not name.startswith(("__", "_editable")))
+
+
 def installed_providers(folders: list[str], module: str) -> set[str]:
     """The installed packages that hold this module. One with no metadata is named after it."""
-    if not any(name.partition(".")[0] == module for f in folders for name in os.listdir(f)):
+    if not any(_holds(folder, module) for folder in folders):
         return set()
-    owning = {
-        package
-        for package, info in installed(folders).items()
-        if re.search(rf"(?m)^{module}(?:[/.]|$)", _text(info, "RECORD", "top_level.txt"))
-    }
+    packages = installed(folders).items()
+    owning = {package for package, folder in packages if module in modules_of(folder)}
     return owning or {normalize(module)}
 
 
@@ -117,15 +154,8 @@ def required_by(folders: list[str], packages: set[str]) -> set[str]:
     """These packages and all that they depend on."""
     known, found = installed(folders), set(packages)
     for package in (pending := list(packages)):
-        metadata = _text(known[package], "METADATA") if package in known else ""
-        needed = names_of(re.findall(r"(?m)^Requires-Dist: (.*)", metadata)) - found
+        requirements = distribution(known[package]).requires if package in known else None
+        needed = names_of(requirements or ()) - found
         found |= needed
         pending += needed
     return found
-
-
-def _text(folder: str, *names: str) -> str:
-    for path in filter(os.path.isfile, (f"{folder}/{name}" for name in names)):
-        with open(path, "rb") as file:
-            return decode(file.read())
-    return ""

@@ -1,71 +1,92 @@
-"""Which file a Python import means, judged from the layout alone."""
+"""Which file a Python import means. The code graph and the symbol gate both ask here."""
 
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable, Iterable
+from posixpath import dirname, join, normpath
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from forge_hooks.languages.model.outline import Import
-    from forge_hooks.languages.model.tree import Project
+from forge_hooks.core.paths import upward
+from forge_hooks.languages.model.outline import Import, Scoping
+from forge_hooks.languages.model.tree import FileTree
 
-ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
-
-
-def resolve(item: Import, importer: str, project: Project) -> list[tuple[str, str]]:
-    dotted = item.module.lstrip(".")
-    folder = importer.rpartition("/")[0]
-    if level := len(item.module) - len(dotted):
-        for _ in range(level - 1):
-            folder = folder.rpartition("/")[0]
-        roots: tuple[str, ...] = (folder,)
-    else:
-        roots = project.once(_roots, folder, dotted.partition(".")[0])
-    return project.once(_find, roots, dotted, item.name)
+SCOPING = Scoping(runs_on_import=True, duck_typed=True)
+MODULE_FILES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
+SOURCE_FOLDERS = ("src", "lib")  # where a project keeps its modules, if not at its top
 
 
-def _find(
-    project: Project, roots: tuple[str, ...], dotted: str, name: str
-) -> list[tuple[str, str]]:
-    for root in roots:
-        base = _join(root, dotted.replace(".", "/"))
-        module = _file_of(base, project)
-        inner = _file_of(_join(base, name), project) if name else None
+def roots_above(folder: str, holds: Callable[[str], bool]) -> list[str]:
+    """The folders in which an absolute import may start, for a file in `folder`, nearest first.
+
+    A script imports what lies beside it, and pytest what lies beside a test. `holds` says
+    whether a file exists.
+    """
+
+    def is_plain(candidate: str) -> bool:
+        return not (candidate and holds(f"{candidate}/__init__.py"))
+
+    roots = []
+    for above in filter(is_plain, upward(folder)):
+        sources = (join(above, name) for name in SOURCE_FOLDERS)
+        roots += [above, *filter(is_plain, sources)]
+    return list(dict.fromkeys(roots))
+
+
+def places(dotted: str, folder: str, roots: Callable[[], Iterable[str]]) -> list[str]:
+    """Where a module that is imported in `folder` could lie, as paths without an ending.
+
+    `roots` gives the folders to search, unless the name is relative.
+    """
+    name = dotted.lstrip(".")
+    level = len(dotted) - len(name)
+    starts = [join(folder, *[".."] * (level - 1))] if level else roots()
+    found = (normpath(join(start, name.replace(".", "/"))) for start in starts)
+    return [path for path in found if not path.startswith("..")]
+
+
+def files_at(place: str) -> list[str]:
+    """The files that could be the module at a place, in the order of Python's search."""
+    return [f"{place}{ending}".removeprefix("./") for ending in MODULE_FILES]
+
+
+def resolve(item: Import, importer: str, tree: FileTree) -> list[tuple[str, str]]:
+    return tree.once(_resolve, item.module, item.name, dirname(importer))
+
+
+def neighbours(path: str, tree: FileTree) -> list[str]:
+    return []
+
+
+def _resolve(tree: FileTree, dotted: str, name: str, folder: str) -> list[tuple[str, str]]:
+    top = dotted.partition(".")[0]
+    if top in sys.stdlib_module_names:
+        return []
+    for place in places(dotted, folder, lambda: _roots(tree, folder, top)):
+        module = tree.once(_file_at, place)
+        inner = tree.once(_file_at, f"{place}/{name}") if name else None
         # `from a import b` may mean a name in `a`, the module `a.b`, or first one, then the other.
         if module or inner:
             return [(path, rest) for path, rest in ((module, name), (inner, "")) if path]
     return []
 
 
-def _join(folder: str, rest: str) -> str:
-    return f"{folder}/{rest}".strip("/")
+def _file_at(tree: FileTree, place: str) -> str | None:
+    return next((path for path in files_at(place) if path in tree.paths), None)
 
 
-def _file_of(base: str, project: Project) -> str | None:
-    for ending in ENDINGS:
-        if (path := (base + ending).lstrip("/")) in project.paths:
-            return path
-    return None
+def _roots(tree: FileTree, folder: str, top: str) -> list[str]:
+    """Those above the folder, and then any other that holds a module named `top`."""
+    return [*tree.once(_roots_above, folder), *tree.once(_homes).get(top, ())]
 
 
-def _roots(project: Project, folder: str, top: str) -> tuple[str, ...]:
-    """The folders that may hold the top-level name `top` for a file in `folder`, nearest first."""
-    if top in sys.stdlib_module_names:
-        return ()
-    return (*project.once(_roots_above, folder), *project.once(_package_homes).get(top, ()))
+def _roots_above(tree: FileTree, folder: str) -> list[str]:
+    return roots_above(folder, tree.paths.__contains__)
 
 
-def _roots_above(project: Project, folder: str) -> list[str]:
-    outer = project.once(_roots_above, folder.rpartition("/")[0]) if folder else []
-    if folder and f"{folder}/__init__.py" in project:
-        return outer
-    return [folder, _join(folder, "src"), *outer]
-
-
-def _package_homes(project: Project) -> dict[str, list[str]]:
+def _homes(tree: FileTree) -> dict[str, list[str]]:
     """Each top-level package, with the folders that hold one of its name."""
     homes: dict[str, list[str]] = {}
-    packages = {path.rpartition("/")[0] for path in project.paths if path.endswith("/__init__.py")}
+    packages = {dirname(path) for path in tree.paths if path.endswith("/__init__.py")}
     for package in sorted(packages):
         home, _, name = package.rpartition("/")
         if home not in packages:

@@ -12,6 +12,7 @@ from forge_hooks.core.text import decode
 
 Reader = Callable[[bytes], Iterable[str]]
 
+PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 NAME = r"[A-Za-z0-9][\w.-]*"
 REQUIREMENT = rf"\s*({NAME})\s*(?:$|[\[(<>=!~;@#,\\]|--|\d)"
 EGG = rf".*#egg=({NAME})"
@@ -42,7 +43,7 @@ def declared_in(path: str, content: bytes) -> set[str]:
     reader = _reader(path)
     try:
         return names_of(reader(content) if reader else ())
-    except (BadInput, SyntaxError, ValueError, RecursionError, MemoryError):
+    except (BadInput, RecursionError):
         return names_of(re.findall(NAME, decode(content)))
 
 
@@ -122,10 +123,12 @@ def _ini(content: bytes) -> Iterator[str]:
 def _python(content: bytes) -> Iterator[str]:
     """Requirements reach `setup()` by many routes, so every text that looks like one counts."""
     import ast
-    import warnings
 
-    with warnings.catch_warnings(action="ignore"):  # a bad escape in there is not our news
-        tree = ast.parse(content)
+    from forge_hooks.languages.python.parse import parse
+
+    tree = parse(content)
+    if tree is None:
+        raise BadInput("not valid Python")
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             yield from node.value.splitlines()

@@ -1,19 +1,18 @@
-"""Private folders for ty. Importing `tempfile` and `shutil` would cost more than a Python start."""
+"""A private folder for ty: its settings, or a view of a snapshot that the disk does not hold."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from tempfile import TemporaryDirectory
 
 from forge_hooks.core.paths import upward
 
 
 class Scratch:
     def __init__(self) -> None:
-        choices = (os.environ.get("TMPDIR", ""), os.environ.get("TEMP", ""))
-        parent = os.path.realpath(next(filter(os.path.isdir, choices), "/tmp"))
-        self.path = os.path.join(parent, f"forge-{os.urandom(8).hex()}")
-        os.mkdir(self.path, 0o700)
+        self._folder = TemporaryDirectory(prefix="forge-ty-", ignore_cleanup_errors=True)
+        self.path = os.path.realpath(self._folder.name)
 
     def write(self, name: str, content: bytes) -> str:
         os.makedirs(os.path.dirname(path := os.path.join(self.path, name)), exist_ok=True)
@@ -36,9 +35,5 @@ class Scratch:
                 self.write(path, content)
 
     def remove(self) -> None:
-        """The walk follows no link, so what a mirror points to is left alone."""
-        for folder, folders, files in os.walk(self.path, topdown=False):
-            links = [name for name in folders if os.path.islink(os.path.join(folder, name))]
-            for name in files + links:
-                os.remove(os.path.join(folder, name))
-            os.rmdir(folder)
+        """No link is followed, so what a mirror points to is left alone."""
+        self._folder.cleanup()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from tree_sitter import Node
 
@@ -12,8 +13,11 @@ BRACKETS = r"\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*+\]"
 TYPE_PARAMETERS = rf"(?m)^[ \t]*(?:(?:async +)?def|class|type) +\w+ *({BRACKETS})"
 
 
-def in_older_syntax(text: str) -> tuple[str, set[str]]:
-    """The code with every line where it was, and the type parameters that had to go."""
+def in_older_syntax(text: str, accepts: Callable[[str], object]) -> tuple[str, set[str]]:
+    """The code with every line where it was, and the type parameters that had to go.
+
+    `accepts` says whether our Python can parse some code.
+    """
     names: set[str] = set()
 
     def without_parameters(match: re.Match[str]) -> str:
@@ -25,14 +29,18 @@ def in_older_syntax(text: str) -> tuple[str, set[str]]:
     text = re.sub(r"(?m)^([ \t]*)type +(\w+[ \\\n]*)=", r"\1\2= lambda:", text)
     text = re.sub(r"(?m)^([ \t]*)lazy +(?=import |from )", r"\1", text)
     text = re.sub(r"(?m)^([ \t]*except\*? +)([\w.]+(?:, *[\w.]+)+):", r"\1(\2):", text)
-    return _without_nested_strings(text.encode()).decode(), names
+    if not accepts(text):
+        text = _without_newer_strings(text.encode(errors="replace"), accepts).decode()
+    return text, names
 
 
-def _without_nested_strings(code: bytes) -> bytes:
-    """Turn each f-string and t-string into a tuple of the expressions inside it."""
+def _without_newer_strings(code: bytes, accepts: Callable[[str], object]) -> bytes:
+    """Turn a string such as `f"{d["a"]}"` or `t"{a}"` into a tuple of the expressions inside it."""
 
     def rewrite(node: Node) -> bytes:
         if node.type in ("string", "concatenated_string") and _is_formatted(node):
+            if accepts(f"({text_of(node)})"):
+                return node.text or b""
             items = b"".join(b"(" + rewrite(item) + b")," for item in _expressions(node))
             spare = node.end_point.row - node.start_point.row - items.count(b"\n")
             return b"(" + items + b"\n" * spare + b")"

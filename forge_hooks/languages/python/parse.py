@@ -1,46 +1,72 @@
-"""Parsing that outlasts a half-made edit, and syntax that is newer than this interpreter."""
+"""The one way in which Python source is parsed, whichever version of Python it is written for."""
 
 from __future__ import annotations
 
 import ast
+import io
 import re
 import warnings
-from contextlib import suppress
 
 from forge_hooks.core.text import decode
 
 MOST_REPAIRS = 30
-UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-TYPE_PARAMETERS = r"(?m)^([ \t]*(?:async def|def|class|type) \w+)\[.*?\](?=\(|:| =)"
-TYPE_STATEMENT = r"(?m)^([ \t]*)type (?=\w+ =)"
 HEADER = r"\s*(?:async )?(def|class) (\w+)"
 
 
-def parse(source: bytes) -> list[ast.stmt]:
-    """The file's statements, without those that cannot be read."""
+def parse(content: bytes) -> ast.Module | None:
+    """The whole file, with every line where it was. None unless each statement can be read."""
+    return parse_generic(content)[0]
+
+
+def parse_generic(content: bytes) -> tuple[ast.Module | None, set[str]]:
+    """As `parse`, with the type parameters that had to be left out for our own Python."""
+    tree = parse_as_ours(content)
+    if tree is not None:
+        return tree, set()
+    from forge_hooks.languages.python.newer import in_older_syntax
+
+    text = as_text(content)
+    if not text:
+        return None, set()
+    older, type_parameters = in_older_syntax(text, parse_as_ours)
+    return parse_as_ours(older), type_parameters
+
+
+def parse_as_ours(code: bytes | str) -> ast.Module | None:
+    """None unless the interpreter that runs us accepts the code as it stands."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # a bad escape in there is not our news
+            return ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def salvage(content: bytes) -> list[ast.stmt]:
+    """The file's statements, without those that a half-made edit has left unreadable."""
     with warnings.catch_warnings(action="ignore"):
         try:
-            return ast.parse(source).body
+            return ast.parse(content).body
         except (SyntaxError, ValueError):
-            return _salvage(_without_newer_syntax(source))
+            from forge_hooks.languages.python.newer import in_older_syntax
+
+            older, _ = in_older_syntax(decode(content), parse_as_ours)
+            return _without_faulty_lines(older)
 
 
-def parse_whole(source: bytes) -> ast.Module | None:
-    """None unless every statement can be read."""
-    with warnings.catch_warnings(action="ignore"):
-        with suppress(*UNREADABLE):
-            return ast.parse(source)
-        with suppress(*UNREADABLE):
-            return ast.parse(_without_newer_syntax(source))
-    return None
+def as_text(content: bytes) -> str | None:
+    """Decoded as Python would, by its coding line. None when Python could not."""
+    try:
+        encoding = "utf-8-sig"
+        if b"coding" in content[:400]:
+            from tokenize import detect_encoding
+
+            encoding = detect_encoding(io.BytesIO(content).readline)[0]
+        return io.TextIOWrapper(io.BytesIO(content), encoding).read()
+    except (SyntaxError, ValueError, LookupError):
+        return None
 
 
-def _without_newer_syntax(source: bytes) -> str:
-    text = re.sub(TYPE_PARAMETERS, r"\1", decode(source))
-    return re.sub(TYPE_STATEMENT, r"\1", text)
-
-
-def _salvage(text: str) -> list[ast.stmt]:
+def _without_faulty_lines(text: str) -> list[ast.stmt]:
     lines = re.split(r"\r\n?|\n", text.replace("\0", ""))
     for _ in range(MOST_REPAIRS):
         try:

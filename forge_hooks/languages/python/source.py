@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import ast
-import io
-import warnings
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from forge_hooks.core.paths import suffix
+from forge_hooks.languages.python.nodes import span, statements
+from forge_hooks.languages.python.parse import as_text, parse_generic
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
-Definition = Function | ast.ClassDef
 Wanted = Callable[[int, int], bool]  # is any line from the first to the last of interest?
 
 
@@ -20,16 +18,12 @@ class Source:
     """`path` is relative for a file of the repository, and absolute for an installed one."""
 
     def __init__(self, path: str, content: bytes) -> None:
-        self.path, self.text = path, as_text(content) or ""
-        self.type_parameters: set[str] = set()  # those that our Python could not parse
+        self.path = path
+        self.text = as_text(content) or ""
+        tree, self.type_parameters = parse_generic(content)
+        self.is_parsed = tree is not None
+        self.tree = tree or ast.Module([], [])
         self._parents: dict[ast.AST, ast.AST] = {}
-        tree = parse(content)
-        if tree is None and self.text:
-            from forge_hooks.languages.python.newer import in_older_syntax
-
-            older, self.type_parameters = in_older_syntax(self.text)
-            tree = parse(older)
-        self.is_parsed, self.tree = tree is not None, tree or ast.Module([], [])
 
     @cached_property
     def lines(self) -> list[str]:
@@ -101,52 +95,3 @@ class Source:
         """The whole lines that a node touches."""
         first, last = span(node)
         return "\n".join(self.lines[first - 1 : last])
-
-
-def as_text(content: bytes) -> str | None:
-    """Decoded as Python would, by its coding line. None when Python could not."""
-    try:
-        encoding = "utf-8-sig"
-        if b"coding" in content[:400]:
-            from tokenize import detect_encoding
-
-            encoding = detect_encoding(io.BytesIO(content).readline)[0]
-        return io.TextIOWrapper(io.BytesIO(content), encoding).read()
-    except (SyntaxError, ValueError, LookupError):
-        return None
-
-
-def span(node: ast.AST) -> tuple[int, int]:
-    """The first and last line, decorators included."""
-    start = node.decorator_list[0] if isinstance(node, Definition) and node.decorator_list else node
-    return getattr(start, "lineno", 0), getattr(node, "end_lineno", 0)
-
-
-def statements(block: ast.AST) -> Iterator[ast.AST]:
-    """The statements that run in this scope, however deep in `if`, `try` and the like."""
-    for child in ast.iter_child_nodes(block):
-        if isinstance(child, ast.stmt | ast.ExceptHandler | ast.match_case):
-            yield child
-            if not isinstance(child, Definition):
-                yield from statements(child)
-
-
-def last_name(node: ast.AST) -> str:
-    """`c` of `a.b.c`, `a.c(...)` or `c[...]`."""
-    while isinstance(node, ast.Call | ast.Subscript):
-        node = node.func if isinstance(node, ast.Call) else node.value
-    return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
-
-
-def parameters(function: Function | ast.Lambda) -> list[ast.arg]:
-    args = function.args
-    starred = filter(None, (args.vararg, args.kwarg))
-    return [*args.posonlyargs, *args.args, *args.kwonlyargs, *starred]
-
-
-def parse(code: bytes | str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None

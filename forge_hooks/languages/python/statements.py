@@ -9,9 +9,8 @@ from tree_sitter import Node
 
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.edits import Edit
-from forge_hooks.languages.model.statements import PRAGMA, Dialect
+from forge_hooks.languages.model.statements import ARITHMETIC_SWAPS, PRAGMA, Dialect, exchanging
 from forge_hooks.languages.treesitter.nodes import field, field_text, kind, parts
-from forge_hooks.verify.source import swaps
 
 # Each compound statement, with the field that it evaluates first.
 HEADS = {
@@ -44,7 +43,12 @@ class Python(Dialect):
         "comparison_operator",
         "augmented_assignment",
     )
-    swaps = swaps.PYTHON
+    swaps = (
+        ARITHMETIC_SWAPS
+        | {"//": "*", "%": "//", "**": "*", "&": "|"}
+        | exchanging(("<<", ">>"), ("and", "or"), ("in", "not in"), ("is", "is not"))
+        | exchanging(("True", "False"))
+    )
     null, false, negation, nothing = "None", "False", "not ", "pass"
 
     def is_statement(self, node: Node) -> bool:
@@ -78,7 +82,7 @@ class Python(Dialect):
         """It needs nothing from the environment, so it works in any process that a test starts."""
         opening = (node for node in root.named_children if not _must_come_first(node))
         first = next(opening)
-        recorder = files("forge_hooks.verify.probe").joinpath("hits.py").read_text()
+        recorder = files("forge_hooks.languages.python").joinpath("hits.py").read_text()
         code = (
             f"__forge__ = {{'__name__': 'forge', 'LOG': {log!a}}}; exec({recorder!a}, __forge__); "
             f"__forge__ = __forge__['hit']; __forge__({number})"
@@ -111,3 +115,6 @@ def _head(statement: Node) -> Node:
     while head.type in wrappers and parts(head):
         head = parts(head)[0]
     return head
+
+
+DIALECT: Dialect = Python()

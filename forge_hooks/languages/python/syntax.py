@@ -4,21 +4,30 @@ from __future__ import annotations
 
 import warnings
 
-from forge_hooks.gates.syntax import Fault
+from forge_hooks.languages.model.syntax import SyntaxFault, is_template_path
 
 ONLY_AST, TOP_LEVEL_AWAIT = 0x400, 0x2000  # flags of the `ast` module, which is slow to import
 TEMPLATE_TAG = rb"(?m)^[ \t]*(\{%|\{\{ ?\w[^\n]*\}\}\s*$)|\{\{ ?cookiecutter"
+# `class {{ name }}Config:`, `import $module`, `<%= body %>`, `%(name)s`, `@VERSION@`, `{name}`
+PLACEHOLDER = rb"\{\{|\{%|\$[\w{]|<%|%\(\w+\)|@\w+@|\{\w+\}"
 
 
-def fault_in(path: str, content: bytes) -> Fault | None:
+def faults(path: str, content: bytes) -> list[SyntaxFault]:
+    fault = _first_fault(path, content)
+    return [fault] if fault else []
+
+
+def _first_fault(path: str, content: bytes) -> SyntaxFault | None:
     if not (fault := _compile(content, TOP_LEVEL_AWAIT)):
         return None
     import re
 
     from forge_hooks.languages.python import ty
-    from forge_hooks.languages.python.source import as_text
+    from forge_hooks.languages.python.parse import as_text
 
-    fault.certain = not (re.search(TEMPLATE_TAG, content) or "template" in path.rpartition("/")[0])
+    line = b"".join(content.splitlines()[fault.line - 1 : fault.line])
+    has_blank = is_template_path(path) and re.search(PLACEHOLDER, line)
+    fault.certain = not (has_blank or re.search(TEMPLATE_TAG, content))
     text = as_text(content)
     # New versions extend the grammar. They do not relax encodings, tabs or the later checks.
     if text is None or "tabs" in fault.cause or "\0" in text or not _compile(content, ONLY_AST):
@@ -31,12 +40,12 @@ def fault_in(path: str, content: bytes) -> Fault | None:
     return fault
 
 
-def _compile(content: bytes, flags: int) -> Fault | None:
+def _compile(content: bytes, flags: int) -> SyntaxFault | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             compile(content, "", "exec", flags, dont_inherit=True)
     except SyntaxError as error:
-        return Fault(error.lineno or 1, f"not valid Python: {error.msg}")
+        return SyntaxFault(error.lineno or 1, f"not valid Python: {error.msg}")
     except (ValueError, RecursionError, MemoryError) as error:
-        return Fault(1, f"not valid Python: {str(error) or 'it is nested too deeply'}")
+        return SyntaxFault(1, f"not valid Python: {str(error) or 'it is nested too deeply'}")
     return None

@@ -6,7 +6,7 @@ import re
 
 from forge_hooks.core.grammars import parse, text_of
 from forge_hooks.languages.model import outline
-from forge_hooks.languages.model.outline import Definition, Facts, Import
+from forge_hooks.languages.model.outline import Definition, Import, Outline
 from forge_hooks.languages.rust.nodes import attributes_of, macro_code, macro_in, used_paths
 from forge_hooks.languages.treesitter.nodes import (
     descendants,
@@ -45,6 +45,10 @@ MOST_NESTED_MACROS = 100  # each is parsed again
 PARENT = "super::"  # the alias of the parent module; a reference's `super` means a base class
 
 
+def read(source: bytes, suffix: str) -> Outline:
+    return RustReader(source).read()
+
+
 class RustReader(Reader):
     NAMES = frozenset(("identifier", "type_identifier", "self", "super", "crate"))
     MEMBERS: ClassVar = {
@@ -77,7 +81,7 @@ class RustReader(Reader):
         self.modules: list[str] = []  # the inline ones that are open
         self.heads: dict[str, int] = {}  # the first words of paths in code, with a line of each
 
-    def read(self) -> Facts:
+    def read(self) -> Outline:
         self._items(parse("rust", self.source), "")
         bound = {item.alias for item in self.facts.imports}
         for head, line in self.heads.items():

@@ -9,7 +9,8 @@ from functools import partial
 from forge_hooks.core import grammars
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.assertions import EXACT, PARTIAL, SWALLOWED, Assertion, Reach
-from forge_hooks.languages.model.tests import Body, Function, Module, Skip
+from forge_hooks.languages.model.collection import Collection
+from forge_hooks.languages.model.tests import Body, Function, Skip, TestFile
 from forge_hooks.languages.treesitter.nodes import field, field_text, line_of, parts
 from forge_hooks.languages.treesitter.tests.nodes import Chain, lines_of, one_line, parse
 from forge_hooks.languages.treesitter.tests.walker import Walker
@@ -26,11 +27,11 @@ NAMING_MACRO = r"(?s)\w+!\s*[({]\s*(?:#\[.*?\]\s*)*([a-z]\w*),"
 NEVER = r"cfg\((any\(\)|false|FALSE|never|ignore|not\(test\)|all\(test, *(any\(\)|false)\))\)"
 
 
-def read(path: str, content: bytes) -> Module | None:
+def read(path: str, content: bytes, collection: Collection) -> TestFile | None:
     as_calls = re.sub(CALL_LIKE, rb"\1 ", content)
     if (tree := parse("rust", as_calls) or parse("rust", content)) is None:
         return None
-    return Module(path, list(_items(tree, [], [], testing="/tests/" in f"/{path}")))
+    return TestFile(path, list(_items(tree, [], [], testing="/tests/" in f"/{path}")))
 
 
 def _items(

@@ -7,12 +7,14 @@ import re
 from functools import cached_property
 
 from forge_hooks.core.changed_file import PARSE_LIMIT
-from forge_hooks.core.grammars import BY_SUFFIX, parse
+from forge_hooks.core.grammars import parse
 from forge_hooks.core.memo import remembered
-from forge_hooks.core.paths import suffix, upward
+from forge_hooks.core.paths import upward
 from forge_hooks.core.text import decode
-from forge_hooks.languages.model.tree import Project
+from forge_hooks.languages import grammar_of
+from forge_hooks.languages.model.tree import FileTree
 from forge_hooks.languages.treesitter.nodes import occurrences
+from forge_hooks.languages.words import WordSearch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,25 +24,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
     from forge_hooks.core.snapshot import Snapshot
+    from forge_hooks.languages.model.candidates import Candidate
+    from forge_hooks.languages.protocols import FileKinds
     from forge_hooks.languages.treesitter.focus import Focus
-
-
-class Fault:
-    """A name that is missing. `options` are real names, and only a `certain` fault is an error."""
-
-    def __init__(
-        self,
-        rule: str,
-        line: int,
-        name: str,
-        message: str,
-        options: Iterable[str] = (),
-        *,
-        certain: bool = True,
-        fix: str = "",
-    ) -> None:
-        self.rule, self.line, self.name, self.message = rule, line, name, message
-        self.options, self.certain, self.fix = options, certain, fix
 
 
 class Checker:
@@ -48,20 +34,21 @@ class Checker:
 
     SUFFIXES: ClassVar[tuple[str, ...]]
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, files: FileKinds) -> None:
         self.snapshot = snapshot
+        self.files = files
         self.globs = [f"*{ending}" for ending in self.SUFFIXES]
 
     def offers(self, path: str) -> set[tuple[str, str]]:
         """What others can rely on in a file: each word, with its type or a description."""
         raise NotImplementedError
 
-    def faults(self, path: str, focus: Focus) -> Iterable[Fault]:
+    def faults(self, path: str, focus: Focus) -> Iterable[Candidate]:
         raise NotImplementedError
 
     @cached_property
-    def project(self) -> Project:
-        return Project(self.snapshot.entries, self.snapshot.read)
+    def project(self) -> FileTree:
+        return FileTree(self.snapshot.entries, self.snapshot.read)
 
     @remembered
     def source(self, path: str) -> bytes:
@@ -71,17 +58,31 @@ class Checker:
 
     @remembered
     def tree(self, path: str) -> Node:
-        return parse(BY_SUFFIX[suffix(path)], self.source(path))
+        return parse(grammar_of(path) or "", self.source(path))
 
     @remembered
     def tokens(self, path: str, word: str) -> list[Node]:
         """Each place in a file's code where this word stands."""
         return list(occurrences(self.tree(path), word))
 
-    @remembered
     def mentioning(self, word: str, *globs: str) -> list[str]:
         """The files that hold a word: those that `globs` name, or else the language's own."""
-        return self.snapshot.grep([word], globs or self.globs)
+        return self._search(*(globs or self.globs)).files_with(word)
+
+    @remembered
+    def _search(self, *globs: str) -> WordSearch:
+        return WordSearch(self.snapshot, globs, self.snapshot.read, searches_by_git=16)
+
+    def matches(self, path: str, pattern: bytes, word: str) -> bool:
+        """Whether a file matches a pattern in which each `%b` is the word."""
+        return self._could_match(path, pattern) and bool(
+            re.search(fill(pattern, word), self.source(path))
+        )
+
+    @remembered
+    def _could_match(self, path: str, pattern: bytes) -> bool:
+        """With any word at all. Most files cannot, and are then not searched for each name."""
+        return bool(re.search(pattern.replace(b"%b", rb"[\w$\x80-\xff]+"), self.source(path)))
 
     @remembered
     def is_written(self, word: str, pattern: bytes, *globs: str) -> bool:
@@ -94,9 +95,7 @@ class Checker:
         for folder in (above for path in paths for above in upward(path)):
             if folder == ".." or folder.startswith("/") or folder in self.project:
                 return True
-        listing = os.fsencode("".join(f"./{path}\0" for path in paths))
-        query = ("check-ignore", "--no-index", "-z", "--stdin")
-        return bool(self.snapshot.repo.git(*query, feed=listing, ok=(0, 1, 128)))
+        return bool(self.snapshot.repo.ignored(paths, even_tracked=True))
 
 
 def fill(pattern: bytes, word: str) -> bytes:

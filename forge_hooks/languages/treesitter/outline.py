@@ -12,7 +12,7 @@ from forge_hooks.languages.model.outline import (
     INFERRED,
     MENTIONED,
     Definition,
-    Facts,
+    Outline,
 )
 from forge_hooks.languages.treesitter.nodes import doc_of, field, first, heading, line_of, parts
 
@@ -58,7 +58,7 @@ class Reader:
         cls._NOTABLE = frozenset().union(cls.NAMES, cls.SPECIAL, cls.SKIPPED, *tables)
 
     def __init__(self) -> None:
-        self.facts = Facts()
+        self.facts = Outline()
         self.defined: dict[str, list[Definition]] = {}  # by name
         self._from_local = False  # the last reference starts with the type of a local variable
 

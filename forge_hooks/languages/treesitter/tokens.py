@@ -1,4 +1,4 @@
-"""Faults that no version of JavaScript, TypeScript, Go, Rust or Java could accept.
+"""Faults that no version of a language with C's brackets could accept.
 
 Languages gain syntax, but their strings still end, their brackets still pair up, and an `=` still
 has something after it. This reads only that much, and owes nothing to a grammar.
@@ -12,27 +12,40 @@ from itertools import pairwise
 
 Flaw = tuple[int, str]  # an offset and a cause
 
-SCRIPTS = ("javascript", "typescript", "tsx")
 # A quote after a backslash opens nothing. Trying each one would make pasted JSON slow to refuse.
 QUOTED = rb"""(?<!\\)(?:"(?:\\(?:\r\n|.)|[^"\\\n])*+"|'(?:\\(?:\r\n|.)|[^'\\\n])*+')"""
-STRINGS = {
-    "go": rb"`[^`]*+`|" + QUOTED,
-    "java": rb'"""(?:\\.|.)*?"""|' + QUOTED,
-    "rust": rb"""[bc]?r(?P<n>\#*)".*?(?:"(?P=n)|\Z)"""
-    rb"""|(?<!\\)[bc]?"(?:\\.|[^"\\])*+"|b?'(?:\\.[^']*|[^'\\][\x80-\xbf]*)'""",
-}
 TOKEN = (
     rb"(?s)(?P<comment>//[^\n]*|/\*.*?\*/|\A#![^\n\[]*|%b)|(?P<literal>%b|\d[\w.]*)"
     rb"|(?P<word>%b[\w$\x80-\xff]+)|(?P<unended>/\*.*|[\"'`])|(?P<sign>[-+=!&|:.>]+|\S)"
 )
 NOTHING = rb"(?!)"
-JSX_TEXT = rb"(?<=[^=]>)[^<>{}`\n]++(?=</)"
 REGEX = rb"/(?:\\.|\[(?:\\.|[^\]\\\n]){0,500}+\]|[^/\\\n])++/\w*"
 TEMPLATE_TEXT = rb"(?s)(?:\\.|\$(?!\{)|[^`\\$])*+(`|\$\{)"
 BEFORE_REGEX = (b"return", b"typeof", b"case", b"yield", b"await", b"void", b"in", b"of")
 PAIRS = {b"(": b")", b"[": b"]", b"{": b"}"}
 NEED_OPERAND = (b"=", b":=", b"==", b"===", b"!=", b"!==", b"+=", b"-=", b"&&", b"=>", b".", b"-")
 NO_OPERAND = (b";", b")", b"]", b"}", b",", b"=", b"")
+
+
+class Lexicon:
+    """How one grammar's tokens differ from the plainest of that family."""
+
+    def __init__(
+        self,
+        grammar: str,
+        *,
+        strings: bytes = QUOTED,
+        prose: bytes = NOTHING,
+        separators: str = ",",
+        has_lifetimes: bool = False,
+        is_script: bool = False,
+    ) -> None:
+        self.grammar = grammar
+        self.strings = strings  # a pattern for a string of any kind
+        self.prose = prose  # a pattern for text that has no quotes around it
+        self.separators = separators  # the signs that may not be left off the end of a line
+        self.has_lifetimes = has_lifetimes  # `'a`, and bounds that may end in a plus
+        self.is_script = is_script  # `${templates}`, /patterns/, and arrays with holes
 
 
 class Token:
@@ -48,14 +61,13 @@ class Token:
         return self.start + len(self.text)
 
 
-def read(source: bytes, grammar: str) -> list[Token]:
+def read(source: bytes, lexicon: Lexicon) -> list[Token]:
     """The tokens, without comments. Each run of a template's text is one: the sign that ends it."""
-    prose = JSX_TEXT if grammar in ("javascript", "tsx") else NOTHING
-    lifetime = b"'?" if grammar == "rust" else b""
-    pattern = re.compile(TOKEN % (prose, STRINGS.get(grammar, QUOTED), lifetime))
+    lifetime = b"'?" if lexicon.has_lifetimes else b""
+    pattern = re.compile(TOKEN % (lexicon.prose, lexicon.strings, lifetime))
     found: list[Token] = []
     braces: list[int | None] = []  # for each open one, where its template began
-    position, is_script = 0, grammar in SCRIPTS
+    position, is_script = 0, lexicon.is_script
     while match := pattern.search(source, position):
         token, position = Token(match.lastgroup or "", match[0], match.start()), match.end()
         if is_script and (template := _template_start(token, braces)) is not None:
@@ -103,11 +115,10 @@ def unpaired(tokens: list[Token]) -> Flaw | None:
     return None
 
 
-def misplaced(tokens: list[Token], grammar: str) -> Iterator[Flaw]:
+def misplaced(tokens: list[Token], lexicon: Lexicon) -> Iterator[Flaw]:
     """Strings with no end, and neighbours that cannot stand together."""
-    # Rust's bounds may end in a plus, and a script's array may have holes.
-    need_operand = NEED_OPERAND if grammar == "rust" else (*NEED_OPERAND, b"+")
-    never_before_comma = (b"(", b"{") if grammar in SCRIPTS else (b"(", b"{", b",")
+    need_operand = NEED_OPERAND if lexicon.has_lifetimes else (*NEED_OPERAND, b"+")
+    never_before_comma = (b"(", b"{") if lexicon.is_script else (b"(", b"{", b",")
     for token, following in pairwise([*tokens, Token("end", b"", 0)]):
         if token.kind == "unended":
             what = "comment" if token.text.startswith(b"/*") else "string"
@@ -116,5 +127,5 @@ def misplaced(tokens: list[Token], grammar: str) -> Iterator[Flaw]:
             yield token.start, f"something is missing after {token.text.decode()}"
         elif token.text in never_before_comma and following.text == b",":
             yield token.start, "something is missing before this comma"
-        elif token.kind == following.kind == "literal" and grammar in ("java", "rust"):
+        elif token.kind == following.kind == "literal" and ";" in lexicon.separators:
             yield token.start, "a comma or an operator is missing between these values"

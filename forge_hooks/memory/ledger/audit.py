@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+from forge_hooks.core import porcelain
 from forge_hooks.core.errors import BadInput
-from forge_hooks.core.git import Repository, names
+from forge_hooks.core.git import Repository
 from forge_hooks.core.secrets import holds_secret
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
@@ -81,11 +82,7 @@ def _removed(repo: Repository) -> Iterator[Finding]:
     """Part of a claim's history gone, such as its retraction. A whole claim may be deleted."""
     if not repo.resolve("HEAD"):
         return
-    added = ("log", "-z", "--format=", "--name-only", "--no-renames", "--diff-filter=A")
-    once = {
-        path.removeprefix(f"{FOLDER}/")
-        for path in names(repo.git(*added, "--full-history", "--", FOLDER))
-    }
+    once = {path.removeprefix(f"{FOLDER}/") for path in porcelain.ever_added(repo, FOLDER)}
     present = set(entries.names(repo.root))
     ids = set(map(entries.claim_of, present))
     for name in sorted(once - present):

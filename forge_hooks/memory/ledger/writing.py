@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from forge_hooks.core import actor, trust
 from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput
-from forge_hooks.core.git import Repository, names
+from forge_hooks.core.git import Repository
 from forge_hooks.core.secrets import holds_secret, mask_known
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import did_you_mean
@@ -98,10 +97,9 @@ def _checked_code(root: str, paths: list[str]) -> dict[str, str]:
         if digests.get(path, code.ABSENT) == code.ABSENT:
             raise BadInput(f"{path} is not a file or folder of this repository")
     # A teammate would not have it, and the digest of a file such as `.env` is not for sharing.
-    listing = os.fsencode("".join(f"./{path}\0" for path in paths))
-    ignored = names(Repository(root).git("check-ignore", "-z", "--stdin", feed=listing, ok=(0, 1)))
+    ignored = Repository(root).ignored(paths)
     if ignored:
-        raise BadInput(f"git ignores {ignored[0].removeprefix('./')}, so no claim can be about it")
+        raise BadInput(f"git ignores {ignored[0]}, so no claim can be about it")
     return digests
 
 

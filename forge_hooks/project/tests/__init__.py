@@ -1,0 +1,1 @@
+"""The tests of a snapshot (`catalog`), and of a change (`revision`, `matching`, `real`)."""

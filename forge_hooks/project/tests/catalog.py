@@ -10,14 +10,14 @@ from itertools import islice
 from posixpath import basename, splitext
 
 from forge_hooks.core.changed_file import PARSE_LIMIT
-from forge_hooks.core.paths import suffix
+from forge_hooks.core.paths import TEST, suffix
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
-from forge_hooks.gates.weakening import readers
-from forge_hooks.gates.weakening.files import LANGUAGES, is_named_as_test, is_test_file, language_of
+from forge_hooks.languages import Language, language_of
 from forge_hooks.languages.model.assertions import EXACT, Assertion, Call
 from forge_hooks.languages.model.atoms import NOTHING, Atoms, identifiers, words
-from forge_hooks.languages.model.tests import Body, Function, Module, Skip
+from forge_hooks.languages.model.tests import Body, Function, Skip, TestFile
+from forge_hooks.project.files import Files
 
 MAX_DEPTH = 4  # of helpers that call helpers
 MAX_FILES = 10  # that one search may lead us to parse
@@ -26,29 +26,35 @@ TEST_PLACES = ("*[Tt]est*", "*spec*")
 DEFINING_WORDS = ("def", "function", "const", "func", "fn", "void")
 
 
-class Suite:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        self._modules: dict[str, Module | None] = {}
+class Catalog:
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.snapshot = files.snapshot
+        self._modules: dict[str, TestFile | None] = {}
         self._shared: dict[str, list[Function]] = {}  # helpers from other files, once looked up
         self._sought: set[str] = set()
 
-    def module(self, path: str) -> Module | None:
+    def module(self, path: str) -> TestFile | None:
         """None when the file cannot be parsed. An absent file holds no tests."""
         if path not in self._modules:
             self._modules[path] = self._read(path)
         return self._modules[path]
 
-    def _read(self, path: str) -> Module | None:
-        content = self.snapshot.read(path) if language_of(path) else None
-        if content is None:
-            return Module(path, [])
+    def _read(self, path: str) -> TestFile | None:
+        language = language_of(path)
+        reader = language.tests if language else None
+        content = self.snapshot.read(path) if reader else None
+        if reader is None or content is None:
+            return TestFile(path, [])
+        if len(content) > PARSE_LIMIT:
+            return None
         try:
-            return (
-                readers.read(path, content, self.snapshot) if len(content) <= PARSE_LIMIT else None
-            )
+            return reader.read(path, content, self.files.collection(path))
         except RecursionError:
             return None
+
+    def _is_test_code(self, path: str) -> bool:
+        return bool(language_of(path)) and self.files.kind(path) == TEST
 
     def tests(self, path: str) -> list[Test]:
         """The file's tests and its helpers."""
@@ -67,20 +73,24 @@ class Suite:
         longest = {max(sorted(trace), key=len) for trace in traces}
         places = {place + suffix(test.path) for test in like for place in TEST_PLACES}
         found = Counter[str]()
-        for path in filter(is_test_file, (index or self.snapshot).grep(longest, sorted(places))):
+        for path in filter(
+            self._is_test_code, (index or self.snapshot).grep(longest, sorted(places))
+        ):
             held = identifiers(decode(self.snapshot.read(path) or b""))
             found[path] = sum(trace <= held for trace in traces)
         return [test for path, _ in (+found).most_common(MAX_FILES) for test in self.tests(path)]
 
-    def look_up(self, titles: Iterable[str], language: str | None) -> None:
+    def look_up(self, titles: Iterable[str], language: Language | None) -> None:
         """Find these helpers in the files that tests share. It costs a search, so it comes last."""
         if not (wanted := set(titles) - self._sought):
             return
         self._sought |= wanted
-        endings = [f"*{ending}" for ending in LANGUAGES if LANGUAGES[ending] == language]
+        endings = [f"*{ending}" for ending in (language.suffixes if language else ())]
         openings = (f"{word} {title}" for title in wanted for word in DEFINING_WORDS)
-        paths = filter(is_test_file, self.snapshot.grep(openings, endings))
-        unread = sorted((path for path in paths if path not in self._modules), key=is_named_as_test)
+        paths = filter(self._is_test_code, self.snapshot.grep(openings, endings))
+        unread = sorted(
+            (path for path in paths if path not in self._modules), key=self.files.is_collected
+        )
         for path in (*self._modules, *unread[:MAX_FILES]):
             for test in self.tests(path):
                 if test.title in wanted and not test.function.is_test:
@@ -111,7 +121,7 @@ def _ties(text: str, helper: Function) -> int:
     return sum(bool(re.search(rf"\b{re.escape(home)}\b", text)) for home in homes)
 
 
-class Index:
+class TestIndex:
     """Tests by their keys, such as words or atoms, so that none is compared with every other."""
 
     def __init__(self, tests: Iterable[Test], keys_of: Callable[[Test], Iterable[str]]) -> None:
@@ -147,19 +157,19 @@ class Index:
         return sorted((self._positions.get(key, set()) for key in sorted(keys)), key=len)
 
 
-def by_word(tests: Iterable[Test]) -> Index:
+def by_word(tests: Iterable[Test]) -> TestIndex:
     """An index of the words in the tests' text. It reads no test's body."""
-    return Index(tests, lambda test: identifiers(test.function.source))
+    return TestIndex(tests, lambda test: identifiers(test.function.source))
 
 
-def by_atom(tests: Iterable[Test]) -> Index:
-    return Index(tests, lambda test: test.body.atoms)
+def by_atom(tests: Iterable[Test]) -> TestIndex:
+    return TestIndex(tests, lambda test: test.body.atoms)
 
 
 class Test:
     """A function as the runner meets it."""
 
-    def __init__(self, function: Function, module: Module, suite: Suite) -> None:
+    def __init__(self, function: Function, module: TestFile, suite: Catalog) -> None:
         self.function, self.module, self.suite = function, module, suite
         self.path, self.line = function.path, function.line
         self.name, self.title = function.name, function.title
@@ -173,7 +183,7 @@ class Test:
         return self._expand(self.function, ())
 
     @cached_property
-    def particulars(self) -> Atoms:
+    def distinctive_atoms(self) -> Atoms:
         """Its atoms without the set-up that the tests beside it have too."""
         atoms = self.body.atoms
         return frozenset(filter(self.module.is_rare_in_code, atoms)) or atoms
@@ -194,7 +204,7 @@ class Test:
         """The same for two tests that differ only in title, layout and local names."""
         return self.function.body.atoms, tuple(self.function.body.statements)
 
-    def alike_among(self, others: Index) -> list[Test]:
+    def alike_among(self, others: TestIndex) -> list[Test]:
         """Those whose text has each name and value that it spells. This spares reading most."""
         return others.with_all(self.spelled())
 
@@ -204,7 +214,7 @@ class Test:
         return identifiers(self.function.source) & identifiers(" ".join(atoms))
 
     @property
-    def firmness(self) -> int:
+    def strength(self) -> int:
         return max((assertion.strength for assertion in self.body.assertions), default=0)
 
     @property

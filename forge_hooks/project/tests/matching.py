@@ -20,50 +20,54 @@ REWRITTEN = "rewritten"  # gone from a test that makes new claims, which may wel
 MOST, NEARLY_ALL = 0.6, 0.9  # of the names in an assertion
 
 
-class Fate:
+class Match:
     """`now` is what took the place of `was`. `how` is empty if that claims as much."""
 
     def __init__(self, how: str, was: Assertion, now: Assertion | None = None) -> None:
         self.how, self.was, self.now = how, was, now
 
 
-def fates(old: Body, new: Body, elsewhere: Sequence[Assertion] = ()) -> list[Fate]:
+def match_assertions(old: Body, new: Body, elsewhere: Sequence[Assertion] = ()) -> list[Match]:
     """The assertions that were weakened. `elsewhere` holds those that other tests have gained."""
     lost, gained = old.assertions, new.assertions
     for key in (Assertion.meaning, Assertion.wording):
         lost, gained = without(lost, gained, key), without(gained, lost, key)
     rest = Unpaired([], list(gained))
     for was in sorted((a for a in lost if a.strength), key=lambda a: -a.strength):
-        if heir := next(
+        if successor := next(
             (now for now in (*rest.spare, *gained, *elsewhere) if _covers(now, was)), None
         ):
-            rest.spare = [now for now in rest.spare if now is not heir]
+            rest.spare = [now for now in rest.spare if now is not successor]
         elif not (_is_implied(was, new, gained) or _is_split(was, gained)):
             rest.lost.append(was)
 
     signs = (_same_words, _same_claim, _same_subject, _same_variable)
-    sure = [fate for related in signs for fate in rest.pair(related)]
+    sure = [match for related in signs for match in rest.pair(related)]
     guessed = rest.pair(lambda was, now: _is_still_tested(was, now, old, new))
     has_firm_guess = any(f.now and f.now.strength > VAGUE and not f.how for f in guessed)
-    for fate in guessed:
-        if has_firm_guess and fate.how == LOOSENED:  # several were rewritten: pairs may be crossed
-            fate.how = REWRITTEN
-    for fate in sure:  # "is not the old value", beside a check of the new one
-        heirs = (now for now in rest.spare if now.subject == fate.was.subject and now.expected)
-        is_pinned = any(now.strength == EXACT and not _decline(fate.was, now) for now in heirs)
-        if fate.how == LOOSENED and is_pinned:
-            fate.how = REWRITTEN
-    found = [fate for fate in (*sure, *guessed) if fate.how]
+    for match in guessed:
+        if has_firm_guess and match.how == LOOSENED:  # several were rewritten: pairs may be crossed
+            match.how = REWRITTEN
+    for match in sure:  # "is not the old value", beside a check of the new one
+        successors = (
+            now for now in rest.spare if now.subject == match.was.subject and now.expected
+        )
+        is_pinned = any(
+            now.strength == EXACT and not _decline(match.was, now) for now in successors
+        )
+        if match.how == LOOSENED and is_pinned:
+            match.how = REWRITTEN
+    found = [match for match in (*sure, *guessed) if match.how]
 
     is_rewritten = has_firm_guess or _expects_anew(old, gained)
     inert = (now for now in rest.spare if now.reach.fault)
     for was in rest.lost:
         if stand_in := next(inert, None):
-            found.append(Fate(stand_in.reach.fault, was, stand_in))
+            found.append(Match(stand_in.reach.fault, was, stand_in))
         elif is_rewritten or any(_repeats(now, was) for now in elsewhere):
-            found.append(Fate(REWRITTEN, was))
+            found.append(Match(REWRITTEN, was))
         else:
-            found.append(Fate(REMOVED, was))
+            found.append(Match(REMOVED, was))
     return found
 
 
@@ -73,7 +77,7 @@ class Unpaired:
     def __init__(self, lost: list[Assertion], spare: list[Assertion]) -> None:
         self.lost, self.spare = lost, spare
 
-    def pair(self, related: Callable[[Assertion, Assertion], bool]) -> list[Fate]:
+    def pair(self, related: Callable[[Assertion, Assertion], bool]) -> list[Match]:
         """Take out the pairs that belong together."""
         pairs = []
         for was in list(self.lost):
@@ -81,7 +85,7 @@ class Unpaired:
                 now = max(candidates, key=partial(_fitness, was))
                 self.lost.remove(was)
                 self.spare.remove(now)
-                pairs.append(Fate(_decline(was, now), was, now))
+                pairs.append(Match(_decline(was, now), was, now))
         return pairs
 
 

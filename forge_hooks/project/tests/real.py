@@ -6,11 +6,12 @@ from collections import Counter
 
 from forge_hooks.core.change import STAGED, Change
 from forge_hooks.core.snapshot import WorkTree
-from forge_hooks.project.tests.catalog import Index, Test, by_word
+from forge_hooks.project.tests.catalog import Test, TestIndex, by_word
 from forge_hooks.project.tests.revision import revision_of
 
 
 def real_tests(change: Change) -> list[str]:
+    """The changed tests that count as evidence, each as `path::name`."""
     revision = revision_of(change)
     fresh = [test for test in revision.new if _can_fail(test)]
     extended = [
@@ -26,11 +27,11 @@ def real_tests(change: Change) -> list[str]:
     return [test.full_name for test in real]
 
 
-def _is_a_copy(test: Test, originals: Index) -> bool:
+def _is_a_copy(test: Test, originals: TestIndex) -> bool:
     return any(original.content == test.content for original in test.alike_among(originals))
 
 
-def _took_in_a_copy(old: Test, new: Test, originals: Index) -> bool:
+def _took_in_a_copy(old: Test, new: Test, originals: TestIndex) -> bool:
     """Whether all that it has gained is the whole body of another test."""
     now, trace = new.function.body, new.spelled(old.body.atoms)
     gained = now.atoms - old.body.atoms
@@ -57,6 +58,6 @@ def _does_more(old: Test, new: Test) -> bool:
 def _can_fail(test: Test) -> bool:
     if not test.runs or any(skip.expects_failure or skip.by_default for skip in test.skips):
         return False
-    if not test.firmness:
+    if not test.strength:
         test.follow_imports()
-    return bool(test.firmness)
+    return bool(test.strength)

@@ -7,11 +7,12 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 
 from forge_hooks.core.change import Change
-from forge_hooks.core.changed_file import ADDED
-from forge_hooks.gates.weakening.files import may_hold_tests
+from forge_hooks.core.changed_file import ADDED, ChangedFile
+from forge_hooks.core.paths import TEST
 from forge_hooks.languages.model.assertions import Assertion, without
 from forge_hooks.languages.model.atoms import HALF, literals, names, share
-from forge_hooks.project.tests.catalog import Index, Suite, Test, by_atom
+from forge_hooks.project.files import files_in, files_of, kind_of, may_hold_tests
+from forge_hooks.project.tests.catalog import Catalog, Test, TestIndex, by_atom
 
 ALIKE = 0.55  # the likeness from which a new test is taken for a rewrite of one that is gone
 TITLE_WEIGHT = 0.3
@@ -24,23 +25,30 @@ class Revision:
     """
 
     def __init__(self, change: Change) -> None:
-        self.before, self.after = Suite(change.before), Suite(change.after)
+        self.before = Catalog(files_in(change.before, change.config))
+        self.after = Catalog(files_of(change))
         self.earlier: list[Test] = []
         self.present: list[Test] = []
-        self.unreadable: list[str] = []  # the files that had tests, and no longer parse
+        self.unreadable: list[str] = []  # the files of which a version does not parse
         for file in filter(may_hold_tests, change.judged):
-            old = [] if file.status == ADDED else self.before.tests(file.old_path)
-            if not file.is_regular:
-                self.earlier += old
-            elif self.after.module(file.path) is not None:
-                self.earlier += old
-                self.present += self.after.tests(file.path)
-            elif old:
-                self.unreadable.append(file.path)
+            self._add(file)
         self.pairs: list[tuple[Test, Test]] = []
         self.gone, self.new = list(self.earlier), list(self.present)
         self.renamed = {file.old_path: file.path for file in change.judged}
         self._pair()
+
+    def _add(self, file: ChangedFile) -> None:
+        old = [] if file.status == ADDED else self.before.tests(file.old_path)
+        new = self.after.tests(file.path) if file.is_regular else []
+        is_readable = not file.is_regular or self.after.module(file.path) is not None
+        was_readable = file.status == ADDED or self.before.module(file.old_path) is not None
+        if not was_readable or (old and not is_readable):
+            self.unreadable.append(file.path)
+        # unittest would collect `app/testing.py`, but its assertions are the product's own.
+        has_tests = any(test.function.is_test for test in (*old, *new))
+        if is_readable and (has_tests or kind_of(file) == TEST):
+            self.earlier += old
+            self.present += new
 
     @cached_property
     def edited(self) -> list[tuple[Test, Test]]:
@@ -70,7 +78,7 @@ class Revision:
         return self._gainers.near(old.body.atoms)
 
     @cached_property
-    def _gainers(self) -> Index:
+    def _gainers(self) -> TestIndex:
         return by_atom(self.gains)
 
     def may_replace(self, new: Test, old: Test) -> bool:
@@ -157,6 +165,8 @@ def _likeness(old: Test, new: Test) -> float:
         return 0
     made_of = (share(was, now) + share(now, was) + share(names(was), now)) / 3
     titled = min(share(old.purpose, new.purpose), share(new.purpose, old.purpose))
-    keeps_data = min(share(old.particulars, now), share(literals(old.particulars), now)) >= HALF
+    keeps_data = (
+        min(share(old.distinctive_atoms, now), share(literals(old.distinctive_atoms), now)) >= HALF
+    )
     same_purpose = titled >= HALF or keeps_data
     return made_of + TITLE_WEIGHT * titled if same_purpose else 0

@@ -8,6 +8,7 @@ from forge_hooks import __version__
 from forge_hooks.report.html.markup import Markup, tag
 from forge_hooks.report.html.radius import picture
 from forge_hooks.report.pages import (
+    Badge,
     Block,
     Cell,
     Code,
@@ -20,7 +21,6 @@ from forge_hooks.report.pages import (
     Rate,
     Remark,
     Section,
-    Status,
     Table,
     pieces,
 )
@@ -87,7 +87,7 @@ def _cell(cell: Cell) -> Markup:
     match cell:
         case Rate():
             return _rate(cell)
-        case Status():
+        case Badge():
             return _status(cell)
         case Code():
             return tag("code", cell)
@@ -103,7 +103,7 @@ def _rate(rate: Rate) -> Markup:
     return tag("div", tag("b", rate.percent), " ", tag("small", rate.basis), track, class_="rate")
 
 
-def _status(status: Status) -> Markup:
+def _status(status: Badge) -> Markup:
     return tag("span", status.words, class_=f"status {status.tone}")
 
 

@@ -15,7 +15,7 @@ from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import ERROR, FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, WARNING
 
 GOOD, BAD, UNSURE, QUIET = "good", "bad", "unsure", "quiet"
-TONES = {
+TONES: dict[str, str] = {
     PASS: GOOD,
     FAIL: BAD,
     ERROR: BAD,
@@ -29,7 +29,7 @@ class Code(str):
     """A path, a name or a command."""
 
 
-class Status(str):
+class Badge(str):
     """A status or a severity."""
 
     @property
@@ -84,7 +84,7 @@ class Table:
 class Remark:
     """A finding."""
 
-    severity: Status
+    severity: Badge
     place: str
     message: str
     rule: str
@@ -150,7 +150,7 @@ class Section:
 class Page:
     title: str
     subtitle: str
-    status: Status | None
+    status: Badge | None
     figures: Sequence[Figure]
     cautions: Sequence[str] = ()
     sections: list[Section] = field(default_factory=list)

@@ -11,13 +11,13 @@ from forge_hooks.core.verdict import ERROR, PASS, WARNING
 from forge_hooks.report.pages import (
     GOOD,
     UNSURE,
+    Badge,
     Block,
     Cell,
     Figure,
     Page,
     Rate,
     Remark,
-    Status,
     Table,
     left_out,
     moment,
@@ -37,7 +37,7 @@ def page(report: Report) -> Page:
     result = Page(
         f"Calibration of {report['repository']}",
         f"{run}, {moment(report['when'])}, in {report['seconds']:.0f} s",
-        None if report["status"] == PASS else Status(report["status"]),
+        None if report["status"] == PASS else Badge(report["status"]),
         _figures(report),
         report["incomplete"] + report["notes"],
     )
@@ -98,7 +98,7 @@ def _history(history: Report) -> list[Block]:
     if history["refused"]:
         blocks.append("Each refusal is a false block, or a fault that was let in at the time.")
     for past in history["refused"]:
-        severity = Status(ERROR if past["refused_for"] == "anyone" else WARNING)
+        severity = Badge(ERROR if past["refused_for"] == "anyone" else WARNING)
         commit = f"{past['commit'][:10]} {code_span(clip(past['subject'], 80))}"
         blocks.append(f"{commit} is refused for {past['refused_for']}:")
         blocks += [

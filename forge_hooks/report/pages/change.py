@@ -15,6 +15,7 @@ from forge_hooks.report.pages import (
     GOOD,
     QUIET,
     UNSURE,
+    Badge,
     Block,
     Code,
     Figure,
@@ -24,7 +25,6 @@ from forge_hooks.report.pages import (
     Page,
     Radius,
     Remark,
-    Status,
     Table,
     left_out,
     moment,
@@ -42,7 +42,7 @@ NO_LENSES = "`forge verify --deep` adds the lenses, coverage and mutants."
 
 def page(report: Report) -> Page:
     cautions = report.get("incomplete", []) + ([] if report["files"] else [NO_CHANGE])
-    title, status = f"Change to {report['repository']}", Status(report["status"])
+    title, status = f"Change to {report['repository']}", Badge(report["status"])
     result = Page(title, _subtitle(report), status, _figures(report), cautions)
     result.add("Findings", _findings(report["findings"]))
     result.add("Evidence", _evidence(report))
@@ -62,7 +62,7 @@ def _subtitle(report: Report) -> str:
 def _figures(report: Report) -> list[Figure]:
     figures = [_gates_figure(report)]
     if run := report["evidence"]:
-        status = Status(run["tests_status"])
+        status = Badge(run["tests_status"])
         figures.append(Figure("Tests", status.words, _counts(run["counts"]), status.tone))
     else:
         figures.append(Figure("Tests", "not run", "on exactly this code", UNSURE))
@@ -104,7 +104,7 @@ def _counts(counts: Mapping[str, int] | None) -> str:
 def _findings(findings: list[Report]) -> list[Block]:
     def remark(found: Report) -> Remark:
         rule = f"{found['gate']}/{found['rule']} {found['id']}"
-        return Remark(Status(found["severity"]), place(found), found["message"], rule, found["fix"])
+        return Remark(Badge(found["severity"]), place(found), found["message"], rule, found["fix"])
 
     return [*map(remark, findings[:MOST_FINDINGS]), *left_out(findings, MOST_FINDINGS, "finding")]
 
@@ -112,7 +112,7 @@ def _findings(findings: list[Report]) -> list[Block]:
 def _evidence(report: Report) -> list[Block]:
     if not (run := report["evidence"]):
         return [NO_RUN]
-    row = [Code(run["command"]), Status(run["tests_status"]), run["by"], moment(run["when"])]
+    row = [Code(run["command"]), Badge(run["tests_status"]), run["by"], moment(run["when"])]
     blocks: list[Block] = [Table(["Command", "Tests", "By", "When"], [row])]
     blocks += _lenses(report["lenses"])
     if run["causes"]:
@@ -125,8 +125,8 @@ def _lenses(lenses: list[Report]) -> list[Block]:
     idle = [lens["name"] for lens in lenses if lens["status"] == IDLE]
     clean = [lens["name"] for lens in lenses if lens["status"] == PASS and lens["name"] in GATES]
     rows = [
-        [lens["name"], Status(lens["status"]), lens["evidence"]]
-        for lens in sorted(lenses, key=lambda lens: WORST_FIRST.index(Status(lens["status"]).tone))
+        [lens["name"], Badge(lens["status"]), lens["evidence"]]
+        for lens in sorted(lenses, key=lambda lens: WORST_FIRST.index(Badge(lens["status"]).tone))
         if lens["name"] not in idle + clean
     ]
     blocks: list[Block] = [Table(["Lens", "Status", "Evidence"], rows)] if rows else []
@@ -163,7 +163,7 @@ def _listing(report: Report, file: Report) -> Listing:
 def _notes(findings: list[Report], survivors: list[Report]) -> dict[int, list[Note]]:
     notes: dict[int, list[Note]] = {}
     for found in findings[:MOST_FINDINGS]:
-        severity = Status(found["severity"])
+        severity = Badge(found["severity"])
         note = Note(severity.capitalize(), found["message"], severity.tone)
         notes.setdefault(found["line"], []).append(note)
     for mutant in survivors:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
+from forge_hooks.languages import JAVA
 from forge_hooks.runners.limits import (
     FORCED,
     NARROWED,
@@ -34,8 +36,8 @@ IN_TEST_BLOCK = {
 }
 
 
-def read(path: str, content: bytes) -> Entries:
-    return {SETTINGS: [placed(_limits(re.sub(COMMENT, "", decode(content))), path, "java")]}
+def read(snapshot: Snapshot, path: str, content: bytes) -> Entries:
+    return {SETTINGS: [placed(_limits(re.sub(COMMENT, "", decode(content))), path, JAVA)]}
 
 
 def _limits(text: str) -> Iterator[Limit]:

@@ -11,17 +11,10 @@ from collections.abc import Callable
 
 from forge_hooks.core import state
 from forge_hooks.core.text import decode
-from forge_hooks.runners.launch import Launch, Request
+from forge_hooks.runners.driver import Driver, Output, Request
 from forge_hooks.runners.reports import junit
 from forge_hooks.runners.reports.model import Case, Report
-from forge_hooks.verify.process import Log
 
-GRADLE_OPTIONS = [
-    "--continue",
-    "--no-build-cache",
-    "--console=plain",
-    "-Porg.gradle.java.installations.auto-download=false",
-]
 # The outermost class, its file and the line.
 FRAME = r"(?m)^[ \t]+at (?:\S+/)?([\w.]+)(?:\$[\w$]*)?\.[\w$<> ]+\((\w+\.\w+):(\d{1,9})\)"
 # Dozens of these stand around the one or two frames that are the project's own.
@@ -31,19 +24,17 @@ FRAMEWORK_FRAME = (
 )
 
 
-def maven(request: Request) -> Launch:
-    program = _wrapper(request.folder, "mvnw", ".mvn/wrapper/maven", "~/.m2") or "mvn"
-    return Launch([program, "test"], ["-B"], _reader(request, "target/surefire-reports"))
+class JvmDriver(Driver):
+    is_compiled = True
+    unreachable = (
+        r"Could not (resolve (dependencies|all)|transfer artifact)",
+        r"could not be resolved",
+        r"Cannot find a Java installation|No matching toolchains found",
+        r"JAVA_HOME .{0,80}not",
+    )
 
 
-def gradle(request: Request) -> Launch:
-    home = os.environ.get("GRADLE_USER_HOME", "~/.gradle")
-    program = _wrapper(request.folder, "gradlew", "gradle/wrapper/gradle", home) or "gradle"
-    read = _reader(request, "build/test-results/*")
-    return Launch([program, "cleanTest", "test"], GRADLE_OPTIONS, read)
-
-
-def _wrapper(folder: str, script: str, settings: str, home: str) -> str | None:
+def wrapper(folder: str, script: str, settings: str, home: str) -> str | None:
     """The project's wrapper script, if the version that it wants is already on this machine."""
     if not shutil.which(os.path.join(folder, script)):
         return None
@@ -57,11 +48,11 @@ def _wrapper(folder: str, script: str, settings: str, home: str) -> str | None:
     return f"./{script}" if is_here else None
 
 
-def _reader(request: Request, place: str) -> Callable[[Log], Report]:
+def reader(request: Request, place: str) -> Callable[[Output], Report]:
     """Reads the reports that are written from now on, and not those of an earlier run."""
     began = time.time()
 
-    def read(_: Log) -> Report:
+    def read(_: Output) -> Report:
         paths = glob.glob(f"{glob.escape(request.folder)}/**/{place}/TEST-*.xml", recursive=True)
         fresh = (junit.read(path) for path in sorted(paths) if os.path.getmtime(path) >= began)
         report = Report([case for part in fresh if part for case in part.cases])

@@ -5,26 +5,61 @@ from __future__ import annotations
 import os
 import re
 from glob import glob
+from posixpath import join
 
-from forge_hooks.core import state
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import is_inside, upward
 from forge_hooks.core.root import main_checkout
-from forge_hooks.core.text import decode
-from forge_hooks.runners.launch import Launch, Request, configured_command
+from forge_hooks.languages.javascript import manifest
+from forge_hooks.languages.javascript.manifest import LOCK_FILES
+from forge_hooks.languages.model.tree import FileTree
+from forge_hooks.runners.driver import Driver, Launch, Request, through_shell
+from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.node import pnp, report
+from forge_hooks.runners.node.settings import tool_of
 from forge_hooks.runners.reports import junit
-from forge_hooks.verify.process import through_shell
 
-LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 # pnpm must not fetch another version of itself. npm warns of this variable, so it does not get it.
 INSTALLED_PNPM = {"npm_config_manage_package_manager_versions": "false"}
-TOOL = r"(?:^|[\s/])_?(jest|vitest|mocha|bun(?= test\b))(?:\.m?js)?(?:\s|$)"
 OTHER_CHECKS = r"\b(\w*lint|standard|xo|prettier|biome|tsd|typecheck|noEmit)\b"
-PRETEST_BUILDS = r'"pretest"\s*:\s*"[^"]*\b(build|tsc|compile)'
+BUILDS = r"\b(build|tsc|compile)"
+NODE_PACKAGE = (
+    r"(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) "
+    r"""['"]?((?:@[\w.-]+/)?\w[\w.-]*)"""
+)
+NODE_PEER = r"Cannot find package '([^']+)' imported from .*/node_modules/"  # an installed one's
 
 
-def package_script(request: Request) -> Launch:
+class Node(Driver):
+    unreachable = (
+        r"Network access disabled",
+        r"find the node_modules state file",
+        r"canceled due to missing packages",
+        r"Required package missing from disk",
+        r"doesn't seem to (have been installed|be present in your lockfile)",
+    )
+
+    def launch(self, request: Request) -> Launch:
+        return _plain_call(request) if request.suite.command else _package_script(request)
+
+    def prepare(self, request: Request) -> None:
+        _check_packages(request.space.origin)
+
+    def can_select(self, suite: Suite) -> bool:
+        return tool_of(suite.command or suite.target) in ("jest", "vitest", "bun")
+
+    def missing_dependency(self, text: str, request: Request) -> str:
+        wanted = re.findall(NODE_PACKAGE, text)
+        declared = manifest.declared(_tree(request), request.suite.folder) if wanted else set()
+        for name in [*filter(declared.__contains__, wanted), *re.findall(NODE_PEER, text)]:
+            return f"{name} is not installed in the project's environment"
+        return ""
+
+
+DRIVER = Node()
+
+
+def _package_script(request: Request) -> Launch:
     manager = _package_manager(request)
     launch = Launch([manager, "run", "test"], env=_unattended())
     if manager != "npm":
@@ -38,22 +73,13 @@ def package_script(request: Request) -> Launch:
     return launch
 
 
-def plain_call(request: Request) -> Launch:
-    launch = Launch(configured_command(request), env=_unattended())
-    TOOLS[tool_of(request.suite.target)](launch, request)
+def _plain_call(request: Request) -> Launch:
+    launch = Launch(request.words, env=_unattended())
+    TOOLS[tool_of(request.suite.command)](launch, request)
     return launch
 
 
-def tool_of(script: str) -> str:
-    """The tool that would receive arguments added to the script, if it is one that we know."""
-    last = re.split(r"&&|\|\||[;|]", script)[-1]
-    if "react-scripts test" in last:
-        return "jest"
-    found = re.search(TOOL, last)
-    return found[1] if found else ""
-
-
-def check_packages(root: str) -> None:
+def _check_packages(root: str) -> None:
     """Refuse a worktree in which Node would load the main checkout's workspace packages."""
     folders = (f"{folder}/node_modules" for folder in upward(root))
     if not (main := main_checkout(root)) or not (found := next(filter(os.path.isdir, folders), "")):
@@ -115,7 +141,8 @@ def _bare_script(request: Request, manager: str) -> list[str]:
     steps = request.suite.target.split("&&")
     kept = [step for step in steps if tool_of(step) or not re.search(OTHER_CHECKS, step)]
     script = "&&".join(kept or steps)
-    if re.search(PRETEST_BUILDS, _manifest(request.folder)):
+    scripts = manifest.table(_package(request, request.suite.folder), "scripts")
+    if re.search(BUILDS, str(scripts.get("pretest"))):
         script = f"{manager} run pretest && {script}"
     command = [*through_shell(f'{script} "$@"'), "sh"]
     maps = (f"{folder}/{name}" for folder in _folders(request) for name in pnp.MAPS)
@@ -123,11 +150,13 @@ def _bare_script(request: Request, manager: str) -> list[str]:
 
 
 def _package_manager(request: Request) -> str:
-    for folder in _folders(request):
-        if named := re.search(r'"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@', _manifest(folder)):
-            return named[1]
+    """The one that the nearest `packageManager` field names, or the nearest lock file shows."""
+    for folder in upward(request.suite.folder):
+        named = str(_package(request, folder).get("packageManager")).partition("@")[0]
+        if named in LOCK_FILES.values():
+            return named
         for lock, manager in LOCK_FILES.items():
-            if os.path.exists(os.path.join(folder, lock)):
+            if os.path.exists(request.space.path(join(folder, lock))):
                 return manager
     return "npm"
 
@@ -137,5 +166,9 @@ def _folders(request: Request) -> list[str]:
     return [request.space.path(folder) for folder in upward(request.suite.folder)]
 
 
-def _manifest(folder: str) -> str:
-    return decode(state.read(folder, "package.json") or b"")
+def _tree(request: Request) -> FileTree:
+    return FileTree(request.space.snapshot.entries, request.space.snapshot.read)
+
+
+def _package(request: Request, folder: str) -> dict[str, object]:
+    return manifest.document(_tree(request), join(folder, manifest.PACKAGE)) or {}

@@ -6,40 +6,47 @@ import ast
 from collections.abc import Iterator
 
 from forge_hooks.core.text import decode
-from forge_hooks.languages.python.parse import parse_whole
+from forge_hooks.languages import PYTHON
+from forge_hooks.languages.python.nodes import Function, last_name
+from forge_hooks.languages.python.parse import parse
 from forge_hooks.languages.python.tests import skips
-from forge_hooks.languages.python.tests.nodes import Definition, last_name, truth
-from forge_hooks.languages.python.tests.source import Source
+from forge_hooks.languages.python.tests.namespace import Namespace
+from forge_hooks.languages.python.tests.nodes import keyword_values, truth
 from forge_hooks.runners.limits import FORCED, NARROWED, SETTINGS, Entries, Limit, excluding, placed
 
 SELECTORS = ("keyword", "markexpr", "deselect", "collectonly", "ignore", "ignore_glob")
+EXITS = ("exit", "_exit", "SystemExit")
 RUNNING_HOOKS = ("pytest_runtest_call", "pytest_pyfunc_call")
 REPLACING_HOOKS = ("pytest_runtestloop", "pytest_runtest_protocol", "pytest_pyfunc_call")
 
 
 def read(path: str, content: bytes) -> Entries:
-    if (tree := parse_whole(content)) is None:
+    if (tree := parse(content)) is None:
         return {}
-    return {SETTINGS: [placed(_limits(tree, Source(tree, decode(content))), path, "python")]}
+    return {SETTINGS: [placed(_limits(tree, Namespace(tree, decode(content))), path, PYTHON)]}
 
 
-def _limits(tree: ast.Module, source: Source) -> Iterator[Limit]:
+def _limits(tree: ast.Module, source: Namespace) -> Iterator[Limit]:
     for statement in tree.body:
         for node in ast.walk(statement):
             yield from _ignored_paths(node)
             if _forces_outcome(node):
                 yield Limit(FORCED, ast.unparse(node))
-        if not isinstance(statement, Definition):
+        if not isinstance(statement, Function):
             yield from _skips(statement, source)
         elif statement.name.startswith("pytest_"):
             yield from _skips(statement, source)
             yield from _hook(statement)
-        elif "autouse=True" in "".join(map(ast.unparse, statement.decorator_list)):
+        elif any(map(_is_autouse, statement.decorator_list)):
             yield from _skips(statement, source)
         elif statement.decorator_list:  # a fixture may skip when what it provides is missing
             for step in statement.body:
                 if isinstance(step, ast.Expr) and last_name(step.value) != "importorskip":
                     yield from _skips(step, source)
+
+
+def _is_autouse(decorator: ast.expr) -> bool:
+    return any(truth(value) for value in keyword_values(decorator, "autouse"))
 
 
 def _ignored_paths(node: ast.AST) -> Iterator[Limit]:
@@ -63,13 +70,19 @@ def _forces_outcome(node: ast.AST) -> bool:
             return True
         case ast.Assign([ast.Attribute(_, "excinfo")], ast.Constant(None)):
             return True
-        case ast.Call() if last_name(node) in ("exit", "_exit", "SystemExit", "register"):
-            values = (*node.args, *(keyword.value for keyword in node.keywords))
-            return any(isinstance(v, ast.Constant) and v.value == 0 for v in values)
+        case ast.Call(callee, [function, *values]) if last_name(callee) == "register":
+            # `atexit.register(os._exit, 0)`, and not `faulthandler.register(SIGUSR1, chain=False)`
+            return last_name(function) in EXITS and any(map(_is_zero, values))
+        case ast.Call(callee, values, keywords) if last_name(callee) in EXITS:
+            return any(map(_is_zero, [*values, *(keyword.value for keyword in keywords)]))
     return False
 
 
-def _skips(statement: ast.stmt, source: Source) -> Iterator[Limit]:
+def _is_zero(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and node.value == 0
+
+
+def _skips(statement: ast.stmt, source: Namespace) -> Iterator[Limit]:
     nodes = list(ast.walk(statement))
     assigned = {last_name(n.targets[0]): n.value for n in nodes if isinstance(n, ast.Assign)}
     for node in nodes:
@@ -104,7 +117,7 @@ def _keyword_for(call: ast.Call, nodes: list[ast.AST]) -> str:
     return ""
 
 
-def _hook(hook: Definition) -> Iterator[Limit]:
+def _hook(hook: Function) -> Iterator[Limit]:
     nodes = list(ast.walk(hook))
     returns = [
         n for n in nodes if isinstance(n, ast.Return) and n.value and truth(n.value) is not False

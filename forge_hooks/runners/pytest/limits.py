@@ -7,18 +7,23 @@ from posixpath import basename
 
 from forge_hooks.core.documents import load_ini
 from forge_hooks.core.errors import BadInput
+from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.languages import PYTHON
 from forge_hooks.runners import commands
 from forge_hooks.runners.limits import NARROWED, SETTINGS, Entries, Limit, placed
-from forge_hooks.runners.programs import PYTEST
-from forge_hooks.runners.pytest.collection import Collection, Settings, read_settings
+from forge_hooks.runners.pytest.collection import PythonCollection, Settings, read_settings
+from forge_hooks.runners.pytest.suites import PROGRAM
 
 BY_PATH = ("testpaths", "python_files", "norecursedirs")
-USUAL_NAMES = {"python_functions": "test_it", "python_classes": "TestIt"}
 
 
-def read(path: str, content: bytes) -> Entries:
+def read(snapshot: Snapshot, path: str, content: bytes) -> Entries:
     name = basename(path)
-    entries = {SETTINGS: [placed(_limits(read_settings(name, content)), path, "python")]}
+    if name == "conftest.py":
+        from forge_hooks.runners.pytest import hooks
+
+        return hooks.read(path, content)
+    entries = {SETTINGS: [placed(_limits(snapshot, read_settings(name, content)), path, PYTHON)]}
     if name == "tox.ini":
         entries |= _tox_commands(path, content)
     return entries
@@ -37,11 +42,12 @@ def _tox_commands(path: str, content: bytes) -> Entries:
     }
 
 
-def _limits(settings: Settings) -> Iterator[Limit]:
-    yield from PYTEST.limits(settings.get("addopts", []))
+def _limits(snapshot: Snapshot, settings: Settings) -> Iterator[Limit]:
+    yield from PROGRAM.limits(settings.get("addopts", []))
     for key, values in settings.items():
-        text, alone = f"{key} = {' '.join(values)}", Collection({key: values})
+        text = f"{key} = {' '.join(values)}"
+        alone = PythonCollection(snapshot, "pytest.ini", {key: values})
         if key in BY_PATH:
-            yield Limit(NARROWED, text, alone.leaves_out)
-        elif key in USUAL_NAMES and not alone.takes(key, USUAL_NAMES[key]):
+            yield Limit(NARROWED, text, alone.why_left_out)
+        elif not (alone.takes_function("test_it") and alone.takes_class("TestIt")):
             yield Limit(NARROWED, text)

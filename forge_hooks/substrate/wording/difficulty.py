@@ -25,37 +25,30 @@ DESIGN = Sign(
     STRONG,
     "rewrit*, re-writ*, redesign*, rework*, rearchitect*, re-architect*, architect*, overhaul*, "
     "restructur*, reorgani*, decoupl*, untangl*, migrat*, port, design, from scratch, unify*, "
-    "consolidat*, modules, subsystem*, framework*, plugin system*, pluggable, engine, layer, "
-    "abstract, abstraction*, state machine*, distributed, get rid of, rip out, rethink*, "
-    "reimplement*, break up, packages, interfaces, behind an interface, collapse, shims, backends, "
-    "several processes, multiple processes, multi-process*, composable, compliant, conformant, "
-    "convert the whole, convert the entire, convert everything, algorithm",
+    "consolidat*, modules, subsystem*, framework*, pluggable, engine, layer, abstraction*, "
+    "state machine*, distributed, rip out, rethink*, reimplement*, break up, shims, backends",
 )
 ELUSIVE = Sign(
     "it involves concurrency, memory or an elusive fault",
     STRONG,
     "deadlock*, race, races, racy, thread*, concurren*, segfault*, segmentation, leak*, corrupt*, "
-    "intermittent*, nondetermin*, non-determin*, under load, heavy load, high load, root cause*, "
-    "backpressure, lock-free, async, asyncio, asynchronous*, parallel*, atomic*, transaction*, "
-    "profil*, quadratic*, memory*, without bound*, unbounded, can't reproduce, exponential time, "
-    "occasional*, sporadic*, no repro*, track it down, track down, goroutines, connection pool*",
+    "intermittent*, nondetermin*, non-determin*, under load, root cause*, backpressure, "
+    "lock-free, async, asynchronous*, parallel*, atomic*, transaction*, profil*, quadratic*, "
+    "memory*, unbounded, sporadic*, connection pool*",
 )
 COMPATIBLE = Sign(
     "it must keep what exists working",
     WEAK,
-    "backward*, back-compat*, compatib*, without breaking, not break*, don't break, deprecation*, "
-    "public api*, keep every*, keep all, keep the existing, keep working, keeps working, "
-    "still work*, exactly as, existing users, existing callers, existing code*, shouldn't notice, "
-    "preserv*, identical*, unchanged, same behavio*, migration path, stay the same, "
-    "stays the same, as before, like today, as today, as they do, without changing, "
-    "without losing, must all, all have to, no regression*, opt-in, we already have, "
-    "keep the public, have to, has to, all need*, can't break, must, safely",
+    "backward*, compatib*, breaking, not break*, don't break, deprecation*, public api*, "
+    "keep all, keep the existing, still work*, existing users, existing callers, preserv*, "
+    "identical*, unchanged, same behavio*, migration path, no regression*, opt-in, have to, "
+    "has to, must",
 )
 WIDE = Sign(
     "it spans the code base",
     WEAK,
-    "everywhere, throughout, across, altogether, entire*, whole, end to end, end-to-end, "
-    "codebase*, all the way, every, everything that, system, interact*",
+    "everywhere, throughout, across, entire*, whole, end to end, end-to-end, codebase*, every, "
+    "system",
 )
 SECURITY = Sign(
     "it bears on security",
@@ -68,7 +61,6 @@ GRAVE = (
     "deadlock*, segfault*, segmentation, race condition*, rewrite the, redesign*, rearchitect*, "
     "from scratch"
 )
-IDIOMS = ("get rid of it", "get rid of that")  # they hold a phrase of `HARD`, and mean little
 
 RESHAPING_VERBS = words("replace merge split extract refactor build convert move")
 MECHANICAL_VERBS = words(
@@ -171,8 +163,6 @@ def _first_verb(prompt: Prompt) -> str:
 def _english_signs(prompt: Prompt) -> dict[str, int]:
     """A sign that is shown twice, or gravely, is worth one point more for each."""
     text = f" {' '.join(prompt.words)} "
-    for idiom in IDIOMS:
-        text = text.replace(f" {idiom} ", " ")
     signs = {}
     for sign in HARD:
         if found := _count(sign.phrases, text):

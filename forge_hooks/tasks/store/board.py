@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
-from forge_hooks.core import actor, state
+from forge_hooks.core import actor, scratch_git, state
 from forge_hooks.core.config import Config, find_home
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
@@ -80,7 +80,7 @@ class Board:
         # Evidence needs git to list and hash the files, and an empty repository of our own will do.
         own = state.prepare(self.root, f"{state.LOCAL}/git")
         repo = Repository(self.root, {**os.environ, "GIT_DIR": own, "GIT_WORK_TREE": self.root})
-        repo.git("init", "-q")
+        scratch_git.create(repo)
         return repo
 
     @cached_property

@@ -10,9 +10,10 @@ import time
 from functools import cached_property
 
 from forge_hooks.core import state
-from forge_hooks.core.paths import DOCS, kind_of
+from forge_hooks.core.paths import DOCS
 from forge_hooks.core.snapshot import Commit, Snapshot, WorkTree
 from forge_hooks.project import evidence
+from forge_hooks.project.files import files_in
 from forge_hooks.tasks.store.task import PLAN
 
 TYPE_CHECKING = False
@@ -50,8 +51,8 @@ class Tree:
         return evidence.latest(self.board.root, self.code)
 
     def code_among(self, paths: list[str]) -> list[str]:
-        kinds = self.board.trusted_config.paths
-        return [path for path in paths if kind_of(path, kinds) != DOCS]
+        files = files_in(WorkTree(self.board.repo), self.board.trusted_config)
+        return [path for path in paths if files.kind(path) != DOCS]
 
 
 class Record:
@@ -123,7 +124,7 @@ class Record:
         if not repo.resolve("HEAD"):
             return {}
         base = self.task.base and repo.resolve(self.task.base)
-        earlier = repo.ask("rev-list", "-1", f"--min-age={self.began // 10**9}", "HEAD", "--")
+        earlier = repo.last_commit_before(self.began // 10**9)
         return _blobs(Commit(repo, base or earlier or "HEAD"))
 
 

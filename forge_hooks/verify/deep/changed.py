@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from posixpath import basename
 
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.paths import CODE
 from forge_hooks.languages.model.statements import PRAGMA, Statement
-from forge_hooks.project.suites import ASIDE
+from forge_hooks.project.files import files_in, kind_of
 from forge_hooks.verify import source
 from forge_hooks.verify.source.file import Source
 
@@ -29,11 +30,11 @@ class Altered:
 
 
 def needs_tests(file: ChangedFile) -> bool:
-    *folders, name = file.path.split("/")
-    if file.kind != CODE or not file.is_regular or name in TOOLING:
+    is_product = files_in(file.after, file.config).is_product(file.path)
+    if not (is_product and file.is_regular) or basename(file.path) in TOOLING:
         return False
     opening = (file.content or b"")[:500]
-    return ASIDE.isdisjoint(folders[:1]) and not any(mark in opening for mark in GENERATED)
+    return not any(mark in opening for mark in GENERATED)
 
 
 def altered(files: Sequence[ChangedFile], strict: bool = False) -> dict[str, list[Altered]]:
@@ -43,7 +44,7 @@ def altered(files: Sequence[ChangedFile], strict: bool = False) -> dict[str, lis
     """
     removed = Counter[Shape]()  # the statements that the change took out, wherever they stood
     touched: dict[ChangedFile, tuple[Source, list[Statement]]] = {}
-    for file in (file for file in files if file.kind == CODE):
+    for file in (file for file in files if kind_of(file) == CODE):
         if old := source.read(file.old_path, file.old_content or b""):
             removed.update(statement.shape for statement in old.statements)
         content = _without_new_pragmas(file) if strict and file.content else file.content

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from forge_hooks.core.secrets import mask
 from forge_hooks.core.verdict import FAIL, PASS, Verdict
-from forge_hooks.gates.secrets import mask
 
 NOT_APPLICABLE, NOT_RUN = "NOT_APPLICABLE", "NOT_RUN"
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.verdict import INCOMPLETE
-from forge_hooks.project.suites import Suite
-from forge_hooks.runners import can_select
+from forge_hooks.runners.driver import driver_of
+from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, Case, Outcome
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace
@@ -26,17 +26,13 @@ def narrowed(suite: Suite, tests: Iterable[str]) -> list[str]:
     names = list(dict.fromkeys(map(stem, tests)))
     if len(names) > MOST_NAMES:
         names = list(dict.fromkeys(name.partition("::")[0] for name in names))
-    return names if all(names) and len(names) <= MOST_NAMES and can_select(suite) else []
+    can_select = driver_of(suite.runner).can_select(suite)
+    return names if can_select and all(names) and len(names) <= MOST_NAMES else []
 
 
 def address(suite: Suite, case: Case) -> str:
     """What the runner takes to run this test, or nothing."""
-    if suite.runner == "pytest":
-        return case.name if case.path else ""
-    if suite.runner in ("unittest", "django"):
-        is_fixture = "setUp" in case.name or "tearDown" in case.name
-        return "" if is_fixture else case.name
-    return case.path or ""
+    return driver_of(suite.runner).address(case)
 
 
 def only_failing(suite: Suite, outcome: Outcome) -> list[str]:

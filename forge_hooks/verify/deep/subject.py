@@ -12,25 +12,24 @@ from forge_hooks.core.changed_file import ADDED, DELETED, ChangedFile
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import CODE, DOCS, INTERNAL, TEST
 from forge_hooks.core.snapshot import SUBMODULE
-from forge_hooks.project.suites import Suite
+from forge_hooks.project.files import files_in, kind_of
+from forge_hooks.runners.layout import Suite
 from forge_hooks.verify import scratch
 from forge_hooks.verify.base import BaseRun
 from forge_hooks.verify.deep.tracing import Trace, trace
 from forge_hooks.verify.workspace import Workspace
 
-FIXTURE_FOLDERS = {"__snapshots__", "snapshots", "__fixtures__", "fixtures", "__mocks__"}
-
 
 def _is_fixture(file: ChangedFile) -> bool:
-    return file.kind != CODE and not FIXTURE_FOLDERS.isdisjoint(file.path.split("/"))
+    return kind_of(file) != CODE and files_in(file.after, file.config).is_fixture(file.path)
 
 
 class Subject:
     def __init__(self, change: Change, space: Workspace) -> None:
         self.change, self.space, self.config = change, space, change.config
-        self.files = [f for f in change.judged if f.kind not in (DOCS, INTERNAL)]
-        self.code = [f for f in self.files if f.kind == CODE and f.is_regular]
-        self.tests = [f for f in self.files if f.kind == TEST or _is_fixture(f)]
+        self.files = [f for f in change.judged if kind_of(f) not in (DOCS, INTERNAL)]
+        self.code = [f for f in self.files if kind_of(f) == CODE and f.is_regular]
+        self.tests = [f for f in self.files if kind_of(f) == TEST or _is_fixture(f)]
         self._earlier = {
             file.path: file.old_content or change.before.read(file.old_path)
             for file in self.files

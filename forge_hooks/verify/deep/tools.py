@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from forge_hooks.core import state
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.core.paths import JAVASCRIPT, upward
+from forge_hooks.core.paths import upward
 from forge_hooks.core.text import decode
+from forge_hooks.languages import JAVASCRIPT
 from forge_hooks.verify.process import Log, execute
 from forge_hooks.verify.variables import variables_for
 from forge_hooks.verify.workspace import Workspace
@@ -118,7 +119,7 @@ TOOLS = (
     Tool(
         lens="types",
         command="tsc --noEmit --pretty false",
-        suffixes=JAVASCRIPT,
+        suffixes=JAVASCRIPT.suffixes,
         settings={"tsconfig.json": ""},
         finds_files=ALWAYS,
     ),
@@ -137,7 +138,7 @@ TOOLS = (
     Tool(
         lens="lint",
         command="eslint --quiet --format json",
-        suffixes=JAVASCRIPT,
+        suffixes=JAVASCRIPT.suffixes,
         settings=dict.fromkeys(ESLINT_FILES, "") | {"package.json": '"eslintConfig"'},
     ),
     Tool(

@@ -15,17 +15,17 @@ from itertools import count, product
 
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.core.paths import JAVASCRIPT, is_inside, upward
+from forge_hooks.core.paths import is_inside, upward
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, PASS
-from forge_hooks.project.suites import Suite
+from forge_hooks.languages import JAVASCRIPT
+from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, SKIPPED, Outcome
 from forge_hooks.verify import confine, scratch
 from forge_hooks.verify.deep import profiles
 from forge_hooks.verify.deep.changed import Altered, altered, needs_tests
 from forge_hooks.verify.deep.reruns import only_failing, unfinished
 from forge_hooks.verify.process import Log
-from forge_hooks.verify.selection import speaks
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.variables import PROBE, source_folders
 from forge_hooks.verify.workspace import Workspace
@@ -62,7 +62,7 @@ def trace(
     suites = [
         suite
         for suite in space.suites
-        if any(speaks(suite, path) for path in probed)
+        if any(suite.runner.tests_file(path) for path in probed)
         or any(profiles.may_measure(suite, file.path) for file in others)
     ]
     if suites:
@@ -115,7 +115,7 @@ def _trouble(found: Trace, skips: Mapping[Suite, int]) -> str:
 
 
 def _has_suite(space: Workspace, path: str) -> bool:
-    return any(speaks(suite, path) for suite in space.suites)
+    return any(suite.runner.tests_file(path) for suite in space.suites)
 
 
 def _measure(found: Trace, copy: Workspace, suites: list[Suite], others: list[ChangedFile]) -> None:
@@ -129,7 +129,7 @@ def _measure(found: Trace, copy: Workspace, suites: list[Suite], others: list[Ch
             else:
                 found.tests.setdefault(probe, {}).setdefault(suite, []).append(test)
     for path in {probe for probe in probes.values() if isinstance(probe, str)} - loaded:
-        find_twin = _build_of if path.endswith(JAVASCRIPT) else _install_of
+        find_twin = _build_of if path.endswith(JAVASCRIPT.suffixes) else _install_of
         if twin := find_twin(copy, path):
             raise Incomplete(f"the tests never load {path}; they seem to run its build in {twin}")
 

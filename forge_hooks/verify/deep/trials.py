@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.verdict import NOT_CONFIGURED, PASS
-from forge_hooks.project.suites import Suite
+from forge_hooks.runners.driver import driver_of
+from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import Outcome
 from forge_hooks.verify.deep.reruns import narrowed, only_failing
 from forge_hooks.verify.process import Start
@@ -92,7 +93,7 @@ def _likeliest_first(tests: Tests) -> Iterator[tuple[Suite, Sequence[str]]]:
     """pytest collects every file before it runs a test, and one file is often enough."""
     for suite, names in tests.items():
         files = Counter(name.partition("::")[0] for name in names if name)
-        if suite.runner == "pytest" and len(files) > 2:
+        if driver_of(suite.runner).collects_all_first and len(files) > 2:
             [(busiest, _)] = files.most_common(1)
             yield suite, [name for name in names if name.startswith(f"{busiest}::")]
         yield suite, names

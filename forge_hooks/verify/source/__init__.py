@@ -1,6 +1,6 @@
 """Source files as statements: where to put a probe in each, and which faults to plant in it.
 
-Python, JavaScript and TypeScript go through one walk, with a `Dialect` for what differs.
+Every language goes through one walk, with a `Dialect` for what differs.
 """
 
 from __future__ import annotations
@@ -10,20 +10,18 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from forge_hooks.core import grammars
-from forge_hooks.languages import name_for
-from forge_hooks.languages.javascript.statements import JavaScript
-from forge_hooks.languages.model.statements import Dialect
-from forge_hooks.languages.python.statements import Python
+from forge_hooks.languages import grammar_of, language_of
+from forge_hooks.languages.javascript.statements import JavaScript as JavaScript
+from forge_hooks.languages.model.statements import Dialect as Dialect
+from forge_hooks.languages.python.statements import Python as Python
+from forge_hooks.languages.treesitter.statements import statements
 from forge_hooks.verify.source.file import Mutant, Source
-from forge_hooks.verify.source.walk import statements
-
-DIALECTS: dict[str | None, Dialect] = {"python": Python(), "javascript": JavaScript()}
-TYPES_ALONE = (".pyi", ".d.ts", ".d.mts", ".d.cts")
 
 
 def parse(path: str, content: bytes) -> Node | None:
     """None for a file that has no grammar, holds types alone, or does not parse."""
-    if not (grammar := grammars.grammar_for(path)) or path.endswith(TYPES_ALONE):
+    language, grammar = language_of(path), grammar_of(path)
+    if not (language and grammar) or path.endswith(language.types_only):
         return None
     root = grammars.parse(grammar, content)
     return None if root.has_error else root
@@ -31,9 +29,12 @@ def parse(path: str, content: bytes) -> Node | None:
 
 def read(path: str, content: bytes) -> Source | None:
     """None for a language that has no dialect, and wherever `parse` gives none."""
-    if (dialect := DIALECTS.get(name_for(path))) and (root := parse(path, content)):
-        return Source(path, content, root, dialect, list(statements(root, dialect)))
-    return None
+    language = language_of(path)
+    part = language.statements if language else None
+    root = parse(path, content) if part else None
+    if not (part and root):
+        return None
+    return Source(path, content, root, part.DIALECT, list(statements(root, part.DIALECT)))
 
 
 def mutants(path: str, content: bytes) -> Iterator[Mutant]:

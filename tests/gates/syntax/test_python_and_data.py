@@ -76,5 +76,5 @@ def test_a_large_file_is_reported_as_not_parsed(repo):
     st.text("{}[]\"'\\/*#%:=,-&a1 \t\r\n", max_size=40),
 )
 def test_any_data_gives_a_line_or_nothing(path, text):
-    fault = data.fault_in(path, text.encode())
-    assert not fault or 1 <= fault.line <= len(text.splitlines()) + 1
+    faults = data.faults(path, text.encode(), is_sample=False)
+    assert all(1 <= fault.line <= len(text.splitlines()) + 1 for fault in faults)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from forge_hooks.gates import weakening
+from forge_hooks.project.tests.real import real_tests
 from tests.weakening_cases import changed
 
 HOME, OTHER = "tests/test_cart.py", "tests/test_tax.py"
@@ -26,11 +26,11 @@ ANOTHER_CASE = STEPS.replace("north", "south")
 )
 def test_a_copy_from_an_untouched_file(repo, addition, real):
     expected = [f"{HOME}::{name}" for name in real]
-    assert weakening.real_tests(changed(repo, PROJECT, {HOME: CART + addition})) == expected
-    assert weakening.real_tests(repo.stage().staged()) == expected
+    assert real_tests(changed(repo, PROJECT, {HOME: CART + addition})) == expected
+    assert real_tests(repo.stage().staged()) == expected
 
 
 def test_a_copy_in_javascript(repo):
     test = "it('%s', () => { expect(levy(200)).toBe(14) })\n"
     project = {"tax.test.js": test % "levies", "cart.test.js": ""}
-    assert weakening.real_tests(changed(repo, project, {"cart.test.js": test % "adds"})) == []
+    assert real_tests(changed(repo, project, {"cart.test.js": test % "adds"})) == []

@@ -2,6 +2,7 @@
 import pytest
 
 from forge_hooks.gates import weakening
+from forge_hooks.project.tests.real import real_tests
 from tests.weakening_cases import changed, rules, swapped
 
 JS_CHECK = "expect(area(3, 4)).toBe(12)"
@@ -187,7 +188,7 @@ def test_what_counts_as_a_real_test(repo, path):
     text, edits, check = FILES[path]
 
     def real(before, after):
-        return weakening.real_tests(changed(repo, {path: before}, {path: after}))
+        return real_tests(changed(repo, {path: before}, {path: after}))
 
     assert real("", text)
     assert len(real(text, swapped(text, check, f"{check}\n{check.replace('3, 4', '2, 6')}"))) == 1

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from forge_hooks.core.change import Change
 from forge_hooks.gates import weakening
+from forge_hooks.project.tests.real import real_tests
 from tests.weakening_cases import changed, dedent, rules, swapped
 
 CODE = """
@@ -340,13 +341,13 @@ REAL = "assert area(2, 9) == 18"
 )
 def test_what_counts_as_a_real_test(repo, name, old, new):
     change = changed(repo, PROJECT, {PATH: swapped(TESTS, old, new)})
-    assert weakening.real_tests(change) == ([f"{PATH}::{name}"] if name else [])
+    assert real_tests(change) == ([f"{PATH}::{name}"] if name else [])
 
 
 @pytest.mark.parametrize("path", ["tests/new_checks.py", "attic/test_new.py", "tests/note.txt"])
 def test_a_file_that_is_not_collected_is_no_evidence(repo, path):
     change = changed(repo, PROJECT, {path: f"def test_new():\n    {REAL}\n"})
-    assert weakening.real_tests(change) == []
+    assert real_tests(change) == []
 
 
 def severities(repo, monkeypatch, before, after):
@@ -392,16 +393,13 @@ def test_an_agent_is_refused_only_for_a_certain_loss(repo, monkeypatch, outcome,
     ("outcome", "code", "old", "new"),
     [
         ("error assertion-loosened", LABEL, "two sides long", "sides"),
-        ("warning assertion-loosened", LABEL.replace(" long", ""), "two sides long", "two sides"),
         ("", LABEL, "two sides long", "two sides long and one short"),
         ("error assertion-loosened", LABEL.replace("long", "wide"), "two sides long", "two sides"),
         ("", LABEL, "hidden", "hid"),
         ("", LABEL, "    assert text is not None\n", ""),
     ],
 )  # fmt: skip
-def test_an_expected_text_may_shrink_only_with_the_real_one(
-    repo, monkeypatch, outcome, code, old, new
-):
+def test_an_expected_text_may_not_shrink(repo, monkeypatch, outcome, code, old, new):
     after = {"shapes.py": code, PATH: swapped(WORDY, old, new)}
     assert severities(repo, monkeypatch, {"shapes.py": LABEL, PATH: WORDY}, after) == outcome
 
@@ -458,7 +456,7 @@ def test_a_coroutine_runs_if_the_settings_await_it(repo, rule, mode):
 )
 def test_a_copy_of_an_untouched_file_is_no_evidence(repo, copy, evidence):
     change = changed(repo, PROJECT, {"tests/more/test_copy.py": copy})
-    assert weakening.real_tests(change) == evidence
+    assert real_tests(change) == evidence
 
 
 @given(chance=st.randoms(), two_files=st.booleans())
@@ -472,7 +470,7 @@ def test_order_and_layout_are_neither_weakening_nor_evidence(original, chance, t
         {path: "\n".join(map(ast.unparse, imports + part)) for path, part in parts.items()}
     )
     change = Change.worktree(original.open())
-    assert (weakening.check(change).findings, weakening.real_tests(change)) == ([], [])
+    assert (weakening.check(change).findings, real_tests(change)) == ([], [])
 
 
 @pytest.fixture

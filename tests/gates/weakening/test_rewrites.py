@@ -122,8 +122,6 @@ def pad(text):
 PLAIN = WRAP[: WRAP.index("    if mode")] + WRAP[WRAP.index("    return text.split") :]
 WARNS = "(text):\n    warn('old', DeprecationWarning)"
 PADS = python_test("fills", "assert pad('a') == 'a'")
-MODE = python_test("old_way", "assert render('a b', 'legacy') == 'a b'")
-LOGS = python_test("message", "assert 'was falling back' in logged()")
 
 
 @pytest.mark.parametrize(
@@ -133,10 +131,6 @@ LOGS = python_test("message", "assert 'was falling back' in logged()")
         (PADS, WRAP.replace("def pad", "@deprecated('old')\ndef pad"), "warning"),
         (PADS, WRAP.replace("def wrap", "@deprecated('old')\ndef wrap"), "error"),
         (PADS, WRAP.replace("def pad", "# deprecated soon?\ndef pad"), "error"),
-        (MODE, PLAIN, "warning"),
-        (MODE, WRAP.replace("legacy", "classic"), "error"),
-        (LOGS, PLAIN, "warning"),
-        (LOGS, WRAP.replace("split()", "split(' ')"), "error"),
     ],
 )
 def test_a_test_may_go_with_a_behaviour(repo, monkeypatch, test, code, severity):
@@ -181,22 +175,12 @@ def test_a_mock_may_go_with_the_call_to_it(repo, monkeypatch, code, severity):
     assert outcome(repo, monkeypatch, before, after) == f"{severity} assertion-removed"
 
 
-@pytest.mark.parametrize(("kept", "severity"), [(0, "warning"), (1, "error")])
-def test_the_tests_of_one_thing_may_go_together(repo, monkeypatch, kept, severity):
-    tests = [python_test(f"n{n}", f"assert spied({n}).log == {n * 11}") for n in range(4)]
-    before = {"text.py": WRAP, "log.py": "def log(): ...", "test_a.py": FIRST + "".join(tests)}
-    after = {"text.py": PLAIN, "test_a.py": FIRST + "".join(tests[:kept])}
-    assert outcome(repo, monkeypatch, before, after) == f"{severity} test-deleted"
-
-
 MATCHING = ("with pytest.raises(ValueError, match='too wide'):", "    wrap('a', 99)")
 CATCHING = ("with pytest.raises(ValueError) as caught:", MATCHING[1])
 ANY_CAUGHT = (CATCHING[0].replace("ValueError", "Exception"), MATCHING[1])
 ASKING = "assert 'too wide' in str(caught.value)"
-PAGE = ("page = render()", "assert page.head is not None")
 FOUND = ("line = log()[0]", "assert 'wide' in line.text")
 SEARCH = ("for line in log():", "    if line.level:", "        assert 'wide' in line.text")
-FORKED = ("if sys.version_info < (3, 9):", "    assert pad('a') == 'a'", "else:")
 
 
 @pytest.mark.parametrize(
@@ -208,8 +192,6 @@ FORKED = ("if sys.version_info < (3, 9):", "    assert pad('a') == 'a'", "else:"
         (MATCHING, (*CATCHING, "assert caught.value"), "error assertion-loosened"),
         (MATCHING, (*ANY_CAUGHT, ASKING), "error assertion-loosened"),
         ((*CATCHING, "caught.match('too wide')"), CATCHING, "error assertion-removed"),
-        ((*PAGE, "page.head.open()"), (PAGE[0], "page.head.open()"), "warning assertion-removed"),
-        ((*PAGE, "page.open()"), (PAGE[0], "page.open()"), "error assertion-removed"),
         (FOUND, (*SEARCH, "        return", "pytest.fail('none')"), ""),
         (FOUND, (*SEARCH, "        break", "else:", "    pytest.fail('none')"), ""),
         (("assert size() >= 1 and size() <= 5",), ("assert 1 <= size() <= 5",), ""),
@@ -219,12 +201,8 @@ FORKED = ("if sys.version_info < (3, 9):", "    assert pad('a') == 'a'", "else:"
         (("assert mode() == 'all'",), ("assert mode() != 'none'", "assert size() == 2"),
          "error assertion-loosened"),
         (("out = fix('use a lib.js')", "assert 'a lib.js' in out"),
-         ("out = fix('use a lib')", "assert 'a lib' in out"), "warning assertion-loosened"),
-        (("out = fix('use a lib.js')", "assert 'a lib.js' in out"),
          ("out = fix('use a lib.js')", "assert 'a lib' in out"), "error assertion-loosened"),
         (FOUND, (*SEARCH, "        return"), "error assertion-loosened"),
-        ((*FORKED, "    assert pad('a') == 'a '"), ("assert pad('a') == 'a '",),
-         "warning assertion-removed"),
     ],
 )  # fmt: skip
 def test_a_check_said_in_another_way(repo, monkeypatch, before, after, expected):
@@ -253,3 +231,29 @@ def test_a_moved_helper_is_told_from_its_namesake(repo, monkeypatch, home, expec
 def test_a_matcher_in_place_of_what_it_stands_for(repo, monkeypatch, before, after, expected):
     versions = ({"a.test.js": f"it('a', () => {{ expect{claim} }})"} for claim in (before, after))
     assert outcome(repo, monkeypatch, *versions) == expected
+
+
+TOTAL = "def total(\n    prices,\n    {parameter}\n):\n    {check}\n    return sum(prices)\n"
+SUMS = python_test("sums", "assert total([1, 2], currency='EUR') == 3")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (("currency=None,", "pass"), ("", "pass"), "error test-deleted"),
+        (("currency=None,", "check(currency)"), ("", "pass"), ""),
+        (("currency=None,", "log('record total')"), ("currency=None,", "log('add up')"), "error test-deleted"),
+        (("currency=None,", "log('class total')"), ("currency=None,", "pass"), "error test-deleted"),
+    ],
+    ids=["unused parameter", "used parameter", "reworded string", "dropped string"],
+)  # fmt: skip
+def test_only_code_that_is_really_gone_excuses_a_deleted_test(
+    repo, monkeypatch, before, after, expected
+):
+    old, new = (
+        TOTAL.format(parameter=parameter, check=check) for parameter, check in (before, after)
+    )
+    found = outcome(
+        repo, monkeypatch, {"sums.py": old, "test_a.py": SUMS}, {"sums.py": new, "test_a.py": None}
+    )
+    assert found == expected

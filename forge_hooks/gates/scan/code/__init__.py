@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 
-from forge_hooks.core.paths import CODE_SUFFIXES, JAVASCRIPT, suffix
+from forge_hooks.core.paths import suffix
 from forge_hooks.gates.scan.flow import CLEAN, Labels
 from forge_hooks.gates.scan.review import Site
+from forge_hooks.languages import JAVASCRIPT
+from forge_hooks.project.files import CODE_SUFFIXES
 
 SHELL, POWERSHELL, BATCH = ".sh", ".ps1", ".bat"
 # Fence labels, interpreters and suffixes that stand for another suffix.
@@ -18,7 +20,7 @@ ALIASES = {
     **dict.fromkeys(("powershell", "pwsh", "ps", "psm1"), POWERSHELL),
     **dict.fromkeys(("cmd", "batch", "dos"), BATCH),
     **dict.fromkeys(("javascript", "typescript", "node", "bun", "deno"), ".js"),
-    **dict.fromkeys((ending[1:] for ending in JAVASCRIPT), ".js"),
+    **dict.fromkeys((ending[1:] for ending in JAVASCRIPT.suffixes), ".js"),
     "python": ".py", "pyw": ".py", "ruby": ".rb", "perl": ".pl", "pm": ".pl", "rust": ".rs",
     "golang": ".go", "csharp": ".cs", "vbs": ".vb", "applescript": ".js", "rscript": ".r",
 }  # fmt: skip

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import islice
 
-from forge_hooks.core.verdict import ERROR, WARNING, Finding
+from forge_hooks.core.verdict import ERROR, WARNING, Finding, Severity
 from forge_hooks.gates.ui import selectors
 from forge_hooks.gates.ui.design import Design
 from forge_hooks.gates.ui.model import MIXIN, Declaration, Element, Rule
@@ -69,7 +69,7 @@ def _of_rule(rule: Rule, removal: Declaration, shown: set[str]) -> Finding | Non
     return None
 
 
-def _severity(selector: str) -> str | None:
+def _severity(selector: str) -> Severity | None | None:
     """By how sure it is that a keyboard can land on what the selector styles."""
     if re.search(NOT_FOR_THE_KEYBOARD, selector):
         return None

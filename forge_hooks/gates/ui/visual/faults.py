@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from forge_hooks.core.verdict import ERROR, WARNING
+from forge_hooks.core.verdict import ERROR, WARNING, Severity
 from forge_hooks.gates.ui import wcag
 from forge_hooks.gates.ui.colour import Colour
 from forge_hooks.gates.ui.values import colours
@@ -17,7 +17,7 @@ LEAST_TARGET = 24  # pixels, by WCAG 2.2's level AA
 
 class Fault(NamedTuple):
     rule: str
-    severity: str
+    severity: Severity
     cause: str
     fix: str
     element: Measured | None = None

@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from forge_hooks.core.git import names
 from forge_hooks.hosts.wiring import checks, git_hooks
 from forge_hooks.hosts.wiring.plan import Plan
 
@@ -57,5 +56,5 @@ def _scripts(plan: Plan) -> Path | None:
     if (plan.root / FOLDER).is_dir():
         return plan.root / FOLDER
     # A project in a subfolder: 'web/.husky/pre-commit'
-    nested = names(plan.repo.git("ls-files", "-z", f":(glob)*/{FOLDER}/*"))
+    nested = plan.repo.tracked(f":(glob)*/{FOLDER}/*")
     return (plan.root / nested[0]).parent if nested else None

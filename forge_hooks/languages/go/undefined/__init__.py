@@ -7,6 +7,7 @@ from posixpath import basename, dirname, join
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.memo import remembered
 from forge_hooks.languages.go import imports
+from forge_hooks.languages.go.manifest import MANIFEST, directives
 from forge_hooks.languages.go.outline import imports_of, members_of, names_of, receiver_of, specs_of
 from forge_hooks.languages.go.undefined.variables import declared_among, declared_type
 from forge_hooks.languages.model.candidates import (
@@ -14,9 +15,9 @@ from forge_hooks.languages.model.candidates import (
     MISSING_MODULE,
     UNDECLARED_PACKAGE,
     UNDEFINED_NAME,
+    Candidate,
 )
-from forge_hooks.languages.model.folders import nearest_above
-from forge_hooks.languages.treesitter.checker import Checker, Fault
+from forge_hooks.languages.treesitter.checker import Checker
 from forge_hooks.languages.treesitter.nodes import (
     descendants,
     field,
@@ -25,18 +26,18 @@ from forge_hooks.languages.treesitter.nodes import (
     line_of,
     parts,
 )
-from forge_hooks.languages.treesitter.search import Comparison
+from forge_hooks.languages.treesitter.search import TwoSidedSearch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator
 
     from tree_sitter import Node
 
     from forge_hooks.core.change import Change
-    from forge_hooks.core.verdict import Finding
     from forge_hooks.languages.go.undefined.variables import Locals
     from forge_hooks.languages.model.outline import Import
+    from forge_hooks.languages.protocols import FileKinds
     from forge_hooks.languages.treesitter.focus import Focus
 
 # Names like those that generators give their files.
@@ -53,16 +54,16 @@ PREDECLARED = (
 )  # fmt: skip
 
 
-def findings(change: Change) -> Iterable[Finding]:
-    return Comparison(change, GoChecker).findings()
+def start(change: Change, files: FileKinds) -> TwoSidedSearch:
+    return TwoSidedSearch(change, files, GoChecker)
 
 
 class GoChecker(Checker):
     SUFFIXES = (".go",)
 
     def offers(self, path: str) -> set[tuple[str, str]]:
-        if basename(path) == imports.MANIFEST:
-            listed = self.project.once(imports.directives, path)
+        if basename(path) == MANIFEST:
+            listed = self.project.once(directives, path)
             return {(module, path) for module in listed["module"] + listed["require"]}
         if not path.endswith(".go"):
             return set()
@@ -70,7 +71,7 @@ class GoChecker(Checker):
         offered = {(name, owner) for owner, name in _declarations(root)}
         return offered | ({(basename(folder), folder)} if self._files(folder) else set())
 
-    def faults(self, path: str, focus: Focus) -> Iterator[Fault]:
+    def faults(self, path: str, focus: Focus) -> Iterator[Candidate]:
         root = self.tree(path)
         for item in self._imports(path):
             words = item.module.split("/")
@@ -86,7 +87,7 @@ class GoChecker(Checker):
                 if focus.holds(line_of(name), text_of(name)):
                     yield from self._name(path, name, declared)
 
-    def _name(self, path: str, name: Node, declared: Locals) -> Iterator[Fault]:
+    def _name(self, path: str, name: Node, declared: Locals) -> Iterator[Candidate]:
         holder = name.parent or name
         if holder.type in ("selector_expression", "qualified_type"):
             if name == holder.children[-1] and "identifier" in holder.children[0].type:
@@ -102,11 +103,11 @@ class GoChecker(Checker):
     def _files(self, folder: str) -> list[str]:
         return imports.package_files(self.project, folder, tests=True)
 
-    def _import(self, path: str, item: Import) -> Iterator[Fault]:
-        package, manifest = item.module, nearest_above(self.project, path, imports.MANIFEST)
+    def _import(self, path: str, item: Import) -> Iterator[Candidate]:
+        package, manifest = item.module, self.project.nearest_above(path, MANIFEST)
         if not manifest:
             return
-        listed = self.project.once(imports.directives, manifest)
+        listed = self.project.once(directives, manifest)
         folder = imports.folder_of(package, path, self.project)
         if any(imports.is_within(package, module) for module in listed["require"]):
             return
@@ -116,16 +117,16 @@ class GoChecker(Checker):
                 name, options = basename(package), map(basename, beside)
                 message = f"there is no package {package}"
                 certain = not self.project.files_in(folder)
-                yield Fault(MISSING_MODULE, item.line, name, message, options, certain=certain)
+                yield Candidate(MISSING_MODULE, item.line, name, message, options, certain=certain)
         elif "." in package.partition("/")[0]:  # the standard library's paths have no host
             # Before Go 1.17, go.mod left out what another module brings in. A workspace shares.
             summed = self.source(join(dirname(manifest), "go.sum")).decode().splitlines()
             known = any(
                 imports.is_within(package, line.partition(" ")[0]) for line in summed if line
             )
-            certain = not known and not nearest_above(self.project, path, "go.work")
+            certain = not known and not self.project.nearest_above(path, "go.work")
             message = f"{manifest} requires no module that holds {package}"
-            yield Fault(UNDECLARED_PACKAGE, item.line, package, message, certain=certain)
+            yield Candidate(UNDECLARED_PACKAGE, item.line, package, message, certain=certain)
 
     @remembered
     def _is_generated(self, folder: str) -> bool:
@@ -144,7 +145,7 @@ class GoChecker(Checker):
 
     def _absent(
         self, rule: str, folder: str, owner: str, node: Node, message: str
-    ) -> Iterator[Fault]:
+    ) -> Iterator[Candidate]:
         name, files = text_of(node), self._files(folder)
         if not files or self._may_declare(folder, owner, name):
             return
@@ -152,9 +153,9 @@ class GoChecker(Checker):
         may_be_ignored = generates and self.mentioning("go", ".gitignore", "*/.gitignore")
         options = (n for path in files for o, n in _declarations(self.tree(path)) if o == owner)
         certain = not (may_be_ignored or self._is_generated(folder))
-        yield Fault(rule, line_of(node), name, message, options, certain=certain)
+        yield Candidate(rule, line_of(node), name, message, options, certain=certain)
 
-    def _bare(self, path: str, node: Node) -> Iterator[Fault]:
+    def _bare(self, path: str, node: Node) -> Iterator[Candidate]:
         """A function that is called or a type that is named, with no package before it."""
         name, is_type = text_of(node), node.type == "type_identifier"
         if name in PREDECLARED or not (is_type or field(node.parent, "function") == node):
@@ -163,7 +164,9 @@ class GoChecker(Checker):
             message = f"{name} is not defined in this package"
             yield from self._absent(UNDEFINED_NAME, dirname(path), "", node, message)
 
-    def _member(self, path: str, owner: Node, member: Node, declared: Locals) -> Iterator[Fault]:
+    def _member(
+        self, path: str, owner: Node, member: Node, declared: Locals
+    ) -> Iterator[Candidate]:
         rule, name = MISSING_ATTRIBUTE, text_of(member)
         if owner.type == "package_identifier" or text_of(owner) not in declared:
             if (folder := self._imported(path, text_of(owner))) is not None:

@@ -10,24 +10,23 @@ from forge_hooks.languages.java.outline import TYPES, imports_of, members_of, na
 from forge_hooks.languages.java.undefined import build
 from forge_hooks.languages.java.undefined.receivers import owners
 from forge_hooks.languages.java.undefined.types import Types
-from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, MISSING_IMPORT
-from forge_hooks.languages.treesitter.checker import Fault
+from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, MISSING_IMPORT, Candidate
 from forge_hooks.languages.treesitter.nodes import field, field_text, line_of, parts
-from forge_hooks.languages.treesitter.search import Comparison
+from forge_hooks.languages.treesitter.search import TwoSidedSearch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator
 
     from forge_hooks.core.change import Change
-    from forge_hooks.core.verdict import Finding
     from forge_hooks.languages.java.undefined.types import Place
     from forge_hooks.languages.model.outline import Import
+    from forge_hooks.languages.protocols import FileKinds
     from forge_hooks.languages.treesitter.focus import Focus
 
 
-def findings(change: Change) -> Iterable[Finding]:
-    return Comparison(change, JavaChecker).findings()
+def start(change: Change, files: FileKinds) -> TwoSidedSearch:
+    return TwoSidedSearch(change, files, JavaChecker)
 
 
 class JavaChecker(Types):
@@ -40,7 +39,7 @@ class JavaChecker(Types):
             types += [member for member in members if member.type in TYPES]
         return offered
 
-    def faults(self, path: str, focus: Focus) -> Iterator[Fault]:
+    def faults(self, path: str, focus: Focus) -> Iterator[Candidate]:
         root = self.tree(path)
         for item in imports_of(root):
             if focus.holds(item.line, *item.module.split(".")[-2:]):
@@ -54,7 +53,7 @@ class JavaChecker(Types):
                     found = owners(self, path, node)
                     yield from self._lacking(MISSING_ATTRIBUTE, found, text_of(name), line_of(name))
 
-    def _import(self, item: Import) -> Iterator[Fault]:
+    def _import(self, item: Import) -> Iterator[Candidate]:
         files, inside = imports.locate(item.module, self.project)
         if not files:
             yield from self._unresolved(item)
@@ -62,7 +61,7 @@ class JavaChecker(Types):
             top = self.declared_in(files[0], inside[0])
             yield from self._lacking(MISSING_IMPORT, [top], inside[1], item.line)
 
-    def _unresolved(self, item: Import) -> Iterator[Fault]:
+    def _unresolved(self, item: Import) -> Iterator[Candidate]:
         package, title = _package_and_type(item.module)
         if build.is_supplied(self, package):
             return
@@ -75,11 +74,11 @@ class JavaChecker(Types):
                 options = (basename(sibling).removesuffix(".java") for sibling in siblings)
                 certain = build.shows_every_type(self.project, package, title, siblings)
                 message = f"{package} has no type {title}"
-                yield Fault(MISSING_IMPORT, item.line, title, message, options, certain=certain)
+                yield Candidate(MISSING_IMPORT, item.line, title, message, options, certain=certain)
 
     def _lacking(
         self, rule: str, candidates: list[Place | None], name: str, line: int
-    ) -> Iterator[Fault]:
+    ) -> Iterator[Candidate]:
         """A fault if each candidate, innermost first, can be read and none has the member."""
         options: set[str] = set()
         for owner in candidates:
@@ -88,7 +87,9 @@ class JavaChecker(Types):
             options |= members
         if candidates and (owner := candidates[0]):
             message = f"{field_text(owner[1], 'name')} has no member {name}"
-            yield Fault(rule, line, name, message, options, certain=not self.may_be_hidden(owner))
+            yield Candidate(
+                rule, line, name, message, options, certain=not self.may_be_hidden(owner)
+            )
 
 
 def _package_and_type(dotted: str) -> tuple[str, str]:

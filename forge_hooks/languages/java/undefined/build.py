@@ -8,14 +8,13 @@ from posixpath import basename
 from forge_hooks.core.paths import upward
 from forge_hooks.core.text import decode
 from forge_hooks.languages.java import imports
-from forge_hooks.languages.model.candidates import MISSING_MODULE, UNDECLARED_PACKAGE
-from forge_hooks.languages.treesitter.checker import Fault
+from forge_hooks.languages.model.candidates import MISSING_MODULE, UNDECLARED_PACKAGE, Candidate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from forge_hooks.languages.model.tree import Project
+    from forge_hooks.languages.model.tree import FileTree
     from forge_hooks.languages.treesitter.checker import Checker
 
 PLATFORM = (
@@ -48,7 +47,7 @@ def is_supplied(checker: Checker, package: str) -> bool:
     return f"{package}.".startswith(PLATFORM) or checker.is_written(package, line, *OTHER_SOURCES)
 
 
-def shows_every_type(project: Project, package: str, title: str, siblings: list[str]) -> bool:
+def shows_every_type(project: FileTree, package: str, title: str, siblings: list[str]) -> bool:
     """Whether no library and no generator can add this type to one of our packages."""
     stems = (basename(sibling).removesuffix(".java") for sibling in siblings)
     if re.match(GENERATED_NAME, title) and any(stem in title for stem in stems):
@@ -61,7 +60,7 @@ def shows_every_type(project: Project, package: str, title: str, siblings: list[
     return not related and not _generates(project, above)
 
 
-def package_faults(project: Project, package: str, line: int) -> Iterator[Fault]:
+def package_faults(project: FileTree, package: str, line: int) -> Iterator[Candidate]:
     """A package's name need not match its library's, and libraries bring others with them."""
     if not (text := project.once(_whole_build)):
         return
@@ -74,31 +73,31 @@ def package_faults(project: Project, package: str, line: int) -> Iterator[Fault]
     )
     if len(words) > 2 and imports.package_files(project, ".".join(words[:-1])):
         message = f"there is no package {package}"
-        yield Fault(MISSING_MODULE, line, words[-1], message, certain=certain)
+        yield Candidate(MISSING_MODULE, line, words[-1], message, certain=certain)
     elif certain or not any(word in text for word in words[:3] if word not in GENERAL_WORDS):
         message = f"no dependency of the build looks like the source of {package}"
-        yield Fault(UNDECLARED_PACKAGE, line, package, message, certain=certain)
+        yield Candidate(UNDECLARED_PACKAGE, line, package, message, certain=certain)
 
 
-def _text(project: Project, path: str) -> str:
+def _text(project: FileTree, path: str) -> str:
     """A build file. A committed jar is a library with no name."""
     if not path.endswith(BUILD_FILES) or "wrapper" in path:
         return ""
     return "libs" if path.endswith(".jar") else decode(project.read(path) or b"")
 
 
-def _whole_build(project: Project) -> str:
+def _whole_build(project: FileTree) -> str:
     return "\n".join(filter(None, (_text(project, path) for path in project.paths)))
 
 
-def _libraries(project: Project) -> set[str]:
+def _libraries(project: FileTree) -> set[str]:
     """The group of each dependency that is not one of our own modules."""
     text = project.once(_whole_build)
     groups = {maven or gradle for maven, gradle in re.findall(GROUP, text)}
     return groups.difference(map("".join, re.findall(OWN_GROUP, text)))
 
 
-def _generates(project: Project, paths: list[str]) -> bool:
+def _generates(project: FileTree, paths: list[str]) -> bool:
     for path in paths:
         text = re.sub(r"(?m)^(\s*//.*|.* apply false)$", "", _text(project, path))
         if text and re.search(GENERATORS, " ".join(re.findall(PLUGIN, text))):

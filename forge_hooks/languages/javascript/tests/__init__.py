@@ -8,18 +8,19 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
-from forge_hooks.core.grammars import grammar_for, text_of
+from forge_hooks.core.grammars import text_of
 from forge_hooks.core.text import decode
-from forge_hooks.gates.weakening.files import is_test_file
+from forge_hooks.languages import grammar_of
 from forge_hooks.languages.javascript.nodes import key_of
 from forge_hooks.languages.javascript.parse import parse_script
 from forge_hooks.languages.javascript.tests.body import JavaScript, looped_over
+from forge_hooks.languages.model.collection import Collection
 from forge_hooks.languages.model.tests import (
     Body,
     Function,
-    Module,
     Override,
     Skip,
+    TestFile,
     skip_if,
     skip_unless,
 )
@@ -47,16 +48,16 @@ MODIFIERS = {
 }  # fmt: skip
 
 
-def read(path: str, content: bytes) -> Module | None:
-    _, tree = parse_script(grammar_for(path) or "javascript", decode(content).encode())
+def read(path: str, content: bytes, collection: Collection) -> TestFile | None:
+    _, tree = parse_script(grammar_of(path) or "javascript", decode(content).encode())
     if tree.has_error:
         return None
     reader = FileReader()
     functions = list(reader.find(tree, Scope()))
-    if not is_test_file(path):
-        for function in functions:
-            function.hidden = "the file does not have the name of a test file"
-    return Module(path, functions, map(text_of, reader.values))
+    why = collection.why_left_out(path)
+    for function in functions if why else ():
+        function.hidden = why
+    return TestFile(path, functions, map(text_of, reader.values))
 
 
 class Scope:

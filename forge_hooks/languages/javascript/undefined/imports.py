@@ -10,8 +10,8 @@ from forge_hooks.languages.javascript import imports
 from forge_hooks.languages.javascript import manifest as manifests
 from forge_hooks.languages.javascript.module import DEFAULT, Link
 from forge_hooks.languages.javascript.undefined.packages import package_faults
-from forge_hooks.languages.model.candidates import MISSING_IMPORT, MISSING_MODULE
-from forge_hooks.languages.treesitter.checker import Fault, fill
+from forge_hooks.languages.model.candidates import MISSING_IMPORT, MISSING_MODULE, Candidate
+from forge_hooks.languages.treesitter.checker import fill
 from forge_hooks.languages.treesitter.nodes import enclosing
 
 TYPE_CHECKING = False
@@ -28,7 +28,7 @@ NOT_A_PATH = r"[!:{<%]|^$|/[$+]types\b"
 MOCKED = rb"""\.(?:mock|doMock|unstable_mockModule)\(\s*['"]%b['"]\s*,"""
 
 
-def import_faults(program: Program, path: str, focus: Focus) -> Iterator[Fault]:
+def import_faults(program: Program, path: str, focus: Focus) -> Iterator[Candidate]:
     reported = set()
     for link in program.module(path).links:
         spellings = _spellings(link.module)
@@ -56,7 +56,7 @@ def _spellings(specifier: str) -> list[str]:
 
 def missing_export(
     program: Program, link: Link, name: str, line: int, files: list[str]
-) -> Iterator[Fault]:
+) -> Iterator[Candidate]:
     if name in ("", "*", "__esModule") or "?" in link.module:
         return
     names, complete = program.exported(*files, until=name)
@@ -65,11 +65,13 @@ def missing_export(
     if name == DEFAULT:
         fix = f"import {{ {link.alias} }} by name" if link.alias in names else ""
         if ".d." not in files[0]:  # which may describe CommonJS, where there is always a default
-            yield Fault(MISSING_IMPORT, line, name, f"{link.module} has no default export", fix=fix)
+            yield Candidate(
+                MISSING_IMPORT, line, name, f"{link.module} has no default export", fix=fix
+            )
         return
     certain = not _is_extended(program, name, files)
     message = f"{link.module} does not export {name}"
-    yield Fault(MISSING_IMPORT, line, name, message, names - {DEFAULT}, certain=certain)
+    yield Candidate(MISSING_IMPORT, line, name, message, names - {DEFAULT}, certain=certain)
 
 
 def _is_extended(program: Program, name: str, files: list[str]) -> bool:
@@ -80,7 +82,7 @@ def _is_extended(program: Program, name: str, files: list[str]) -> bool:
     return program.is_written(name, pattern)
 
 
-def _unresolved(program: Program, path: str, link: Link) -> Iterator[Fault]:
+def _unresolved(program: Program, path: str, link: Link) -> Iterator[Candidate]:
     project, folder, specifier = program.project, dirname(path), link.module
     if imports.is_relative(specifier):
         places = list(imports.places(project, specifier, folder))
@@ -99,7 +101,7 @@ def _unresolved(program: Program, path: str, link: Link) -> Iterator[Fault]:
     name = basename(specifier).partition(".")[0] or specifier
     certain = not (merged or generated or "generated" in name.lower())
     message, fix = f"there is no module {specifier}", _nearest_module(program, specifier, places[0])
-    yield Fault(MISSING_MODULE, link.module_line, name, message, certain=certain, fix=fix)
+    yield Candidate(MISSING_MODULE, link.module_line, name, message, certain=certain, fix=fix)
 
 
 def _may_exist(program: Program, place: str) -> bool:

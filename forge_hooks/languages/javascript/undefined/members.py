@@ -9,8 +9,8 @@ from forge_hooks.languages.javascript import nodes
 from forge_hooks.languages.javascript.module import Link
 from forge_hooks.languages.javascript.undefined.imports import missing_export
 from forge_hooks.languages.javascript.undefined.scopes import FUNCTIONS
-from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE
-from forge_hooks.languages.treesitter.checker import Fault, fill
+from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, Candidate
+from forge_hooks.languages.treesitter.checker import fill
 from forge_hooks.languages.treesitter.nodes import (
     ancestors,
     enclosing,
@@ -54,7 +54,7 @@ TESTED = rb"typeof [\w.]+\.%b\b|\.%b\s*(?:&&|\?[^.?])|if \(!?[\w.]+\.%b\)"
 MEMBER_ACCESS = ("member_expression", "nested_type_identifier")
 
 
-def member_faults(program: Program, path: str, focus: Focus) -> Iterator[Fault]:
+def member_faults(program: Program, path: str, focus: Focus) -> Iterator[Candidate]:
     for access in focus.nodes(program.module(path).root):
         if access.type not in MEMBER_ACCESS or access.has_error:
             continue
@@ -68,7 +68,7 @@ def member_faults(program: Program, path: str, focus: Focus) -> Iterator[Fault]:
             yield from _on_name(program, path, target, member)
 
 
-def _on_name(program: Program, path: str, target: Node, member: Node) -> Iterator[Fault]:
+def _on_name(program: Program, path: str, target: Node, member: Node) -> Iterator[Candidate]:
     scopes = program.scopes(path)
     if not (binding := scopes.binding_of(target)) or not _may_be_known(binding):
         return
@@ -138,7 +138,9 @@ def _class_around(word: Node) -> Node | None:
     return None
 
 
-def _missing_from_module(program: Program, path: str, link: Link, member: Node) -> Iterator[Fault]:
+def _missing_from_module(
+    program: Program, path: str, link: Link, member: Node
+) -> Iterator[Candidate]:
     strict = link.node.type == "import_statement" and program.module(path).grammar != "javascript"
     if (strict or _is_called(member)) and text_of(member) not in OBJECT_MEMBERS:
         files = program.locate(link.module, path)
@@ -149,7 +151,7 @@ def _missing_from_module(program: Program, path: str, link: Link, member: Node) 
 
 def _missing(
     program: Program, path: str, place: Place, member: Node, *, may_be_subclass: bool = False
-) -> Iterator[Fault]:
+) -> Iterator[Candidate]:
     name, names, lineage = text_of(member), set[str](), [place]
     for home, owner in lineage:
         names |= program.members(home, owner)
@@ -170,7 +172,7 @@ def _missing(
     if may_be_subclass and is_untyped and _is_left_to_subclass(program, name, titles[0]):
         return
     message = f"{titles[0]} has no member {name}"
-    yield Fault(MISSING_ATTRIBUTE, line_of(member), name, message, names)
+    yield Candidate(MISSING_ATTRIBUTE, line_of(member), name, message, names)
 
 
 def _is_dynamic(owner: Node) -> bool:

@@ -8,13 +8,14 @@ from functools import cache
 from posixpath import basename, dirname
 
 from forge_hooks.core.grammars import text_of
-from forge_hooks.core.paths import CODE, CONFIG, JAVASCRIPT, kind_of, suffix
-from forge_hooks.gates.symbols import COMPONENTS
+from forge_hooks.core.memo import remembered
+from forge_hooks.core.paths import CODE, suffix
+from forge_hooks.languages import JAVASCRIPT
 from forge_hooks.languages.javascript import manifest
 from forge_hooks.languages.javascript.undefined.components import is_from_compiler
 from forge_hooks.languages.javascript.undefined.program import WHOLE_WORD
-from forge_hooks.languages.model.candidates import UNDEFINED_NAME
-from forge_hooks.languages.treesitter.checker import Fault, fill
+from forge_hooks.languages.model.candidates import UNDEFINED_NAME, Candidate
+from forge_hooks.languages.treesitter.checker import fill
 from forge_hooks.languages.treesitter.focus import Focus
 from forge_hooks.languages.treesitter.nodes import field, kind, line_of
 
@@ -54,7 +55,7 @@ LISTED_TYPES = ("node", "jest", "mocha", "jasmine", "vite", "vitest", "react", "
 GLOBAL_TYPE_PACKAGES = r"@types/(?:dom-|w3c-|wicg-|web|google|.*-script$)|(?!@types/).*types$"
 
 
-def name_faults(program: Program, path: str, focus: Focus) -> Iterator[Fault]:
+def name_faults(program: Program, path: str, focus: Focus) -> Iterator[Candidate]:
     reported = set()
     for node, scope in program.references(path, focus):
         name, line = text_of(node), line_of(node)
@@ -68,7 +69,7 @@ def name_faults(program: Program, path: str, focus: Focus) -> Iterator[Fault]:
             home = _exporter(program, path, name)
             fix = f"import it from {home}" if home else ""
             message = f"{name} is not defined"
-            yield Fault(UNDEFINED_NAME, line, name, message, scope, certain=certain, fix=fix)
+            yield Candidate(UNDEFINED_NAME, line, name, message, scope, certain=certain, fix=fix)
 
 
 @cache
@@ -97,7 +98,7 @@ def _is_sound(node: Node) -> bool:
 
 def _is_given_to_component(program: Program, path: str, name: str) -> bool:
     """Where a framework imports names by itself, most of a component's come that way."""
-    if suffix(path) not in COMPONENTS:
+    if suffix(path) not in JAVASCRIPT.embedded:
         return ".svelte." in path and name.startswith("$")  # a module that may use runes
     if is_from_compiler(program.source(path), program.module(path).root, name):
         return True
@@ -107,19 +108,26 @@ def _is_given_to_component(program: Program, path: str, name: str) -> bool:
 
 def _is_ambient(program: Program, path: str, name: str) -> bool:
     """Whether the project itself supplies the name: in a script, a declaration or a setting."""
-    if re.search(fill(VOUCHED_FOR, name), program.source(path)):
+    if program.matches(path, VOUCHED_FOR, name):
         return True
     for other in program.anywhere(name):
-        source = program.source(other)
-        if suffix(other) in (*JAVASCRIPT, *COMPONENTS, ".html"):
-            if any(re.search(fill(pattern, name), source) for pattern in MAKES_GLOBAL):
+        if suffix(other) in (*JAVASCRIPT.suffixes, *JAVASCRIPT.embedded, ".html"):
+            if any(program.matches(other, pattern, name) for pattern in MAKES_GLOBAL):
                 return True
-            if suffix(other) in JAVASCRIPT and _script_declares(program, other, path, name):
+            if suffix(other) in JAVASCRIPT.suffixes and _script_declares(
+                program, other, path, name
+            ):
                 return True
-        is_setting = kind_of(other) == CONFIG and "lock" not in other
-        if is_setting and other != path and re.search(fill(SET_BY_A_TOOL, name), source):
+        is_setting = other != path and program.is_settings(other) and suffix(other) != ".lock"
+        if is_setting and program.matches(other, SET_BY_A_TOOL, name):
             return True
     return False
+
+
+@remembered
+def _is_unchecked(program: Program, path: str) -> bool:
+    """Whether the file tells its linter to accept any name."""
+    return bool(re.search(UNCHECKED, program.module(path).source))
 
 
 def _script_declares(program: Program, other: str, user: str, name: str) -> bool:
@@ -133,11 +141,13 @@ def _script_declares(program: Program, other: str, user: str, name: str) -> bool
 
 def _may_come_from_outside(program: Program, path: str, name: str) -> bool:
     module, packages = program.module(path), program.declared_packages(path)
-    if name.startswith(("__", "$")) or re.search(UNCHECKED, module.source):
+    if name.startswith(("__", "$")) or _is_unchecked(program, path):
         return True
     if not packages.isdisjoint(AUTO_IMPORTERS):
         return True
-    is_run_by_tool = module.is_script or kind_of(path) != CODE or "scripts/" in path
+    is_run_by_tool = (
+        module.is_script or program.files.kind(path) != CODE or "scripts" in path.split("/")
+    )
     if is_run_by_tool and not packages.isdisjoint(TOOLS):
         return True
     if module.is_script and module.grammar == "javascript":

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from posixpath import basename, dirname, join
 
-from forge_hooks.core.paths import CONFIG, kind_of, suffix, upward
+from forge_hooks.core.paths import suffix, upward
+from forge_hooks.core.text import words_in
 from forge_hooks.languages.javascript import manifest as manifests
 from forge_hooks.languages.javascript.imports import files_at
-from forge_hooks.languages.javascript.undefined.program import LOCK_FILES
-from forge_hooks.languages.model.candidates import UNDECLARED_PACKAGE
-from forge_hooks.languages.treesitter.checker import Fault, fill
+from forge_hooks.languages.javascript.manifest import LOCK_FILES
+from forge_hooks.languages.model.candidates import UNDECLARED_PACKAGE, Candidate
+from forge_hooks.languages.treesitter.checker import fill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,12 +33,12 @@ SUPPLIED = (
     "@theme", "@theme-original", "@theme-init", "@site", "@generated", "@docusaurus", "@ember",
     "@glimmer",
 )  # fmt: skip
-# Code that shows how to use a package may ask its reader to install another.
-SHOWCASE = r"(?:^|/)(?:examples?|samples?|demos?|docs?|bench(?:marks?)?)/"
+# In a path such as `build/webpack.base.js`. A page may hold an import map.
+SETTINGS_WORDS = {"config", "configs", "webpack", "html"}
 PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*"
 
 
-def package_faults(program: Program, path: str, link: Link) -> Iterator[Fault]:
+def package_faults(program: Program, path: str, link: Link) -> Iterator[Candidate]:
     name = manifests.split_package(link.module.partition("?")[0])[0]
     if not re.fullmatch(PACKAGE_NAME, name) or name.partition("/")[0] in (*NODE_MODULES, *SUPPLIED):
         return
@@ -55,13 +56,14 @@ def package_faults(program: Program, path: str, link: Link) -> Iterator[Fault]:
     certain = not (
         _may_be_alias(program, path, name)
         or name.endswith(".css")  # a bundler's plugin may make the stylesheet up
-        or re.search(SHOWCASE, path.removeprefix(dirname(above[0])))
+        # An example may ask its reader to install another package.
+        or program.files.is_aside(path.removeprefix(join(dirname(above[0]), "")))
         or any(_is_installed(program, path, package) for package in (name, types))
         # Workspaces usually share one node_modules.
         or not program.every_declared_package.isdisjoint((name, types))
     )
     message = f"{name} is not declared in package.json"
-    yield Fault(UNDECLARED_PACKAGE, link.module_line, name, message, declared, certain=certain)
+    yield Candidate(UNDECLARED_PACKAGE, link.module_line, name, message, declared, certain=certain)
 
 
 def _may_be_alias(program: Program, path: str, name: str) -> bool:
@@ -93,7 +95,7 @@ def _is_configured(program: Program, path: str, name: str) -> bool:
         if basename(other) == manifests.PACKAGE:
             package = program.project.once(manifests.document, other) or {}
             source = repr([package.get(key) for key in ("browser", "alias", "jest")]).encode()
-        is_setting = kind_of(other) == CONFIG or re.search(r"config|webpack|\.html$", other)
+        is_setting = program.is_settings(other) or not SETTINGS_WORDS.isdisjoint(words_in(other))
         if is_setting and not other.endswith((".yml", ".yaml")):
             if re.search(b"(?m)%b|%b" % (as_alias, as_setting), source):
                 return True

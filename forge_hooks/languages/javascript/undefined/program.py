@@ -9,10 +9,11 @@ from posixpath import dirname
 
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.memo import remembered
-from forge_hooks.core.paths import JAVASCRIPT, suffix
-from forge_hooks.gates.symbols import COMPONENTS
+from forge_hooks.core.paths import CONFIG, is_named, suffix
+from forge_hooks.languages import JAVASCRIPT
 from forge_hooks.languages.javascript import manifest
 from forge_hooks.languages.javascript.imports import locate
+from forge_hooks.languages.javascript.manifest import LOCK_FILES
 from forge_hooks.languages.javascript.module import DEFAULT, Link, Module
 from forge_hooks.languages.javascript.nodes import members_of, unwrap
 from forge_hooks.languages.javascript.undefined.components import script_of
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     Place = tuple[str, Node]
 
 WHOLE_WORD = rb"(?<![\w$])%b(?![\w$])"
-LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock")
 MEDIA = ("avif", "gif", "jpeg", "jpg", "mp3", "mp4", "pdf", "png", "svg", "ttf", "webp", "woff*")
 # These declare nothing, and unpacking them can be half of a search's time.
 NOT_SEARCHED = (*(f"*{name}" for name in LOCK_FILES), *(f"*.{ending}" for ending in MEDIA))
@@ -39,11 +39,11 @@ LONGEST_DETOUR = 20  # re-exports may form a cycle
 
 
 class Program(Checker):
-    SUFFIXES = (*JAVASCRIPT, *COMPONENTS)
+    SUFFIXES = (*JAVASCRIPT.suffixes, *JAVASCRIPT.embedded)
 
     @remembered
     def module(self, path: str) -> Module:
-        if suffix(path) in COMPONENTS:
+        if suffix(path) in JAVASCRIPT.embedded:
             return Module(*script_of(self.source(path)))
         return Module(self.source(path), suffix(path))
 
@@ -68,6 +68,15 @@ class Program(Checker):
         """The files of any kind that hold a word."""
         return super().mentioning(word, "*", *(f":(exclude){glob}" for glob in NOT_SEARCHED))
 
+    def is_settings(self, path: str) -> bool:
+        """Whether a file may hold a tool's settings, wherever in the project it lies."""
+        is_script = path.endswith(JAVASCRIPT.suffixes)
+        return (
+            is_named(path, JAVASCRIPT.settings_names)
+            if is_script
+            else self.files.kind(path) == CONFIG
+        )
+
     @remembered
     def members(self, path: str, owner: Node) -> set[str]:
         return {key for key, _ in members_of(owner) if key}
@@ -91,7 +100,7 @@ class Program(Checker):
         """
         names, complete, queue = set[str](), bool(paths), list(paths)
         for path in queue:
-            if until in names or suffix(path) not in JAVASCRIPT:
+            if until in names or suffix(path) not in JAVASCRIPT.suffixes:
                 complete = False
                 continue
             module = self.module(path)
@@ -125,7 +134,7 @@ class Program(Checker):
         """The file that really exports a name, and what it exports under that name."""
         queue = [start]
         for path in queue:
-            if suffix(path) not in JAVASCRIPT:
+            if suffix(path) not in JAVASCRIPT.suffixes:
                 continue
             module = self.module(path)
             # With no name, `require` gives the whole value.

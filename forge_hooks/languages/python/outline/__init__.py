@@ -21,11 +21,13 @@ from forge_hooks.languages.model.outline import (
     TEST,
     VARIABLE,
     Definition,
-    Facts,
     Import,
+    Outline,
 )
-from forge_hooks.languages.python.outline.expressions import dotted_paths, spelled
+from forge_hooks.languages.python.nodes import dotted_name
+from forge_hooks.languages.python.outline.expressions import dotted_paths
 from forge_hooks.languages.python.outline.uses import Walker
+from forge_hooks.languages.python.parse import salvage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,12 +36,16 @@ if TYPE_CHECKING:
 RUNNER_HOOKS = ("setUp", "tearDown", "asyncSetUp", "setup_", "teardown_", "pytest_")
 
 
+def read(source: bytes, suffix: str) -> Outline:
+    return Outliner(source).read(salvage(source))
+
+
 class Outliner:
     def __init__(self, source: bytes) -> None:
-        self.facts, self.lines = Facts(), source.splitlines()
+        self.facts, self.lines = Outline(), source.splitlines()
         self.named: dict[str, Definition] = {}
 
-    def read(self, body: list[ast.stmt]) -> Facts:
+    def read(self, body: list[ast.stmt]) -> Outline:
         module = self.facts.module
         module.end, module.doc = max(len(self.lines), 1), _doc(body)
         self._block(body, module, 0)
@@ -71,10 +77,10 @@ class Outliner:
 
     def _if(self, node: ast.If, owner: Definition, how: int) -> None:
         self._walker(owner, owner).visit(test := node.test, how)
-        if isinstance(test, ast.Compare) and spelled(test.left) == "__name__":
+        if isinstance(test, ast.Compare) and dotted_name(test.left) == "__name__":
             self._walker(owner, owner).each(node.body, how | MENTIONED)  # no import runs it
         else:
-            for_checkers = spelled(test).endswith("TYPE_CHECKING")
+            for_checkers = dotted_name(test).endswith("TYPE_CHECKING")
             self._block(node.body, owner, how | MENTIONED if for_checkers else how | CONDITIONAL)
         self._block(node.orelse, owner, how | CONDITIONAL)
 
@@ -83,7 +89,7 @@ class Outliner:
 
     def _registry(self, node: ast.expr) -> Definition | None:
         """The variable that `TABLE[key]` or `TABLE.add(...)` changes."""
-        found = self.named.get(spelled(node).partition(".")[0])
+        found = self.named.get(dotted_name(node).partition(".")[0])
         return found if found and found.kind in (CONSTANT, VARIABLE) else None
 
     def _define(self, owner: Definition, name: str, kind: str, line: int, end: int) -> Definition:
@@ -100,7 +106,7 @@ class Outliner:
         for decorator in node.decorator_list:
             registry = self._registry(decorator)  # `@app.route(...)`
             self._walker(found, owner).visit(decorator, MENTIONED if registry else CALLED)
-            if name := spelled(decorator):
+            if name := dotted_name(decorator):
                 self.facts.module.use(name, decorator.lineno, CALLED | DECORATES)
             if name.endswith("fixture"):
                 automatic = any(k.arg == "autouse" for k in getattr(decorator, "keywords", ()))
@@ -129,7 +135,7 @@ class Outliner:
 
     def _class(self, node: ast.ClassDef, owner: Definition) -> None:
         found = self._block_definition(node, owner, CLASS)
-        found.bases = [name for base in node.bases if (name := spelled(base))]
+        found.bases = [name for base in node.bases if (name := dotted_name(base))]
         walker = Walker(self.facts, found)
         walker.each(node.keywords, CALLED)
         walker.each([base for base in node.bases if isinstance(base, ast.Call)], 0)

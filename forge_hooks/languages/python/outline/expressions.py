@@ -5,23 +5,13 @@ from __future__ import annotations
 import ast
 
 from forge_hooks.languages.model.outline import BUILTIN, Import
+from forge_hooks.languages.python.nodes import dotted_name
 
 BUILTIN_TYPES = {
     "Dict", "List", "Set", "Tuple", "bool", "bytes", "dict", "float", "frozenset", "int", "list",
     "set", "sorted", "str", "tuple",
 }  # fmt: skip
 WRAPPERS = {"Annotated", "ClassVar", "Final", "Optional", "Type", "type"}
-
-
-def spelled(node: ast.AST | None) -> str:
-    """`a.b.c` for just that, with any call or subscript at its end left out."""
-    if isinstance(node, ast.Name):
-        return node.id
-    if isinstance(node, ast.Attribute):
-        return f"{head}.{node.attr}" if (head := spelled(node.value)) else ""
-    if isinstance(node, ast.Call):
-        return spelled(node.func)
-    return spelled(node.value) if isinstance(node, ast.Subscript) else ""
 
 
 def declared(node: ast.AST | None) -> str:
@@ -32,17 +22,12 @@ def declared(node: ast.AST | None) -> str:
     if isinstance(node, ast.BinOp):
         sides = {declared(node.left), declared(node.right)} - {""}
         return sides.pop() if len(sides) == 1 else ""
-    last = (name := spelled(node)).rpartition(".")[2]
+    last = (name := dotted_name(node)).rpartition(".")[2]
     if last in WRAPPERS and isinstance(node, ast.Subscript):
         return declared(node.slice.elts[0] if isinstance(node.slice, ast.Tuple) else node.slice)
     if last in BUILTIN_TYPES:
         return BUILTIN
     return "self" if last == "Self" else name
-
-
-def parameters_of(arguments: ast.arguments) -> list[ast.arg]:
-    listed = (*arguments.posonlyargs, *arguments.args, arguments.vararg, *arguments.kwonlyargs)
-    return [parameter for parameter in (*listed, arguments.kwarg) if parameter]
 
 
 def imports_of(node: ast.Import | ast.ImportFrom, alias: ast.alias, *, lazy: bool) -> list[Import]:

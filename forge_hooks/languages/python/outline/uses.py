@@ -18,8 +18,10 @@ from forge_hooks.languages.model.outline import (
     NESTED,
     RARE,
     Definition,
-    Facts,
+    Outline,
 )
+from forge_hooks.languages.python.nodes import dotted_name
+from forge_hooks.languages.python.nodes import parameters as parameters_of
 from forge_hooks.languages.python.outline import operators
 from forge_hooks.languages.python.outline.expressions import (
     BUILTIN_TYPES,
@@ -27,8 +29,6 @@ from forge_hooks.languages.python.outline.expressions import (
     fixed_prefix,
     imports_of,
     needs_windows,
-    parameters_of,
-    spelled,
 )
 
 TYPE_CHECKING = False
@@ -46,7 +46,7 @@ MOCK_SHAPES = ("spec", "spec_set")  # a mock looks like this class and runs none
 class Walker:
     """Notes on `user` what the code that it is shown refers to."""
 
-    def __init__(self, facts: Facts, user: Definition) -> None:
+    def __init__(self, facts: Outline, user: Definition) -> None:
         self.facts, self.user, self.use = facts, user, user.use
         self.locals: dict[str, str] = {}  # name: type
         self.results: set[str] = set()  # the types that it returns or yields
@@ -86,7 +86,10 @@ class Walker:
             self.bind(target.value, BUILTIN, how)
         else:
             self.visit(target, how)
-            if type(target) is ast.Attribute and self.locals.get(spelled(target.value)) == "self":
+            if (
+                type(target) is ast.Attribute
+                and self.locals.get(dotted_name(target.value)) == "self"
+            ):
                 self.fields.append((target.attr, target.lineno, held))
 
     def imply(self, held: str, method: str, node: ast.expr | ast.stmt, how: int) -> None:
@@ -222,7 +225,7 @@ class Walker:
     def _handler(self, node: ast.ExceptHandler, how: int) -> None:
         self.visit(node.type, how | MENTIONED)
         if node.name:
-            self.locals[node.name] = spelled(node.type)
+            self.locals[node.name] = dotted_name(node.type)
         self.each(node.body, how | CONDITIONAL | RARE)
 
     def _comprehension(self, node: Any, how: int) -> str:
@@ -245,7 +248,7 @@ class Walker:
 
     def _local_class(self, node: ast.ClassDef, how: int) -> None:
         self.each((*node.decorator_list, *node.bases, *node.keywords), how)
-        self.locals[node.name] = spelled(node.bases[0]) if len(node.bases) == 1 else ""
+        self.locals[node.name] = dotted_name(node.bases[0]) if len(node.bases) == 1 else ""
         outer, self.locals = self.locals, dict(self.locals)
         self.each(node.body, how)
         self.locals = outer

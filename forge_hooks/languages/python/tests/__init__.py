@@ -1,6 +1,6 @@
 """The tests of a Python file, as pytest and unittest collect them.
 
-This module finds them, with the settings that `collection` reads and the marks that `skips` knows.
+This module finds them, by the runner's rules and with the marks that `skips` knows.
 `body` follows each one from top to bottom, and `claims` weighs its assertions.
 """
 
@@ -11,37 +11,36 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.core.memo import remembered
+from forge_hooks.core.snapshot import Snapshot as Snapshot
 from forge_hooks.core.text import decode
-from forge_hooks.languages.model.tests import Body, Function, Module, Skip
-from forge_hooks.languages.python.parse import parse_whole
+from forge_hooks.languages.model.collection import Collection
+from forge_hooks.languages.model.tests import Body, Function, Skip, TestFile
+from forge_hooks.languages.python.nodes import Function as Definition
+from forge_hooks.languages.python.nodes import last_name
+from forge_hooks.languages.python.parse import parse
 from forge_hooks.languages.python.tests import skips
 from forge_hooks.languages.python.tests.body import BodyReader
-from forge_hooks.languages.python.tests.nodes import (
-    Definition,
-    items_of,
-    keyword_values,
-    last_name,
-    truth,
-)
-from forge_hooks.languages.python.tests.source import Source
-from forge_hooks.runners.pytest.collection import collection_for, runs_coroutines
+from forge_hooks.languages.python.tests.namespace import Namespace
+from forge_hooks.languages.python.tests.nodes import items_of, keyword_values, truth
 
 # A mark that asks for no event loop.
 PASSIVE = r"(pytest\.)?mark\.(?!\w*(async|anyio|trio|curio|aio|twisted|tornado|gen_test|loop))"
 SET_UP = ("setUp", "setUpClass", "setUpModule", "setup_method", "setup_class", "setup_module")
 
 
-def read(path: str, content: bytes, snapshot: Snapshot) -> Module | None:
-    if (tree := parse_whole(content)) is None:
+def read(path: str, content: bytes, collection: Collection) -> TestFile | None:
+    tree = parse(content)
+    if tree is None:
         return None
-    reader = FileReader(Source(tree, decode(content)), path, snapshot)
+    reader = FileReader(Namespace(tree, decode(content)), path, collection)
     functions = list(reader.scope(tree.body, Scope()))
-    if why := reader.collection.leaves_out(path):
-        for function in functions:
-            if not _is_mixin(function.name.rpartition("::")[0]):
-                function.hidden = why
-    return Module(path, functions, reader.shared)
+    why = collection.why_left_out(path)
+    for function in functions if why else ():
+        owner = function.name.rpartition("::")[0].rpartition("::")[2]
+        if not (function.is_test and reader.is_mixin(owner)):
+            function.hidden = why
+    return TestFile(path, functions, reader.shared)
 
 
 class Scope:
@@ -64,10 +63,19 @@ class Scope:
 
 
 class FileReader:
-    def __init__(self, source: Source, path: str, snapshot: Snapshot) -> None:
-        self.source, self.path, self.snapshot = source, path, snapshot
-        self.collection = collection_for(snapshot, path)
+    def __init__(self, source: Namespace, path: str, collection: Collection) -> None:
+        self.source = source
+        self.path = path
+        self.collection = collection
+        self.snapshot = collection.snapshot
         self.shared: list[str] = []
+
+    @remembered
+    def is_mixin(self, name: str) -> bool:
+        """Whether some class in the repository derives from this one, and so runs its tests."""
+        heading = rf"(?m)^[ \t]*class +\w+[^:(]*\([^:]*\b{name}\b"
+        paths = self.snapshot.grep([name], ["*.py"]) if name else []
+        return any(re.search(heading, decode(self.snapshot.read(path) or b"")) for path in paths)
 
     def scope(self, statements: Sequence[ast.stmt], scope: Scope) -> Iterator[Function]:
         # The last of a name is the one that runs.
@@ -114,7 +122,7 @@ class FileReader:
     def _function(self, node: Definition, scope: Scope, hidden: str) -> Function:
         marks = [self.source.resolve(mark) for mark in (*scope.marks, *node.decorator_list)]
         labels = {last_name(mark) for mark in marks}
-        is_test = self.collection.takes("python_functions", node.name) and "fixture" not in labels
+        is_test = self.collection.takes_function(node.name) and "fixture" not in labels
         read = partial(self._body, node, marks, scope.fixtures if is_test else [])
         source = "\n".join(map(self.source.text, (*node.decorator_list, node)))
         lines = node.lineno, node.end_lineno or node.lineno
@@ -127,7 +135,7 @@ class FileReader:
         for mark in marks:
             if skip := skips.of_decorator(mark, self.source, self.path, self.snapshot):
                 yield skip
-            if last_name(mark) in self.collection.deselected_marks:
+            if self.collection.deselects(last_name(mark)):
                 skip = Skip(mark.lineno, conditions=1)
                 skip.by_default = True
                 yield skip
@@ -142,9 +150,9 @@ class FileReader:
         if is_generator:
             return "it is a generator, so its body never runs"
         bases = {self.source.origins.get(base, base) for base in map(ast.unparse, scope.bases)}
-        if bases - {"unittest.TestCase"} or _is_mixin("".join(scope.names)):
+        if bases - {"unittest.TestCase"} or any(map(self.is_mixin, scope.names)):
             return ""
-        is_awaited = not bases and runs_coroutines(self.snapshot)
+        is_awaited = not bases and self.collection.awaits_tests()
         return "" if is_awaited else "it is `async`, and nothing is set up to await it"
 
     def _body(self, node: Definition, marks: list[ast.expr], fixtures: list[str]) -> Body:
@@ -152,13 +160,17 @@ class FileReader:
 
     def _why_passed_over(self, node: ast.ClassDef) -> str:
         """Why the runner passes over a class. Any base may lead to `unittest.TestCase`."""
-        if any(last_name(base) != "object" for base in node.bases) or _is_mixin(node.name):
+        methods = [member.name for member in node.body if isinstance(member, Definition)]
+        if any(last_name(base) != "object" for base in node.bases):
             return ""
-        if not self.collection.takes("python_classes", node.name):
-            return f"{node.name} is not the name of a test class"
-        if any(isinstance(n, Definition) and n.name == "__init__" for n in node.body):
-            return f"{node.name} has an `__init__`"
-        return ""
+        if not self.collection.takes_class(node.name):
+            why = f"{node.name} is not the name of a test class"
+        elif "__init__" in methods:
+            why = f"{node.name} has an `__init__`"
+        else:
+            return ""
+        has_tests = any(map(self.collection.takes_function, methods))
+        return "" if has_tests and self.is_mixin(node.name) else why
 
 
 def _flatten(
@@ -201,8 +213,3 @@ def _yields(node: ast.AST) -> bool:
 
 def _is_autouse(decorator: ast.expr) -> bool:
     return bool(keyword_values(decorator, "autouse"))
-
-
-def _is_mixin(name: str) -> bool:
-    """Such a class is collected through its subclasses, which may be in any file."""
-    return "Mixin" in name or "Base" in name

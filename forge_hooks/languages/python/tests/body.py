@@ -21,32 +21,31 @@ from forge_hooks.languages.model.assertions import (
 )
 from forge_hooks.languages.model.atoms import NOTHING
 from forge_hooks.languages.model.tests import Body, Skip
+from forge_hooks.languages.python.nodes import Function, last_name
 from forge_hooks.languages.python.tests import skips
 from forge_hooks.languages.python.tests.claims import Claims, is_raising
 from forge_hooks.languages.python.tests.failures import catches_failure, is_failure, swallows
+from forge_hooks.languages.python.tests.namespace import Namespace
 from forge_hooks.languages.python.tests.nodes import (
-    Definition,
     calls_in,
     items_of,
     keyword_values,
-    last_name,
     names_in,
     truth,
 )
-from forge_hooks.languages.python.tests.source import Source
 from forge_hooks.languages.python.tests.variables import Variables
 
 MOST_CASES = 10_000
 
 
 class BodyReader:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Namespace) -> None:
         self.source, self.body = source, Body()
         self.variables = Variables(source)
         self.atoms, self.claims = self.variables.atoms, Claims(self.variables)
         self.mentioned: set[str] = set()
 
-    def read(self, node: Definition, marks: list[ast.expr], fixtures: list[str]) -> Body:
+    def read(self, node: Function, marks: list[ast.expr], fixtures: list[str]) -> Body:
         self.mentioned = names_in(node)
         for mark in marks:
             if isinstance(mark, ast.Call) and last_name(mark) == "parametrize" and mark.args[1:]:
@@ -183,13 +182,13 @@ class BodyReader:
                 assertion.reach = Reach(assertion.reach.fault, guarded=reach.guarded)
         self.block(node.orelse, reach.within(guarded=is_search))
 
-    def _nested(self, node: Definition | ast.ClassDef, reach: Reach) -> None:
+    def _nested(self, node: Function | ast.ClassDef, reach: Reach) -> None:
         for decorator in node.decorator_list:
             self._note(decorator, reach)
         used = node.decorator_list or node.name in self.mentioned
         self.variables.fresh.clear()
         if isinstance(node, ast.ClassDef):
-            self.mentioned |= {n.name for n in node.body if isinstance(n, Definition)}
+            self.mentioned |= {n.name for n in node.body if isinstance(n, Function)}
         self.block(node.body, reach.within("" if used else UNREACHABLE))
         self.variables.bound[node.name] = frozenset([node.name])
 

@@ -9,14 +9,9 @@ from forge_hooks.core.text import decode
 from forge_hooks.languages.model.assertions import EXACT, INERT, PARTIAL, VAGUE, Assertion
 from forge_hooks.languages.model.atoms import Atoms, names
 from forge_hooks.languages.model.constants import cancels
+from forge_hooks.languages.python.nodes import last_name
 from forge_hooks.languages.python.tests.failures import ANY_ERROR
-from forge_hooks.languages.python.tests.nodes import (
-    calls_in,
-    items_of,
-    keyword_values,
-    last_name,
-    truth,
-)
+from forge_hooks.languages.python.tests.nodes import calls_in, items_of, keyword_values, truth
 from forge_hooks.languages.python.tests.variables import Variables
 
 # unittest's methods without their `assert`, as the operator that each one stands for

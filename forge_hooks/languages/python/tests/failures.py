@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import ast
 
-from forge_hooks.languages.python.tests.nodes import items_of, last_name, truth
+from forge_hooks.languages.python.nodes import last_name
+from forge_hooks.languages.python.tests.nodes import items_of, truth
 
 ANY_ERROR = {"Exception", "BaseException"}
 CATCHES_FAILURE = {"AssertionError", *ANY_ERROR}

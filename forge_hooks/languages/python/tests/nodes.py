@@ -7,8 +7,6 @@ from collections.abc import Iterator
 
 from forge_hooks.languages.model import constants
 
-Definition = ast.FunctionDef | ast.AsyncFunctionDef
-
 
 def items_of(node: ast.expr) -> list[ast.expr]:
     """The items of a list or a tuple. Any other expression is its own only item."""
@@ -27,18 +25,6 @@ def names_in(node: ast.AST) -> set[str]:
 
 def calls_in(node: ast.AST) -> Iterator[ast.Call]:
     return (part for part in ast.walk(node) if isinstance(part, ast.Call))
-
-
-def last_name(node: ast.AST | None) -> str:
-    """`c` for `a.b.c` and for `a.b.c()`."""
-    match node:
-        case ast.Call(ast.Name("getattr"), [_, ast.Constant(str(name))]):
-            return name
-        case ast.Call(inner):
-            return last_name(inner)
-        case ast.Name(name) | ast.Attribute(_, name):
-            return name
-    return ""
 
 
 def truth(node: ast.expr) -> bool | None:

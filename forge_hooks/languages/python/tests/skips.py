@@ -5,22 +5,23 @@ from __future__ import annotations
 import ast
 import re
 from functools import lru_cache
-from posixpath import dirname, join
+from posixpath import dirname
 
-from forge_hooks.core.paths import upward
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
 from forge_hooks.languages.model.tests import Skip, skip_if, skip_unless
-from forge_hooks.languages.python.parse import parse_whole
+from forge_hooks.languages.python.imports import files_at, places, roots_above
+from forge_hooks.languages.python.nodes import Function
+from forge_hooks.languages.python.parse import parse
 from forge_hooks.languages.python.tests.failures import swallows
-from forge_hooks.languages.python.tests.nodes import Definition, calls_in, keyword_values, truth
-from forge_hooks.languages.python.tests.source import MAX_HOPS, Source
+from forge_hooks.languages.python.tests.namespace import MAX_HOPS, Namespace
+from forge_hooks.languages.python.tests.nodes import calls_in, keyword_values, truth
 
 SKIPPING = rb"[Ss]kip|xfail|expectedFailure"
 LIBRARIES = ("pytest", "unittest", "mock")  # not worth looking for in the repository
 
 
-def of_mark(mark: ast.expr, source: Source) -> Skip | None:
+def of_mark(mark: ast.expr, source: Namespace) -> Skip | None:
     """A mark of pytest or unittest that skips, or expects failure."""
     name = source.callee(mark)
     fails = name in ("xfail", "expectedFailure")
@@ -51,7 +52,7 @@ def _under(condition: ast.expr, line: int, *, unless: bool) -> Skip | None:
     return skip
 
 
-def of_call(node: ast.expr, source: Source, *, guarded: bool = False) -> Skip | None:
+def of_call(node: ast.expr, source: Namespace, *, guarded: bool = False) -> Skip | None:
     """A call, or an exception, that ends the test as skipped."""
     name = source.callee(node)
     match node:
@@ -68,7 +69,7 @@ def of_call(node: ast.expr, source: Source, *, guarded: bool = False) -> Skip | 
 
 
 def of_decorator(
-    mark: ast.expr, source: Source, path: str, snapshot: Snapshot, hops: int = MAX_HOPS
+    mark: ast.expr, source: Namespace, path: str, snapshot: Snapshot, hops: int = MAX_HOPS
 ) -> Skip | None:
     """Any decorator, which is followed to its definition in this file or in another."""
     mark = source.resolve(mark)
@@ -100,7 +101,7 @@ def _renamed(mark: ast.expr, name: str) -> ast.expr:
     return there
 
 
-def _within(decorator: Definition, source: Source) -> Skip | None:
+def _within(decorator: Function, source: Namespace) -> Skip | None:
     """One that skips, or that catches the test's failure and does not retry."""
     nodes = list(ast.walk(decorator))
     kinds = set(map(type, nodes))
@@ -116,17 +117,15 @@ def _within(decorator: Definition, source: Source) -> Skip | None:
 
 
 @lru_cache(maxsize=64)
-def _module(dotted: str, folder: str, snapshot: Snapshot) -> tuple[Source, str] | None:
+def _module(dotted: str, folder: str, snapshot: Snapshot) -> tuple[Namespace, str] | None:
     """The repository's module of this name, as seen from a folder, if it speaks of skipping."""
     name = dotted.lstrip(".")
     if name.partition(".")[0] in LIBRARIES:
         return None
-    roots = list(upward(folder))
-    level = len(dotted) - len(name)  # the dots of a relative import
-    for root in roots[level - 1 : level] if level else [*roots, "src"]:
-        stem = join(root, *name.split(".")).rstrip("/")
-        for path in (f"{stem}.py", f"{stem}/__init__.py"):
-            if content := snapshot.read(path):
-                tree = parse_whole(content) if re.search(SKIPPING, content) else None
-                return (Source(tree, decode(content)), path) if tree else None
+    module = dotted.removesuffix(".") if name else dotted
+    for place in places(module, folder, lambda: roots_above(folder, snapshot.holds)):
+        for path in filter(snapshot.holds, files_at(place)):
+            content = snapshot.read(path) or b""
+            tree = parse(content) if re.search(SKIPPING, content) else None
+            return (Namespace(tree, decode(content)), path) if tree else None
     return None

@@ -6,8 +6,9 @@ import ast
 
 from forge_hooks.languages.model.assertions import EXACT, Assertion
 from forge_hooks.languages.model.atoms import Atoms, literal, names, of_variable
-from forge_hooks.languages.python.tests.nodes import calls_in, last_name, names_in
-from forge_hooks.languages.python.tests.source import Source
+from forge_hooks.languages.python.nodes import last_name
+from forge_hooks.languages.python.tests.namespace import Namespace
+from forge_hooks.languages.python.tests.nodes import calls_in, names_in
 
 PURE = {
     "len", "bool", "int", "float", "str", "list", "tuple", "dict", "set", "all", "any", "sum",
@@ -21,7 +22,7 @@ PLUMBING = {
 
 
 class Variables:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Namespace) -> None:
         self.source = source
         self.bound: dict[str, Atoms] = {}  # each one, by what it was made from
         self.fresh: dict[str, ast.expr] = {}  # those assigned since anything last had an effect

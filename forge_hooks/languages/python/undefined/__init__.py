@@ -1,45 +1,51 @@
-"""Invented symbols in Python.
+"""Missing names in Python.
 
 ty resolves imports and types, and most of what it reports on ordinary code is no fault. So each
-of its complaints goes to a rule that looks for a reason to doubt it: `members`, `keywords` or
+of its `diagnostics` goes to a rule that looks for a reason to doubt it: `members`, `keywords` or
 `modules`. The rules in `names` and `packages` need no resolver. `removals` widens the search to
-untouched users, `evident` tells when ty is not needed after all, and `review` puts it together.
+untouched users, `shortcuts` tells when ty is not needed after all, and `search` puts it together.
 """
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.paths import suffix, upward
-from forge_hooks.core.verdict import Finding
-from forge_hooks.gates.symbols import NOTEBOOK, PYTHON
+from forge_hooks.core.verdict import Finding as Finding
+from forge_hooks.languages import JAVASCRIPT as JAVASCRIPT
+from forge_hooks.languages import PYTHON
 from forge_hooks.languages.python.environment import USUAL_FOLDERS
 from forge_hooks.languages.python.undefined.project import Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from forge_hooks.languages.model.candidates import Candidate
+    from forge_hooks.languages.protocols import FileKinds
     from forge_hooks.languages.python.undefined.resolver import Resolver
 
 
-def start(change: Change) -> Callable[[], list[Finding]]:
-    projects = [Project(change, folder, paths) for folder, paths in _by_environment(change).items()]
-    resolvers = [_start_resolver(project) for project in projects]
+def start(change: Change, files: FileKinds) -> PythonSearch:
+    return PythonSearch(change)
 
-    def finish() -> list[Finding]:
-        from forge_hooks.languages.python.undefined.review import Review
 
-        reviews = list(map(Review, projects, resolvers))
+class PythonSearch:
+    """ty starts at once, for each environment that the change concerns."""
+
+    def __init__(self, change: Change) -> None:
+        groups = _by_environment(change).items()
+        self._projects = [Project(change, folder, paths) for folder, paths in groups]
+        self._resolvers = list(map(_start_resolver, self._projects))
+
+    def candidates(self) -> list[Candidate]:
+        from forge_hooks.languages.python.undefined.search import EnvironmentSearch
+
+        searches = list(map(EnvironmentSearch, self._projects, self._resolvers))
         try:
-            found = [finding for review in reviews for finding in review.findings()]
+            return [candidate for search in searches for candidate in search.candidates()]
         finally:
-            for review in reviews:
-                review.close()
-        unique = {(f.path or "", f.line or 0, f.symbol or ""): f for f in found}
-        return [unique[place] for place in sorted(unique)]
-
-    return finish
+            for search in searches:
+                search.close()
 
 
 def _by_environment(change: Change) -> dict[str, list[str]]:
@@ -49,7 +55,7 @@ def _by_environment(change: Change) -> dict[str, list[str]]:
         for side in change.sides or [change]
         for file in side.judged
         for path in (file.path, file.old_path)
-        if suffix(path) in (*PYTHON, NOTEBOOK)
+        if suffix(path) in PYTHON.suffixes + PYTHON.embedded
     }
     marks = ("poetry.lock", *(f"{name}/pyvenv.cfg" for name in USUAL_FOLDERS))
     folders = {up for path in paths for up in upward(os.path.dirname(path))}
@@ -70,7 +76,7 @@ def _start_resolver(project: Project) -> Resolver | None:
     mine = set(project.paths)
     needing = [
         file.path
-        for file in project.change.select(*PYTHON)
+        for file in project.change.select(*PYTHON.suffixes)
         if file.path in mine and file.content
         if any(b"." in text or b"import " in text for _, text in file.added_text())
     ]

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from forge_hooks.core.documents import load_object
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.text import decode
-from forge_hooks.languages.python.source import Source, parse
+from forge_hooks.languages.python.parse import parse_as_ours
+from forge_hooks.languages.python.source import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,9 +44,9 @@ class Notebook:
     def _code_of(self, cell: dict[str, Any]) -> str:
         text = _text(cell)
         if not (text.lstrip().startswith("%%") or _fails(cell) or re.fullmatch(BARE_COMMAND, text)):
-            if parse(text):
+            if parse_as_ours(text):
                 return text
-            if parse(code := re.sub(MAGIC_LINE, r"\1pass", text)):
+            if parse_as_ours(code := re.sub(MAGIC_LINE, r"\1pass", text)):
                 self.unread += "".join(f"{magic[0]}\n" for magic in re.finditer(MAGIC_LINE, text))
                 return code
         self.unread += f"{text}\n"

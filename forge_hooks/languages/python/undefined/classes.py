@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from forge_hooks.core.memo import remembered
 from forge_hooks.languages.python import standard
-from forge_hooks.languages.python.source import Function, Source, last_name, parameters
+from forge_hooks.languages.python.nodes import Function, last_name, parameters
+from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import scopes
 from forge_hooks.languages.python.undefined.definitions import Defined, resolve
 from forge_hooks.languages.python.undefined.project import Project
@@ -38,7 +39,9 @@ def class_of(project: Project, source: Source, value: ast.expr) -> tuple[object 
         scope, found = scopes.lookup(source, value, value.id)
         if value.id in ("self", "cls") and isinstance(scope, Function):
             owner = source.parent(scope)
-            is_first = found == parameters(scope)[:1] and not getattr(found[0], "annotation", None)
+            is_first = found == parameters(scope.args)[:1] and not getattr(
+                found[0], "annotation", None
+            )
             if is_first and isinstance(owner, ast.ClassDef):
                 return Defined(source, owner), False
             return None, False

@@ -8,17 +8,14 @@ from __future__ import annotations
 
 import ast
 import builtins
-import os
-import posixpath
 from collections.abc import Iterator
 
-from forge_hooks.core.paths import upward
-from forge_hooks.languages.python import standard
-from forge_hooks.languages.python.source import Definition, Source, last_name
+from forge_hooks.languages.python import imports, standard
+from forge_hooks.languages.python.nodes import Definition, last_name
+from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import scopes
 from forge_hooks.languages.python.undefined.project import Project
 
-MODULE_FILES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 MOST_HOPS = 12
 
 
@@ -45,8 +42,7 @@ def find_module(project: Project, importer: Source, dotted: str) -> Source | Non
 
 def files_for(project: Project, importer: Source, dotted: str) -> list[str]:
     """Each file that could be the module, in the order of Python's search."""
-    bases = places(project, importer, dotted)
-    return [f"{base}{ending}".removeprefix("./") for base in bases for ending in MODULE_FILES]
+    return [path for place in places(project, importer, dotted) for path in imports.files_at(place)]
 
 
 def files_imported(project: Project, source: Source) -> Iterator[str]:
@@ -64,19 +60,7 @@ def files_imported(project: Project, source: Source) -> Iterator[str]:
 
 def places(project: Project, importer: Source, dotted: str) -> list[str]:
     """Where the module could lie, as paths without an ending, in the order of Python's search."""
-    name = dotted.lstrip(".")
-    if level := len(dotted) - len(name):
-        starts = [posixpath.join(importer.folder, *[".."] * (level - 1))]
-    elif os.path.isabs(importer.path):
-        starts = project.installed
-    else:  # a script imports what lies beside it, and pytest what lies beside a test
-        beside = (f for f in upward(importer.folder) if not _is_package(project, f))
-        starts = [
-            *dict.fromkeys([*beside, *project.roots_for(importer.folder)]),
-            *project.installed,
-        ]
-    found = (posixpath.normpath(posixpath.join(start, *name.split("."))) for start in starts)
-    return [path for path in found if not path.startswith("..")]
+    return imports.places(dotted, importer.folder, lambda: project.search_path(importer.folder))
 
 
 def submodule(module: str, name: str) -> str:
@@ -118,8 +102,8 @@ def _member(project: Project, owner: object, name: str, hops: int) -> object | N
 
 def _meaning(project: Project, source: Source, found: list[ast.AST], hops: int) -> object | None:
     found = [node for node in found if not _is_overload(node)]
-    imports = {node.name.partition(".")[0] for node in found if isinstance(node, ast.alias)}
-    repeated_import = len(imports) == 1 and all(isinstance(n, ast.alias) for n in found)
+    imported = {node.name.partition(".")[0] for node in found if isinstance(node, ast.alias)}
+    repeated_import = len(imported) == 1 and all(isinstance(n, ast.alias) for n in found)
     if hops > MOST_HOPS or not (len(found) == 1 or repeated_import):
         return None
     if isinstance(node := found[0], Definition):
@@ -143,7 +127,3 @@ def _is_overload(node: ast.AST) -> bool:
 
 def _module(project: Project, importer: Source, dotted: str) -> object | None:
     return standard.load(dotted) or find_module(project, importer, dotted)
-
-
-def _is_package(project: Project, folder: str) -> bool:
-    return bool(folder) and project.read(f"{folder}/__init__.py") is not None

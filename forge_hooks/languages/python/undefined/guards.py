@@ -5,13 +5,16 @@ from __future__ import annotations
 import ast
 import re
 
+from forge_hooks.core.text import words_in
 from forge_hooks.languages.model.candidates import (
     MISSING_ATTRIBUTE,
     UNDEFINED_NAME,
     UNKNOWN_KEYWORD,
 )
-from forge_hooks.languages.python.source import Definition, Source, last_name, span
-from forge_hooks.languages.python.undefined.suspect import Suspect
+from forge_hooks.languages.python.nodes import Definition, Function, dotted_name, last_name, span
+from forge_hooks.languages.python.source import Source
+from forge_hooks.languages.python.undefined import scopes
+from forge_hooks.languages.python.undefined.candidate import NodeCandidate
 
 IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
 RAISES = {
@@ -20,15 +23,12 @@ RAISES = {
     UNKNOWN_KEYWORD: {"TypeError"},
 }
 CATCH_ALL = {"Exception", "BaseException"}
-# A condition on the version of Python or of a package.
-VERSION_TEST = (
-    r"(?i:version(?:_info|__)|[a-z]_version\b|\bpy_?(?:[23]|thon[23]|py))|VERSION|Version\("
-)
-# A condition on the platform, or on what is installed.
-FEATURE_TEST = (
-    r"platform|os\.name|implementation|find_spec|\b(?:HAS|HAVE|IS)_[A-Z]|(?i:_(?:available|installed)\b)"
-    r"|(?i:\b(?:is_)?(?:win(?:dows|32)?|macos|darwin|linux)\b)"
-)
+# In the name of something that tells the version of Python or of a package, or the platform.
+ENVIRONMENT_WORDS = {
+    "version", "hexversion", "platform", "implementation", "py", "python", "pypy", "cpython",
+    "win", "windows", "macos", "darwin", "linux", "available", "installed",
+}  # fmt: skip
+ENVIRONMENT_NAME = r"os\.name$|.*\bfind_spec$|(.*\.)?_?(HAS|HAVE|IS)_[A-Z]"
 PREPARES_IMPORTS = r"sys\.path(?:\.insert|\.append|\[)|importorskip\(|syspath|addsitedir\("
 IGNORE = (
     r"#.*\b(?:(?:type|ty|pyright|pyrefly): *ignore|(?i:noqa)(?! *:)|(?i:noqa) *:.*\bF(?:4|82)"
@@ -38,26 +38,26 @@ IGNORE = (
 IGNORE_FILE = r"# *(?:flake8|ruff): *noqa:.*F82"
 
 
-def is_guarded(suspect: Suspect) -> bool:
-    """Whether the code around the suspect expects it to fail, or runs only where it cannot."""
-    source, deferred = suspect.source, False
-    for outer, child in source.enclosing(suspect.node):
-        if not deferred and _catches(suspect, outer, child):
+def is_guarded(candidate: NodeCandidate) -> bool:
+    """Whether the code around the candidate expects it to fail, or runs only where it cannot."""
+    source, deferred = candidate.source, False
+    for outer, child in source.enclosing(candidate.node):
+        if not deferred and _catches(candidate, outer, child):
             return True
-        if any(_asks_first(suspect, test) for test in _conditions(outer, child)):
+        if any(_asks_first(candidate, test) for test in _conditions(outer, child)):
             return True
-        if suspect.rule not in RAISES and _prepares_imports(source, outer, child):
+        if candidate.rule not in RAISES and _prepares_imports(source, outer, child):
             return True
         deferred |= isinstance(outer, ast.FunctionDef | ast.AsyncFunctionDef)
     return False
 
 
-def ignoring_line(suspect: Suspect) -> int | None:
-    """The line of a comment that tells checkers to leave the suspect alone."""
-    source = suspect.source
-    around = [suspect.node, *(outer for outer, _ in source.enclosing(suspect.node))]
+def ignoring_line(candidate: NodeCandidate) -> int | None:
+    """The line of a comment that tells checkers to leave the candidate alone."""
+    source = candidate.source
+    around = [candidate.node, *(outer for outer, _ in source.enclosing(candidate.node))]
     statement = next(node for node in around if isinstance(node, ast.stmt))
-    first, last = span(suspect.node)
+    first, last = span(candidate.node)
     for number in (*range(first, last + 1), statement.lineno):
         if "#" in (line := source.lines[number - 1]) and re.search(IGNORE, line):
             return number
@@ -70,8 +70,8 @@ def ignoring_line(suspect: Suspect) -> int | None:
     return None
 
 
-def _catches(suspect: Suspect, outer: ast.AST, child: ast.AST) -> bool:
-    raised = RAISES.get(suspect.rule, IMPORT_ERRORS)
+def _catches(candidate: NodeCandidate, outer: ast.AST, child: ast.AST) -> bool:
+    raised = RAISES.get(candidate.rule, IMPORT_ERRORS)
     if isinstance(outer, ast.ExceptHandler):  # the fallback for another version
         return bool(outer.type and _names_in(outer.type) & (raised | IMPORT_ERRORS))
     if isinstance(outer, ast.Try | ast.TryStar) and child in outer.body:
@@ -84,10 +84,10 @@ def _catches(suspect: Suspect, outer: ast.AST, child: ast.AST) -> bool:
         return False
     if caught & raised:
         return True
-    # A catch-all is there for the suspect only if little else in it could fail.
-    is_whole_value = getattr(child, "value", None) is suspect.node
-    probing = len(outer.body) == 1 and (suspect.rule == MISSING_ATTRIBUTE or is_whole_value)
-    return bool(caught & CATCH_ALL) and (probing or suspect.rule not in RAISES)
+    # A catch-all is there for the candidate only if little else in it could fail.
+    is_whole_value = getattr(child, "value", None) is candidate.node
+    probing = len(outer.body) == 1 and (candidate.rule == MISSING_ATTRIBUTE or is_whole_value)
+    return bool(caught & CATCH_ALL) and (probing or candidate.rule not in RAISES)
 
 
 def _conditions(outer: ast.AST, child: ast.AST) -> list[ast.expr]:
@@ -105,22 +105,61 @@ def _conditions(outer: ast.AST, child: ast.AST) -> list[ast.expr]:
     return tests
 
 
-def _asks_first(suspect: Suspect, test: ast.expr) -> bool:
+def _asks_first(candidate: NodeCandidate, test: ast.expr) -> bool:
     text = ast.unparse(test)
-    if f"'{suspect.symbol}'" in text and re.search(r"attr\(|dir\(|vars\(|als\(\)|__dict__", text):
+    if f"'{candidate.name}'" in text and re.search(r"attr\(|dir\(|vars\(|als\(\)|__dict__", text):
         return True
-    if suspect.rule == UNDEFINED_NAME:
+    if candidate.rule == UNDEFINED_NAME:
         return bool(re.search(r"version_info|(?i:\bpy(?:thon)?_?[23])|str is (?:not )?bytes", text))
-    if suspect.rule == MISSING_ATTRIBUTE and re.search(
+    if candidate.rule == MISSING_ATTRIBUTE and re.search(
         r"hasattr\((?:sys|os)\b|getattr\(sys\b", text
     ):
         return True
-    return bool(re.search(f"{VERSION_TEST}|{FEATURE_TEST}", text))
+    return _reads_environment(candidate.source, test)
+
+
+def _reads_environment(source: Source, test: ast.AST, hops: int = 2) -> bool:
+    """Whether a condition is about the interpreter or what is installed.
+
+    `sys.version_info` and `HAS_NUMPY` are. `doc.schema_version` is about a parameter's data.
+    """
+    for node in ast.walk(test):
+        if not isinstance(node, ast.Name):
+            continue
+        scope, bound = scopes.lookup(source, node, node.id)
+        is_imported = any(isinstance(binding, ast.alias) for binding in bound)
+        if is_imported or not isinstance(scope, Function | ast.Lambda):
+            name = _chain_from(source, node)
+            if re.match(ENVIRONMENT_NAME, name) or ENVIRONMENT_WORDS.intersection(words_in(name)):
+                return True
+        values = (s.value for s in map(source.parent, bound) if isinstance(s, ast.Assign))
+        if hops and any(_reads_environment(source, value, hops - 1) for value in values):
+            return True
+    return False
+
+
+def _chain_from(source: Source, start: ast.Name) -> str:
+    """`a.b.c` for the `a` of `a.b().c`."""
+    name = start.id
+    for outer, inner in source.enclosing(start):
+        if isinstance(outer, ast.Attribute):
+            name += f".{outer.attr}"
+        elif not (isinstance(outer, ast.Call) and outer.func is inner):
+            break
+    return name
 
 
 def _prepares_imports(source: Source, outer: ast.AST, child: ast.AST) -> bool:
     simple = (s for s in _before(outer, child) if not isinstance(s, Definition))
-    return any(re.search(PREPARES_IMPORTS, source.text_of(statement)) for statement in simple)
+    likely = (s for s in simple if re.search(PREPARES_IMPORTS, source.text_of(s)))
+    # The text may have been a comment or a string.
+    nodes = (node for statement in likely for node in ast.walk(statement))
+    uses = (
+        f"{dotted_name(n)}{'(' if isinstance(n, ast.Call) else '['}"
+        for n in nodes
+        if isinstance(n, ast.Call | ast.Subscript)
+    )
+    return any(re.search(PREPARES_IMPORTS, use) for use in uses)
 
 
 def _before(outer: ast.AST, child: ast.AST) -> list[ast.stmt]:

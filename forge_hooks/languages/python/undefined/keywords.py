@@ -5,16 +5,19 @@ from __future__ import annotations
 import ast
 
 from forge_hooks.core.text import clip
-from forge_hooks.languages.model.candidates import UNKNOWN_KEYWORD
+from forge_hooks.languages.model.candidates import UNKNOWN_KEYWORD, Suggestion
 from forge_hooks.languages.python import standard
-from forge_hooks.languages.python.source import Function, Source, last_name, parameters
+from forge_hooks.languages.python.nodes import Function, last_name, parameters
+from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import classes
+from forge_hooks.languages.python.undefined.candidate import NodeCandidate
 from forge_hooks.languages.python.undefined.definitions import Defined, resolve
 from forge_hooks.languages.python.undefined.project import Project
-from forge_hooks.languages.python.undefined.suspect import Suspect, suggest
 
 
-def unknown(project: Project, source: Source, node: ast.keyword, message: str) -> Suspect | None:
+def unknown(
+    project: Project, source: Source, node: ast.keyword, message: str
+) -> NodeCandidate | None:
     """Judge ty's `message` that this keyword matches no parameter."""
     call, name = source.parent(node), node.arg or ""
     if not isinstance(call, ast.Call) or "`object." in message:  # a mixin's `super().__init__`
@@ -33,7 +36,7 @@ def unknown(project: Project, source: Source, node: ast.keyword, message: str) -
         return None
     # Stubs leave private parameters out.
     certain = certain and not name.startswith("_") and not (callee and _is_opaque(callee))
-    return _suspect(source, node, title, options, certain)
+    return _candidate(source, node, title, options, certain)
 
 
 def is_taken(project: Project, source: Source, call: ast.Call, name: str) -> bool:
@@ -47,7 +50,7 @@ def is_taken(project: Project, source: Source, call: ast.Call, name: str) -> boo
     return name in _signature(callee)
 
 
-def in_no_overload(project: Project, source: Source, node: ast.keyword) -> Suspect | None:
+def in_no_overload(project: Project, source: Source, node: ast.keyword) -> NodeCandidate | None:
     """ty does not say why a call fits no overload, so the real signature has to."""
     call = source.parent(node)
     assert isinstance(call, ast.Call)
@@ -55,18 +58,18 @@ def in_no_overload(project: Project, source: Source, node: ast.keyword) -> Suspe
     options = _signature(callee)
     if not options or "**" in options or node.arg in options or _is_opaque(callee):
         return None
-    return _suspect(source, node, last_name(call.func), options, True)
+    return _candidate(source, node, last_name(call.func), options, True)
 
 
-def _suspect(
+def _candidate(
     source: Source, node: ast.keyword, title: str, options: list[str], certain: bool
-) -> Suspect:
+) -> NodeCandidate:
     name = node.arg or ""
     taken = [option for option in options if option not in ("self", "cls", "**")]
     advice = f"it takes {clip(', '.join(taken), 120)}" if taken else "remove it"
-    fix = suggest(name, taken, advice)
+    fix = Suggestion(name, taken, advice)
     message = f"{title}() takes no argument named {name}"
-    return Suspect(UNKNOWN_KEYWORD, source, node, name, message, fix, certain=certain)
+    return NodeCandidate(UNKNOWN_KEYWORD, source, node, name, message, fix, certain=certain)
 
 
 def _signature(callee: object) -> list[str]:
@@ -75,7 +78,7 @@ def _signature(callee: object) -> list[str]:
         return standard.parameters_of(callee)
     if not isinstance(function := callee.node, Function):
         return []
-    return ["**" if p is function.args.kwarg else p.arg for p in parameters(function)]
+    return ["**" if p is function.args.kwarg else p.arg for p in parameters(function.args)]
 
 
 def _method(project: Project, cls: object, name: str) -> object | None:
@@ -95,7 +98,7 @@ def _an_override_takes(project: Project, method: str, name: str) -> bool:
     """The object may be of a subclass, whose method takes more."""
     head = f"def {method}("
     return any(
-        node.args.kwarg or name in (parameter.arg for parameter in parameters(node))
+        node.args.kwarg or name in (parameter.arg for parameter in parameters(node.args))
         for path in project.mentioning(method)
         if head.encode() in (project.read(path) or b"")
         for node in project.source(path).nodes_naming(head)

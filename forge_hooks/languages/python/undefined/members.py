@@ -1,4 +1,4 @@
-"""Judging ty's complaints about attributes and imported names."""
+"""Judging ty's diagnostics about attributes and imported names."""
 
 from __future__ import annotations
 
@@ -7,12 +7,16 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from forge_hooks.core.memo import remembered
-from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, MISSING_IMPORT
+from forge_hooks.core.text import words_in
+from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, MISSING_IMPORT, Suggestion
 from forge_hooks.languages.python import standard
-from forge_hooks.languages.python.source import Source, last_name
+from forge_hooks.languages.python.nodes import last_name
+from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import classes, fallbacks, modules, names, scopes
+from forge_hooks.languages.python.undefined.candidate import NodeCandidate
 from forge_hooks.languages.python.undefined.definitions import (
     Defined,
     find_module,
@@ -20,12 +24,11 @@ from forge_hooks.languages.python.undefined.definitions import (
     submodule,
 )
 from forge_hooks.languages.python.undefined.project import GLOBS, Project
-from forge_hooks.languages.python.undefined.suspect import Suspect, suggest
 
 UNINFORMATIVE_TYPES = r"None|object|.* [|&] .*|\(.*|def .*|bound method .*|<super.*|~.*"
 
 
-def of_module(project: Project, source: Source, node: ast.AST, dotted: str) -> Suspect | None:
+def of_module(project: Project, source: Source, node: ast.AST, dotted: str) -> NodeCandidate | None:
     """`node` imports a name from the module, or reads an attribute of it."""
     statement, owner = source.parent(node), None
     if isinstance(node, ast.alias) and isinstance(statement, ast.ImportFrom):
@@ -59,12 +62,14 @@ def of_module(project: Project, source: Source, node: ast.AST, dotted: str) -> S
         supplied = modules.may_be_built(project, source, submodule(written, name))
     else:  # a plugin may add it, if the project has been using it all along
         supplied = bool(project.change.before.grep([f"{dotted}.{name}"], GLOBS))
-    fix = fix or suggest(name, options, f"use a name that {dotted} has")
+    repair = fix or Suggestion(name, options, f"use a name that {dotted} has")
     message = f"the module {dotted} has no {name}"
-    return Suspect(rule, source, node, name, message, fix, certain=not supplied)
+    return NodeCandidate(rule, source, node, name, message, repair, certain=not supplied)
 
 
-def unseen_by_ty(project: Project, source: Source, nodes: Iterable[ast.AST]) -> Iterator[Suspect]:
+def unseen_by_ty(
+    project: Project, source: Source, nodes: Iterable[ast.AST]
+) -> Iterator[NodeCandidate]:
     """The names that these nodes take from a module whose `__getattr__` will refuse them."""
     asked = ((node, fallbacks.module_asked(project, source, node)) for node in nodes)
     return filter(None, (of_module(project, source, n, dotted) for n, dotted in asked if dotted))
@@ -72,7 +77,7 @@ def unseen_by_ty(project: Project, source: Source, nodes: Iterable[ast.AST]) -> 
 
 def of_object(
     project: Project, source: Source, node: ast.Attribute, kind: str, lost_by: Defined | None
-) -> Suspect | None:
+) -> NodeCandidate | None:
     """`kind` is ty's name for the object's type. `lost_by` is the class that had the attribute."""
     name = node.attr
     cls, exact = classes.class_of(project, source, node.value)
@@ -82,7 +87,7 @@ def of_object(
             return None
         fix = "check the name, or narrow the type"
         message = f"{kind.partition('[')[0]} has no {name}"
-        return Suspect(MISSING_ATTRIBUTE, source, node, name, message, fix, certain=False)
+        return NodeCandidate(MISSING_ATTRIBUTE, source, node, name, message, fix, certain=False)
     if classes.may_have(project, cls, name) or classes.assigned_on(project, name):
         return None
     heirs = classes.descendants(project, cls) if isinstance(cls, Defined) and not exact else []
@@ -92,13 +97,13 @@ def of_object(
         return None
     title = cls.node.name if isinstance(cls, Defined) else getattr(cls, "__name__", kind)
     # A mixin that nothing here uses is completed by someone else's class.
-    unfinished = not exact and not heirs and "mixin" in title.lower()
+    unfinished = not exact and not heirs and "mixin" in words_in(title)
     called = getattr(source.parent(node), "func", None) is node
-    options = set[str]().union(*map(classes.attributes, classes.lineage(project, cls)))
-    fix = suggest(name, options, f"use a name that {title} has")
+    options = chain.from_iterable(map(classes.attributes, classes.lineage(project, cls)))
+    repair = Suggestion(name, options, f"use a name that {title} has")
     certain = (called or lost_by is not None) and not unfinished
-    return Suspect(
-        MISSING_ATTRIBUTE, source, node, name, f"{title} has no {name}", fix, certain=certain
+    return NodeCandidate(
+        MISSING_ATTRIBUTE, source, node, name, f"{title} has no {name}", repair, certain=certain
     )
 
 

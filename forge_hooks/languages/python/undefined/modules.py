@@ -8,18 +8,19 @@ import re
 
 from forge_hooks.core.change import STAGED
 from forge_hooks.core.memo import remembered
-from forge_hooks.languages.model.candidates import MISSING_MODULE
+from forge_hooks.languages.model.candidates import MISSING_MODULE, Suggestion
 from forge_hooks.languages.python import standard
+from forge_hooks.languages.python.imports import MODULE_FILES
+from forge_hooks.languages.python.manifest import PROJECT_FILES
 from forge_hooks.languages.python.source import Source
+from forge_hooks.languages.python.undefined.candidate import NodeCandidate
 from forge_hooks.languages.python.undefined.definitions import (
-    MODULE_FILES,
     files_for,
     find_module,
     places,
     submodule,
 )
-from forge_hooks.languages.python.undefined.project import PROJECT_FILES, Project
-from forge_hooks.languages.python.undefined.suspect import Suspect, suggest
+from forge_hooks.languages.python.undefined.project import Project
 
 IMPORTABLE = (".py", ".pyi", ".pyx", ".so", ".pyd", ".pyc", ".c", ".cpp", ".rs", ".in")
 # Ways in which a module comes to hold others that are not files in its folder.
@@ -31,7 +32,7 @@ BUILD_FILES = (*PROJECT_FILES, "Cargo.toml")
 GENERATED = ("_pb2", "_pb2_grpc", "_rc")
 
 
-def missing(project: Project, source: Source, node: ast.AST, dotted: str) -> Suspect | None:
+def missing(project: Project, source: Source, node: ast.AST, dotted: str) -> NodeCandidate | None:
     """Judge an import that ty could not follow. A missing top-level name is not decided here."""
     if standard.load(dotted) or not (gap := _first_gap(project, source, dotted)):
         return None
@@ -46,9 +47,9 @@ def missing(project: Project, source: Source, node: ast.AST, dotted: str) -> Sus
         inside(project, source, parent),
         "create the module, or import one that exists",
     )
-    fix = unstaged(project, source, parent, name) or suggest(name, options, advice)
+    fix = unstaged(project, source, parent, name) or Suggestion(name, options, advice)
     message, certain = f"there is no module {module}", not may_be_built(project, source, module)
-    return Suspect(MISSING_MODULE, source, node, module, message, fix, certain=certain)
+    return NodeCandidate(MISSING_MODULE, source, node, module, message, fix, certain=certain)
 
 
 def _first_gap(project: Project, importer: Source, dotted: str) -> tuple[str, str] | None:
@@ -114,9 +115,7 @@ def may_be_built(project: Project, importer: Source, module: str) -> bool:
         return False
     if module.endswith(GENERATED):
         return True
-    asked = "".join(f"./{base}{end}\0" for base in homes for end in ("/__init__.py", ".py"))
-    check = ("check-ignore", "-z", "--stdin")
-    if project.repo.git(*check, feed=os.fsencode(asked), ok=(0, 1, 128)):
+    if project.repo.ignored(base + end for base in homes for end in ("/__init__.py", ".py")):
         return True
     tail = "[./]".join(map(re.escape, homes[0].split("/")[-2:]))
     named = os.fsencode(rf"{tail}(?:\.py)?[\"'\s]")

@@ -8,13 +8,17 @@ import posixpath
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
+from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import upward
-from forge_hooks.languages.model.candidates import UNDEFINED_NAME
-from forge_hooks.languages.python.source import Function, Source, last_name, span
+from forge_hooks.languages.model.candidates import UNDEFINED_NAME, Suggestion
+from forge_hooks.languages.python.nodes import Function, last_name, span
+from forge_hooks.languages.python.parse import parse_as_ours
+from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import scopes
+from forge_hooks.languages.python.undefined.candidate import NodeCandidate
 from forge_hooks.languages.python.undefined.project import Project
-from forge_hooks.languages.python.undefined.suspect import Suspect, suggest
 
 # Built into other versions and platforms, or put there by gettext, IPython and type checkers.
 BUILT_IN = {
@@ -31,8 +35,9 @@ DYNAMIC = (
 HOSTED_MARK, HOSTED = "# Databricks notebook source", r"get_ipython\(\)|c = get_config\(\)"
 HOSTED_NAMES = {"tags": "conf.py", "c": "_config.py"}  # by Sphinx, and by Jupyter and its kin
 OUT_OF_ORDER = ("TypeAlias", "TypeVar", "IfExp")  # nodes not evaluated as they are read
+BUILTINS_STUB = "__builtins__.pyi"
 NAMING_BUILTINS = (
-    "__init__.py", "conftest.py", "__builtins__.pyi", "pyproject.toml", "setup.cfg", "tox.ini",
+    "__init__.py", "conftest.py", BUILTINS_STUB, "pyproject.toml", "setup.cfg", "tox.ini",
     ".flake8", "ruff.toml", ".ruff.toml",
 )  # fmt: skip
 
@@ -50,22 +55,33 @@ def undefined(source: Source, nodes: Iterable[ast.AST]) -> Iterator[tuple[ast.AS
                 yield node, name
 
 
-def suspect(project: Project, source: Source, node: ast.AST, name: str) -> Suspect:
+def candidate(project: Project, source: Source, node: ast.AST, name: str) -> NodeCandidate:
     certain = isinstance(node, ast.Name) and not _may_be_injected(project, source, name)
+    fix: str | Suggestion
     if scopes.lookup(source, node, name)[1]:
-        message, fix = f"{name} is used before it is defined", "define it before this line"
+        message = f"{name} is used before it is defined"
+        fix = "define it before this line"
     else:
         message = f"{name} is not defined"
         around = [*scopes.visible_scopes(source, node), source.tree]
-        visible = BUILT_IN.union(*map(scopes.bindings, around))
+        visible = chain(BUILT_IN, *map(scopes.bindings, around))
         standard = name in sys.stdlib_module_names
-        fix = f"add `import {name}`" if standard else suggest(name, visible, "define or import it")
-    return Suspect(UNDEFINED_NAME, source, node, name, message, fix, certain=certain)
+        fix = (
+            f"add `import {name}`" if standard else Suggestion(name, visible, "define or import it")
+        )
+    return NodeCandidate(UNDEFINED_NAME, source, node, name, message, fix, certain=certain)
 
 
+@remembered
 def is_dynamic(source: Source) -> bool:
     signs = ("globals()", "locals()", "vars()", "exec", "sys.modules", "_enum", "_convert_")
     return any(sign in source.text for sign in signs) and _in_code(source, DYNAMIC)
+
+
+@remembered
+def _is_hosted(source: Source) -> bool:
+    """Whether a tool runs the file with names of its own in scope."""
+    return source.text.startswith(HOSTED_MARK) or _in_code(source, HOSTED)
 
 
 def _in_code(source: Source, pattern: str) -> bool:
@@ -82,11 +98,9 @@ def _names_read(source: Source, node: ast.AST) -> list[str]:
         return [] if isinstance(node.ctx, ast.Store) and not is_updated else [node.id]
     quoted = isinstance(node, ast.Constant) and node.value
     if isinstance(quoted, str) and _is_annotation(source, node) and "Literal" not in quoted:
-        try:
-            inner = ast.walk(ast.parse(quoted, mode="eval"))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return []
-        return [name.id for name in inner if isinstance(name, ast.Name)]
+        match parse_as_ours(quoted):
+            case ast.Module([ast.Expr(value)]):
+                return [name.id for name in ast.walk(value) if isinstance(name, ast.Name)]
     return []
 
 
@@ -129,18 +143,29 @@ def _is_too_early(
 
 
 def _may_be_injected(project: Project, source: Source, name: str) -> bool:
-    if is_dynamic(source) or HOSTED_MARK in source.text or _in_code(source, HOSTED):
+    if is_dynamic(source) or _is_hosted(source):
         return True
     if name in HOSTED_NAMES and source.path.endswith(HOSTED_NAMES[name]):
         return True
+    settings = _builtins_settings(project, source)
+    mention = rf"builtins\b[^\n]*\b{name}\b|builtins *=[^=]*\b{name}\b".encode()
+    return any(
+        re.search(rf"\b{name}\b".encode() if path.endswith(BUILTINS_STUB) else mention, content)
+        for path, content in settings.items()
+        if name.encode() in content
+    )
+
+
+@remembered
+def _builtins_settings(project: Project, source: Source) -> dict[str, bytes]:
+    """The file, and those around it, that may add to the built-in names or tell a linter so."""
     nearby = (posixpath.join(up, file) for up in upward(source.folder) for file in NAMING_BUILTINS)
-    for path in (source.path, *nearby):
-        content = project.disk.read(path) or b""
-        if name.encode() in content and (b"builtins" in content or "builtins" in path):
-            setting = rf"builtins\b[^\n]*\b{name}\b|builtins *=[^=]*\b{name}\b".encode()
-            if "builtins" in path or re.search(setting, content):
-                return True
-    return False
+    contents = {path: project.disk.read(path) or b"" for path in (source.path, *nearby)}
+    return {
+        path: content
+        for path, content in contents.items()
+        if b"builtins" in content or path.endswith(BUILTINS_STUB)
+    }
 
 
 def _is_dunder(name: str) -> bool:

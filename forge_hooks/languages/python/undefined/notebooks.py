@@ -17,10 +17,10 @@ from forge_hooks.languages.model.candidates import UNDECLARED_PACKAGE
 from forge_hooks.languages.python import standard
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import members, modules, names, packages, scopes
+from forge_hooks.languages.python.undefined.candidate import NodeCandidate, line_of
 from forge_hooks.languages.python.undefined.cells import Notebook
 from forge_hooks.languages.python.undefined.definitions import find_module
 from forge_hooks.languages.python.undefined.project import Project
-from forge_hooks.languages.python.undefined.suspect import Suspect, line_of
 
 # What IPython and hosted kernels put in scope, and the blanks of an exercise.
 FROM_THE_KERNEL = r"display|displayHTML|In|Out|_+[id]*h?\d*|spark|sc|sqlContext|dbutils|\w+utils"
@@ -29,14 +29,14 @@ BRINGS_NAMES = r"(?m)(?:%|^)(?:run|pylab|load|store)\b|import \*"
 CHANGES_MODULES = r"\b(?:cd|chdir|writefile|wget|curl|clone|install)\b|%%file|sys\.path"
 
 
-def suspects(project: Project, file: ChangedFile) -> Iterator[Suspect]:
+def candidates(project: Project, file: ChangedFile) -> Iterator[NodeCandidate]:
     notebook = Notebook(file.path, file.content or b"")
-    for suspect in chain(_names(project, file, notebook), _imports(project, file, notebook)):
-        suspect.line = notebook.row_of(suspect.line)
-        yield suspect
+    for candidate in chain(_names(project, file, notebook), _imports(project, file, notebook)):
+        candidate.line = notebook.row_of(candidate.line)
+        yield candidate
 
 
-def _names(project: Project, file: ChangedFile, notebook: Notebook) -> Iterator[Suspect]:
+def _names(project: Project, file: ChangedFile, notebook: Notebook) -> Iterator[NodeCandidate]:
     if not (unbound := _unbound(notebook)):
         return
     old = {node.id for node in _unbound(Notebook(file.old_path, file.old_content or b""))}
@@ -45,10 +45,10 @@ def _names(project: Project, file: ChangedFile, notebook: Notebook) -> Iterator[
     for node in unbound:
         row = notebook.row_of(node.lineno)
         if node.id not in old or file.adds(row):
-            suspect = names.suspect(project, notebook.source, node, node.id)
+            candidate = names.candidate(project, notebook.source, node, node.id)
             if node.id in old or (was_run and row in notebook.executed):
-                suspect.certain = False
-            yield suspect
+                candidate.certain = False
+            yield candidate
 
 
 def _unbound(notebook: Notebook) -> list[ast.Name]:
@@ -64,7 +64,7 @@ def _unbound(notebook: Notebook) -> list[ast.Name]:
     ]
 
 
-def _imports(project: Project, file: ChangedFile, notebook: Notebook) -> Iterator[Suspect]:
+def _imports(project: Project, file: ChangedFile, notebook: Notebook) -> Iterator[NodeCandidate]:
     source = notebook.source
     if re.search(CHANGES_MODULES, notebook.unread + source.text):
         return
@@ -72,13 +72,13 @@ def _imports(project: Project, file: ChangedFile, notebook: Notebook) -> Iterato
     nodes = [node for node in imports if file.adds(notebook.row_of(line_of(node)))]
     if nodes:
         project.look_for_untracked()
-    for suspect in packages.suspects(project, source, nodes):
-        suspect.certain &= suspect.rule != UNDECLARED_PACKAGE
-        yield suspect
+    for candidate in packages.candidates(project, source, nodes):
+        candidate.certain &= candidate.rule != UNDECLARED_PACKAGE
+        yield candidate
     yield from filter(None, (_from_own_module(project, source, node) for node in nodes))
 
 
-def _from_own_module(project: Project, source: Source, node: ast.AST) -> Suspect | None:
+def _from_own_module(project: Project, source: Source, node: ast.AST) -> NodeCandidate | None:
     dotted = source.imported_module(node)
     package = dotted.partition(".")[0]
     if not package or package in standard.MODULES:

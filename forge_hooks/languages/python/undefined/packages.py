@@ -14,56 +14,64 @@ from forge_hooks.core.change import TREE
 from forge_hooks.core.changed_file import DELETED
 from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import upward
-from forge_hooks.languages.model.candidates import MISSING_MODULE, UNDECLARED_PACKAGE
+from forge_hooks.languages.model.candidates import MISSING_MODULE, UNDECLARED_PACKAGE, Suggestion
 from forge_hooks.languages.python import distributions, manifest, standard
-from forge_hooks.languages.python.source import Source, last_name
+from forge_hooks.languages.python.nodes import last_name
+from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import modules
+from forge_hooks.languages.python.undefined.candidate import NodeCandidate
 from forge_hooks.languages.python.undefined.definitions import places
 from forge_hooks.languages.python.undefined.project import GLOBS, Project
-from forge_hooks.languages.python.undefined.suspect import Suspect, suggest
 
 # Present wherever pip builds or installs a project.
 TOOLING = {"pip", "pkg_resources", "setuptools", "wheel"}
 IMPORT_OF = r"(?m)^[ \t]*(?:from {name}\b[\w.]* import|import (?:[\w. ]++,)* *{name}\b)"
 
 
-def suspects(
+def candidates(
     project: Project, source: Source, nodes: Iterable[ast.AST], only: set[str] | None = None
-) -> Iterator[Suspect]:
+) -> Iterator[NodeCandidate]:
     """Judge the absolute imports among the nodes, or just those of the packages in `only`."""
     for node in nodes:
         if isinstance(node, ast.alias) and isinstance(source.parent(node), ast.ImportFrom):
             continue  # the statement speaks for its names
         name = source.imported_module(node).partition(".")[0]
         is_wanted = name and (only is None or name in only)
-        if is_wanted and (suspect := _judge(project, source, node, name)):
-            yield suspect
+        if is_wanted and (candidate := _judge(project, source, node, name)):
+            yield candidate
 
 
-def _judge(project: Project, source: Source, node: ast.AST, name: str) -> Suspect | None:
+def _judge(project: Project, source: Source, node: ast.AST, name: str) -> NodeCandidate | None:
     if name in standard.MODULES or name in TOOLING or _is_local(project, source, name):
         return None
     inline = manifest.declared_inline(source.text)
-    if is_declared(project, name) or distributions.may_provide(inline, name):
+    unstaged = modules.unstaged(project, source, "", name)
+    # A local module that is gone comes first, whatever a declared package seems to be called.
+    is_lost = bool(unstaged) or _was_local(project, name)
+    if not is_lost and (is_declared(project, name) or distributions.may_provide(inline, name)):
         return None
     providers = distributions.installed_providers(project.installed, name)
-    if (fix := modules.unstaged(project, source, "", name)) or _was_local(project, name):
-        certain = bool(fix) or not providers
-        message, fix = f"there is no module {name}", fix or "restore it, or stop importing it"
-        return Suspect(MISSING_MODULE, source, node, name, message, fix, certain=certain)
+    if is_lost:
+        if manifest.normalize(name) in _declared(project) or (providers & _declared(project)):
+            return None  # a vendored copy has made way for the package itself
+        message = f"there is no module {name}"
+        repair = unstaged or "restore it, or stop importing it"
+        certain = bool(unstaged) or not (providers or is_declared(project, name))
+        return NodeCandidate(MISSING_MODULE, source, node, name, message, repair, certain=certain)
     if providers & (_declared(project) | inline) or _was_imported(project, source, name):
         return None
     if modules.may_be_built(project, source, name):
         return None
-    fix = "check that it is the real package before you install it, then declare it"
+    advice = "check that it is the real package before you install it, then declare it"
+    fix: str | Suggestion = advice
     if providers:
         message = f"the package {name} is installed but not declared"
     else:
         message = f"the package {name} is not standard, local or declared"
         known = {*standard.MODULES, *_own_modules(project), *_declared(project)}
-        fix = suggest(name, (option.replace("-", "_") for option in known), fix)
+        fix = Suggestion(name, (option.replace("-", "_") for option in known), advice)
     doubtful = _is_only_for_types(source, node) or _may_come_with_others(project, name, providers)
-    return Suspect(UNDECLARED_PACKAGE, source, node, name, message, fix, certain=not doubtful)
+    return NodeCandidate(UNDECLARED_PACKAGE, source, node, name, message, fix, certain=not doubtful)
 
 
 def _may_come_with_others(project: Project, name: str, providers: set[str]) -> bool:
@@ -78,7 +86,7 @@ def _may_come_with_others(project: Project, name: str, providers: set[str]) -> b
 
 @remembered
 def is_declared(project: Project, name: str) -> bool:
-    return distributions.may_provide(_declared(project), name)
+    return distributions.may_provide(_declared(project), name, project.installed)
 
 
 @remembered

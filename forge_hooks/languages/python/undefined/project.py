@@ -10,22 +10,23 @@ from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import names
 from forge_hooks.core.memo import remembered
-from forge_hooks.core.paths import TEST_FOLDERS, is_inside, suffix, upward
+from forge_hooks.core.paths import TEST_FOLDERS, is_inside, upward
 from forge_hooks.core.process import Child
 from forge_hooks.core.root import main_checkout
-from forge_hooks.core.snapshot import UNTRACKED, WorkTree
-from forge_hooks.gates.symbols import PYTHON
+from forge_hooks.core.snapshot import WorkTree
+from forge_hooks.languages import PYTHON
 from forge_hooks.languages.python.environment import Environment, find_environment
+from forge_hooks.languages.python.imports import SOURCE_FOLDERS, roots_above
+from forge_hooks.languages.python.manifest import PROJECT_FILES
+from forge_hooks.languages.words import WordSearch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.languages.python.source import Source
 
-GLOBS = ("*.py", "*.pyi")
-PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+GLOBS = tuple(f"*{ending}" for ending in PYTHON.suffixes)
 UNPARSABLE = b"?"  # stands in for a file that is too large, which may then hold any name
 TREES_HELD = 200
-SEARCHES_BY_GIT = 4  # past this many, reading every file once is quicker
 
 
 class Project:
@@ -42,7 +43,7 @@ class Project:
             self.complaint = str(error)
         self._untracked: Child | None = None
         self._sources: dict[str, Source] = {}
-        self._mentions: dict[str, list[str]] = {}
+        self._words = WordSearch(change.after, GLOBS, self.read, searches_by_git=4)
 
     @property
     def version(self) -> tuple[int, int] | None:
@@ -62,10 +63,16 @@ class Project:
         return self._roots_of({up for path in self.paths for up in upward(os.path.dirname(path))})
 
     @remembered
-    def roots_for(self, folder: str) -> list[str]:
-        """A file's own project comes first. One that is an input of tests serves no other."""
+    def search_path(self, folder: str) -> list[str]:
+        """Where absolute imports start for a file in this folder. Its own project comes first."""
+        if os.path.isabs(folder):
+            return self.installed
+        beside = roots_above(folder, lambda path: self.read(path) is not None)
+        # A project that is an input of tests serves no other.
         others = (root for root in self.roots if TEST_FOLDERS.isdisjoint(root.split("/")))
-        return [*self._roots_of(set(upward(folder))), *others]
+        own = (root for root in beside if root in upward(folder) or self._exists(root, ""))
+        roots = [*own, *self._roots_of(set(upward(folder))), *others, *self.installed]
+        return list(dict.fromkeys(roots))
 
     def _roots_of(self, folders: set[str]) -> list[str]:
         projects = [
@@ -73,9 +80,8 @@ class Project:
             for folder in sorted(folders)
             if not folder or any(self._exists(folder, name) for name in PROJECT_FILES)
         ]
-        usual = [
-            f"{project}/{sub}".strip("/") for project in projects for sub in ("src", "", "lib")
-        ]
+        subfolders = (SOURCE_FOLDERS[0], "", *SOURCE_FOLDERS[1:])
+        usual = [f"{project}/{sub}".strip("/") for project in projects for sub in subfolders]
         linked = self.environment.import_path if self.environment else []
         editable = [self._inside(path) or "" for path in linked if path not in self.installed]
         return [
@@ -91,7 +97,7 @@ class Project:
         git's walk, which costs as much as ty does.
         """
         if not self._untracked and not isinstance(self.change.after, WorkTree):
-            self._untracked = self.repo.start(*UNTRACKED, "--", *GLOBS)
+            self._untracked = self.repo.start_untracked(*GLOBS)
 
     @cached_property
     def stale(self) -> set[str]:
@@ -128,24 +134,7 @@ class Project:
 
     def mentioning(self, word: str) -> list[str]:
         """The Python files of the snapshot that hold this word."""
-        if word not in self._mentions:
-            if len(self._mentions) < SEARCHES_BY_GIT:
-                self._mentions[word] = self.change.after.grep([word], GLOBS)
-            else:
-                self._mentions[word] = self._index.get(word.encode(), [])
-        return self._mentions[word]
-
-    @cached_property
-    def _index(self) -> dict[bytes, list[str]]:
-        """The files that hold each word."""
-        signs = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "_")
-        separators = bytes.maketrans(signs, b" " * len(signs))
-        index: dict[bytes, list[str]] = {}
-        for path in self.change.after.entries:
-            if suffix(path) in PYTHON:
-                for word in set((self.read(path) or b"").translate(separators).split()):
-                    index.setdefault(word, []).append(path)
-        return index
+        return self._words.files_with(word)
 
     def _exists(self, folder: str, name: str) -> bool:
         return os.path.exists(os.path.join(self.repo.root, folder, name))

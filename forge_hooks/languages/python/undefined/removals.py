@@ -11,7 +11,8 @@ from posixpath import basename, dirname
 
 from forge_hooks.core.changed_file import DELETED, ChangedFile
 from forge_hooks.core.paths import upward
-from forge_hooks.languages.python.source import Function, Source, parameters, statements
+from forge_hooks.languages.python.nodes import Function, parameters, statements
+from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import scopes
 from forge_hooks.languages.python.undefined.project import Project
 
@@ -67,7 +68,7 @@ class Removals:
             if isinstance(was, ast.ClassDef) and isinstance(now, ast.ClassDef):
                 self._compare_classes(path, was, now)
             elif isinstance(was, Function) and isinstance(now, Function) and not now.args.kwarg:
-                lost = {p.arg for p in parameters(was)} - {p.arg for p in parameters(now)}
+                lost = {p.arg for p in parameters(was.args)} - {p.arg for p in parameters(now.args)}
                 self._add_keywords(owner if name == "__init__" else name, lost)
 
     def _compare_classes(self, path: str, was: ast.ClassDef, now: ast.ClassDef) -> None:

@@ -7,7 +7,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable
 from functools import cached_property
 
-from forge_hooks.gates.symbols import PYTHON
+from forge_hooks.languages import PYTHON
 from forge_hooks.languages.python import ty
 from forge_hooks.languages.python.mirror import Scratch
 from forge_hooks.languages.python.undefined.project import Project
@@ -89,7 +89,9 @@ class Resolver:
         """The files whose names ty cannot take, and their neighbours, under names that it can."""
         if all(_alias(path) == path for path in paths):
             return {}
-        code = (path for path in self.project.change.after.entries if path.endswith(PYTHON))
+        code = (
+            path for path in self.project.change.after.entries if path.endswith(PYTHON.suffixes)
+        )
         odd = (path for path in code if _alias(path) != path)
         return {_alias(path): ty.plain(self.project.source(path).text) for path in odd}
 
@@ -107,7 +109,7 @@ class Resolver:
     @cached_property
     def _differences(self) -> dict[str, bytes | None]:
         """The snapshot's version of each stale file. None for one that is only on disk."""
-        from forge_hooks.languages.python.source import as_text
+        from forge_hooks.languages.python.parse import as_text
 
         differences: dict[str, bytes | None] = dict.fromkeys(self.project.stale)
         for path in differences:

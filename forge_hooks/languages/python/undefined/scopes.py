@@ -6,7 +6,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from forge_hooks.languages.python.source import Definition, Function, Source, last_name, parameters
+from forge_hooks.languages.python.nodes import Definition, Function, last_name, parameters
+from forge_hooks.languages.python.source import Source
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 Bindings = dict[str, list[ast.AST]]
@@ -72,7 +73,7 @@ def attributes(cls: ast.AST) -> set[str]:
 
 def _bound_in(scope: ast.AST) -> Iterator[tuple[str, ast.AST]]:
     if isinstance(scope, Function | ast.Lambda):
-        yield from ((parameter.arg, parameter) for parameter in parameters(scope))
+        yield from ((parameter.arg, parameter) for parameter in parameters(scope.args))
     pending: list[ast.AST]
     if isinstance(scope, Comprehension):
         pending = [generator.target for generator in scope.generators]

@@ -4,24 +4,31 @@ from __future__ import annotations
 
 from posixpath import basename
 
-from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, MISSING_IMPORT, MISSING_MODULE
+from forge_hooks.languages.model.candidates import (
+    MISSING_ATTRIBUTE,
+    MISSING_IMPORT,
+    MISSING_MODULE,
+    Candidate,
+)
 from forge_hooks.languages.rust import crates
+from forge_hooks.languages.rust.manifest import MANIFEST, dependencies
+from forge_hooks.languages.rust.manifest import crate_name as crate_name
+from forge_hooks.languages.rust.manifest import document as document
 from forge_hooks.languages.rust.nodes import attributes_of, used_paths, words_of
 from forge_hooks.languages.rust.undefined.calls import call_faults
 from forge_hooks.languages.rust.undefined.dependencies import crate_faults
 from forge_hooks.languages.rust.undefined.modules import Modules, names_in
-from forge_hooks.languages.treesitter.checker import Fault
 from forge_hooks.languages.treesitter.nodes import field, field_text, kind, line_of, parts
-from forge_hooks.languages.treesitter.search import Comparison
+from forge_hooks.languages.treesitter.search import TwoSidedSearch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator
 
     from tree_sitter import Node
 
     from forge_hooks.core.change import Change
-    from forge_hooks.core.verdict import Finding
+    from forge_hooks.languages.protocols import FileKinds
     from forge_hooks.languages.treesitter.focus import Focus
 
 PATHS = ("scoped_identifier", "scoped_type_identifier")
@@ -29,14 +36,14 @@ PART_OF_MORE = ("scoped", "use_", "attribute")
 PLAIN_ATTRIBUTES = ("allow", "doc", "macro_use", "cfg(")
 
 
-def findings(change: Change) -> Iterable[Finding]:
-    return Comparison(change, RustChecker).findings()
+def start(change: Change, files: FileKinds) -> TwoSidedSearch:
+    return TwoSidedSearch(change, files, RustChecker)
 
 
 class RustChecker(Modules):
     def offers(self, path: str) -> set[tuple[str, str]]:
-        if basename(path) == crates.MANIFEST:
-            return {(name, path) for name in crates.dependencies(self.project, path)}
+        if basename(path) == MANIFEST:
+            return {(name, path) for name in dependencies(self.project, path)}
         if not path.endswith(".rs") or not self.source(path):
             return set()
         offered, holders = {(crates.module_name(path), path)}, [self.tree(path)]
@@ -47,7 +54,7 @@ class RustChecker(Modules):
             holders += filter(None, (field(item, "body") for item in inner))
         return offered
 
-    def faults(self, path: str, focus: Focus) -> Iterator[Fault]:
+    def faults(self, path: str, focus: Focus) -> Iterator[Candidate]:
         root = self.tree(path)
         if root.has_error:
             return
@@ -64,18 +71,18 @@ class RustChecker(Modules):
 
     def _path(
         self, path: str, place: Node, words: list[str], focus: Focus, rule: str
-    ) -> Iterator[Fault]:
+    ) -> Iterator[Candidate]:
         line = line_of(place)
         if not words or not focus.holds(line, *words):
             return
         if gap := self.gap_in(path, place, words):
             index, options, certain = gap
             message = f"{'::'.join(words[:index])} has no {words[index]}"
-            yield Fault(rule, line, words[index], message, options, certain=certain)
+            yield Candidate(rule, line, words[index], message, options, certain=certain)
         else:
             yield from crate_faults(self, path, line, words[0])
 
-    def _module_file(self, path: str, item: Node) -> Iterator[Fault]:
+    def _module_file(self, path: str, item: Node) -> Iterator[Candidate]:
         name, folder = field_text(item, "name"), crates.children_folder(self.project, path)
         plain = all(a.startswith(PLAIN_ATTRIBUTES) for a in attributes_of(item))
         if field(item, "body") or not plain or kind(item.parent) != "source_file":
@@ -85,4 +92,4 @@ class RustChecker(Modules):
             if not self.is_out_of_sight(*files):
                 options = (basename(p).removesuffix(".rs") for p in self.project.files_in(folder))
                 message = f"there is no file for the module {name}"
-                yield Fault(MISSING_MODULE, line_of(item), name, message, options)
+                yield Candidate(MISSING_MODULE, line_of(item), name, message, options)

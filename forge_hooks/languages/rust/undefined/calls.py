@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from forge_hooks.core.grammars import text_of
-from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, UNDEFINED_NAME
+from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, UNDEFINED_NAME, Candidate
 from forge_hooks.languages.rust.nodes import attributes_of, used_paths, words_of
 from forge_hooks.languages.rust.undefined.modules import (
     INERT_ATTRIBUTE,
@@ -13,7 +13,7 @@ from forge_hooks.languages.rust.undefined.modules import (
     derives,
     names_in,
 )
-from forge_hooks.languages.treesitter.checker import Fault, fill
+from forge_hooks.languages.treesitter.checker import fill
 from forge_hooks.languages.treesitter.nodes import (
     ancestors,
     descendants,
@@ -47,7 +47,7 @@ COMMON_METHODS = (
 )  # fmt: skip
 
 
-def call_faults(modules: Modules, path: str, call: Node, focus: Focus) -> Iterator[Fault]:
+def call_faults(modules: Modules, path: str, call: Node, focus: Focus) -> Iterator[Candidate]:
     callee = field(call, "function")
     name = field(callee, "field") or field(callee, "name") or callee
     if not name or not text_of(name).islower() or not focus.holds(line_of(name), text_of(name)):
@@ -58,7 +58,7 @@ def call_faults(modules: Modules, path: str, call: Node, focus: Focus) -> Iterat
         yield from _method(modules, path, name, owner)
 
 
-def _function(modules: Modules, path: str, name: Node) -> Iterator[Fault]:
+def _function(modules: Modules, path: str, name: Node) -> Iterator[Candidate]:
     root, word = modules.tree(path), text_of(name)
     if not all(field(use.parent, "function") == use for use in modules.tokens(path, word)):
         return  # the file may bind it
@@ -71,7 +71,7 @@ def _function(modules: Modules, path: str, name: Node) -> Iterator[Fault]:
         if is_scope and modules.may_gain(path, holder, word, seen_glob=seen_glob):
             return
     message = f"{word} is not defined"
-    yield Fault(UNDEFINED_NAME, line_of(name), word, message, names_in(root))
+    yield Candidate(UNDEFINED_NAME, line_of(name), word, message, names_in(root))
 
 
 def _owner(call: Node) -> list[str]:
@@ -88,7 +88,7 @@ def _owner(call: Node) -> list[str]:
     return [] if field(block, "trait") else words_of(field(target, "type") or target)
 
 
-def _method(modules: Modules, path: str, name: Node, owner: list[str]) -> Iterator[Fault]:
+def _method(modules: Modules, path: str, name: Node, owner: list[str]) -> Iterator[Candidate]:
     word, found = text_of(name), modules.item_at(path, name, owner)
     if word in COMMON_METHODS or not found or found[1].type not in ("struct_item", "enum_item"):
         return
@@ -100,7 +100,7 @@ def _method(modules: Modules, path: str, name: Node, owner: list[str]) -> Iterat
         options = (field_text(node, "name") for node in home if node.type == "function_item")
         message = f"{title} has no method {word}"
         certain = not _imports_foreign_trait(modules, path)
-        yield Fault(MISSING_ATTRIBUTE, line_of(name), word, message, options, certain=certain)
+        yield Candidate(MISSING_ATTRIBUTE, line_of(name), word, message, options, certain=certain)
 
 
 def _has_only_plain_traits(modules: Modules, item: Node) -> bool:

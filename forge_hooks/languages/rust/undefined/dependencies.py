@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 
-from forge_hooks.languages.model.candidates import UNDECLARED_PACKAGE
-from forge_hooks.languages.model.folders import nearest_above
+from forge_hooks.languages.model.candidates import UNDECLARED_PACKAGE, Candidate
 from forge_hooks.languages.rust import crates
-from forge_hooks.languages.treesitter.checker import Fault, fill
+from forge_hooks.languages.rust.manifest import MANIFEST, crate_name, dependencies, document
+from forge_hooks.languages.treesitter.checker import fill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from forge_hooks.languages.model.tree import Project
+    from forge_hooks.languages.model.tree import FileTree
     from forge_hooks.languages.rust.undefined.modules import Modules
 
 ALWAYS_THERE = (
@@ -26,15 +26,15 @@ MAY_BIND = (
 GLOB = rb"[:{, ]\*\s*[;,}]"
 
 
-def crate_faults(modules: Modules, path: str, line: int, name: str) -> Iterator[Fault]:
+def crate_faults(modules: Modules, path: str, line: int, name: str) -> Iterator[Candidate]:
     if not re.fullmatch(r"[a-z]\w*", name) or re.fullmatch(ALWAYS_THERE, name):
         return
     project = modules.project
-    cargo = nearest_above(project, path, crates.MANIFEST)
-    if not cargo or not (package := project.once(crates.manifest, cargo).get("package")):
+    cargo = project.nearest_above(path, MANIFEST)
+    if not cargo or not (package := project.once(document, cargo).get("package")):
         return
-    declared = project.once(crates.dependencies, cargo)
-    offered = declared | {crates.crate_name(package.get("name", ""))}
+    declared = project.once(dependencies, cargo)
+    offered = declared | {crate_name(package.get("name", ""))}
     if any(_may_be_called(other, name) for other in offered):
         return
     is_2015 = package.get("edition", "2015") == "2015"
@@ -42,7 +42,7 @@ def crate_faults(modules: Modules, path: str, line: int, name: str) -> Iterator[
         return
     message = f"{name} is neither a module here nor a dependency in {cargo}"
     certain = modules.is_compiled(path) and not modules.has_foreign_glob(path)
-    yield Fault(UNDECLARED_PACKAGE, line, name, message, declared, certain=certain)
+    yield Candidate(UNDECLARED_PACKAGE, line, name, message, declared, certain=certain)
 
 
 def _may_be_called(package: str, library: str) -> bool:
@@ -62,9 +62,9 @@ def _is_bound(modules: Modules, path: str, name: str, *, from_root: bool) -> boo
     return modules.is_written(name, far)
 
 
-def _package_of(project: Project, library: str) -> str:
+def _package_of(project: FileTree, library: str) -> str:
     """The package in this repository whose library has that name."""
     root = project.once(crates.libraries).get(library)
-    cargo = root and nearest_above(project, root, crates.MANIFEST)
-    package = project.once(crates.manifest, cargo).get("package", {}) if cargo else {}
-    return crates.crate_name(package.get("name", ""))
+    cargo = root and project.nearest_above(root, MANIFEST)
+    package = project.once(document, cargo).get("package", {}) if cargo else {}
+    return crate_name(package.get("name", ""))

@@ -7,8 +7,8 @@ from posixpath import dirname
 
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.memo import remembered
-from forge_hooks.languages.model.folders import nearest_above
 from forge_hooks.languages.rust import crates
+from forge_hooks.languages.rust.manifest import MANIFEST, crate_name, document
 from forge_hooks.languages.rust.nodes import attributes_of, macro_in, used_paths
 from forge_hooks.languages.treesitter.checker import Checker, fill
 from forge_hooks.languages.treesitter.nodes import (
@@ -113,11 +113,11 @@ class Modules(Checker):
 
     def _depends_on(self, path: str, name: str) -> bool:
         """Whether the name means the library in this repository, and no release of it."""
-        cargo = nearest_above(self.project, path, crates.MANIFEST) or ""
-        package = self.project.once(crates.manifest, cargo).get("package", {}).get("name", "")
+        cargo = self.project.nearest_above(path, MANIFEST) or ""
+        package = self.project.once(document, cargo).get("package", {}).get("name", "")
         line = rb"(?m)^%b\b.*\bpath\s*=" % name.replace("_", "[-_]").encode()
-        tables = self.source(cargo) + b"\n" + self.source(crates.MANIFEST)
-        return crates.crate_name(package) == name or bool(re.search(line, tables))
+        tables = self.source(cargo) + b"\n" + self.source(MANIFEST)
+        return crate_name(package) == name or bool(re.search(line, tables))
 
     def _walk(self, at: Place, words: list[str], depth: int = 0) -> tuple[int, Place]:
         """From the place that the first word names: how many words were followed, and to where."""
@@ -192,7 +192,7 @@ class Modules(Checker):
         if any(title in word for title in re.findall(r"\b[A-Z]\w+", text_of(call))):
             return False  # as `mock!` makes `MockFile` of `File`
         heading = f"macro_rules! {name} ".encode()
-        package = dirname(nearest_above(self.project, path, crates.MANIFEST) or "")
+        package = dirname(self.project.nearest_above(path, MANIFEST) or "")
         near = (other for other in self.mentioning("macro_rules") if other.startswith(package))
         homes = [other for other in near if heading in self.source(other)]
         unsure = fill(rb"paste|concat_ident|include!|\b%b\b", word)

@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 
 from forge_hooks.core.grammars import text_of
-from forge_hooks.languages.javascript.tests import matchers
 from forge_hooks.languages.model.assertions import EXACT, INERT, PARTIAL, VAGUE, Assertion
 from forge_hooks.languages.model.atoms import literal, names
 from forge_hooks.languages.model.constants import cancels
 from forge_hooks.languages.treesitter.nodes import field, parts
+from forge_hooks.languages.treesitter.tests import matchers
 from forge_hooks.languages.treesitter.tests.nodes import bare, chain_of, operation, truth
 from forge_hooks.languages.treesitter.tests.variables import STRINGS, Variables, unquoted
 

@@ -8,7 +8,8 @@ from posixpath import join
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.text import clip, plural
-from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
+from forge_hooks.core.verdict import ERROR, WARNING, Finding, Severity, Verdict
+from forge_hooks.runners.driver import driver_of
 from forge_hooks.verify.deep.consensus import NOT_APPLICABLE, Opinion
 from forge_hooks.verify.deep.subject import Subject
 from forge_hooks.verify.deep.tracing import Trace
@@ -30,7 +31,7 @@ def look(subject: Subject) -> Opinion:
     return Opinion(evidence, Verdict(findings, details={"coverage": _details(trace)}), trace.lines)
 
 
-def _findings(subject: Subject, trace: Trace, severity: str) -> Iterator[Finding]:
+def _findings(subject: Subject, trace: Trace, severity: Severity) -> Iterator[Finding]:
     for path, lines in trace.lines.items():
         if missed := sorted(line for line, hit in lines.items() if not hit):
             text = (subject.change.by_path[path].content or b"").split(b"\n")
@@ -74,6 +75,6 @@ def _test_files(trace: Trace, path: str) -> dict[str, list[str]]:
     for altered in trace.altered.get(path, ()):
         for suite, tests in trace.tests.get(altered, {}).items():
             files = found.setdefault(altered.statement.function, set())
-            if suite.runner not in ("unittest", "django"):  # these name modules, and not files
+            if driver_of(suite.runner).names_files:
                 files.update(join(suite.folder, test.partition("::")[0]) for test in tests if test)
     return {function: sorted(files) for function, files in found.items() if function}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from forge_hooks.core.text import plural
 from forge_hooks.gates import floor, spec
+from forge_hooks.project.files import kind_of
 from forge_hooks.verify.deep.consensus import Opinion
 from forge_hooks.verify.deep.subject import Subject
 
@@ -15,7 +16,7 @@ def look(gate: str, subject: Subject) -> Opinion:
     if change.config.gate_mode(gate) == "off":
         return Opinion.not_applicable("the gates setting turns it off")
     verdict = floor.judge(change, [gate])
-    concerned = [file for file in change.files if file.kind in floor.GATES[gate]]
+    concerned = [file for file in change.files if kind_of(file) in floor.GATES[gate]]
     if verdict.findings or verdict.incomplete:
         evidence = "; ".join(verdict.incomplete) or plural(len(verdict.findings), "finding")
         return Opinion(evidence, verdict)

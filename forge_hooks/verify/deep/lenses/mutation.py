@@ -15,9 +15,9 @@ from queue import SimpleQueue
 from typing import TypeVar
 
 from forge_hooks.core.errors import Incomplete, cause_of
+from forge_hooks.core.secrets import mask
 from forge_hooks.core.text import plural
-from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
-from forge_hooks.gates.secrets import mask
+from forge_hooks.core.verdict import ERROR, WARNING, Finding, Severity, Verdict
 from forge_hooks.verify.deep.consensus import Opinion
 from forge_hooks.verify.deep.plan import Function, functions_to_try, in_turn
 from forge_hooks.verify.deep.subject import Subject
@@ -148,7 +148,7 @@ def _findings(function: Function) -> Iterator[Finding]:
             yield _finding("surviving-fault", WARNING, "no test failed", mutant)
 
 
-def _finding(rule: str, severity: str, opening: str, mutant: Mutant) -> Finding:
+def _finding(rule: str, severity: Severity, opening: str, mutant: Mutant) -> Finding:
     shown = _described(mutant)
     line = mutant.source.content.split(b"\n")[mutant.line - 1].strip()
     return Finding(

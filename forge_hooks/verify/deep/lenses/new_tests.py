@@ -10,10 +10,11 @@ from forge_hooks.core.paths import CODE
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import PASS, WARNING, Finding, Verdict
-from forge_hooks.gates.weakening import readers
-from forge_hooks.gates.weakening.files import language_of
+from forge_hooks.languages import language_of
 from forge_hooks.languages.model.tests import Function
-from forge_hooks.project.suites import Suite
+from forge_hooks.project.files import kind_of
+from forge_hooks.runners import collection_for
+from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, PASSED, Case, Outcome
 from forge_hooks.verify import scratch
 from forge_hooks.verify.deep.consensus import Opinion
@@ -27,10 +28,12 @@ NewTests = dict[str, Function]  # by title
 
 
 def look(subject: Subject) -> Opinion:
-    changes_code = any(file.kind == CODE for file in subject.files)
+    changes_code = any(kind_of(file) == CODE for file in subject.files)
     if not changes_code or not (new := _new_tests(subject)):
         return Opinion.not_applicable("the change does not hold both code and new tests")
-    selection = select_around(sorted({test.path for test in new.values()}), subject.space.suites)
+    selection = select_around(
+        sorted({test.path for test in new.values()}), subject.space.suites, subject.space.files
+    )
     idle = set[str]()
     code = set(subject.files).difference(subject.tests)
     with subject.copy(undo=code, faulty=True) as copy:
@@ -65,7 +68,10 @@ def _new_tests(subject: Subject) -> NewTests:
 
 
 def _tests(path: str, content: bytes | None, tree: Snapshot) -> list[Function]:
-    module = readers.read(path, content, tree) if content and language_of(path) else None
+    language = language_of(path)
+    if not (content and language and language.tests):
+        return []
+    module = language.tests.read(path, content, collection_for(tree, path))
     return [function for function in module.functions if function.is_test] if module else []
 
 

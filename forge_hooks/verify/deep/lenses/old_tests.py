@@ -8,26 +8,32 @@ from posixpath import basename
 
 from forge_hooks.core.changed_file import ADDED, DELETED, ChangedFile
 from forge_hooks.core.errors import Incomplete
+from forge_hooks.core.paths import is_named
 from forge_hooks.core.text import plural
-from forge_hooks.core.verdict import FAIL, WARNING, Finding, Verdict
-from forge_hooks.project.suites import Suite
+from forge_hooks.core.verdict import FAIL, WARNING, Finding, Severity, Verdict
+from forge_hooks.languages import language_of
+from forge_hooks.runners.driver import driver_of
+from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, PASSED, Case, Outcome
 from forge_hooks.verify.confine import ISOLATION_HINT
 from forge_hooks.verify.deep.consensus import Opinion
 from forge_hooks.verify.deep.reruns import finished, only_failing, stem, unfinished
 from forge_hooks.verify.deep.subject import Subject
 from forge_hooks.verify.failures import gist
-from forge_hooks.verify.selection import is_test_file, select, select_around
+from forge_hooks.verify.selection import select, select_around
 
 # How a test of something that was removed fails.
 GONE = re.compile(r"ImportError|ModuleNotFound|AttributeError|NameError|TypeError|fixture '")
-COMPILED = ("go", "cargo", "maven", "gradle")
 FIX = "mend the code; if the behaviour was meant to change, a person waives this finding"
 
 
 def look(subject: Subject) -> Opinion:
     edited = _edited(subject.tests)
-    if not (selection := select_around([file.old_path for file in edited], subject.space.suites)):
+    if not (
+        selection := select_around(
+            [file.old_path for file in edited], subject.space.suites, subject.space.files
+        )
+    ):
         return Opinion.not_applicable("no existing test or fixture was edited")
     findings, ran = list[Finding](), 0
     with subject.copy(undo=subject.tests, faulty=True) as copy:
@@ -51,7 +57,8 @@ def _edited(files: list[ChangedFile]) -> list[ChangedFile]:
 
     def counts(file: ChangedFile) -> bool:
         if file.status == ADDED:
-            return basename(file.path) == "conftest.py"  # it applies without being imported
+            language = language_of(file.path)  # a `conftest.py` applies without being imported
+            return bool(language and is_named(file.path, language.support_names))
         if file.status == DELETED:
             return any_new  # its tests may have moved; if not, the weakening gate judges it
         return file.content is None or file.content != file.old_content
@@ -62,10 +69,14 @@ def _edited(files: list[ChangedFile]) -> list[ChangedFile]:
 def _findings(
     subject: Subject, suite: Suite, old: Outcome, edited: list[ChangedFile]
 ) -> Iterator[Finding]:
-    def finding(rule: str, severity: str, message: str, case: Case | None = None) -> Finding:
+    def finding(rule: str, severity: Severity, message: str, case: Case | None = None) -> Finding:
         file, name = _file_of(case, edited), stem(case.name) if case else None
         # A waiver lasts while the edited tests stay as they are.
-        anchored = [file] if is_test_file(file.path) and file.is_regular else subject.tests
+        anchored = (
+            [file]
+            if subject.space.files.is_collected(file.path) and file.is_regular
+            else subject.tests
+        )
         return Finding(
             "old-tests",
             rule,
@@ -82,7 +93,7 @@ def _findings(
     passing = _passing_now(subject, suite)
     if not failures:
         message = f"with the earlier tests, {old.account}"
-        if suite.runner in COMPILED:  # most likely they no longer build
+        if driver_of(suite.runner).is_compiled:  # most likely they no longer build
             yield finding("old-tests-unusable", WARNING, message)
         else:
             yield finding("changed-expectation", severity, message)
@@ -99,7 +110,11 @@ def _passing_now(subject: Subject, suite: Suite) -> set[str]:
     """The control: in a copy like the other, the tests as they are now."""
     subject.require_isolation()
     paths = [file.path for file in subject.tests if file.is_regular]
-    only = select(paths, [suite]).get(suite, []) if all(map(is_test_file, paths)) else []
+    only = (
+        select(paths, [suite]).get(suite, [])
+        if all(map(subject.space.files.is_collected, paths))
+        else []
+    )
     if not only and (traced := subject.trace().passed.get(suite)):
         return set(map(_title, traced.cases(PASSED)))
     with subject.copy(faulty=True) as copy:

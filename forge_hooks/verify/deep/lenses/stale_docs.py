@@ -5,41 +5,35 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from forge_hooks.atlas.reading import facts_of
-from forge_hooks.core.paths import CODE, DOCS, kind_of
+from forge_hooks.core.paths import DOCS
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode, plural
 from forge_hooks.core.verdict import WARNING, Finding, Verdict
-from forge_hooks.languages import name_for
+from forge_hooks.project.definitions import edits_of
+from forge_hooks.project.files import files_of, tells_history
 from forge_hooks.verify.deep.consensus import Opinion
 from forge_hooks.verify.deep.subject import Subject
 
-HISTORY = re.compile(r"(?i)change|history|news|release|upgrad|migrat|whatsnew|adr/")
 ANONYMOUS = "default"  # what the atlas calls a script's export that has no name
 
 
 def look(subject: Subject) -> Opinion:
-    code, tree = [file for file in subject.files if file.kind == CODE], subject.change.after
-    removed = {name for file in code for name in _public(file.old_path, file.old_content)}
-    removed -= {name for file in code for name in _public(file.path, file.content)}
-    holders = {path: kind_of(path, subject.config.paths) for path in tree.grep(removed)}
-    for path in (path for path, kind in holders.items() if kind == CODE):
-        content = tree.read(path) or b""
-        if any(name.encode() in content for name in removed):
-            removed -= _public(path, content)  # another definition has the same name
+    edits = edits_of(subject.change)
+    removed = set(filter(_is_public, edits.removed))
+    removed -= edits.still_defined(removed)
     if not removed:
         return Opinion.not_applicable("no public name was removed")
-    pages = [path for path, kind in holders.items() if kind == DOCS and not HISTORY.search(path)]
+    tree, files = subject.change.after, files_of(subject.change)
+    pages = [
+        path for path in tree.grep(removed) if files.kind(path) == DOCS and not tells_history(path)
+    ]
     findings = [finding for path in pages for finding in _mentions(tree, path, removed)]
     evidence = f"{plural(len(findings), 'mention')} of {plural(len(removed), 'removed name')}"
     return Opinion(evidence, Verdict(findings))
 
 
-def _public(path: str, content: bytes | None) -> set[str]:
-    if not content or not name_for(path):
-        return set()
-    names = {found.name.rpartition(".")[2] for found in facts_of(path, content).definitions}
-    return {name for name in names - {ANONYMOUS} if name.isidentifier() and name[0] != "_"}
+def _is_public(name: str) -> bool:
+    return name.isidentifier() and not name.startswith("_") and name != ANONYMOUS
 
 
 def _mentions(tree: Snapshot, path: str, names: set[str]) -> Iterator[Finding]:

@@ -1,0 +1,64 @@
+"""Uses that the source itself shows to be sound, so that nobody need wait for ty.
+
+Each test here is one by which the rules would dismiss a diagnostic, if ty made one.
+"""
+
+from __future__ import annotations
+
+import ast
+from types import ModuleType
+
+from forge_hooks.languages.python import standard
+from forge_hooks.languages.python.nodes import Function
+from forge_hooks.languages.python.source import Source
+from forge_hooks.languages.python.undefined import classes, keywords, members, scopes
+from forge_hooks.languages.python.undefined.definitions import find_module, resolve, submodule
+from forge_hooks.languages.python.undefined.project import Project
+
+
+def is_sound(project: Project, source: Source, node: ast.AST) -> bool:
+    """`node` is an import, an imported name, an attribute or a keyword argument."""
+    outer, dotted = source.parent(node), source.imported_module(node)
+    if isinstance(node, ast.alias) and isinstance(outer, ast.ImportFrom):
+        if _has(project, _module(project, source, dotted), node.name):
+            return True
+        return _module(project, source, submodule(dotted, node.name)) is not None
+    if dotted:  # a name with no dot is for `packages` to judge
+        return "." not in dotted or _module(project, source, dotted) is not None
+    if isinstance(node, ast.keyword) and isinstance(outer, ast.Call):
+        return keywords.is_taken(project, source, outer, node.arg or "**")
+    return isinstance(node, ast.Attribute) and _is_sound_attribute(project, source, node)
+
+
+def _is_sound_attribute(project: Project, source: Source, node: ast.Attribute) -> bool:
+    if not isinstance(node.ctx, ast.Load) or _is_untyped_parameter(source, node.value):
+        return True
+    if isinstance(owner := resolve(project, source, node.value), Source | ModuleType):
+        return _has(project, owner, node.attr)
+    cls, _ = classes.class_of(project, source, node.value)
+    return cls is not None and classes.may_have(project, cls, node.attr)
+
+
+def _module(project: Project, importer: Source, dotted: str) -> object | None:
+    if dotted.partition(".")[0] in standard.MODULES:
+        return standard.load(dotted)
+    return find_module(project, importer, dotted)
+
+
+def _has(project: Project, module: object | None, name: str) -> bool:
+    if isinstance(module, Source):
+        return members.exports(project, module, name) is None
+    return module is not None and members.is_standard_name(project, module, name)
+
+
+def _is_untyped_parameter(source: Source, value: ast.expr) -> bool:
+    """ty knows nothing of a function's parameter that has no annotation and no default."""
+    if not isinstance(value, ast.Name):
+        return False
+    function, found = scopes.lookup(source, value, value.id)
+    if not isinstance(function, Function) or len(found) != 1:
+        return False
+    required = function.args.args[: len(function.args.args) - len(function.args.defaults)]
+    if isinstance(source.parent(function), ast.ClassDef):
+        required = required[1:]  # the first is the instance or the class
+    return any(parameter is found[0] and not parameter.annotation for parameter in required)

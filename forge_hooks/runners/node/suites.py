@@ -1,0 +1,90 @@
+"""The packages that have tests, and the options of the tools that run them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from posixpath import join, normpath
+
+from forge_hooks.core.errors import BadInput
+from forge_hooks.core.paths import is_inside, is_named, matches
+from forge_hooks.languages import JAVASCRIPT
+from forge_hooks.languages.javascript.manifest import PACKAGE, document
+from forge_hooks.runners.layout import Layout, Suite
+from forge_hooks.runners.programs import Program
+
+BUN_PROJECT = ("bun.lock", "bun.lockb", "bunfig.toml")
+PROGRAM = Program(
+    r"jest|vitest|mocha|_mocha|ava|tape?|jasmine|(?:node|tsx)(?: -\S+)* --test|(?:bun|deno) test",
+    JAVASCRIPT,
+    picking="-t --testNamePattern --testPathPattern --testPathPatterns -g --grep --fgrep "
+    "--testPathIgnorePatterns --test-name-pattern --test-skip-pattern --match",
+    dropping="--listTests --onlyChanged --changed --dry-run --test-only --version --help",
+    plain_call=r"(npx )?(jest|vitest|mocha)|bun test",
+)
+
+
+def discover(layout: Layout) -> Iterator[Suite]:
+    members: list[str] = []  # globs for the packages that a suite above them stands for
+    for folder in layout.projects("package.json"):
+        if matches(folder, members):
+            continue
+        manifest = _manifest(layout, folder)
+        if script := _test_script(manifest):
+            yield Suite("node", folder, script)
+            members += (f"/{normpath(join(folder, g))}" for g in _members(layout, folder, manifest))
+        elif _has_bun_tests(layout, folder):
+            yield Suite("node", folder, command="bun test")
+            members.append(f"/{join(folder, '*')}")
+
+
+def _members(layout: Layout, folder: str, manifest: dict[str, object]) -> list[str]:
+    """A workspace's globs. A list that we cannot read stands for every package below."""
+    if (pnpm := join(folder, "pnpm-workspace.yaml")) in layout.paths:
+        from forge_hooks.core.documents import load_yaml
+
+        try:
+            listed = load_yaml(layout.read(pnpm) or b"", pnpm)
+        except BadInput:
+            listed = None
+    elif (listed := manifest.get("workspaces")) is None:
+        return []
+    globs = listed.get("packages") if isinstance(listed, dict) else listed
+    if not isinstance(globs, list) or re.search(r"[{(]", str(globs)):
+        return ["*"]
+    return [glob for glob in map(str, globs) if glob.strip("./")]
+
+
+def _has_bun_tests(layout: Layout, folder: str) -> bool:
+    """`bun test` needs no script. But Bun may be only the installer, so a test must name it."""
+    if not any(join(folder, name) in layout.paths for name in BUN_PROJECT):
+        return False
+    # Where a package below has a script of its own, that script knows best.
+    below = (other for other in layout.projects("package.json") if is_inside(other, folder))
+    if any(_test_script(_manifest(layout, other)) for other in below):
+        return False
+    scripts = (
+        path
+        for path in layout.paths
+        if path.endswith(JAVASCRIPT.suffixes) and is_inside(path, folder)
+    )
+    tests = (path for path in scripts if is_named(path, JAVASCRIPT.test_names))
+    return any("bun:test" in layout.text(path) for path in tests if not layout.is_aside(path))
+
+
+def _test_script(manifest: dict[str, object]) -> str:
+    """Nothing for a placeholder, such as the one that `npm init` writes."""
+    scripts = manifest.get("scripts")
+    script = str(scripts.get("test", "")) if isinstance(scripts, dict) else ""
+    return "" if _is_placeholder(script) else script
+
+
+def _is_placeholder(script: str) -> bool:
+    steps = script.replace("&&", ";").replace("||", ";").split(";")
+    return all(step.split()[0] in ("echo", "exit", "true", ":") for step in steps if step.strip())
+
+
+def _manifest(layout: Layout, folder: str) -> dict[str, object]:
+    """A damaged one is taken to have tests, so that the package manager says what is wrong."""
+    manifest = layout.once(document, join(folder, PACKAGE))
+    return {"scripts": {"test": "test"}} if manifest is None else manifest

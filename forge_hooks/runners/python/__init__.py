@@ -1,0 +1,1 @@
+"""What pytest, unittest and Django's runner share."""

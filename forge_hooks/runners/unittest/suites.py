@@ -1,0 +1,14 @@
+"""Where unittest runs the tests, and its options."""
+
+from __future__ import annotations
+
+from forge_hooks.languages import PYTHON
+from forge_hooks.runners.layout import Layout, Suite
+from forge_hooks.runners.programs import Program
+from forge_hooks.runners.python.suites import suites_of
+
+PROGRAM = Program("unittest", PYTHON, picking="-k")
+
+
+def discover(layout: Layout) -> list[Suite]:
+    return suites_of(layout, "unittest")
