@@ -9,9 +9,9 @@ from functools import cached_property
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.memo import remembered
-from forge_hooks.core.paths import CODE, suffix
+from forge_hooks.core.paths import CODE
 from forge_hooks.core.text import UTF16_MARKS, decode
-from forge_hooks.languages import grammar_of, language_of
+from forge_hooks.languages import BY_SUFFIX, grammar_of, language_of
 from forge_hooks.languages.model.outline import FUNCTION, METHOD, TEST, Definition, Import, Outline
 from forge_hooks.project.files import files_of, kind_of
 
@@ -24,12 +24,13 @@ IMPORT_WORDS = (b"from ", b"import ", b"use ")
 
 def outline_of(path: str, content: bytes) -> Outline:
     """The outline of a source file. Any other file has an empty one."""
-    language = language_of(path)
+    ending = path[path.rfind(".") :].lower()
+    language = BY_SUFFIX.get(ending)
     if language is None:
         return Outline()
     if content.startswith(UTF16_MARKS):
         content = decode(content).encode()
-    return language.outline.read(content, suffix(path))
+    return language.outline.read(content, ending)
 
 
 def definitions_in(path: str, content: bytes | None) -> list[Definition]:

@@ -8,7 +8,7 @@ import pytest
 from forge_hooks import languages
 from forge_hooks.languages.model.outline import Import
 from forge_hooks.languages.model.tree import FileTree
-from forge_hooks.languages.rust import crates
+from forge_hooks.languages.rust.manifest import dependencies
 
 ODD = [None, 1, True, "", "..", "/", "*", "a\0", [], [1], [{}], [[""]], {}, {"": 1}, {"path": 1}]
 PACKAGE = {
@@ -81,7 +81,7 @@ def test_rust(seed):
         files["Cargo.toml"] = as_toml(damaged(CARGO, chance))
         assert "src/cart.rs" in resolved("rust", files, "src/cart.rs", modules)
         project = FileTree(files, lambda path, files=files: files[path].encode())
-        assert "shop" not in crates.dependencies(project, "Cargo.toml")
+        assert "shop" not in dependencies(project, "Cargo.toml")
 
 
 def test_go():

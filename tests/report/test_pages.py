@@ -9,6 +9,7 @@ from forge_hooks.core.markdown import code_span
 from forge_hooks.gates.ui.visual.browser import launch
 from forge_hooks.report import html, markdown
 from forge_hooks.report.pages import (
+    Badge,
     Code,
     Line,
     Listing,
@@ -16,7 +17,6 @@ from forge_hooks.report.pages import (
     Page,
     Radius,
     Remark,
-    Status,
     Table,
 )
 from tests.scratch import fake_token, need
@@ -129,7 +129,7 @@ def shape(text):
     page = page_of(
         f"{text} word",
         Table(["a", "b"], [[text, Code(text)]]),
-        Remark(Status("error"), text, text, "rule", f"word {text}"),
+        Remark(Badge("error"), text, text, "rule", f"word {text}"),
         Listing(text, "added", [Line(1, text, True, notes=[Note("Error", text, "bad")])]),
         Radius([{"path": text, "why": f"word {text}"}], "flowchart LR"),
     )

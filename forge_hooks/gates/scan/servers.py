@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from forge_hooks.core.secrets import holds_secret
 from forge_hooks.gates.scan import code, flow
@@ -102,9 +102,12 @@ def _address(url: str, site: Site) -> None:
 def _unpinned(line: str) -> str | None:
     """The package or image that a command line starts, when it names no exact version."""
     if found := re.search(LAUNCHER, line, re.IGNORECASE):
-        if "--no-install" in line:
+        words = found[1].split()
+        package = _operand(words, PACKAGE_OPTIONS)
+        if "--no-install" in takewhile(
+            package.__ne__, words
+        ):  # after it, the word is the package's
             return None
-        package = _operand(found[1].split(), PACKAGE_OPTIONS)
         local = package.startswith((".", "/", "$", "~", "file:"))
         return None if local or re.search(EXACT, package) else package
     if found := re.search(CONTAINER, line):

@@ -15,7 +15,7 @@ from forge_hooks.core.paths import CODE, upward
 from forge_hooks.core.snapshot import Commit
 from forge_hooks.core.text import decode
 from forge_hooks.languages.model.atoms import Atoms, identifiers, names, texts, words
-from forge_hooks.languages.model.outline import CALLED
+from forge_hooks.languages.model.outline import CALLED, TEST
 from forge_hooks.project.definitions import FileEdit, Version, bare_name, edits_of
 from forge_hooks.project.files import files_of
 
@@ -178,6 +178,7 @@ def _keys_and_fields(version: Version) -> set[str]:
     chains = (
         reference.split(".")[1:]
         for found in version.outline.definitions
+        if not found.traits & TEST
         for reference, (_, how) in found.uses.items()
         if not how & CALLED
     )

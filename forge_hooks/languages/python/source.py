@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import ast
+import sys
 from bisect import bisect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from forge_hooks.core.paths import suffix
@@ -50,12 +51,13 @@ class Source:
     def global_statements(self) -> list[ast.Global]:
         return [node for node in self.nodes_naming("global ") if isinstance(node, ast.Global)]
 
-    def nodes(self, wanted: Wanted) -> Iterator[ast.AST]:
-        """The nodes that touch a wanted line. The rest of the tree costs nothing."""
+    def nodes(self, wanted: Wanted, first: int = 0, last: int = sys.maxsize) -> Iterator[ast.AST]:
+        """The nodes that touch a wanted line, none of which lies outside `first` to `last`."""
         pending: list[ast.AST] = [self.tree]
         while pending:
-            yield (node := pending.pop())
-            for child in ast.iter_child_nodes(node):
+            node = pending.pop()
+            yield node
+            for child in _children_between(node, first, last):
                 if not hasattr(child, "lineno") or wanted(*span(child)):
                     self._parents[child] = node
                     pending.append(child)
@@ -66,7 +68,8 @@ class Source:
         def holds_one(first: int, last: int) -> bool:
             return bisect(numbers, first - 1) < bisect(numbers, last)
 
-        return list(self.nodes(holds_one))
+        first, last = (numbers[0], numbers[-1]) if numbers else (0, 0)
+        return list(self.nodes(holds_one, first, last))
 
     def nodes_naming(self, word: str) -> list[ast.AST]:
         """The nodes on the lines that hold this word."""
@@ -95,3 +98,12 @@ class Source:
         """The whole lines that a node touches."""
         first, last = span(node)
         return "\n".join(self.lines[first - 1 : last])
+
+
+def _children_between(node: ast.AST, first: int, last: int) -> Iterable[ast.AST]:
+    """A node's children. Of a module's many statements, only those that reach these lines."""
+    if not isinstance(node, ast.Module):
+        return ast.iter_child_nodes(node)
+    start = bisect(node.body, first - 1, key=lambda statement: span(statement)[1])
+    end = bisect(node.body, last, key=lambda statement: span(statement)[0])
+    return node.body[start:end]

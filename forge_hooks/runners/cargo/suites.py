@@ -40,6 +40,8 @@ def _stands_apart(layout: Layout, crate: str, above: str) -> bool:
     """Whether `cargo test --workspace` in the folder above leaves this crate out."""
     own = layout.once(document, join(crate, MANIFEST))
     outer = layout.once(document, join(above, MANIFEST))
+    if not outer:  # it is damaged, and Cargo will say so
+        return False
     workspace = outer.get("workspace")
     if not isinstance(workspace, dict) or "workspace" in own:
         return True

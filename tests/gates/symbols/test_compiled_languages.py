@@ -165,3 +165,10 @@ def test_users_of_a_renamed_function(repo, project, home, name, user):
     errors = judge(repo, {home: project[home].replace(name, f"{name}2")}).errors
     assert [(path, symbol) for path, _, _, symbol in places(errors)] == [(user, name)]
     assert errors[0].fix == f"did you mean {name}2?"
+
+
+def test_a_crate_that_is_dropped_while_still_used(repo):
+    package = '[package]\nname = "shop"\n[dependencies]\n'
+    repo.commit({"Cargo.toml": f'{package}regex = "1"\n', "src/lib.rs": "use regex::Regex;\n"})
+    [finding] = repo.stage({"Cargo.toml": package}).json("symbols")["findings"]
+    assert (finding["rule"], finding["path"]) == ("undeclared-package", "src/lib.rs")

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forge_hooks.languages.treesitter.syntax import faults_in, findings
+from forge_hooks.gates import syntax
+from forge_hooks.languages import language_of
 
 BROKEN = [
     ("a.js", "function f() {\n  if (x) {\n  return 1\n}\n", 1),
@@ -65,5 +66,9 @@ def test_only_a_fault_that_the_change_brings_blocks(repo):
             "fine.js": "f()\nlet let let\n",
         }
     )
-    found = {finding.path: finding.severity for finding in findings(repo.staged())}
+    found = {finding.path: finding.severity for finding in syntax.check(repo.staged()).findings}
     assert found == {"broken.ts": "error", "fine.js": "warning"}
+
+
+def faults_in(path, content):
+    return language_of(path).syntax.faults(path, content)

@@ -6,7 +6,8 @@ import re
 import pytest
 
 from forge_hooks.core.snapshot import Snapshot
-from forge_hooks.gates.weakening import narrowing, readers
+from forge_hooks.languages import language_of
+from forge_hooks.runners import collection_for, steered_by
 from tests.gates.weakening import test_languages, test_python, test_runners
 from tests.weakening_cases import dedent, rules
 
@@ -34,16 +35,19 @@ def damaged(text, chance):
 def test_a_damaged_test_file(repo, path):
     chance, nothing, read = random.Random(1), Snapshot(repo.open()), 0
     for _ in range(ROUNDS):
-        if module := readers.read(path, damaged(chance.choice(SOURCES[path]), chance), nothing):
+        content = damaged(chance.choice(SOURCES[path]), chance)
+        if module := language_of(path).tests.read(path, content, collection_for(nothing, path)):
             read += sum(len(function.body.assertions) for function in module.functions)
     assert read
 
 
-def test_damaged_settings():
+def test_damaged_settings(repo):
     chance, read = random.Random(1), 0
     for _ in range(5 * ROUNDS):
         _, path, text = chance.choice(test_runners.EDITS)
-        read += len(narrowing.read(path, damaged(text, chance)))
+        read += len(
+            steered_by(path).limits.read(Snapshot(repo.open()), path, damaged(text, chance))
+        )
     assert read
 
 

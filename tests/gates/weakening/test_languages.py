@@ -218,3 +218,9 @@ def test_a_file_is_moved(repo, rule, path, moved):
 @pytest.mark.parametrize(("rule", "rest"), [("", ""), ("test-deleted", RUST.partition("#")[0])])
 def test_rust_tests_may_go_only_with_their_code(repo, rule, rest):
     assert rules(repo, {"src/lib.rs": RUST}, {"src/lib.rs": rest}) == rule
+
+
+def test_a_rust_test_is_not_the_code_that_it_tests(repo):
+    code = "pub fn fits(n: u64) -> bool { n < 9 }\n#[cfg(test)]\nmod tests {\n%s}\n"
+    test = "#[test]\nfn large() {\n    assert!(!super::fits(u64::MAX));\n}\n"
+    assert rules(repo, {"src/lib.rs": code % test}, {"src/lib.rs": code % ""}) == "test-deleted"

@@ -242,8 +242,8 @@ SUMS = python_test("sums", "assert total([1, 2], currency='EUR') == 3")
     [
         (("currency=None,", "pass"), ("", "pass"), "error test-deleted"),
         (("currency=None,", "check(currency)"), ("", "pass"), ""),
-        (("currency=None,", "log('record total')"), ("currency=None,", "log('add up')"), "error test-deleted"),
-        (("currency=None,", "log('class total')"), ("currency=None,", "pass"), "error test-deleted"),
+        (("currency,", "f('record total')"), ("currency,", "f('add up')"), "error test-deleted"),
+        (("currency,", "log('class total')"), ("currency,", "pass"), "error test-deleted"),
     ],
     ids=["unused parameter", "used parameter", "reworded string", "dropped string"],
 )  # fmt: skip

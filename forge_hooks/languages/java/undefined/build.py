@@ -81,7 +81,7 @@ def package_faults(project: FileTree, package: str, line: int) -> Iterator[Candi
 
 def _text(project: FileTree, path: str) -> str:
     """A build file. A committed jar is a library with no name."""
-    if not path.endswith(BUILD_FILES) or "wrapper" in path:
+    if not path.endswith(BUILD_FILES) or "wrapper" in path.split("/"):
         return ""
     return "libs" if path.endswith(".jar") else decode(project.read(path) or b"")
 

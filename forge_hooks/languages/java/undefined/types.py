@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.memo import remembered
 from forge_hooks.languages.java import imports
@@ -39,6 +41,7 @@ PLATFORM_BASES = {
     "Runnable": ("run",),
     "Serializable": (),
 }
+USES_LOMBOK = rb"(?m)^\s*(?:import\s+(?:static\s+)?|@)lombok\."  # which writes members of its own
 
 
 class Types(Checker):
@@ -84,7 +87,7 @@ class Types(Checker):
         """With all that is inherited, or as many as include `until`. None if some are hidden."""
         names, lineage = set(OF_EVERY_TYPE), [start]
         for path, declaration in lineage:
-            if declaration.has_error or b"lombok" in self.source(path):
+            if declaration.has_error or re.search(USES_LOMBOK, self.source(path)):
                 return None
             names |= self._own_members(path, declaration)
             if until in names:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from posixpath import basename, dirname, join, normpath, splitext
 
-from forge_hooks.core.text import nearest
+from forge_hooks.core.text import nearest, words_in
 from forge_hooks.languages.javascript import imports
 from forge_hooks.languages.javascript import manifest as manifests
 from forge_hooks.languages.javascript.module import DEFAULT, Link
@@ -99,7 +99,7 @@ def _unresolved(program: Program, path: str, link: Link) -> Iterator[Candidate]:
     merged = any("rootDirs" in settings for settings in options)
     generated = re.search(GENERATED, specifier) and not project.files_in(dirname(places[0]))
     name = basename(specifier).partition(".")[0] or specifier
-    certain = not (merged or generated or "generated" in name.lower())
+    certain = not (merged or generated or "generated" in words_in(name))
     message, fix = f"there is no module {specifier}", _nearest_module(program, specifier, places[0])
     yield Candidate(MISSING_MODULE, link.module_line, name, message, certain=certain, fix=fix)
 

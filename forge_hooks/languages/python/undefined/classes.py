@@ -126,7 +126,7 @@ def assigned_on(project: Project, name: str) -> set[str]:
             if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
                 if node.attr == name and last_name(node.value) != "self":
                     owners.add(last_name(node.value))
-            elif isinstance(node, ast.Call) and "setattr" in last_name(node):
+            elif isinstance(node, ast.Call) and last_name(node).strip("_") == "setattr":
                 texts = [arg.value for arg in node.args if isinstance(arg, ast.Constant)]
                 if name in texts:
                     owners.add(last_name(node.args[0]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
+from forge_hooks.core.memo import remembered
 from forge_hooks.core.text import words_in
 from forge_hooks.languages.model.candidates import (
     MISSING_ATTRIBUTE,
@@ -29,7 +30,7 @@ ENVIRONMENT_WORDS = {
     "win", "windows", "macos", "darwin", "linux", "available", "installed",
 }  # fmt: skip
 ENVIRONMENT_NAME = r"os\.name$|.*\bfind_spec$|(.*\.)?_?(HAS|HAVE|IS)_[A-Z]"
-PREPARES_IMPORTS = r"sys\.path(?:\.insert|\.append|\[)|importorskip\(|syspath|addsitedir\("
+PREPARES_IMPORTS = r"sys\.path(?:\.insert|\.append|[\[(])|importorskip\(|syspath|addsitedir\("
 IGNORE = (
     r"#.*\b(?:(?:type|ty|pyright|pyrefly): *ignore|(?i:noqa)(?! *:)|(?i:noqa) *:.*\bF(?:4|82)"
     r"|pylint: *disable.*(?:import-error|no-member|no-name-in|undefined-var|unexpected-keyword))"
@@ -61,6 +62,11 @@ def ignoring_line(candidate: NodeCandidate) -> int | None:
     for number in (*range(first, last + 1), statement.lineno):
         if "#" in (line := source.lines[number - 1]) and re.search(IGNORE, line):
             return number
+    return _line_ignoring_file(source)
+
+
+@remembered
+def _line_ignoring_file(source: Source) -> int | None:
     code_starts = span(source.tree.body[0])[0]
     for number, line in enumerate(source.lines, 1):
         if line.startswith("#") and (":" in line) and ("noqa" in line or "ignore" in line):
@@ -99,7 +105,7 @@ def _conditions(outer: ast.AST, child: ast.AST) -> list[ast.expr]:
         tests += [value for value in outer.values if value is not child]
     elif isinstance(outer, Definition):
         tests += [d for d in outer.decorator_list if last_name(d).lower().startswith("skip")]
-    for earlier in _before(outer, child):
+    for earlier in () if isinstance(outer, ast.Module) else _before(outer, child):
         if isinstance(earlier, ast.If) and isinstance(earlier.body[-1], ast.Return | ast.Continue):
             tests.append(earlier.test)
     return tests
@@ -150,16 +156,25 @@ def _chain_from(source: Source, start: ast.Name) -> str:
 
 
 def _prepares_imports(source: Source, outer: ast.AST, child: ast.AST) -> bool:
-    simple = (s for s in _before(outer, child) if not isinstance(s, Definition))
-    likely = (s for s in simple if re.search(PREPARES_IMPORTS, source.text_of(s)))
-    # The text may have been a comment or a string.
-    nodes = (node for statement in likely for node in ast.walk(statement))
-    uses = (
-        f"{dotted_name(n)}{'(' if isinstance(n, ast.Call) else '['}"
-        for n in nodes
-        if isinstance(n, ast.Call | ast.Subscript)
-    )
-    return any(re.search(PREPARES_IMPORTS, use) for use in uses)
+    """Whether an earlier statement of the block changes where imports are sought, or skips."""
+    first = _first_preparation(source, outer)
+    return first is not None and first.lineno < span(child)[0]
+
+
+@remembered
+def _first_preparation(source: Source, block: ast.AST) -> ast.stmt | None:
+    body = getattr(block, "body", None)
+    for statement in body if isinstance(body, list) else ():
+        if isinstance(statement, Definition) or not re.search(
+            PREPARES_IMPORTS, source.text_of(statement)
+        ):
+            continue
+        # The text may have been a comment or a string.
+        uses = (node for node in ast.walk(statement) if isinstance(node, ast.Call | ast.Subscript))
+        if any(re.search(PREPARES_IMPORTS, f"{dotted_name(use)}(") for use in uses):
+            found: ast.stmt = statement
+            return found
+    return None
 
 
 def _before(outer: ast.AST, child: ast.AST) -> list[ast.stmt]:

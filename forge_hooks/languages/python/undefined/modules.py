@@ -145,4 +145,7 @@ def _holds_code(project: Project, folder: str) -> bool:
 def _top_is_dynamic(project: Project, importer: Source, dotted: str) -> bool:
     top = dotted.partition(".")[0]
     package = find_module(project, importer, top) if top else None
-    return bool(package and "meta_path" in package.text)
+    return bool(
+        package
+        and any(getattr(n, "attr", "") == "meta_path" for n in package.nodes_naming("meta_path"))
+    )

@@ -44,7 +44,9 @@ class Removals:
     def uses_of_names(self, source: Source) -> list[ast.AST]:
         """The imports and attributes there that spell one of `names`."""
         lines = enumerate(source.lines if self.names else (), 1)
-        naming = [number for number, line in lines if any(name in line for name in self.names)]
+        naming = [
+            number for number, line in lines if self.names.intersection(re.findall(r"\w+", line))
+        ]
         nodes = source.nodes_on(naming)
         return [n for n in nodes if getattr(n, "attr", getattr(n, "name", "")) in self.names]
 

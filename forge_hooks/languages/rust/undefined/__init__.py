@@ -10,9 +10,10 @@ from forge_hooks.languages.model.candidates import (
     MISSING_MODULE,
     Candidate,
 )
-from forge_hooks.languages.rust import crates
-from forge_hooks.languages.rust.manifest import MANIFEST, dependencies
+from forge_hooks.languages.rust import crates, manifest
+from forge_hooks.languages.rust.manifest import MANIFEST as MANIFEST
 from forge_hooks.languages.rust.manifest import crate_name as crate_name
+from forge_hooks.languages.rust.manifest import dependencies as dependencies
 from forge_hooks.languages.rust.manifest import document as document
 from forge_hooks.languages.rust.nodes import attributes_of, used_paths, words_of
 from forge_hooks.languages.rust.undefined.calls import call_faults
@@ -42,8 +43,8 @@ def start(change: Change, files: FileKinds) -> TwoSidedSearch:
 
 class RustChecker(Modules):
     def offers(self, path: str) -> set[tuple[str, str]]:
-        if basename(path) == MANIFEST:
-            return {(name, path) for name in dependencies(self.project, path)}
+        if basename(path) == manifest.MANIFEST:
+            return {(name, path) for name in manifest.dependencies(self.project, path)}
         if not path.endswith(".rs") or not self.source(path):
             return set()
         offered, holders = {(crates.module_name(path), path)}, [self.tree(path)]
