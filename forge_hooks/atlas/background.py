@@ -23,7 +23,8 @@ DELAY = 3  # seconds; a checkout that is gone by then costs nothing
 def launch(repo: Repository) -> None:
     """The lock file is made here, while the checkout is known to be in use."""
     with suppress(OSError, BadInput):  # where we cannot write, there is nothing to keep fresh
-        if not os.path.lexists(lock := state.prepare(repo.root, LOCK)):
+        lock = state.prepare(repo.root, LOCK)
+        if not os.path.lexists(lock):
             os.close(os.open(lock, os.O_CREAT | os.O_EXCL, 0o666))
     if os.path.isfile(repo.path(LOCK)):
         launch_detached(own_command("atlas", "build", "--idle"), repo.root, foreign_environment())

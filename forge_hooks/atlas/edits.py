@@ -52,7 +52,8 @@ def _edited(atlas: Atlas, now: SourceFile, old: bytes, new: bytes) -> list[Symbo
             found += _dangling(atlas, bare)
         elif before.get(name) != after[name]:
             found += now.named(name)
-    bound, rebound = _bindings(imports), _bindings(now.imports)
+    bound = _bindings(imports)
+    rebound = _bindings(now.imports)
     for alias in sorted(alias for alias, _, _ in bound - rebound if alias):
         found += (user for user in now.mentioning(alias) if _refers(user, alias))
         found += _dangling(atlas, alias, through=now.path)
@@ -64,7 +65,8 @@ def _bindings(imports: list[Import]) -> set[tuple[str, str, str]]:
 
 
 def _earlier(atlas: Atlas, path: str, old: bytes) -> tuple[Sequence[Definition], list[Import]]:
-    if stored := atlas.index.stored(path, blob_id(old, like=atlas.index.entries[path][1])):
+    stored = atlas.index.stored(path, blob_id(old, like=atlas.index.entries[path][1]))
+    if stored:
         return stored.symbols, stored.imports
     facts = outline_of(path, old)
     return facts.definitions, facts.imports

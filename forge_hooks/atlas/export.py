@@ -19,13 +19,16 @@ if TYPE_CHECKING:
 
     from forge_hooks.core.git import Repository
 
-PATH, VERSION = ".forge/atlas.json", 1
+PATH = ".forge/atlas.json"
+VERSION = 1
 RECORD = "atlas-export.json"
 
 
 class Summary:
     def __init__(self, files: int, definitions: int, skipped: dict[str, str]) -> None:
-        self.files, self.definitions, self.skipped = files, definitions, skipped
+        self.files = files
+        self.definitions = definitions
+        self.skipped = skipped
         self.parsed = 0
 
 
@@ -40,7 +43,8 @@ def refresh(repo: Repository) -> None:
 def write(atlas: Atlas, before_writing: Callable[[], None] = lambda: None) -> Summary:
     """Write the file, unless it already describes this tree. `before_writing` may raise."""
     repo = atlas.repo
-    index, record = atlas.index, state.load_record(repo.root, RECORD, VERSION) or {}
+    index = atlas.index
+    record = state.load_record(repo.root, RECORD, VERSION) or {}
     index.forget_old_blobs()
     tree = sha256(repr((STORE_VERSION, sorted(index.entries.items()))).encode()).hexdigest()
     if record.get("stamp") == [tree, *_written(repo)]:

@@ -19,7 +19,9 @@ class Atlas:
     """The work tree at the moment of opening. A long-lived process opens one for each question."""
 
     def __init__(self, index: Index) -> None:
-        self.index, self.repo, self.linker = index, index.repo, Linker(index)
+        self.index = index
+        self.repo = index.repo
+        self.linker = Linker(index)
 
     def kind_of(self, path: str) -> Kind:
         return self.index.kinds.kind(path)
@@ -31,7 +33,8 @@ class Atlas:
         """
         path, _, inner = name.partition("::")
         if inner and (paths := [p for p in self.files_named(path) if p in self.index.keys]):
-            files, inner = map(self.index.file, paths), inner.replace("::", ".")
+            files = map(self.index.file, paths)
+            inner = inner.replace("::", ".")
             return [s for f in files for s in f.named(inner) or f.ending_in(inner)]
         dotted = name.replace("::", ".").removesuffix("()")
         holder, _, last = dotted.rpartition(".")
@@ -52,7 +55,8 @@ class Atlas:
 
     def modules(self, dotted: str) -> list[Symbol]:
         """The modules whose path ends like this. A Go package is all the files of its folder."""
-        tail, found = "/" + dotted.replace(".", "/"), []
+        tail = "/" + dotted.replace(".", "/")
+        found = []
         for path in self.index.keys:
             if tail in f"/{path}":
                 stem = f"/{path}".rpartition(".")[0]
@@ -75,7 +79,8 @@ class Atlas:
 
     def files_named(self, name: str) -> list[str]:
         """The files, of any kind, with this path or with a path that ends in it."""
-        paths, name = self.index.project.paths, name.removeprefix("./")
+        paths = self.index.project.paths
+        name = name.removeprefix("./")
         tail = f"/{name}"
         return [name] if name in paths else sorted(path for path in paths if path.endswith(tail))
 
@@ -83,7 +88,8 @@ class Atlas:
         """Definitions whose qualified name holds `term`, in any letter case, closest first."""
         from forge_hooks.atlas.spelling import containing
 
-        term, found = term.lower(), list["Symbol"]()
+        term = term.lower()
+        found = list["Symbol"]()
         words = containing(term.rstrip(".").rpartition(".")[2], self.index.defined_words)
         for word in sorted(words, key=lambda word: (len(word), word)):
             for file in map(self.index.file, self.index.holding(word, "defined")):
@@ -105,9 +111,11 @@ class Atlas:
             classes = (c for owner in self.definitions(holder) for c in self.linker.types(owner))
             members = [m.bare_name for c in classes for m in self.linker.members(c)]
             members += (n for module in self.modules(holder) for n in module.file.names)
-            if close := nearest(last, members, count):
+            close = nearest(last, members, count)
+            if close:
                 return [f"{holder}.{member}" for member in close]
-            if elsewhere := self.definitions(last):
+            elsewhere = self.definitions(last)
+            if elsewhere:
                 return nearest(name, [s.name for s in elsewhere], count) or [elsewhere[0].name]
         return similar(last, self.index.defined_words, count)
 

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
     from forge_hooks.core.git import Repository
 
-RECORD, VERSION = "atlas-history.json", 1
+RECORD = "atlas-history.json"
+VERSION = 1
 COMMITS = 500
 WIDEST_COMMIT = 20  # a reformat or a release couples nothing
 LEAST_TIMES = 3
@@ -27,7 +28,8 @@ def co_changes(repo: Repository, paths: Collection[str]) -> dict[str, float]:
 
 
 def _commits(repo: Repository) -> list[list[str]]:
-    if not (head := repo.resolve("HEAD")):
+    head = repo.resolve("HEAD")
+    if not head:
         return []
     record = state.load_record(repo.root, RECORD, VERSION)
     if not record or record.get("head") != head:

@@ -21,7 +21,8 @@ def onward_distance(distance: int, user_name: str) -> int:
 
 class Hops:
     def __init__(self, suite: TestGraph) -> None:
-        self._suite, self._linker = suite, suite.linker
+        self._suite = suite
+        self._linker = suite.linker
 
     def to_holder(self, symbol: Symbol) -> tuple[int, Use] | None:
         """When its name cannot lead to the users of a member, whatever uses its class is one."""
@@ -57,7 +58,8 @@ class Hops:
     def _is_plausible(self, use: Use) -> bool:
         """Whether a member of an unknown type is likely to be this one."""
         name = use.used.bare_name
-        file, owner = use.user.file, use.used.name.partition(".")[0]
+        file = use.user.file
+        owner = use.used.name.partition(".")[0]
         sees_class = file is use.used.file or owner in file.bindings
         return (sees_class and name not in BUILTIN_MEMBERS) or self._is_distinctive(name)
 

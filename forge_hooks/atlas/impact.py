@@ -49,8 +49,10 @@ class Impact:
         effort: Effort | None = NORMAL,
         farthest: float = inf,
     ) -> None:
-        self.atlas, self.targets = atlas, targets
-        self._effort, self._farthest = effort, farthest
+        self.atlas = atlas
+        self.targets = targets
+        self._effort = effort
+        self._farthest = farthest
         self._suite = TestGraph(atlas)
         self._whole = effort is None or _fits(atlas, effort[0])
 
@@ -123,14 +125,17 @@ class Impact:
         from forge_hooks.atlas.whole.likelihood import by_file, likely_tests
         from forge_hooks.atlas.whole.reach import Reach
 
-        network, every = self._links.network, self._effort is None
+        network = self._links.network
+        every = self._effort is None
         reach = Reach(network, groups := by_file(self._parts))
-        if likely := likely_tests(reach, groups, every=every):
+        likely = likely_tests(reach, groups, every=every)
+        if likely:
             return {test: partial(reach.path, test, node) for test, node in likely.items()}
         # Generated code or a framework may call it, most likely for the tests of its neighbours.
         beside = [group[0].file.symbols[1:] for group in groups]
         reason = "no call was found, but it runs other code of the same file"
-        if likely := likely_tests(Reach(network, beside), beside, every=every):
+        likely = likely_tests(Reach(network, beside), beside, every=every)
+        if likely:
             return dict.fromkeys(likely, reason)
         # Or its module is loaded by a name that is made at run time.
         names = {name for t in self.targets for name in (t.bare_name, spelled_as(t.path))}
@@ -154,12 +159,14 @@ class Impact:
         """The tests that a deep run saw execute a target."""
         from forge_hooks.project import evidence
 
-        root, found = self.atlas.repo.root, dict[str, "Evidence"]()
+        root = self.atlas.repo.root
+        found = dict[str, "Evidence"]()
         unseen = list(self._parts)  # the newest run that measured a definition speaks for it
         for record in evidence.records(root) if evidence.has_records(root) else ():
             coverage = record.details.get("coverage") or {}
             for target in [part for part in unseen if part.path in coverage]:
-                if tests := coverage[target.path].get("tests", {}).get(target.name):
+                tests = coverage[target.path].get("tests", {}).get(target.name)
+                if tests:
                     unseen.remove(target)
                     found |= dict.fromkeys(tests, f"a deep run saw it execute {target.name}")
         return {path: reason for path, reason in found.items() if path in self.atlas.index.keys}

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
-QUICK_FILES, QUICK_BYTES = 40, 400_000  # the most that a hook parses while someone waits
+# The most that a hook parses while someone waits.
+QUICK_FILES = 40
+QUICK_BYTES = 400_000
 SPARE_BLOBS = 2_000  # kept for other branches, or as many as the tree has if that is more
 SUFFIXES = tuple(languages.BY_SUFFIX)
 REGULAR = "100"  # how the mode of anything but a link or a submodule starts
@@ -40,11 +42,14 @@ class Index:
     """Without `build`, it raises `NotBuilt` in place of parsing more than a few files."""
 
     def __init__(self, tree: WorkTree, *, build: bool) -> None:
-        self.repo, self._build, self.parsed = tree.repo, build, 0
+        self.repo = tree.repo
+        self._build = build
+        self.parsed = 0
         self._tree = tree
         self._files: dict[str, SourceFile] = {}
         is_open = has_store(self.repo.root) and self._open_early()
-        self.entries, self.project = tree.entries, FileTree(tree.entries, tree.read)
+        self.entries = tree.entries
+        self.project = FileTree(tree.entries, tree.read)
         # For each source file, its row: the same blob is read differently under another suffix.
         self.keys = {
             path: blob + path[path.rfind(".") :]
@@ -66,7 +71,8 @@ class Index:
         return files_in(self._tree, Config.load(self.repo.root))
 
     def file(self, path: str, *, keep: bool = True) -> SourceFile:
-        if (found := self._files.get(path)) is None:
+        found = self._files.get(path)
+        if found is None:
             found = SourceFile(path, self.read("facts", path))
             if keep:
                 self._files[path] = found
@@ -101,7 +107,8 @@ class Index:
 
     def forget_old_blobs(self) -> None:
         unused = sorted(id for id in self._ids.values() if id not in self._paths)
-        if oldest := unused[: -max(SPARE_BLOBS, len(self.keys))]:
+        oldest = unused[: -max(SPARE_BLOBS, len(self.keys))]
+        if oldest:
             self._ask(lambda: self._store.remove(oldest))
 
     def _open(self) -> None:

@@ -27,7 +27,10 @@ class Step:
     def __init__(
         self, name: str, found: list[Symbol], receiver: Symbol | None = None, untyped: bool = False
     ) -> None:
-        self.name, self.found, self.receiver, self.untyped = name, found, receiver, untyped
+        self.name = name
+        self.found = found
+        self.receiver = receiver
+        self.untyped = untyped
 
 
 def look_ups_answered_by(path: str, name: str) -> list[str]:
@@ -60,7 +63,8 @@ class Linker(Memo):
         first, length = self._start(file, scope, words)
         if words[1:] and not (first.found or inferred or words[0] in ("", "self", "super")):
             return []  # it lies outside the repository
-        steps, holders = [first], first.found
+        steps = [first]
+        holders = first.found
         for name in words[length:]:
             if holders and all(holder.type == BUILTIN for holder in holders):
                 break
@@ -71,7 +75,8 @@ class Linker(Memo):
 
     def _start(self, file: SourceFile, scope: str, words: list[str]) -> tuple[Step, int]:
         """The first step of a chain, and how many of its words that takes."""
-        head, classes = words[0], self.visible(file, scope) if scope else []
+        head = words[0]
+        classes = self.visible(file, scope) if scope else []
         if head == "super" and words[1:]:
             return Step(words[1], [m for c in classes for m in self.inherited(c, words[1])]), 2
         if head in ("self", ""):
@@ -82,14 +87,16 @@ class Linker(Memo):
         if step.found:
             return step, 1
         for length in range(2, len(words) + 1):
-            if found := self.visible(file, ".".join(words[:length])):  # after `import a.b`
+            found = self.visible(file, ".".join(words[:length]))
+            if found:  # after `import a.b`
                 return Step(words[length - 1], found), length
         return step, 1
 
     def _in_scope(self, file: SourceFile, scope: str, name: str) -> Step:
         while scope and file.language.imports.SCOPING.members_in_scope:
             for owner in self.visible(file, scope):
-                if found := self.member(owner, name):
+                found = self.member(owner, name)
+                if found:
                     return Step(name, found, owner)
             scope = scope.rpartition(".")[0]
         return Step(name, self.visible(file, name))
@@ -104,10 +111,12 @@ class Linker(Memo):
     def _members_with_prefix(self, holder: Symbol, pattern: str) -> Step:
         if holder.kind == MODULE:
             self.asked.add(f"{holder.path}::.*")
-            receiver, members = None, holder.file.members("")
+            receiver = None
+            members = holder.file.members("")
         else:
             self.asked.update(f"::{owner.name}.*" for owner in self.lineage(holder))
-            receiver, members = holder, self.members(holder)
+            receiver = holder
+            members = self.members(holder)
         return Step(pattern, [m for m in members if m.bare_name.startswith(pattern[:-1])], receiver)
 
     @remembered
@@ -149,7 +158,8 @@ class Linker(Memo):
     @remembered
     def offered(self, file: SourceFile, name: str) -> list[Symbol]:
         """What a name means to another file. A package also offers the modules inside it."""
-        if (found := self.visible(file, name)) or not file.path.endswith("__init__.py"):
+        found = self.visible(file, name)
+        if found or not file.path.endswith("__init__.py"):
             return found
         inside = self.destinations(file, Import(f".{name}", "", name, 0))
         return [other.module for other, _ in inside]
@@ -207,7 +217,8 @@ class Linker(Memo):
         found = [m for owner in classes for m in self.member(owner, name)]
         for place in (file, *self.conftests(file)):
             found += self.visible(place, name)
-        if not (found := [symbol for symbol in found if symbol.traits & FIXTURE]):
+        found = [symbol for symbol in found if symbol.traits & FIXTURE]
+        if not found:
             anywhere = (self.index.file(path).named(name) for path in self.defining(name))
             found = [symbol for named in anywhere for symbol in named if symbol.traits & FIXTURE]
         return found

@@ -41,7 +41,8 @@ def remembered(look_up: Callable[..., list[T]]) -> Callable[..., list[T]]:
 
     def cached(memo: Memo, *args: object) -> list[T]:
         key = (look_up, args)
-        if (known := memo.answers.get(key)) is None:
+        known = memo.answers.get(key)
+        if known is None:
             memo.answers[key] = UNFINISHED
             known = memo.answers[key] = look_up(memo, *args)
             if memo.met_again:

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 def predicted_tests(change: Change, *, build: bool) -> list[str] | None:
     """Test files, the likeliest to fail first. With `build=False` it may be None: no atlas yet."""
     tree = change.after if isinstance(change.after, WorkTree) else None
-    if not (atlas := open_atlas(change.repo, build=build, tree=tree)):
+    atlas = open_atlas(change.repo, build=build, tree=tree)
+    if not atlas:
         return None
     from forge_hooks.atlas.edits import touched
     from forge_hooks.atlas.impact import GLANCE, NORMAL, Impact

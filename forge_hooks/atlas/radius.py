@@ -27,7 +27,8 @@ class Radius:
     def __init__(
         self, suite: TestGraph, targets: list[Symbol], effort: float, farthest: float = inf
     ) -> None:
-        self._linker, self._hops = suite.linker, Hops(suite)
+        self._linker = suite.linker
+        self._hops = Hops(suite)
         self._nearest: dict[str, tuple[int, Use]] = {}  # by file: the distance, and the first hop
         self.ties: dict[str, float] = {}  # by file: its uses, where a direct one is worth 1
         self._next: dict[Symbol, Use | None] = dict.fromkeys(targets)  # the hop toward a target
@@ -59,13 +60,15 @@ class Radius:
 
     def _follow(self, distance: int, order: int, symbol: Symbol) -> Iterator[float]:
         """Note its users one file at a time, and tell what each file cost."""
-        if held := self._hops.to_holder(symbol):
+        held = self._hops.to_holder(symbol)
+        if held:
             self._note(distance + held[0], held[1])
         if self._hops.only_through_holder(symbol):
             return
         for uses in users_by_file(self._linker, symbol):
             for use in uses:
-                if length := self._hops.length(use):
+                length = self._hops.length(use)
+                if length:
                     self._note(distance + length, use)
             yield (1 + len(uses)) * (1 if order else FIRST_RATE)
 

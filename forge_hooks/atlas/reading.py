@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
     Job = tuple[str, str]  # a file's full path, and the key that its content should have
 
-BATCH, FEWEST_BATCHES = 40, 12
+BATCH = 40
+FEWEST_BATCHES = 12
 LONGEST_TEXT = 300
 DEFAULT_STRING = r"""(=\s*)\w?(["'`])(?:\\.|(?!\2)[^\\]){5,}(?:\2|$)"""
 FIELDS = attrgetter(
@@ -69,7 +70,8 @@ def _start_worker() -> None:
     from threading import Thread
 
     def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
+        parent = multiprocessing.parent_process()
+        if parent:
             parent.join()
             os._exit(1)
 
@@ -122,7 +124,8 @@ def blob_id(content: bytes, like: str) -> str:
 def _row(key: str, facts: Outline, skipped: str = "") -> Row:
     """The facts are a line of JSON for the file, then one for each definition."""
     _hide_secrets(facts)
-    definitions, used = facts.definitions, set(facts.words)
+    definitions = facts.definitions
+    used = set(facts.words)
     for found in definitions:
         _shorten(found)
         used.update(found.uses, found.parameters, found.bases)

@@ -50,8 +50,10 @@ class SourceFile:
         return self._symbols.get(index) or self._keep(index, loads(self._lines[index]))
 
     def _keep(self, index: int, fields: list[Any]) -> Symbol:
-        found = self._symbols[index] = Symbol(name := self.names[index], *fields)
-        found.file, found.bare_name = self, name.rpartition(".")[2]
+        name = self.names[index]
+        found = self._symbols[index] = Symbol(name, *fields)
+        found.file = self
+        found.bare_name = name.rpartition(".")[2]
         found.position = bisect_left(self._by_name[name], index)
         return found
 

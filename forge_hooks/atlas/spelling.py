@@ -17,7 +17,8 @@ def similar(name: str, words: str, count: int) -> list[str]:
 
     Two slips leave one third of a name as it was, so only words that hold a third are compared.
     """
-    lower, folded = name.lower(), _folded(words)
+    lower = name.lower()
+    folded = _folded(words)
     size = max(len(name) // 3, 2)
     pieces = {f" {lower[:size]}", lower[size : 2 * size + 1], f"{lower[-size:]} "}
     pieces |= {part for part in lower.split("_") if len(part) > 3}
@@ -36,7 +37,8 @@ def _folded(words: str) -> str:
 
 
 def _containing(piece: str, words: str, folded: str) -> set[str]:
-    found, at = set(), folded.find(piece)
+    found = set()
+    at = folded.find(piece)
     while at >= 0:
         inside = at + (piece[0] == " ")
         end = words.find(" ", inside)

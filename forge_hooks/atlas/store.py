@@ -72,7 +72,8 @@ class Store:
         path = state.local_path(root, STORE)
         self.db = _connect(path) if _make_room(root) else _copy_of(path)
         self.db.executescript("PRAGMA synchronous = OFF; PRAGMA trusted_schema = OFF")
-        if not (version := self.db.execute("PRAGMA user_version").fetchone()[0]):
+        version = self.db.execute("PRAGMA user_version").fetchone()[0]
+        if not version:
             self._create()
         elif version != VERSION:
             raise Damaged("another version wrote it")

@@ -17,9 +17,11 @@ if TYPE_CHECKING:
 
 class TestGraph:
     def __init__(self, atlas: Atlas) -> None:
-        self.index, self.linker = atlas.index, atlas.linker
+        self.index = atlas.index
+        self.linker = atlas.linker
         self.files = atlas.index.kinds
-        self.is_test_code, self.collects = cache(self._is_test_code), cache(self._collects)
+        self.is_test_code = cache(self._is_test_code)
+        self.collects = cache(self._collects)
 
     def _is_test_code(self, path: str) -> bool:
         """Tests and their helpers."""
@@ -62,7 +64,8 @@ class TestGraph:
         found = {}
         for test in self._with_topics({*names, *files} - {""}):
             topic = topic_of(test)
-            if seen := [path for path in files.get(topic, ()) if self._sees(test, path)]:
+            seen = [path for path in files.get(topic, ()) if self._sees(test, path)]
+            if seen:
                 found[test] = min(seen)
             elif topic in names and len(self.linker.defining(names[topic])) <= DISTINCTIVE:
                 found[test] = names[topic]

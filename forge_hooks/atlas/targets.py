@@ -22,19 +22,23 @@ def from_root(atlas: Atlas, target: str) -> str:
 
 def find_targets(atlas: Atlas, target: str) -> list[Symbol]:
     """The definitions that it names. A file, a folder or a module's name gives modules."""
-    target, index = from_root(atlas, target), atlas.index
+    target = from_root(atlas, target)
+    index = atlas.index
     if target in index.keys:
         return [index.file(target).module]
-    if found := atlas.definitions(target):
+    found = atlas.definitions(target)
+    if found:
         return found
     files = atlas.files_named(target)
     if not files and os.path.isdir(target) and (folder := relative_to(atlas.repo.root, target)):
         files = [path for path in index.keys if folder == "." or path.startswith(f"{folder}/")]
-    if found := [index.file(path).module for path in files if path in index.keys]:
+    found = [index.file(path).module for path in files if path in index.keys]
+    if found:
         return found
     if files:
         raise BadInput(f"{files[0]} is not source code that the atlas reads")
-    if found := atlas.modules(target):
+    found = atlas.modules(target)
+    if found:
         return found
     raise BadInput(f"no symbol or file is named {target}{_hint(atlas, target)}")
 

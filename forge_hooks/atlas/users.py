@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.source import SourceFile, Symbol
 
 VERBS = CALLS, USES, MENTIONS = "calls", "uses", "mentions"  # the strongest first
-EXTENDS, IMPORTS, HAS = "extends", "imports", "has"
+EXTENDS = "extends"
+IMPORTS = "imports"
+HAS = "has"
 DISTINCTIVE = 3  # a name that this few files define says by itself what is meant
 FOLDER_FILES = ("__init__", "index", "mod", "lib")  # imported by the name of their folder
 # On something unknown, one of these is far more often a member of a string, a list or a map.
@@ -30,7 +32,11 @@ class Use:
     __slots__ = ("certain", "line", "used", "user", "verb")
 
     def __init__(self, user: Symbol, line: int, verb: str, used: Symbol, certain: bool = True):
-        self.user, self.line, self.verb, self.used, self.certain = user, line, verb, used, certain
+        self.user = user
+        self.line = line
+        self.verb = verb
+        self.used = used
+        self.certain = certain
 
 
 def users_of(linker: Linker, symbol: Symbol) -> Iterator[Use]:
@@ -45,7 +51,8 @@ def users_by_file(linker: Linker, symbol: Symbol) -> Iterator[list[Use]]:
         for path in _possible_importers(linker, symbol.file):
             yield _imports(linker, index.file(path), symbol)
         return
-    names, is_member = [symbol.bare_name], "." in symbol.name
+    names = [symbol.bare_name]
+    is_member = "." in symbol.name
     for name in names:  # it grows as imports give the symbol other names
         if name == "default":
             paths = [symbol.path, *_possible_importers(linker, symbol.file)]
@@ -114,7 +121,8 @@ def spelled_as(path: str) -> str:
 
 def _possible_importers(linker: Linker, file: SourceFile) -> list[str]:
     """An import spells the file's name, unless it comes from inside the folder or a manifest."""
-    index, (folder, _, name) = linker.index, file.path.rpartition("/")
+    index = linker.index
+    (folder, _, name) = file.path.rpartition("/")
     word = max(spelled_as(file.path).split("-"), key=len)
     paths = [*index.holding(word, "used"), *index.project.files_in(folder)]
     stands_for_folder = name.partition(".")[0] in FOLDER_FILES

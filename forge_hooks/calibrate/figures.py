@@ -18,7 +18,8 @@ from forge_hooks.core.git import Repository
 from forge_hooks.core.verdict import Finding, Verdict
 from forge_hooks.verify.provenance import signature
 
-RECORD, VERSION = "calibration.json", 1
+RECORD = "calibration.json"
+VERSION = 1
 Z = NormalDist().inv_cdf(0.975)
 MOST_FINDINGS = 20  # for one commit
 
@@ -26,7 +27,8 @@ MOST_FINDINGS = 20  # for one commit
 def rate(outcomes: Iterable[object]) -> dict[str, Any] | None:
     """The share that is true, with Wilson's 95% interval, which holds for small samples too."""
     answers = list(map(bool, outcomes))
-    if not (size := len(answers)):
+    size = len(answers)
+    if not size:
         return None
     count = sum(answers)
     centre = (count + Z**2 / 2) / (size + Z**2)
@@ -116,7 +118,8 @@ def _history(history: Sequence[Replayed]) -> dict[str, Any]:
 
 
 def _latency(seconds: Sequence[float]) -> dict[str, int] | None:
-    if not (times := sorted(round(1000 * taken) for taken in seconds)):
+    times = sorted(round(1000 * taken) for taken in seconds)
+    if not times:
         return None
     return {
         "commits": len(times),

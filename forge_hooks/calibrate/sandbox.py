@@ -34,7 +34,8 @@ class _Staged(Change):
 
 def last_commit(repo: Repository) -> Workspace:
     """What is measured: HEAD, under today's settings."""
-    if not (head := repo.resolve("HEAD")):
+    head = repo.resolve("HEAD")
+    if not head:
         raise BadInput("this repository has no commit yet, so there is nothing to measure")
     settings = with_trusted_confinement(repo, config.Config.load(repo.root))
     return Workspace.of(Commit(repo, head), settings)
@@ -78,12 +79,14 @@ class Sandbox:
         with self.open() as repo:
             change = _Staged.staged(repo)
             assert isinstance(change, _Staged)
-            change.by_agent, change.strict = False, strict
+            change.by_agent = False
+            change.strict = strict
             return floor.judge(change, gates)
 
     def time_hook(self) -> float:
         """The seconds that the real `forge precommit` takes, from its start to its exit."""
-        began, command = time.perf_counter(), own_command("precommit")
+        began = time.perf_counter()
+        command = own_command("precommit")
         Child(command, self._copy.root, env=self._env, ok=EXIT_STATUS.values()).output()
         return time.perf_counter() - began
 

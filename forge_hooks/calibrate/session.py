@@ -25,7 +25,8 @@ from forge_hooks.verify.process import Watch
 from forge_hooks.verify.workspace import Workspace
 
 # The share of the time by which each stage ends. What one leaves goes to the next.
-REPLAY_ENDS, GATES_END = 0.25, 0.5
+REPLAY_ENDS = 0.25
+GATES_END = 0.5
 TIMED_COMMITS = 20
 Item = TypeVar("Item")
 
@@ -63,7 +64,8 @@ class Session:
             self._test(replace(space, watch=Watch(deadline=self._deadline(1))))
 
     def _replay(self, space: Workspace) -> None:
-        if not (commits := recent_commits(space.snapshot.repo, self.plan.commits)):
+        commits = recent_commits(space.snapshot.repo, self.plan.commits)
+        if not commits:
             return
         with sandbox_of(space) as sandbox:
             steps = self._paced("replaying commits", commits.items(), len(commits), REPLAY_ENDS)
@@ -72,7 +74,8 @@ class Session:
                 self.history.append(replay(sandbox, commit, subject, timed=timed))
 
     def _plant(self, space: Workspace) -> None:
-        if not (each := self.plan.faults):
+        each = self.plan.faults
+        if not each:
             return
         with sandbox_of(space) as sandbox, sandbox.open() as repo:
             drawn = faults.draw(Change.tree(repo), each, self.plan.seed)

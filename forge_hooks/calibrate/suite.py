@@ -14,7 +14,8 @@ from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace
 
 # A run with a fault counts as hung after this many clean runs' time, and these seconds more.
-PATIENCE, GRACE = 3, 15
+PATIENCE = 3
+GRACE = 15
 
 
 class Tests:

@@ -17,7 +17,8 @@ from forge_hooks.verify.process import interrupt_when_terminated
 
 
 def run(args: Args) -> int:
-    session, repo = Session(_plan(args)), Repository.find()
+    session = Session(_plan(args))
+    repo = Repository.find()
     interrupt_when_terminated()
     session.run(repo)
     report = redact(figures.document(repo, session))

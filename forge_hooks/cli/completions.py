@@ -80,7 +80,8 @@ def _after(before: list[str], start: str) -> dict[str, str]:
             {"--help": "list the commands", "--version": ""} if start[:1] == "-" else cli.SUMMARIES
         )
     try:
-        command, rest = cli.load(before[0]), before[1:]
+        command = cli.load(before[0])
+        rest = before[1:]
     except BadInput:
         return {}
     while isinstance(command, Group):

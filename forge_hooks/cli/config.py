@@ -71,7 +71,8 @@ def _shown(value: object) -> str:
 
 def _rows(key: str, value: object) -> Iterator[tuple[str, ...]]:
     """A setting that has keys of its own takes a row for each."""
-    default, meaning = SETTINGS[key].default, SETTINGS[key].meaning
+    default = SETTINGS[key].default
+    meaning = SETTINGS[key].meaning
     if isinstance(default, dict) and isinstance(value, dict) and (inner := default | value):
         for name, item in inner.items():
             yield safe(f"{key}.{name}"), _cell(item), _cell(default.get(name)), meaning

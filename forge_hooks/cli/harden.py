@@ -15,7 +15,8 @@ from forge_hooks.report.text import safe
 def run(args: Args) -> int:
     if args.check and args.remove:
         raise BadInput("--check and --remove do not go together")
-    plan, gaps = Plan(Repository.find()), list[str]()
+    plan = Plan(Repository.find())
+    gaps = list[str]()
     if args.remove:
         harden.remove(plan)
     else:

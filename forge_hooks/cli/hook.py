@@ -14,7 +14,8 @@ PAYLOAD_LIMIT = 20_000_000
 
 
 def run(args: Args) -> int:
-    if len(raw := sys.stdin.buffer.read(PAYLOAD_LIMIT + 1)) > PAYLOAD_LIMIT:
+    raw = sys.stdin.buffer.read(PAYLOAD_LIMIT + 1)
+    if len(raw) > PAYLOAD_LIMIT:
         raise BadInput("the hook's payload is over the limit of 20 MB")
     try:
         payload = json.loads(raw)
@@ -23,7 +24,8 @@ def run(args: Args) -> int:
     if not isinstance(payload, dict):
         raise BadInput("`forge hook` expects one JSON object on standard input")
     os.environ["AI_AGENT"] = args.agent  # a hook event always comes from an agent
-    if reply := agent.answer(args.agent, payload):
+    reply = agent.answer(args.agent, payload)
+    if reply:
         print(json.dumps(reply))
     return 0
 

@@ -32,7 +32,8 @@ def query(args: Args) -> int:
     if args.limit < 1:
         raise BadInput("--limit is 1 or more")
     root = Repository.find().root
-    kinds, paths = args.kind or KINDS, _paths(root, args)
+    kinds = args.kind or KINDS
+    paths = _paths(root, args)
     if args.words or paths:
         words = [w for w in " ".join(args.words).split() if w.lower() not in FUNCTION_WORDS]
         found = Query(root, words, paths).claims(kinds)
@@ -80,7 +81,8 @@ def _named(args: Args) -> Claim:
 def _paths(root: str, args: Args) -> list[str]:
     paths = []
     for given in args.path or ():
-        if (path := relative_to(root, given)) is None:
+        path = relative_to(root, given)
+        if path is None:
             raise BadInput(f"{given} is outside the repository")
         if path != os.curdir:
             paths.append(path)

@@ -22,7 +22,8 @@ class Option:
     """The arguments of argparse's `add_argument`. The long name comes first."""
 
     def __init__(self, *names: str, **traits: Any) -> None:
-        self.names, self.traits = names, traits
+        self.names = names
+        self.traits = traits
         self.dest = traits.get("dest", names[0].lstrip("-").replace("-", "_"))
 
     @property
@@ -61,7 +62,8 @@ class Command:
     """`run` returns the exit status. Every command has `args.json`, and `args.format` to match."""
 
     def __init__(self, run: Callable[[Args], int], *options: Option, help: str = "") -> None:
-        self.run, self.help = run, help
+        self.run = run
+        self.help = help
         self.options = (*options, flag("--json", "print JSON"))
 
     def parse(self, prog: str, summary: str, argv: list[str]) -> tuple[Command, Args]:
@@ -94,7 +96,8 @@ class Group:
     """A command with subcommands. `default` runs when none is named."""
 
     def __init__(self, commands: dict[str, Command], default: str | None = None) -> None:
-        self.commands, self.default = commands, default
+        self.commands = commands
+        self.default = default
 
     def parse(self, prog: str, summary: str, argv: list[str]) -> tuple[Command, Args]:
         name, *rest = argv or [""]

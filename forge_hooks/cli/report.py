@@ -43,7 +43,8 @@ def run(args: Args) -> int:
 def _calibration(repo: Repository) -> dict[str, Any]:
     from forge_hooks.calibrate.figures import RECORD, VERSION
 
-    if not (report := state.load_record(repo.root, RECORD, VERSION)):
+    report = state.load_record(repo.root, RECORD, VERSION)
+    if not report:
         raise BadInput(f"no calibration is saved; run `{forge_command('calibrate')}`")
     return report
 

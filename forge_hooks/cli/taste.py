@@ -17,14 +17,16 @@ def run(args: Args) -> int:
     if args.name is None:
         _list(config.Config.load(root)["taste"], args.json)
         return 0
-    if (name := args.name.lower()) not in TASTES:
+    name = args.name.lower()
+    if name not in TASTES:
         hint = did_you_mean(name, TASTES) or f"; use {', '.join(TASTES)}"
         raise BadInput(f"there is no taste {args.name!r}{hint}")
     path = os.path.abspath(args.brief) if args.brief else os.path.join(root, "DESIGN.md")
     if os.path.isdir(path):
         raise BadInput(f"{os.path.relpath(path)} is a folder; give --brief the name of a file")
     config.store(root, "taste", name)
-    written, shown = brief.write(path, TASTES[name]), printable(os.path.relpath(path))
+    written = brief.write(path, TASTES[name])
+    shown = printable(os.path.relpath(path))
     if args.json:
         print_json({"taste": name, "brief": path, "written": written})
     elif written:

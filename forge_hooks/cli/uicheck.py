@@ -30,7 +30,8 @@ def contrast(args: Args) -> int:
     from forge_hooks.gates.ui.colour import WHITE
     from forge_hooks.report.contrast import Answer
 
-    text, background = _colour(args.foreground), _colour(args.background).over(WHITE)
+    text = _colour(args.foreground)
+    background = _colour(args.background).over(WHITE)
     answer = Answer(text, background, args.level, "large" if args.large else "normal")
     if args.json:
         print_json(answer.document())
@@ -43,7 +44,8 @@ def _colour(given: str) -> Colour:
     from forge_hooks.gates.ui.values import colours
 
     # A shell takes an unquoted `#` for a comment, so bare digits are welcome.
-    if found := colours.parse(given) or colours.parse(f"#{given}"):
+    found = colours.parse(given) or colours.parse(f"#{given}")
+    if found:
         return found
     raise BadInput(f"{given!r} is not a CSS colour; try '#1a2b3c', navy or 'rgb(0 0 0 / 60%)'")
 

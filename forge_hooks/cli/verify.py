@@ -54,20 +54,24 @@ def _chosen_change(repo: Repository, args: Args) -> Change | None:
 def _account(verdict: Verdict) -> list[str]:
     """What ran, ahead of the findings."""
     details: dict[str, Any] = verdict.details
-    tests, lines = details.get("tests", {}), []
+    tests = details.get("tests", {})
+    lines = []
     for suite in tests.get("suites", ()):
         lines += [f"  {safe(line)}" for line in suite["output"].splitlines()]
-        command, counts = paint(safe(suite["command"]), "bold"), _in_words(suite["counts"])
+        command = paint(safe(suite["command"]), "bold")
+        counts = _in_words(suite["counts"])
         lines.append(f"{command}: {counts} ({suite['seconds']:.1f} s)")
     if "reused" in tests:
         lines.append(f"This code passed at {tests['reused']}; --force runs the tests again.")
-    if lenses := details.get("lenses"):
+    lenses = details.get("lenses")
+    if lenses:
         rows = [
             (lens["name"], lens["status"], f"{lens['seconds']:.1f} s", safe(lens["evidence"]))
             for lens in lenses
         ]
         lines += ["", table(("lens", "status", "time", "evidence"), rows), ""]
-    if unexamined := details.get("unexamined"):
+    unexamined = details.get("unexamined")
+    if unexamined:
         lines.append(f"No lens measured the tests of: {safe(', '.join(unexamined))}")
     return lines
 

@@ -32,7 +32,8 @@ def run(args: Args) -> int:
     if bool(ids) == args.all:
         raise BadInput("name a finding's id, or take a baseline with --all")
     if args.remove:
-        if unknown := [key for key in ids if key not in known]:
+        unknown = [key for key in ids if key not in known]
+        if unknown:
             raise BadInput(f"there is no waiver {unknown[0]}; --list shows them")
         waivers.update(repo.root, {}, ids or known)
         return _report("removed", ids or list(known), args)

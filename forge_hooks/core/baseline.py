@@ -67,7 +67,9 @@ class Baseline:
     """With no record, as when the hooks were wired in mid-session, it is HEAD."""
 
     def __init__(self, disk: WorkTree, session: Session) -> None:
-        self.disk, self.repo, self.session = disk, disk.repo, session
+        self.disk = disk
+        self.repo = disk.repo
+        self.session = session
         record = state.load_record(session.root, session.file(BASELINE), VERSION) or {}
         self.recorded = bool(record)
         self.head: str | None = record.get("head")
@@ -89,7 +91,8 @@ class Baseline:
         # In a merge or a replay, what the other side brought is not the agent's work either.
         unfinished = [(other, dirty) for other in self.repo.merging()]
         for parent, touched in [*committed.sources, *unfinished]:
-            if shared := earlier.keys() & touched:
+            shared = earlier.keys() & touched
+            if shared:
                 befores.append(earlier | {p: Commit(self.repo, parent).read(p) for p in shared})
         sides = [Change.compare(Overlay(self.disk, files), self.disk, own) for files in befores]
         return Change.merge(sides) if sides[1:] else sides[0]

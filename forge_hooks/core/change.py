@@ -38,7 +38,10 @@ class Change:
     def __init__(
         self, scope: Scope, before: Snapshot, after: Snapshot, entries: Callable[[], list[Entry]]
     ) -> None:
-        self.scope, self.before, self.after, self.repo = scope, before, after, after.repo
+        self.scope = scope
+        self.before = before
+        self.after = after
+        self.repo = after.repo
         self.by_agent = actor.is_agent()  # an agent's host sets this for its hook events
         self.sides: list[Change] = []  # in a merge: the whole difference from each parent
         self._entries = entries
@@ -46,10 +49,12 @@ class Change:
     @classmethod
     def staged(cls, repo: Repository) -> Change:
         """What `git commit` would record. For a merge, only what no parent already has."""
-        head, index = Commit(repo, "HEAD"), Index(repo)
+        head = Commit(repo, "HEAD")
+        index = Index(repo)
         change = cls(STAGED, head, index, Diff(repo, "--cached").entries)
         repo.open_reader()
-        if others := repo.merging():
+        others = repo.merging()
+        if others:
             sides = [
                 cls(STAGED, Commit(repo, other), index, Diff(repo, "--cached", other).entries)
                 for other in others
@@ -80,14 +85,16 @@ class Change:
     @classmethod
     def worktree(cls, repo: Repository, base: str = "HEAD") -> Change:
         """Everything on disk that differs from `base`, untracked files included."""
-        disk, untracked = WorkTree(repo), repo.start(*UNTRACKED)
+        disk = WorkTree(repo)
+        untracked = repo.start(*UNTRACKED)
         commit = repo.resolve(base) if base == "HEAD" else base
         diff = Diff(repo, commit or repo.empty_tree())
 
         def entries() -> list[Entry]:
             found = {entry.path: entry for entry in diff.entries()}
             for path in names(untracked.output()):
-                if mode := disk.mode(path):  # one that git calls deleted has only left the index
+                mode = disk.mode(path)
+                if mode:  # one that git calls deleted has only left the index
                     found[path] = Entry(MODIFIED if path in found else ADDED, path, mode)
             return list(found.values())
 
@@ -100,7 +107,9 @@ class Change:
         def entries() -> list[Entry]:
             found = []
             for path in paths:
-                if (old := _checksum(before, path)) != (new := _checksum(after, path)):
+                old = _checksum(before, path)
+                new = _checksum(after, path)
+                if old != new:
                     status = ADDED if old is None else DELETED if new is None else MODIFIED
                     found.append((Entry(status, path, after.mode(path) or "000000"), old or new))
             return _with_renames(found)
@@ -211,7 +220,8 @@ class Change:
 def _checksum(snapshot: Snapshot, path: str) -> bytes | None:
     from hashlib import sha256
 
-    if (chunks := snapshot.chunks(path)) is None:
+    chunks = snapshot.chunks(path)
+    if chunks is None:
         return None
     digest = sha256()
     for chunk in chunks:
@@ -227,5 +237,6 @@ def _with_renames(found: list[tuple[Entry, bytes | None]]) -> list[Entry]:
     for entry, checksum in found:
         origin = by_content.get(checksum) or by_name.get(entry.path.rpartition("/")[2])
         if entry.status == ADDED and origin and gone.pop(origin, None):
-            entry.status, entry.old_path = RENAMED, origin
+            entry.status = RENAMED
+            entry.old_path = origin
     return [entry for entry, _ in found if entry.status != DELETED or entry.path in gone]

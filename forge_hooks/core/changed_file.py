@@ -15,7 +15,10 @@ from forge_hooks.core.text import decode, searchable
 
 PARSE_LIMIT = 2_000_000  # larger source files are not parsed
 EVERY_LINE = range(1, 1 << 62)
-ADDED, MODIFIED, DELETED, RENAMED = "A", "M", "D", "R"
+ADDED = "A"
+MODIFIED = "M"
+DELETED = "D"
+RENAMED = "R"
 _START = attrgetter("start")
 _STOP = attrgetter("stop")
 
@@ -25,10 +28,13 @@ class ChangedFile:
 
     def __init__(self, entry: Entry, before: Snapshot, after: Snapshot, config: Config) -> None:
         self.status = MODIFIED if entry.status == "T" else entry.status
-        self.path, self.old_path = entry.path, entry.old_path
+        self.path = entry.path
+        self.old_path = entry.old_path
         self.mode = entry.mode
         self.config = config
-        self._entry, self.before, self.after = entry, before, after
+        self._entry = entry
+        self.before = before
+        self.after = after
 
     @property
     def is_regular(self) -> bool:
@@ -74,13 +80,15 @@ class ChangedFile:
 
         UTF-16 arrives as UTF-8. A binary file gives nothing.
         """
-        spans, line = iter(self.added), 1
+        spans = iter(self.added)
+        line = 1
         span = next(spans, None)
         for block in self.text_blocks() if span else ():
             end = line + block.count(b"\n") + (not block.endswith(b"\n"))
             lines: list[bytes] = []
             while span and span.start < end:
-                first, last = max(span.start, line), min(span.stop, end)
+                first = max(span.start, line)
+                last = min(span.stop, end)
                 if (first, last) == (line, end):
                     yield line, block
                 else:
@@ -123,7 +131,8 @@ def _small(chunks: Iterable[bytes] | None) -> bytes | None:
         return None
     content = b""
     for chunk in chunks:
-        if len(content := content + chunk) > PARSE_LIMIT:
+        content = content + chunk
+        if len(content) > PARSE_LIMIT:
             return None
     return content
 
@@ -136,7 +145,8 @@ def _lines_not_in(old: Iterable[bytes], new: Iterable[bytes]) -> list[range]:
         lines = (line for block in blocks for line in block.removesuffix(b"\n").split(b"\n"))
         return (hash(line.removesuffix(b"\r")) for line in lines)  # a checkout may add the CR
 
-    unused, spans = Counter(hashes(old)), list[range]()
+    unused = Counter(hashes(old))
+    spans = list[range]()
     for number, line in enumerate(hashes(new), 1):
         if unused[line]:
             unused[line] -= 1
@@ -148,12 +158,14 @@ def _lines_not_in(old: Iterable[bytes], new: Iterable[bytes]) -> list[range]:
 
 def lines_at(snapshot: Snapshot, path: str, numbers: set[int]) -> dict[int, str]:
     """The text of these lines of a file."""
-    found, first = {}, 1
+    found = {}
+    first = 1
     for block in searchable(snapshot.chunks(path) or ()):
         lines = block.split(b"\n")
         for number in numbers:
             if first <= number < first + len(lines):
                 found[number] = decode(lines[number - first]).rstrip("\r")
-        if (first := first + len(lines) - 1) > max(numbers):
+        first = first + len(lines) - 1
+        if first > max(numbers):
             break
     return found

@@ -15,7 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-PATH, VERSION = ".forge/config.json", 1
+PATH = ".forge/config.json"
+VERSION = 1
 
 
 class Config:
@@ -40,10 +41,12 @@ class Config:
         return cls.parse(state.read(root, PATH))
 
     def __getitem__(self, key: str) -> Any:
-        setting, value = SETTINGS[key], self.values.get(key)
+        setting = SETTINGS[key]
+        value = self.values.get(key)
         if value is None:
             return setting.default
-        if fault := setting.check(value):
+        fault = setting.check(value)
+        if fault:
             raise BadInput(f"{PATH}: {key} {fault}")
         return setting.default | value if isinstance(setting.default, dict) else value
 
@@ -60,7 +63,8 @@ class Config:
         faults = []
         for key, value in self.values.items():
             if key not in SETTINGS:
-                if hint := did_you_mean(key, SETTINGS):
+                hint = did_you_mean(key, SETTINGS)
+                if hint:
                     faults.append(f"{key} is not a setting{hint}")
             elif value is not None and (fault := SETTINGS[key].check(value)):
                 faults.append(f"{key} {fault}")
@@ -70,10 +74,12 @@ class Config:
 def find_home(start: str = ".") -> str:
     """The top of the work tree. Outside git, the nearest folder with `.forge/`, or `start`."""
     folder = os.path.realpath(start)
-    if root := find_root(folder):
+    root = find_root(folder)
+    if root:
         return root
     while not os.path.isdir(os.path.join(folder, state.FOLDER)):
-        if (parent := os.path.dirname(folder)) == folder:
+        parent = os.path.dirname(folder)
+        if parent == folder:
             return os.path.realpath(start)
         folder = parent
     return folder

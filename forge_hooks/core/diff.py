@@ -36,8 +36,11 @@ class Entry:
     def __init__(
         self, status: str, path: str, mode: str, old_path: str | None = None, blob: str = ""
     ) -> None:
-        self.status, self.path, self.old_path = status, path, old_path or path
-        self.mode, self.blob = mode, blob
+        self.status = status
+        self.path = path
+        self.old_path = old_path or path
+        self.mode = mode
+        self.blob = blob
         self.added: list[range] | None = None
 
 
@@ -45,7 +48,8 @@ class Diff:
     """A running `git diff`."""
 
     def __init__(self, repo: Repository, *revisions: str) -> None:
-        self._repo, self._child = repo, repo.start(*DIFF, *revisions, "--")
+        self._repo = repo
+        self._child = repo.start(*DIFF, *revisions, "--")
 
     def entries(self) -> list[Entry]:
         try:
@@ -56,7 +60,8 @@ class Diff:
             raise
 
     def _read(self) -> list[Entry]:
-        chunks, listing = self._child.chunks(), bytearray()
+        chunks = self._child.chunks()
+        listing = bytearray()
         for chunk in chunks:
             listing += chunk
             if listing.find(b"\0\0", -len(chunk) - 1) >= 0:
@@ -75,7 +80,8 @@ def check_size(size: int) -> None:
 def _limited(chunks: Iterator[bytes]) -> Iterator[bytes]:
     size = 0
     for chunk in chunks:
-        check_size(size := size + len(chunk))
+        size = size + len(chunk)
+        check_size(size)
         yield chunk
 
 

@@ -12,7 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-MAX_DEPTH, MAX_SIZE = 100, 10_000_000
+MAX_DEPTH = 100
+MAX_SIZE = 10_000_000
 LONG_NUMBER = "holds a number of thousands of digits"  # which Python will not convert
 JSON_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 
@@ -22,7 +23,8 @@ class Malformed(BadInput):
 
     def __init__(self, name: str, line: int, cause: str) -> None:
         super().__init__(f"{name}:{line}: {cause}")
-        self.line, self.cause = line, cause
+        self.line = line
+        self.cause = cause
 
 
 class OverLimit(BadInput):
@@ -53,7 +55,8 @@ def load_object(content: bytes | None, name: str, *, comments: bool = False) -> 
     """A JSON object. A missing or blank file is an empty one."""
     if content is None or not decode(content).strip():
         return {}
-    if not isinstance(document := load_json(content, name, comments=comments), dict):
+    document = load_json(content, name, comments=comments)
+    if not isinstance(document, dict):
         raise Malformed(name, 1, "expected a JSON object, in braces")
     return document
 
@@ -132,7 +135,8 @@ def check_yaml(content: bytes, name: str) -> None:
     """Parse every document of the file without building it, so that any tag is accepted."""
     import yaml
 
-    size, anchored = 0, dict[str | None, int]()
+    size = 0
+    anchored = dict[str | None, int]()
     unclosed: list[tuple[str | None, int]] = []
     try:
         for event in yaml.parse(_text(content, name), _safe_loader()):
@@ -177,7 +181,8 @@ def _text(content: bytes, name: str) -> str:
 def _shallow(document: Any, name: str) -> Any:
     level = [document]
     for _ in range(MAX_DEPTH + 1):
-        if not (level := [node for node in level if isinstance(node, dict | list)]):
+        level = [node for node in level if isinstance(node, dict | list)]
+        if not level:
             return document
         level = [n for node in level for n in (node.values() if isinstance(node, dict) else node)]
     raise OverLimit(name, deep=True)

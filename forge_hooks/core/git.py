@@ -61,7 +61,8 @@ class Repository:
     def find(cls, start: str = ".") -> Repository:
         if "GIT_WORK_TREE" in os.environ:
             return cls(cls(start).ask("rev-parse", "--show-toplevel"))
-        if root := find_root(start):
+        root = find_root(start)
+        if root:
             return cls(root)
         raise BadInput(f"not inside a git repository: {os.path.abspath(start)}")
 
@@ -135,7 +136,8 @@ class Repository:
         """Where `tip` left `base`."""
         if not base:
             raise BadInput("the base is empty; name a branch or a commit, such as origin/main")
-        start, end = self.resolve(base), self.resolve(tip)
+        start = self.resolve(base)
+        end = self.resolve(tip)
         fork = self.merge_base(start, end) if start and end else None
         if fork:
             return fork
@@ -165,7 +167,8 @@ class Repository:
         """Of these submodules, those with edits of their own, and others at another commit."""
         literal = [f":(literal){path}" for path in paths]
         status = ("status", "--porcelain=v2", "-z", "-uno", "--no-renames", "--", *literal)
-        edited, moved = [], []
+        edited = []
+        moved = []
         for row in names(self.git(*status)) if paths else ():
             kind, _, state, *_, path = row.split(" ", 8)
             if kind == "1" and state[2] == "M":
@@ -232,17 +235,20 @@ class Repository:
             blob = self.ask("rev-parse", "-q", "--verify", name, ok=(0, 1))
             return self.chunks(blob) if blob else None
         reader = self.open_reader()
-        ask, answer = reader.process.stdin, reader.process.stdout
+        ask = reader.process.stdin
+        answer = reader.process.stdout
         assert ask and answer
         ask.write(os.fsencode(name) + b"\n")
         ask.flush()
-        if not (header := answer.readline().split()):
+        header = answer.readline().split()
+        if not header:
             self._reader = None
             reader.output()
             raise Incomplete(f"git stopped while reading {name}")
         if not header[-1].isdigit():
             return None
-        if (size := int(header[-1])) > LARGE_FILE:
+        size = int(header[-1])
+        if size > LARGE_FILE:
             self.close()
             return self.start("cat-file", "blob", name).chunks()
         content = answer.read(size + 1)[:-1]

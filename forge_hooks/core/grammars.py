@@ -13,8 +13,12 @@ if TYPE_CHECKING:
 
     from tree_sitter import Language, Node
 
-SURELY_QUICK, PIECE = 4096, 1024  # bytes
-LEAST_SECONDS, SLOWEST_BYTES_A_SECOND = 0.4, 300_000  # of processor time; a twentieth of the usual
+# Bytes.
+SURELY_QUICK = 4096
+PIECE = 1024
+# Of processor time; a twentieth of the usual.
+LEAST_SECONDS = 0.4
+SLOWEST_BYTES_A_SECOND = 300_000
 
 
 @cache
@@ -33,7 +37,8 @@ def _binding(wheel: str) -> ModuleType:
 
     package = find_spec(f"tree_sitter_{wheel}")
     folders = package and package.submodule_search_locations
-    if not (spec := folders and PathFinder.find_spec("_binding", folders)):
+    spec = folders and PathFinder.find_spec("_binding", folders)
+    if not spec:
         raise Incomplete(f"tree-sitter-{wheel} is not installed; reinstall forge-hooks")
     spec.name = f"tree_sitter_{wheel}._binding"
     return module_from_spec(spec)

@@ -25,7 +25,8 @@ LOG = (
 MESSAGES = ("--no-replace-objects", "log", "-z", "--reverse", "--no-notes", "--format=%H %B")
 TAGS = ("for-each-ref", "--format=%(objecttype) %(objectname) %(contents)%00", "refs/tags")
 # Every line of content starts with a sign, so none can pass for one of these.
-COMMIT, UNSHOWN = re.compile(rb"\ncommit ([0-9a-f ]+)"), b"\nBinary files "
+COMMIT = re.compile(rb"\ncommit ([0-9a-f ]+)")
+UNSHOWN = b"\nBinary files "
 UPDATE = re.compile(r".+ ([0-9a-f]{40,64}) \S+ ([0-9a-f]{40,64})")
 ADDED_LINE = re.compile(rb"\n\+(?!\+\+ )\+?(.*)")
 
@@ -36,13 +37,16 @@ def count(repo: Repository, revisions: Sequence[str]) -> int:
 
 def outgoing(repo: Repository, updates: str) -> list[str]:
     """The revisions of a push that no remote has yet. `updates` is a pre-push hook's input."""
-    tips, known = list[str](), list[str]()
+    tips = list[str]()
+    known = list[str]()
     for line in filter(str.strip, updates.splitlines()):
-        if not (found := UPDATE.fullmatch(line)):
+        found = UPDATE.fullmatch(line)
+        if not found:
             raise BadInput("expected the lines that git gives a pre-push hook on standard input")
         if found[1].strip("0"):  # zeros delete a branch
             tips.append(found[1])
-        if remote := repo.resolve(found[2]):
+        remote = repo.resolve(found[2])
+        if remote:
             known.append(remote)
     return [*tips, "--not", *known, "--remotes"] if tips else []
 
@@ -74,7 +78,9 @@ def changes(
     on_commit: Callable[[], None],
 ) -> Iterator[tuple[str, Change]]:
     """Each commit that adds lines that are `wanted`, or a file that git shows no lines for."""
-    commit, parents, is_given = "", list[str](), True
+    commit = ""
+    parents = list[str]()
+    is_given = True
     for block in whole_lines(repo.start(*LOG, *revisions, "--").chunks()):
         parts = COMMIT.split(b"\n" + without_nuls(block))
         for heading, patch in zip([b"", *parts[1::2]], parts[::2], strict=True):

@@ -15,7 +15,8 @@ def own_command(*args: str) -> list[str]:
 def installed_command() -> list[str]:
     """This installation by its absolute path, for untracked files such as git's hooks."""
     for folder in (os.path.dirname(sys.executable), os.path.dirname(sys.argv[0])):
-        if os.path.isfile(script := os.path.abspath(os.path.join(folder, "forge-hooks"))):
+        script = os.path.abspath(os.path.join(folder, "forge-hooks"))
+        if os.path.isfile(script):
             return [script]
     return own_command()
 
@@ -29,7 +30,8 @@ def _program() -> tuple[str, ...]:
     def first_with(name: str) -> str | None:
         return next((f for f in folders if os.path.isfile(os.path.join(f, name))), None)
 
-    if ours := first_with("forge-hooks"):  # other tools own a `forge` too
+    ours = first_with("forge-hooks")
+    if ours:  # other tools own a `forge` too
         return ("forge",) if first_with("forge") == ours else ("forge-hooks",)
     return tuple(installed_command())
 

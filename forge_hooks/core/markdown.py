@@ -10,7 +10,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-PROSE, OPENING, CODE, CLOSING = "prose", "opening", "code", "closing"
+PROSE = "prose"
+OPENING = "opening"
+CODE = "code"
+CLOSING = "closing"
 MOST_INDENT = 3  # one more space makes a line indented code
 DEEPEST_HEADING = 6
 
@@ -27,11 +30,13 @@ class Fences:
     def read(self, line: str) -> str:
         """What this line is: `PROSE`, `OPENING`, `CODE` or `CLOSING`."""
         if self.quoted and not line.lstrip().startswith(">"):
-            self.mark, self.quoted = "", False
+            self.mark = ""
+            self.quoted = False
         if not self.mark:
             return OPENING if self._open(line) else PROSE
         if self._is_closed_by(line):
-            self.mark, self.quoted = "", False
+            self.mark = ""
+            self.quoted = False
             return CLOSING
         return CODE
 
@@ -45,8 +50,10 @@ class Fences:
         if bare[0] == "`" and "`" in info:  # a code span
             return False
         margin = line.removesuffix(bare)
-        self.mark, self.label = bare.removesuffix(info), "".join(info.split()[:1])
-        self.quoted, self._column = ">" in margin, len(margin.expandtabs(4))
+        self.mark = bare.removesuffix(info)
+        self.label = "".join(info.split()[:1])
+        self.quoted = ">" in margin
+        self._column = len(margin.expandtabs(4))
         return True
 
     def _is_closed_by(self, line: str) -> bool:
@@ -72,7 +79,8 @@ def heading(line: str) -> tuple[int, str]:
     """The level and title of a `#` heading. Any other line gives `(0, "")`."""
     bare = line.lstrip(" ")
     rest = bare.lstrip("#")
-    level, indent = len(bare) - len(rest), len(line) - len(bare)
+    level = len(bare) - len(rest)
+    indent = len(line) - len(bare)
     if not 0 < level <= DEEPEST_HEADING or indent > MOST_INDENT or rest[:1].strip():
         return 0, ""
     title = rest.rstrip()
@@ -95,7 +103,8 @@ def front_matter(text: str) -> tuple[int, str]:
 
 def code_span(text: str) -> str:
     """Text as code within a sentence, whatever backticks it holds itself."""
-    fence, pad = fence_for(text, "`"), " " if "`" in text else ""
+    fence = fence_for(text, "`")
+    pad = " " if "`" in text else ""
     return text and f"{fence}{pad}{text}{pad}{fence}"
 
 

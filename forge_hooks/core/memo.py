@@ -15,7 +15,8 @@ def remembered(question: Question) -> Question:
 
     def ask(subject: object, *details: object) -> object:
         answers = vars(subject).setdefault("_answers", {})
-        if (key := (question, *details)) not in answers:
+        key = (question, *details)
+        if key not in answers:
             answers[key] = question(subject, *details)
         return answers[key]
 

@@ -40,8 +40,10 @@ def save(root: str, path: str, version: int, entries: Mapping[str, object]) -> b
 
 def merge_by_union(root: str, pattern: str) -> None:
     """Tell git to keep both sides' lines in these files of `.forge/`."""
-    rules, rule = state.read(root, ATTRIBUTES) or b"", f"/{pattern} merge=union".encode()
-    if rule not in (lines := rules.splitlines()):
+    rules = state.read(root, ATTRIBUTES) or b""
+    rule = f"/{pattern} merge=union".encode()
+    lines = rules.splitlines()
+    if rule not in lines:
         # The first rule is for this file itself, which two branches may also both add to.
         lines = lines or [b"/.gitattributes merge=union"]
         state.write(root, ATTRIBUTES, b"\n".join([*lines, rule, b""]))

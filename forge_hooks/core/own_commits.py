@@ -14,7 +14,9 @@ from forge_hooks.core.session import RESOLVED_ON, Session
 
 # A replay changes a commit's id, and keeps its author's time and its subject.
 IDENTITY = "%at %s"
-MADE, REPLAYED, RESOLVED = "made", "replayed", "resolved"
+MADE = "made"
+REPLAYED = "replayed"
+RESOLVED = "resolved"
 CONFLICT_MARKER = b"<" * 7 + b" "
 
 

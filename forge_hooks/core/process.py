@@ -42,7 +42,9 @@ class Child:
         feed: bytes | None = None,
         ok: Collection[int] = (0,),
     ) -> None:
-        self.name, self.feed, self.ok = os.path.basename(argv[0]), feed, ok
+        self.name = os.path.basename(argv[0])
+        self.feed = feed
+        self.ok = ok
         pipe = subprocess.PIPE
         stdin = subprocess.DEVNULL if feed is None else pipe
         self.process = spawn(argv, cwd, env, stdin=stdin, stdout=pipe, stderr=pipe)
@@ -59,7 +61,9 @@ class Child:
 
     def chunks(self) -> Iterator[bytes]:
         """The standard output as it comes, for output of any size. Leaving early ends the child."""
-        out, err, complaint = self.process.stdout, self.process.stderr, list[bytes]()
+        out = self.process.stdout
+        err = self.process.stderr
+        complaint = list[bytes]()
         assert out and err
         # A child with many warnings would never end if nobody read them.
         listener = Thread(target=lambda: complaint.append(err.read()), daemon=True)

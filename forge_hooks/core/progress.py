@@ -15,7 +15,9 @@ class Progress:
     """Use in a `with`, which clears the line at the end. Quick work shows nothing."""
 
     def __init__(self, title: str, total: int | None = None) -> None:
-        self.title, self.total, self.done = title, total, 0
+        self.title = title
+        self.total = total
+        self.done = 0
         self._visible = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self._began = self._drawn = time.monotonic()
 

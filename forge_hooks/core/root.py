@@ -9,7 +9,8 @@ def find_root(start: str = ".") -> str | None:
     """The nearest folder at or above `start` that holds a `.git`."""
     folder = os.path.realpath(start)
     while not os.path.exists(os.path.join(folder, ".git")):
-        if (parent := os.path.dirname(folder)) == folder:
+        parent = os.path.dirname(folder)
+        if parent == folder:
             return None
         folder = parent
     return folder
@@ -17,7 +18,8 @@ def find_root(start: str = ".") -> str | None:
 
 def main_checkout(root: str) -> str | None:
     """For a linked worktree, the checkout that it was made from."""
-    if not os.path.isfile(link := os.path.join(root, ".git")):
+    link = os.path.join(root, ".git")
+    if not os.path.isfile(link):
         return None
     with open(link, "rb") as file:
         own = os.fsdecode(file.read()).removeprefix("gitdir:").strip()

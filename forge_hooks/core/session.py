@@ -33,7 +33,8 @@ class Session:
     @classmethod
     def current(cls, root: str) -> Session | None:
         """The conversation that is running this command, where its host says so."""
-        if name := next(filter(None, map(os.environ.get, NAME_VARIABLES)), None):
+        name = next(filter(None, map(os.environ.get, NAME_VARIABLES)), None)
+        if name:
             return cls(root, name)
         if not os.environ.get("GEMINI_CLI"):
             return None
@@ -128,7 +129,8 @@ class Session:
     def end_pause(self) -> None:
         # Both times are the file system's, whose clock lags ours and is the one that dates edits.
         with suppress(OSError):
-            began = os.stat(waiting := self._path(WAITING)).st_mtime_ns
+            waiting = self._path(WAITING)
+            began = os.stat(waiting).st_mtime_ns
             os.utime(waiting)
             with open(self._path(PAUSES), "a") as log:
                 log.write(f"{began} {os.stat(waiting).st_mtime_ns}\n")
@@ -136,7 +138,9 @@ class Session:
 
     def own_among(self, paths: Iterable[str], since: float) -> list[str]:
         """Leave out what a person wrote in a pause, or another conversation since that time."""
-        mine, claimed, pauses = self._listed(ACTIVITY), self._listed(CLAIMED), self._pauses()
+        mine = self._listed(ACTIVITY)
+        claimed = self._listed(CLAIMED)
+        pauses = self._pauses()
         theirs = {path for other in self._others() for path in other._listed(ACTIVITY, since)}
         if theirs and not mine:
             return []

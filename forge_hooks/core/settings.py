@@ -26,7 +26,10 @@ class Setting:
     """A `guarded` setting decides what the gates accept, so only a person may change it."""
 
     def __init__(self, default: object, check: Check, meaning: str, guarded: bool = False) -> None:
-        self.default, self.check, self.meaning, self.guarded = default, check, meaning, guarded
+        self.default = default
+        self.check = check
+        self.meaning = meaning
+        self.guarded = guarded
 
 
 def boolean(value: object) -> str:
@@ -77,7 +80,8 @@ def table(keys: Collection[str] | None, check_value: Check) -> Check:
             if keys is not None and key not in keys:
                 hint = did_you_mean(key, keys) or f"; use {', '.join(keys)}"
                 return f"has no key {key!r}{hint}"
-            if fault := check_value(item):
+            fault = check_value(item)
+            if fault:
                 return f"has {key!r}, which {fault}"
         return ""
 

@@ -21,7 +21,9 @@ WRAPPERS = {
     "xargs": "-I -n -P -L -d -a -s", "busybox": "", "ionice": "-c -n",
 }  # fmt: skip
 RUNNERS = ("uv", "poetry", "pipenv", "pdm", "hatch", "pipx")  # `NAME run PROGRAM`
-MAX_NESTING, MAX_VALUE, MOST_PIPES = 8, 4096, 4000
+MAX_NESTING = 8
+MAX_VALUE = 4096
+MOST_PIPES = 4000
 VARIABLE = r"(?<!\\)\$(?:(\w+)|\{(\w+)\})"
 EVERY_VARIABLE = "*"  # the key of `Command.variables` that `env -i` sets
 
@@ -33,7 +35,8 @@ class Command:
     """
 
     def __init__(self, node: Node, variables: dict[str, str | None]) -> None:
-        self.node, self.line = node, node.start_point[0] + 1
+        self.node = node
+        self.line = node.start_point[0] + 1
         self.variables = dict(variables)  # set for this command; None means removed
         self.words: list[str] = []
         self.wrappers: list[str] = []
@@ -73,7 +76,9 @@ def _has_endless_pipeline(source: bytes) -> bool:
 
 class _Reader:
     def __init__(self, known: dict[str, str], inherited: dict[str, str | None], depth: int) -> None:
-        self.known, self.inherited, self.depth = known, inherited, depth
+        self.known = known
+        self.inherited = inherited
+        self.depth = depth
 
     def read(self, root: Node) -> Iterator[Command]:
         pending = [(root, tuple[int, ...]())]
@@ -82,7 +87,8 @@ class _Reader:
             if node.type in ("subshell", "command_substitution"):
                 subshells = (*subshells[:MAX_NESTING], node.start_byte)
             pending += [(child, subshells) for child in reversed(node.named_children)]
-            if command := self._command(node):
+            command = self._command(node)
+            if command:
                 command.subshells = subshells
                 yield command
                 if self.depth < MAX_NESTING and (inner := _inner_script(command)):
@@ -184,9 +190,11 @@ class _Reader:
 
 def _unwrap(command: Command) -> None:
     while True:
-        program, words = command.program, command.words[1:]
+        program = command.program
+        words = command.words[1:]
         if program in RUNNERS and words[:1] == ["run"]:
-            words, valued = words[1:], ["--with", "--python", "--spec", "--project"]
+            words = words[1:]
+            valued = ["--with", "--python", "--spec", "--project"]
         elif program in WRAPPERS:
             valued = WRAPPERS[program].split()
         else:

@@ -57,7 +57,8 @@ class Snapshot:
         return []
 
     def _grep(self, where: Sequence[str], words: Iterable[str], globs: Sequence[str]) -> list[str]:
-        if not (patterns := b"\n".join(_as_content(words))):
+        patterns = b"\n".join(_as_content(words))
+        if not patterns:
             return []
         flags = ("-lzIwF", "--no-color", "--no-recurse-submodules", "-f", "-")
         return names(self.repo.git("grep", *flags, *where, "--", *globs, feed=patterns, ok=(0, 1)))
@@ -119,7 +120,8 @@ class WorkTree(Snapshot):
     _listings: Sequence[Child] = ()
 
     def chunks(self, path: str) -> Iterator[bytes] | None:
-        if (mode := self.mode(path)) == SYMLINK:
+        mode = self.mode(path)
+        if mode == SYMLINK:
             return iter([os.fsencode(os.readlink(self.repo.path(path)))])
         if mode:
             return _read_file(self.repo.path(path))
@@ -127,7 +129,8 @@ class WorkTree(Snapshot):
 
     def mode(self, path: str) -> str | None:
         """None for all but files and symlinks: a sandbox puts device files in the work tree."""
-        if os.path.islink(full := self.repo.path(path)):
+        full = self.repo.path(path)
+        if os.path.islink(full):
             return SYMLINK
         if os.path.isfile(full):
             return EXECUTABLE if os.stat(full).st_mode & 0o100 else PLAIN_MODE
@@ -155,10 +158,12 @@ class WorkTree(Snapshot):
 
     @cached_property
     def entries(self) -> dict[str, tuple[str, str]]:
-        entries, files = self._listed[0], {}
+        entries = self._listed[0]
+        files = {}
         for path in self.unstaged:
             was = entries.pop(path, ("", ""))[0]
-            if (mode := self.mode(path)) == SYMLINK:
+            mode = self.mode(path)
+            if mode == SYMLINK:
                 entries[path] = (mode, self.repo.blob_id(self.read(path) or b""))
             elif mode:
                 files[path] = self._mode_when_added(mode, was)
@@ -185,12 +190,14 @@ class Overlay(Snapshot):
 
     def __init__(self, base: Snapshot, files: Mapping[str, bytes | None]) -> None:
         super().__init__(base.repo)
-        self.base, self.files = base, files
+        self.base = base
+        self.files = files
 
     def chunks(self, path: str) -> Iterator[bytes] | None:
         if path not in self.files:
             return self.base.chunks(path)
-        return None if (content := self.files[path]) is None else iter([content])
+        content = self.files[path]
+        return None if content is None else iter([content])
 
     @cached_property
     def entries(self) -> dict[str, tuple[str, str]]:
@@ -203,7 +210,9 @@ class Overlay(Snapshot):
     def grep(self, words: Iterable[str], globs: Sequence[str] = ()) -> list[str]:
         import re
 
-        if not (wanted := _as_content(words := list(words))):
+        words = list(words)
+        wanted = _as_content(words)
+        if not wanted:
             return []
         pattern = rb"(?<!\w)(?:%b)(?!\w)" % b"|".join(map(re.escape, wanted))
         kept = [path for path in self.base.grep(words, globs) if path not in self.files]

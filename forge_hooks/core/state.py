@@ -69,7 +69,8 @@ def _clear_the_way(root: str, folder: str) -> None:
 
 def prepare_file(root: str, path: str) -> str:
     """As `prepare`, and a folder in the file's place goes if it is empty or only a cache."""
-    if os.path.isdir(full := prepare(root, path)) and not os.path.islink(full):
+    full = prepare(root, path)
+    if os.path.isdir(full) and not os.path.islink(full):
         from shutil import rmtree
 
         (rmtree if path.startswith(f"{LOCAL}/") else os.rmdir)(full)

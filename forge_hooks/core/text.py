@@ -75,11 +75,13 @@ def whole_lines(chunks: Iterable[bytes], ending: bytes = b"\n") -> Iterator[byte
     """The same bytes, regrouped so that no line is split between two pieces."""
     held: list[bytes] = []
     for chunk in chunks:
-        if end := chunk.rfind(ending) + 1:
+        end = chunk.rfind(ending) + 1
+        if end:
             yield b"".join([*held, chunk[:end]])
             held = []
         held.append(chunk[end:])
-    if rest := b"".join(held):
+    rest = b"".join(held)
+    if rest:
         yield rest
 
 

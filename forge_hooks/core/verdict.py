@@ -42,8 +42,15 @@ class Finding:
         anchor: str | None = None,
         risk: str | None = None,
     ) -> None:
-        self.gate, self.rule, self.severity, self.message = gate, rule, severity, message
-        self.path, self.line, self.symbol, self.fix, self.risk = path, line, symbol, fix, risk
+        self.gate = gate
+        self.rule = rule
+        self.severity = severity
+        self.message = message
+        self.path = path
+        self.line = line
+        self.symbol = symbol
+        self.fix = fix
+        self.risk = risk
         self.source = source  # the line to show; the floor fills it in when it is None
         self.anchor = anchor  # the content that the id follows, where that is not the line
 

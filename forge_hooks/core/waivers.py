@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
     Waivers = dict[str, dict[str, Any]]  # by finding id: gate, rule, path and reason
 
-PATH, VERSION = ".forge/waivers.json", 1
+PATH = ".forge/waivers.json"
+VERSION = 1
 
 
 def parse(content: bytes | None) -> Waivers:

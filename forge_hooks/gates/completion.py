@@ -53,7 +53,8 @@ def record_for(change: Change) -> evidence.Record | None:
 
 
 def _no_evidence(change: Change, code: list[str], record: evidence.Record | None) -> Verdict:
-    message, severity = f"no test evidence for the change to {_some(code)}", WARNING
+    message = f"no test evidence for the change to {_some(code)}"
+    severity = WARNING
     fix = f"run {_next_run(change)}, or add a test that covers the change"
     # Nobody is locked out where the tests cannot run.
     if record and record.tests_status == INCOMPLETE:
@@ -69,7 +70,8 @@ def _no_evidence(change: Change, code: list[str], record: evidence.Record | None
             if _is_partial(change):
                 message += "; what is staged is not what is on disk"
                 fix = f"run {_next_run(change, partial=True)}, or stage everything"
-            if likely := _likely_tests(change):
+            likely = _likely_tests(change)
+            if likely:
                 fix += f"; the tests most likely to notice it: {_some(likely)}"
     return _verdict("no-evidence", severity, message, fix, _content_of(change, code))
 
@@ -97,7 +99,8 @@ def _is_partial(change: Change) -> bool:
     """Whether a commit leaves edits out. Then no run of the work tree can speak for it."""
     if change.scope != STAGED:
         return False
-    staged, on_disk = change.after, WorkTree(change.repo)
+    staged = change.after
+    on_disk = WorkTree(change.repo)
     return evidence.covered(staged, change.config) != evidence.covered(on_disk, change.config)
 
 

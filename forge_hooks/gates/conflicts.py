@@ -11,7 +11,8 @@ from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
 from forge_hooks.project.files import kind_of
 
-OPEN, CLOSE = b"<" * 7, b">" * 7
+OPEN = b"<" * 7
+CLOSE = b">" * 7
 MARKER = rb"(?m)^(?:(?:<{7}|>{7})(?: .*)?|[ \t]*(?:```|~~~).*)\r?$"
 QUOTING_SUFFIXES = (".patch", ".diff", ".rej", ".orig", ".snap")
 CAUSE = "a conflict marker was left in"
@@ -32,7 +33,8 @@ def _markers(file: ChangedFile) -> Iterator[Finding]:
     """A row of `=` alone is a heading's underline, so only the outer markers count."""
     from forge_hooks.core.markdown import Fences
 
-    fences, inside = Fences(), False
+    fences = Fences()
+    inside = False
     for line, marker in _marker_lines(file):
         if not marker.startswith((OPEN, CLOSE)):
             fences.read(decode(marker))
@@ -54,7 +56,8 @@ def _marker_lines(file: ChangedFile) -> Iterator[tuple[int, bytes]]:
 
     line = 1
     for block in file.text_blocks():
-        block, position = block.removeprefix(b"\xef\xbb\xbf"), 0
+        block = block.removeprefix(b"\xef\xbb\xbf")
+        position = 0
         for match in re.finditer(MARKER, block):
             line += block.count(b"\n", position, match.start())
             position = match.start()

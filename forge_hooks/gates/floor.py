@@ -61,7 +61,8 @@ def settle(change: Change, verdict: Verdict, gates: Iterable[str] = ()) -> Verdi
             finding.severity = WARNING
     if not verdict.findings and change.scope != TREE:
         return verdict
-    if excused := change.read_trusted(waivers.PATH, waivers.parse):
+    excused = change.read_trusted(waivers.PATH, waivers.parse)
+    if excused:
         found = {finding.id for finding in verdict.findings}
         verdict.findings = [finding for finding in verdict.findings if finding.id not in excused]
         verdict.details["waived"] = [{"id": i, **excused[i]} for i in excused if i in found]

@@ -82,7 +82,8 @@ def _looser_settings(file: ChangedFile) -> Iterator[str]:
     old = config.Config.parse(_sound(file.old_content, config.Config.parse)).values
     new = config.Config.parse(file.content if file.path == config.PATH else None).values
     for key, setting in SETTINGS.items():
-        before, after = old.get(key, setting.default), new.get(key, setting.default)
+        before = old.get(key, setting.default)
+        after = new.get(key, setting.default)
         if setting.guarded and before != after and not _is_stricter(key, before, after):
             yield f"{key} changes from {json.dumps(before)} to {json.dumps(after)}"
 
@@ -105,7 +106,8 @@ def _unwires(file: ChangedFile) -> bool:
     import re
 
     is_in_place = file.path == file.old_path  # no host reads it under another name
-    old, new = file.old_content or b"", (is_in_place and file.content) or b""
+    old = file.old_content or b""
+    new = (is_in_place and file.content) or b""
     before, after = (len(re.findall(OUR_HOOK, content)) for content in (old, new))
     was_off, is_off = (re.search(rb'"disableAllHooks"\s*:\s*true', c) for c in (old, new))
     return after < before or bool(is_off and not was_off)

@@ -42,7 +42,8 @@ def _new_versions(
     """Those that can be read, and a finding for each of the others."""
     from forge_hooks.gates.ui.read import read
 
-    sources, findings = [], []
+    sources = []
+    findings = []
     for file in files:
         if file.content is None:
             message = "over 2 MB, so it was not checked"
@@ -69,7 +70,8 @@ def _review(
         return change.by_path[place.path].adds(place.line)
 
     context = project.context(files_of(change), judged)
-    design, standard = Design(after, context), Standard.read(change.trusted)
+    design = Design(after, context)
+    standard = Standard.read(change.trusted)
     if change.scope == TREE:
         return rules.review(design, standard).findings
     configs = [file for file in change.files if suffixes.is_tailwind_config(file.path)]

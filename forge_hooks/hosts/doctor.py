@@ -154,7 +154,9 @@ def _agent(plan: Plan, agent: Agent, scratch: Path) -> Iterator[Wire]:
         return
     for path, switch in switched_off(plan, agent):
         yield Wire(agent.title, FAIL, f"the hooks are switched off in {path} by: {switch}")
-    rig, dialect = Rig(scratch / agent.name), agent.dialect  # its own, so that it is the only agent
+    # Its own, so that it is the only agent.
+    rig = Rig(scratch / agent.name)
+    dialect = agent.dialect
     (rig.root / ".forge").mkdir()
     (rig.root / ".forge/state.md").write_text("canary handoff")
     for kind, (fields, expected, proof) in _trials(dialect).items():
@@ -193,14 +195,17 @@ def _gates(repo: Repository, rig: Rig) -> Iterator[Wire]:
     else:
         yield Wire("symbols", FAIL, "; ".join(verdict.incomplete) or "an invented name got through")
     config = Config.load(repo.root)
-    if faults := config.faults():
+    faults = config.faults()
+    if faults:
         yield Wire("settings", FAIL, "; ".join(faults))
         return
-    if relaxed := [f"{gate} is {mode}" for gate, mode in config["gates"].items() if mode != "on"]:
+    relaxed = [f"{gate} is {mode}" for gate, mode in config["gates"].items() if mode != "on"]
+    if relaxed:
         yield Wire("settings", WARNING, ", ".join(relaxed))
     suites = find_suites(WorkTree(repo), config)
     found = (find_environment(repo.root, config, up) for up in ("", *(s.folder for s in suites)))
-    if prefixes := sorted({environment.prefix for environment in found if environment}):
+    prefixes = sorted({environment.prefix for environment in found if environment})
+    if prefixes:
         yield Wire("Python environment", PASS, ", ".join(prefixes))
     elif repo.tracked("*.py"):
         yield Wire(

@@ -13,7 +13,8 @@ from forge_hooks.core.verdict import Verdict
 def change_for(repo: Repository, paths: Sequence[str]) -> Change:
     """The change to judge. `paths` are the files that the host passed, as git names them."""
     tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
-    base, is_push = os.environ.get("PRE_COMMIT_FROM_REF"), "PRE_COMMIT_REMOTE_NAME" in os.environ
+    base = os.environ.get("PRE_COMMIT_FROM_REF")
+    is_push = "PRE_COMMIT_REMOTE_NAME" in os.environ
     if base and (not is_push or repo.merge_base(base, tip)):
         return Change.range(repo, base, tip)
     if is_push:  # it holds the root commit, or replaces the whole history

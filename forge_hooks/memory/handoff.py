@@ -13,7 +13,8 @@ from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import PASS
 from forge_hooks.project import evidence
 
-PATH, VERSION = ".forge/state.md", 1
+PATH = ".forge/state.md"
+VERSION = 1
 BLOCKED = "blocked.json"
 LIMIT = 10_000
 
@@ -46,7 +47,8 @@ def write(
 
 def read(root: str) -> str:
     # A cloned repository could hold a link here, to bring any file into the agent's context.
-    is_link = os.path.realpath(full := os.path.join(root, PATH)) != full
+    full = os.path.join(root, PATH)
+    is_link = os.path.realpath(full) != full
     return "" if is_link or not os.path.isfile(full) else decode(state.read(root, PATH) or b"")
 
 

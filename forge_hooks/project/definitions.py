@@ -132,7 +132,8 @@ class Edits:
 
     def still_defined(self, names: set[str]) -> set[str]:
         """Those of the bare names that some code defines after the change. It costs a search."""
-        after, files = self.change.after, files_of(self.change)
+        after = self.change.after
+        files = files_of(self.change)
         holders = (path for path in after.grep(names) if files.kind(path) == CODE)
         found = (each for path in holders for each in definitions_in(path, after.read(path)))
         return names.intersection(map(bare_name, found))

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from forge_hooks.core.config import Config
     from forge_hooks.core.snapshot import Snapshot
 
-FOLDER, VERSION, KEPT = "evidence", 1, 200
+FOLDER = "evidence"
+VERSION = 1
+KEPT = 200
 EXACT = ("fingerprint", "commit", "leftovers")  # compared with the tree, and so never masked
 
 
@@ -29,7 +31,8 @@ class Record:
     """One run. `status` is that of the whole command, `tests_status` that of the suites alone."""
 
     def __init__(self, id: str, facts: Mapping[str, Any]) -> None:
-        self.id, self.facts = id, facts
+        self.id = id
+        self.facts = facts
         self.fingerprint: str = facts["fingerprint"]
         self.status: str = facts["status"]
         self.tests_status: str = facts["tests_status"]

@@ -9,7 +9,8 @@ from forge_hooks.core.verdict import Finding
 from forge_hooks.report.redact import redact
 from forge_hooks.report.text import place, safe
 
-MOST_ITEMS, WIDEST_ITEM = 8, 600
+MOST_ITEMS = 8
+WIDEST_ITEM = 600
 
 
 def checklist(title: str, findings: Sequence[Finding], *ending: str) -> str:

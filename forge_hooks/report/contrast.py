@@ -14,8 +14,11 @@ class Answer:
     """How two colours fare at every level, and at the level and size that were asked about."""
 
     def __init__(self, text: Colour, background: Colour, level: str, size: str) -> None:
-        self.text, self.background, self.level = text, background, level
-        self.ratio, self.required = wcag.contrast(text, background), wcag.LEVELS[level][size]
+        self.text = text
+        self.background = background
+        self.level = level
+        self.ratio = wcag.contrast(text, background)
+        self.required = wcag.LEVELS[level][size]
         self.status = self._status(self.required)
         self.nearest: Colour | None = None
         if self.status == FAIL:

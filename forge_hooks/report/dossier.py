@@ -24,12 +24,15 @@ from forge_hooks.verify.provenance import signature
 
 STATUSES = {ADDED: "added", MODIFIED: "modified", DELETED: "deleted", RENAMED: "renamed"}
 RUN_KEYS = ("id", "status", "tests_status", "command", "counts", "failing", "causes", "by", "when")
-CONTEXT, MOST_LINES, WIDEST_LINE = 2, 400, 300
+CONTEXT = 2
+MOST_LINES = 400
+WIDEST_LINE = 300
 
 
 def dossier(change: Change, description: str) -> dict[str, Any]:
     verdict = floor.judge(change)
-    root, fingerprint = change.repo.root, evidence.fingerprint(change.after, change.config)
+    root = change.repo.root
+    fingerprint = evidence.fingerprint(change.after, change.config)
     run = evidence.latest(root, fingerprint)
     deep = next((r.details for r in evidence.records(root, fingerprint) if r.deep), {})
     gates: dict[str, Any] = json.document(verdict)
@@ -62,7 +65,8 @@ def _is_secret(finding: dict[str, Any]) -> bool:
 
 
 def _file(file: ChangedFile, is_leaking: bool) -> dict[str, Any]:
-    lines, unshown = list[dict[str, Any]](), ""
+    lines = list[dict[str, Any]]()
+    unshown = ""
     if not file.added:
         unshown = "it has no new lines"
     elif suffix(file.path) not in CODE_SUFFIXES:  # settings and data hold secrets of any shape
@@ -72,7 +76,8 @@ def _file(file: ChangedFile, is_leaking: bool) -> dict[str, Any]:
     elif is_leaking or (masked := _masked_lines(decode(file.content))) is None:
         unshown = "it may hold a secret"
     elif len(lines := list(_new_lines(file, masked))) > MOST_LINES:
-        lines, unshown = lines[:MOST_LINES], f"only the first {MOST_LINES} lines are shown"
+        lines = lines[:MOST_LINES]
+        unshown = f"only the first {MOST_LINES} lines are shown"
     status = STATUSES.get(file.status, STATUSES[MODIFIED])
     return {"path": redact(file.path), "status": status, "lines": lines, "unshown": unshown}
 
@@ -96,9 +101,11 @@ def _new_lines(file: ChangedFile, lines: list[str]) -> Iterator[dict[str, Any]]:
 
 def _impact(change: Change) -> dict[str, Any] | None:
     atlas = built_atlas(change.repo)
-    if not (targets := touched(atlas, change)):
+    targets = touched(atlas, change)
+    if not targets:
         return None
-    impact, origins = Impact(atlas, targets), {target.path for target in targets}
+    impact = Impact(atlas, targets)
+    origins = {target.path for target in targets}
     tests = set(impact.tests)
     paths = [path for path in dict.fromkeys(impact.tests + impact.files) if path not in origins]
     # Samples and test helpers use everything, and would crowd out the product's own code.
@@ -109,7 +116,8 @@ def _impact(change: Change) -> dict[str, Any] | None:
 
 def _route(impact: Impact, path: str, origins: set[str]) -> dict[str, Any]:
     """How many files away from the change this one is, and the first of those between."""
-    if isinstance(reason := impact.reason(path), str):  # no chain of uses is known
+    reason = impact.reason(path)
+    if isinstance(reason, str):  # no chain of uses is known
         return {"distance": None, "through": None, "why": reason}
     hops = dict.fromkeys(hop.used.path for hop in reason)
     between = [hop for hop in hops if hop != path and hop not in origins]

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.source import Symbol
     from forge_hooks.atlas.users import Use
 
-MOST_EXPLAINED, MOST_LISTED, MOST_DRAWN = 10, 40, 25
+MOST_EXPLAINED = 10
+MOST_LISTED = 40
+MOST_DRAWN = 25
 
 
 def render(impact: Impact, style: str) -> str:
@@ -54,7 +56,8 @@ def as_text(impact: Impact) -> str:
     lines = [safe(f"Target: {address}") for address in targets[:MOST_EXPLAINED]]
     if len(targets) > MOST_EXPLAINED:
         lines.append(f"... and {plural(len(targets) - MOST_EXPLAINED, 'more target')}")
-    tests, others = impact.tests, _others(impact)
+    tests = impact.tests
+    others = _others(impact)
     heading = f"{plural(len(tests), 'test file')}, the likeliest to fail first:"
     lines += ["", heading if tests else "No test was found to reach it.", *_explain(impact, tests)]
     if others:
@@ -93,11 +96,13 @@ def as_mermaid(impact: Impact) -> str:
     targets = list(dict.fromkeys(node(target.name, target.path) for target in impact.targets))
     edges = []
     for path in impact.tests[:MOST_DRAWN] + _others(impact)[:MOST_DRAWN]:
-        if isinstance(reason := impact.reason(path), str):
+        reason = impact.reason(path)
+        if isinstance(reason, str):
             node(path)
             continue
         for hop in reason:
-            user, used = node(hop.user.name, hop.user.path), node(hop.used.name, hop.used.path)
+            user = node(hop.user.name, hop.user.path)
+            used = node(hop.used.name, hop.used.path)
             edges.append(f"  {user} {'-->' if hop.certain else '-.->'}|{hop.verb}| {used}")
     boxes = [f'  {name}["{label}"]' for label, name in nodes.items()]
     styles = [f"  style {name} stroke-width:3px" for name in targets]

@@ -39,7 +39,8 @@ def details(claim: Claim) -> str:
         line = f"{event['when']} {event['event']} ({event['by']})"
         detail = event.get("reason") or event.get("evidence", {}).get("id")
         lines.append(f"{line}: {detail}" if detail else line)
-    if withheld := _withheld(claim):
+    withheld = _withheld(claim)
+    if withheld:
         lines.append(f"not served: {withheld}")
     return "\n".join(map(safe, lines))
 
@@ -57,7 +58,8 @@ def details_json(claim: Claim) -> dict[str, Any]:
 def stats(counts: Mapping[str, Mapping[str, int]]) -> str:
     lines = []
     for title, group in counts.items():
-        if tally := ", ".join(f"{name} {number:,}" for name, number in group.items()):
+        tally = ", ".join(f"{name} {number:,}" for name, number in group.items())
+        if tally:
             lines.append(f"{title + ':':10} {tally}")
     return "\n".join(lines)
 

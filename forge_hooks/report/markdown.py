@@ -75,7 +75,8 @@ def _block(block: Block) -> str:
             return f"{_code(block.path)}: {block.summary}\n\n{lines}"
         case Radius():  # the table is for wherever Mermaid is not drawn
             rows = [[Code(file["path"]), file["why"]] for file in block.files]
-            table, diagram = _block(Table(["File", "How"], rows)), _fenced("mermaid", block.mermaid)
+            table = _block(Table(["File", "How"], rows))
+            diagram = _fenced("mermaid", block.mermaid)
             return f"{table}\n\n{_folded('Diagram', diagram)}"
     return _text(block)
 

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
     Data = dict[str, Any]
 
-MOST_LISTED, MOST_ROWS, WIDEST_CLAIM = 5, 15, 400
+MOST_LISTED = 5
+MOST_ROWS = 15
+WIDEST_CLAIM = 400
 
 
 def some(names: Sequence[str], most: int = MOST_LISTED) -> str:
@@ -69,7 +71,8 @@ def atlas(data: Data) -> Iterator[str]:
 
 
 def impact(data: Data) -> Iterator[str]:
-    if files := data["files"]:
+    files = data["files"]
+    if files:
         count = ("" if data["complete"] else "at least ") + plural(len(files), "file")
         over = f", over the threshold of {data['threshold']}" if data["over_threshold"] else ""
         yield f"{count}{over}: {some(files)}"
@@ -109,7 +112,8 @@ def context(data: Data) -> Iterator[str]:
 
 
 def scope(data: Data, most: int = MOST_ROWS) -> Iterator[str]:
-    if len(clusters := data["clusters"]) > 1:
+    clusters = data["clusters"]
+    if len(clusters) > 1:
         yield from (f"independent cluster {n}: {some(c)}" for n, c in enumerate(clusters, 1))
     elif clusters:
         yield f"one cluster: {some(clusters[0])}"
@@ -121,7 +125,8 @@ def scope(data: Data, most: int = MOST_ROWS) -> Iterator[str]:
 def memory(data: Data) -> Iterator[str]:
     for claim in data["lessons"]:
         yield from stored(claim).split("\n")
-    if note := data["handoff"]:
+    note = data["handoff"]
+    if note:
         yield from as_data("The last handoff", note, 2 * len(note)).split("\n")
 
 

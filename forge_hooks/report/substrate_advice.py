@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
     from forge_hooks.substrate.concerns import Concerns
 
-LIMIT, WIDEST_NOTE = 1500, 600
+LIMIT = 1500
+WIDEST_NOTE = 600
 TITLE = "forge, before you edit:"
 SEND_AGAIN = "To go on as it is, send the same prompt again."
 
@@ -23,7 +24,8 @@ def notes(found: Concerns) -> Iterator[str]:
     """Each stands alone, the most urgent first."""
     for question in found.questions:
         yield _line(f"Ask the user first: {question}")
-    if impact := found.wide_impact:
+    impact = found.wide_impact
+    if impact:
         tests = (
             f" Tests likely to notice: {text.some(impact['tests'], 3)}." if impact["tests"] else ""
         )
@@ -50,9 +52,11 @@ def advice(chosen: Iterable[str]) -> str:
 
 def block(found: Concerns) -> str | None:
     """The reason to refuse a task that is not vacuous, with the ways to go on."""
-    if questions := found.questions:
+    questions = found.questions
+    if questions:
         return refusal(" ".join(questions), "Correct the name, or say that it is to be created.")
-    if missing := found.missing:
+    missing = found.missing
+    if missing:
         setting = forge_command("config", "contextBudget", "TOKENS")
         cause = f"The context budget cannot hold {text.some(missing)}."
         return refusal(cause, f"Name a smaller part, or run `{setting}`.")

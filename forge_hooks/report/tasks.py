@@ -25,9 +25,11 @@ def events(account: Account) -> Iterator[str]:
             yield f"{paint('warning', 'warning')}: {safe(event['message'])}"
         elif event["message"]:
             yield safe(event["message"])
-        if rows := event.get("table"):
+        rows = event.get("table")
+        if rows:
             yield table(rows[0], redact(rows[1:]))
-        if quote := event.get("quote"):
+        quote = event.get("quote")
+        if quote:
             masked = redact(quote)  # as a whole, since a secret may span lines
             for line in clip(masked, LONGEST_QUOTE).strip().splitlines():
                 yield f"  > {printable(line)}".rstrip()

@@ -8,7 +8,8 @@ from forge_hooks.core.verdict import ERROR, FAIL, NOTE, PASS, WARNING, Finding, 
 from forge_hooks.report.redact import ordered, redact
 from forge_hooks.report.terminal import paint
 
-MOST_SHOWN, WIDEST_SOURCE = 100, 160
+MOST_SHOWN = 100
+WIDEST_SOURCE = 160
 
 
 def render(verdict: Verdict) -> str:

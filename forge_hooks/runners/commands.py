@@ -30,7 +30,8 @@ def runs(script: str, *, stops_on_error: bool = False) -> Iterator[Run]:
     for index, command in enumerate(commands):
         if command.program in IDLE:
             continue
-        if (run := _run_of(command.words)) is not None:
+        run = _run_of(command.words)
+        if run is not None:
             yield run + _masking(command, commands[index + 1 : index + MOST_STEPS], stops_on_error)
 
 
@@ -89,7 +90,8 @@ def _sequels(command: Node) -> Iterator[tuple[str, Node]]:
         if node.type not in JOINING and node != command:
             return
         while (operator := node.next_sibling) and operator.type in OPERATORS:
-            if not (sequel := operator.next_sibling):
+            sequel = operator.next_sibling
+            if not sequel:
                 break
             if operator.type == ";" and line_of(sequel) > line_of(operator):
                 break

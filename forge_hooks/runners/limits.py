@@ -9,7 +9,8 @@ from posixpath import basename
 
 from forge_hooks.languages import Language, language_of
 
-NARROWED, FORCED = "collection-narrowed", "exit-status-forced"
+NARROWED = "collection-narrowed"
+FORCED = "exit-status-forced"
 SETTINGS = ""  # the entry of the settings that apply to every run
 WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "."}
 GLOB_PART = (
@@ -22,7 +23,9 @@ class Limit:
     """`text` is its identity. `drops` takes a test file's path, as seen from the limit's folder."""
 
     def __init__(self, rule: str, text: str, drops: Callable[[str], object] | None = None) -> None:
-        self.rule, self.text, self.drops = rule, text, drops
+        self.rule = rule
+        self.text = text
+        self.drops = drops
         self.folder = ""
         self.language: Language | None = None  # None for the tests of any
         self.marks: list[str] = []  # it drops only the tests that carry one of these
@@ -82,7 +85,8 @@ def _expression(glob: str) -> str:
 
 
 def _translate(part: re.Match[str]) -> str:
-    if (choices := part["choices"] or part["group"]) is not None:
+    choices = part["choices"] or part["group"]
+    if choices is not None:
         either = (re.sub(GLOB_PART, _translate, choice) for choice in re.split("[,|]", choices))
         return f"(?:{'|'.join(either)}){part['count'] or ''}"
     return part["set"] or WILDCARDS.get(part[0]) or re.escape(part[0])

@@ -43,7 +43,9 @@ class Program:
         return run
 
     def _limits(self, arguments: list[str]) -> Iterator[Limit]:
-        targets, previous, rest = [], "", iter(arguments)
+        targets = []
+        previous = ""
+        rest = iter(arguments)
         for word in rest:
             option, value = self._split(word)
             if option in (*self.picking, *IGNORING):

@@ -43,7 +43,8 @@ BRAND = (
 )
 HEDGES = words("exist exists")  # the writer already doubts that it is there
 REMOVING = ("rename", "remove", "delete", "drop", "deprecate", "move")
-SHORTEST_SLIP, MOST_CHECKED = 6, 4
+SHORTEST_SLIP = 6
+MOST_CHECKED = 4
 
 
 def gaps_among(atlas: Atlas, named: list[Named], prompt: Prompt) -> dict[str, list[str]]:
@@ -52,7 +53,8 @@ def gaps_among(atlas: Atlas, named: list[Named], prompt: Prompt) -> dict[str, li
         return gaps
     for mention in list(_presupposed(named, prompt))[:MOST_CHECKED]:
         check = _absent_file if mention.is_path else _absent_name
-        if (close := check(atlas, mention)) is not None:
+        close = check(atlas, mention)
+        if close is not None:
             gaps[mention.text] = close
     return gaps
 
@@ -79,7 +81,8 @@ def _absent_name(atlas: Atlas, mention: Mention) -> list[str] | None:
     if _belongs_to_others(mention, holders[0] if holders else last):
         return None
     owners = atlas.definitions(".".join(holders)) if holders else []
-    if classes := [owner for owner in owners if owner.kind == CLASS]:
+    classes = [owner for owner in owners if owner.kind == CLASS]
+    if classes:
         homes = [c.path for owner in classes for c in atlas.linker.lineage(owner)]
     elif holders and not atlas.modules(".".join(holders)):
         if not holders[0][0].isupper() or holders[0].isupper():  # we cannot list its members
@@ -99,7 +102,8 @@ def _absent_file(atlas: Atlas, mention: Mention) -> list[str] | None:
         return None
     if os.path.lexists(atlas.repo.path(path)) or os.path.lexists(path):  # ignored, or a folder
         return None
-    paths, ending = atlas.index.entries, suffix(path)
+    paths = atlas.index.entries
+    ending = suffix(path)
     if ending not in FILE_SUFFIXES:  # "and/or" is no path, and a folder may be named by its end
         top = f"{path.partition('/')[0]}/"
         is_rooted = "/" in path and any(known.startswith(top) for known in paths)
@@ -160,7 +164,8 @@ def _slip(atlas: Atlas, word: str, homes: list[str]) -> list[str] | None:
 def _one_slip(typed: str, name: str) -> bool:
     """Two letters swapped, or one left out or doubled. A changed letter is often another word."""
     same = next((n for n, letter in enumerate(typed) if letter != name[n : n + 1]), len(typed))
-    typed, name = typed[same:], name[same:]
+    typed = typed[same:]
+    name = name[same:]
     if not (same and typed and name):
         return False
     swapped = name[1::-1] + name[2:]

@@ -52,7 +52,8 @@ def _result(
 def _connected(goal: Task, files: list[ChangedFile]) -> dict[str, str]:
     """The files that belong to the goal, each with the reason."""
     found = {file.path: why for file in files if (why := _direct_tie(goal, file))}
-    if rest := [file for file in files if file.path not in found]:
+    rest = [file for file in files if file.path not in found]
+    if rest:
         core = [file.path for file in files if file.path in found and kind_of(file) == CODE]
         usual = companions(goal.atlas, [*goal.paths, *core])
         for file in rest:

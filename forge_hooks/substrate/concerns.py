@@ -62,7 +62,8 @@ def _escalation(task: Task) -> dict[str, Any]:
 
 def _against_the_goal(task: Task) -> tuple[list[str], list[str]]:
     """The change so far was made for earlier prompts, so only a goal that was set can judge it."""
-    if not (goal := task.pinned_goal):
+    goal = task.pinned_goal
+    if not goal:
         return [], []
     from forge_hooks.substrate import anchor, lean
 

@@ -24,16 +24,23 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.users import Use
     from forge_hooks.substrate.task import Task
 
-DEFINITION, REFERENCE, CALLER, TESTS = "definition", "reference", "caller", "test"
-FULL, SIGNATURE = "full", "signature"
+DEFINITION = "definition"
+REFERENCE = "reference"
+CALLER = "caller"
+TESTS = "test"
+FULL = "full"
+SIGNATURE = "signature"
 CHARACTERS_PER_TOKEN = 3.6
 LARGEST = 4_000_000  # bytes; no budget holds as much
-MOST_USES, MOST_TEST_FILES = 60, 2
+MOST_USES = 60
+MOST_TEST_FILES = 2
 
 
 class Piece:
     def __init__(self, role: str, address: str, line: int, full: str, short: str) -> None:
-        self.role, self.address, self.line = role, address, line
+        self.role = role
+        self.address = address
+        self.line = line
         self.forms = {FULL: full, SIGNATURE: short if len(short) < len(full) else full}
         self.form = ""  # none while it is left out
 
@@ -50,7 +57,8 @@ def run(task: Task, budget: int | None = None, *, with_text: bool = True) -> dic
     budget = budget or int(task.config["contextBudget"])
     pieces, beyond = _Collector(task).collect()
     _fit(pieces, budget)
-    placed, left = [p for p in pieces if p.form], [p for p in pieces if not p.form]
+    placed = [p for p in pieces if p.form]
+    left = [p for p in pieces if not p.form]
     essential = {symbol.address for symbol in task.pinpointed}
     missing = _missing(task, pieces)
     uncovered = [piece.address for piece in left if piece.address not in essential] + beyond
@@ -84,7 +92,8 @@ def _fit(pieces: list[Piece], room: int) -> None:
         for piece in pieces:
             extra = piece.cost(form) - piece.cost(piece.form)
             if extra <= room and (form == SIGNATURE or piece.form):
-                piece.form, room = form, room - extra
+                piece.form = form
+                room = room - extra
 
 
 def _row(piece: Piece) -> dict[str, Any]:
@@ -94,7 +103,8 @@ def _row(piece: Piece) -> dict[str, Any]:
 
 class _Collector:
     def __init__(self, task: Task) -> None:
-        self.task, self._disk = task, WorkTree(task.repo)
+        self.task = task
+        self._disk = WorkTree(task.repo)
         self._sources: dict[str, list[str]] = {}
 
     def subjects(self) -> list[Piece]:
@@ -153,7 +163,8 @@ class _Collector:
         return Piece(role, path, 1, full, _outline(self.task.atlas.outline(path)) or full)
 
     def _use(self, use: Use) -> Piece:
-        user, lines = use.user, self._lines(use.user.path)
+        user = use.user
+        lines = self._lines(use.user.path)
         site = "".join(lines[use.line - 1 : use.line])
         role = TESTS if self.task.atlas.kind_of(user.path) == TEST else CALLER
         if user.kind not in (FUNCTION, METHOD):

@@ -14,8 +14,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-RECORD, GOAL, VERSION = "substrate-tasks.json", "goal.json", 1
-KEPT, LONGEST = 30, 2000
+RECORD = "substrate-tasks.json"
+GOAL = "goal.json"
+VERSION = 1
+KEPT = 30
+LONGEST = 2000
 
 
 def pin(root: str, goal: str) -> None:

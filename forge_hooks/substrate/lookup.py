@@ -25,7 +25,8 @@ class Named:
     """A mention, with the definitions or the files that it stands for."""
 
     def __init__(self, mention: Mention, symbols: list[Symbol], paths: list[str]) -> None:
-        self.mention, self.is_absent = mention, not (symbols or paths)
+        self.mention = mention
+        self.is_absent = not (symbols or paths)
         self.symbols = symbols if len({s.address for s in symbols}) <= AMBIGUOUS else []
         self.paths = paths if len(paths) <= AMBIGUOUS else []
 
@@ -35,7 +36,8 @@ def look_up(atlas: Atlas, mentions: list[Mention]) -> list[Named]:
     homes = {path for paths in files.values() for path in paths}
     found = []
     for mention in mentions:
-        if paths := files.get(mention.text):
+        paths = files.get(mention.text)
+        if paths:
             at_line = [s for path in paths[:1] for s in _enclosing(atlas, path, mention.line)]
             found.append(Named(mention, at_line, paths))
         elif "/" in mention.text.partition("::")[0] and mention.is_path:
@@ -50,7 +52,8 @@ def files_for(atlas: Atlas, text: str) -> list[str]:
     root = atlas.repo.root
     if os.path.isfile(text) and (inside := relative_to(root, text)) in atlas.index.entries:
         return [str(inside)]
-    if found := atlas.files_named(text):
+    found = atlas.files_named(text)
+    if found:
         return found
     return [module.path for module in atlas.modules(text.strip("./"))] if "/" in text else []
 

@@ -53,7 +53,8 @@ def _checklist(task: Task, result: dict[str, Any]) -> Iterator[str]:
         yield "Get an answer to the questions before editing."
     if not task.is_work:
         return
-    if tests := result["predict"]["tests"][:MOST_TESTS]:
+    tests = result["predict"]["tests"][:MOST_TESTS]
+    if tests:
         yield f"Run these tests first: {', '.join(tests)}."
     if not task.is_prose_only:
         yield "Add or update a test that fails without the change."

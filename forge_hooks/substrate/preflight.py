@@ -10,12 +10,14 @@ if TYPE_CHECKING:
 
     from forge_hooks.substrate.task import Task
 
-PROCEED, ASK_FIRST = "PROCEED", "ASK FIRST"
+PROCEED = "PROCEED"
+ASK_FIRST = "ASK FIRST"
 WHAT_TO_DO = "Which file, function or behaviour is meant, and what should it do afterwards?"
 
 
 def run(task: Task) -> dict[str, Any]:
-    gaps, asked = task.gaps, questions(task)
+    gaps = task.gaps
+    asked = questions(task)
     return {
         "verdict": ASK_FIRST if asked else PROCEED,
         "intent": task.intent,

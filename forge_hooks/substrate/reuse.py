@@ -28,8 +28,12 @@ WEAK = stems("get add write create implement need want return given take small t
 WEAK |= stems(" ".join(UNITS))
 TYPES = stems("string list value object")  # a name may leave these out
 SHARED = ("util", "helper", "common")
-MOST_SHOWN, MOST_FILES, MOST_PIECES = 3, 60, 12
-ENOUGH, RUNNER_UP = 0.55, 0.85  # the least likeness, and the least share of the best one
+MOST_SHOWN = 3
+MOST_FILES = 60
+MOST_PIECES = 12
+# The least likeness, and the least share of the best one.
+ENOUGH = 0.55
+RUNNER_UP = 0.85
 
 
 def run(task: Task) -> dict[str, Any]:

@@ -45,7 +45,8 @@ def first_choice(task: Task) -> tuple[str, list[str]]:
         return tier, [f"no edit: {task.intent}"]
     if task.is_prose_only or _names_only_documents(task):
         return SIMPLE, ["it changes only comments, documents or settings"]
-    hard, easy = difficulty.hard_signs(task.prompt), difficulty.easy_sign(task.prompt)
+    hard = difficulty.hard_signs(task.prompt)
+    easy = difficulty.easy_sign(task.prompt)
     # A rename stays mechanical however far it reaches, but a small change of behaviour does not.
     only_reaches_far = easy == difficulty.MECHANICAL and set(hard) <= {difficulty.WIDE.reason}
     if task.is_wide:

@@ -39,7 +39,9 @@ class Task:
     ) -> None:
         if not text.strip():
             raise BadInput("the task is empty; say what should be done, in quotes")
-        self.repo, self._atlas, self.hurry = repo, atlas, hurry
+        self.repo = repo
+        self._atlas = atlas
+        self.hurry = hurry
         self.prompt = Prompt(mask(shortened(text)))  # so that no stage can repeat a secret
         self.intent = intent_of(self.prompt)
         self.is_work = self.intent in TASKS
@@ -117,7 +119,8 @@ class Task:
     def subjects(self) -> list[Symbol]:
         """What it is about: the definitions to work on or, failing those, whole files."""
         central = [named for named in self.named if named.mention.role in (TARGET, SUBJECT)]
-        if symbols := [symbol for named in central for symbol in named.symbols]:
+        symbols = [symbol for named in central for symbol in named.symbols]
+        if symbols:
             return list(dict.fromkeys(symbols))[:MOST_TARGETS]
         if self.prompt.pasted and self.symbols:
             return self.symbols

@@ -18,7 +18,10 @@ class Stopped(Exception):
 
     def __init__(self, rule: str, message: str, fix: str = "", status: Status = FAIL) -> None:
         super().__init__(message)
-        self.rule, self.message, self.fix, self.status = rule, message, fix, status
+        self.rule = rule
+        self.message = message
+        self.fix = fix
+        self.status = status
 
 
 class Unverified(Stopped):

@@ -16,7 +16,8 @@ from forge_hooks.tasks.store.board import Board
 from forge_hooks.verify.shell import run_shell
 from forge_hooks.verify.workspace import Workspace
 
-UNREADABLE, LINES_SHOWN = "UNREADABLE", 20
+UNREADABLE = "UNREADABLE"
+LINES_SHOWN = 20
 COMMAND = r"(`+)(?!`)(.+?)(?<!`)\1(?!`)(.*)"
 COMPARISONS = {
     ">=": operator.ge,
@@ -54,13 +55,15 @@ def run(board: Board, check: str) -> Result:
         advice = "write it as `command`, alone or followed by `exit N` or `→ N`"
         return Result(UNREADABLE, f"no program can judge {mask(check)}; {advice}")
     config = board.trusted_config
-    script, space = parts[2].strip(), Workspace(WorkTree(board.repo), config, [], board.root)
+    script = parts[2].strip()
+    space = Workspace(WorkTree(board.repo), config, [], board.root)
     shown = f"`{clip(mask(script), 120)}`"
     try:
         finished = run_shell(space, script, config["testTimeout"])
     except Incomplete as error:
         return Result(INCOMPLETE, f"{shown}: {error}")
-    code, output = finished.status, finished.output
+    code = finished.status
+    output = finished.output
     # Without its timings, so that the same ending gives the same line.
     last = " ".join(re.sub(TIMING, "", output.rpartition("\n")[2]).split())
     evidence = f"{shown} → exit {code}" + (f", printing: {clip(last, 160)}" if last else "")
@@ -76,9 +79,12 @@ def _judge(expected: str) -> Judge | None:
     words = re.sub(r"^(?:→|->|=>)\s*", "", words)
     if re.fullmatch(SUCCESS, words):
         return lambda code, _: code == 0
-    if status := re.fullmatch(r"exits?(?: with| status| code)* (\d{1,18})", words):
+    status = re.fullmatch(r"exits?(?: with| status| code)* (\d{1,18})", words)
+    if status:
         return lambda code, _: code == int(status[1])
-    if number := re.fullmatch(rf"({'|'.join(COMPARISONS)})\s*({NUMBER})", words):
-        holds, wanted = COMPARISONS[number[1]], float(number[2])
+    number = re.fullmatch(rf"({'|'.join(COMPARISONS)})\s*({NUMBER})", words)
+    if number:
+        holds = COMPARISONS[number[1]]
+        wanted = float(number[2])
         return lambda _, output: bool(re.fullmatch(NUMBER, output)) and holds(float(output), wanted)
     return None

@@ -16,13 +16,18 @@ from forge_hooks.tasks.steps import CONTRACT
 from forge_hooks.tasks.store import markdown, version
 from forge_hooks.tasks.store.board import Board
 
-ALL, GOAL = "fg-next all", "fg-loop"  # the lanes, as a retro's marker names them
-MOST_SECONDS, MOST_BLOCKS = 1800, 50
+# The lanes, as a retro's marker names them.
+ALL = "fg-next all"
+GOAL = "fg-loop"
+MOST_SECONDS = 1800
+MOST_BLOCKS = 50
 
 
 class Drive:
     def __init__(self, board: Board, text: str) -> None:
-        self.board, self.text, self.fields = board, text, markdown.fields(text)
+        self.board = board
+        self.text = text
+        self.fields = markdown.fields(text)
         self.session = self.fields.get("session", "")
         self.commits = self.fields.get("commits") == "yes"
 
@@ -36,7 +41,8 @@ class Drive:
     @classmethod
     def own(cls, board: Board) -> Drive | None:
         """That of this session, on this branch."""
-        drive, here = cls.read(board), board.folder.path
+        drive = cls.read(board)
+        here = board.folder.path
         if drive and drive.session == board.session and drive.fields.get("tasks", here) == here:
             return drive
         return None
@@ -46,7 +52,8 @@ class Drive:
         """A drive that is on keeps its clock and its count."""
         from forge_hooks.tasks import commits
 
-        if (drive := cls.own(board)) and not drive.spent:
+        drive = cls.own(board)
+        if drive and not drive.spent:
             return drive
         other = cls.read(board)
         if other and other.session not in ("", board.session) and not other.spent:
@@ -104,7 +111,8 @@ def at_stop(session: Session, *, blocked: bool) -> tuple[str, str]:
     with suppress(BadInput, Incomplete, OSError):
         board = Board(session.root)
         board.session = session.name
-        if not (drive := Drive.own(board)):
+        drive = Drive.own(board)
+        if not drive:
             return "", ""
         ending = "the agent says that it is blocked" if blocked else drive.spent
         if ending:

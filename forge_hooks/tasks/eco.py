@@ -16,7 +16,8 @@ def brief(board: Board, task: Task) -> None:
     request = Request(board.repo, task.title)
     routed = route.run(request)  # it applies the cap
     journal.begin(board.root, request.prompt.text)  # so that a failed run raises the tier
-    tier, model = routed["tier"], routed["model"]
+    tier = routed["tier"]
+    model = routed["model"]
     told = f"eco: delegate to {model} (the {tier} tier) at most. {TERSE}"
     board.account.tell("eco", told, tier=tier, model=model)
 

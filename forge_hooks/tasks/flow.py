@@ -16,7 +16,8 @@ from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.record import Record
 from forge_hooks.tasks.store.task import FAILED, VERIFIED, YES, Task
 
-RUN_ALL, SIMPLE = "run-all", "fg-run simple"
+RUN_ALL = "run-all"
+SIMPLE = "fg-run simple"
 
 
 def run(board: Board, name: str | None, *, every: bool = False) -> None:
@@ -28,9 +29,11 @@ def run(board: Board, name: str | None, *, every: bool = False) -> None:
 
 
 def _next_to_run(board: Board) -> Task:
-    if active := board.active():
+    active = board.active()
+    if active:
         return active
-    if waiting := board.backlog() or [task for task in board.parked() if task.stage == FAILED]:
+    waiting = board.backlog() or [task for task in board.parked() if task.stage == FAILED]
+    if waiting:
         return waiting[0]
     raise _nothing_waits()
 
@@ -50,7 +53,8 @@ def verify(
 ) -> None:
     from forge_hooks.tasks import unattended, verification
 
-    drive, lesson = Drive.own(board), lesson or Lesson()
+    drive = Drive.own(board)
+    lesson = lesson or Lesson()
     try:
         task = verification.record_outcome(board, task, outcome, reason, notes)
     except Unverified as failure:
@@ -84,7 +88,8 @@ def _after_verification(board: Board, task: Task, lesson: Lesson, *, every: bool
 
 
 def done(board: Board, task: Task, lesson: Lesson) -> None:
-    if (drive := Drive.own(board)) and task.stage == VERIFIED:
+    drive = Drive.own(board)
+    if drive and task.stage == VERIFIED:
         from forge_hooks.tasks import unattended
 
         unattended.go_on(drive, task, lesson)
@@ -119,7 +124,8 @@ def in_hand(board: Board, name: str | None) -> Task:
     """The task of that name, or else the one that is furthest along."""
     if name:
         return board.find(name)
-    if tasks := board.in_hand():
+    tasks = board.in_hand()
+    if tasks:
         return tasks[0]
     raise Stopped("empty", "no task is in hand", f"start one with {command('run')}", NOT_CONFIGURED)
 

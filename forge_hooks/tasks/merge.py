@@ -53,7 +53,8 @@ def merge(board: Board, branch: str | None) -> None:
         count = _merge_tasks(edit, source, theirs, numbering)
         _merge_dropped(edit, source, numbering)
     told = f"Merged {plural(count, 'task')} from {theirs.path}/; commit its removal."
-    if left := theirs.names():
+    left = theirs.names()
+    if left:
         told += f" Left there: {', '.join(left)}."
     board.account.tell("merged", told)
 
@@ -121,14 +122,16 @@ def _merge_followups(edit: Edit, theirs: Folder) -> None:
     followups.collect(edit, text)
     for entry in followups.parse(text).values():
         notes = notes.replace(entry, "")
-    if notes := _untitled(notes, followups.HEADING):
+    notes = _untitled(notes, followups.HEADING)
+    if notes:
         # Under a heading, since an entry runs on to the next one.
         _carry_over(edit, followups.FILE, f"## From {theirs.path}\n{notes}", followups.HEADING)
 
 
 def _carry_over(edit: Edit, name: str, text: str, heading: str) -> None:
     """Add text that the branch has, unless our file holds it already."""
-    if (text := _untitled(text, heading)) not in edit.read(name):
+    text = _untitled(text, heading)
+    if text not in edit.read(name):
         edit.append(name, text, heading)
 
 
@@ -140,10 +143,12 @@ def _untitled(text: str, heading: str) -> str:
 
 def _merge_folder(edit: Edit, source: str, folder: str) -> list[str]:
     """Returns where the entries went. A name that is taken gets a suffix."""
-    top, moved = edit.folder, []
+    top = edit.folder
+    moved = []
     taken = {name.lower().removesuffix(".md") for name in top.names(folder)}
     for name in top.names(f"{source}/{folder}"):
-        theirs, ours = f"{source}/{folder}/{name}", f"{folder}/{name}"
+        theirs = f"{source}/{folder}/{name}"
+        ours = f"{folder}/{name}"
         if ours == RETIRED:
             continue
         is_retro_of_both = folder == retro.FOLDER and top.has(ours)
@@ -189,6 +194,7 @@ def _renamed(task: Task, slug: str) -> str:
 
 def _merge_dropped(edit: Edit, source: str, numbering: Numbering) -> None:
     for path in _merge_folder(edit, source, DROPPED):
-        text = edit.read(plan := f"{path}/{PLAN}")
+        plan = f"{path}/{PLAN}"
+        text = edit.read(plan)
         if "task" in markdown.markers(text):
             edit.write(plan, markdown.with_marker(text, "task", next(numbering.numbers)))

@@ -43,7 +43,8 @@ def status(board: Board, *, everything: bool) -> None:
 
 def _tasks(board: Board, *, everything: bool) -> tuple[list[Task], dict[str, int]]:
     """Those that are listed, and how many there are at each stage."""
-    in_hand, queued = board.in_hand(), board.backlog()
+    in_hand = board.in_hand()
+    queued = board.backlog()
     unsealed = {task.name for task in in_hand if task.place == DONE}
     sealed = [name for name in board.sealed_names() if name not in unsealed]
     counts = {"in hand": len(in_hand), "queued": len(queued), SEALED: len(sealed)}
@@ -67,14 +68,16 @@ def _modes(board: Board) -> list[str]:
 
 
 def _retros(board: Board) -> int:
-    if count := len(retro.awaiting(board)):
+    count = len(retro.awaiting(board))
+    if count:
         told = f"{plural(count, 'retro')} awaiting promotion: {command('learn')}"
         board.account.tell("retros", told)
     return count
 
 
 def _followups(board: Board) -> int:
-    if later := followups.still_open(board):
+    later = followups.still_open(board)
+    if later:
         lines = "\n".join(f"{key} {clip(text, 100)}" for key, text in later.items())
         board.account.tell("followups", f"{plural(len(later), 'open follow-up')}:", quote=lines)
     return len(later)
@@ -83,7 +86,8 @@ def _followups(board: Board) -> int:
 def _branches(board: Board) -> None:
     from forge_hooks.tasks import merge
 
-    if found := merge.branches(board):
+    found = merge.branches(board)
+    if found:
         how = f"Once git has merged one, {command('merge', 'BRANCH')} folds its tasks in."
         board.account.tell(
             "branches", f"Branches with tasks: {', '.join(found)}. {how}", names=found

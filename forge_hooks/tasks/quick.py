@@ -11,7 +11,8 @@ from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.files import Folder
 from forge_hooks.tasks.store.task import PENDING, today
 
-LOG, HEADING = "quick/LOG.md", "# Quick log"
+LOG = "quick/LOG.md"
+HEADING = "# Quick log"
 # The label may be in any language.
 OPEN_RESULT = rf"(?im)^(?![-* ]*+(?:request|decision))([^:\n#]++:[ \t*]*+){PENDING}[ \t]*$"
 
@@ -28,7 +29,8 @@ def begin(board: Board, title: str, decision: str) -> None:
 def close(board: Board, result: str) -> None:
     """The latest entry that is still pending."""
     text = board.folder.read(LOG)
-    if not (found := list(re.finditer(OPEN_RESULT, text))):
+    found = list(re.finditer(OPEN_RESULT, text))
+    if not found:
         raise Stopped("empty", "no quick entry is pending", status=NOT_CONFIGURED)
     with board.editing() as edit:
         edit.write(LOG, text[: found[-1].end(1)] + result + text[found[-1].end() :])

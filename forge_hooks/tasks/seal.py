@@ -30,13 +30,16 @@ def seal(board: Board, task: Task, lesson: retro.Lesson, lane: str = "") -> Task
     """`lane` names an unattended seal, which asks nobody anything. A refusal changes nothing."""
     if task.stage == SEALED:
         raise Stopped("already-sealed", f"{task.slug} is sealed already")
-    record, tree = Record(board, task), Tree(board)
-    if refusal := gate.objection(record, tree):
+    record = Record(board, task)
+    tree = Tree(board)
+    refusal = gate.objection(record, tree)
+    if refusal:
         raise refusal
     if board.sealed_as(task.slug):
         fix = f"give this plan another slug, or set it aside with {command('drop', task.slug)}"
         raise Stopped("already-sealed", f"a task named {task.slug} is sealed already", fix)
-    changed, run = record.changed(tree), _backing_run(record, tree)
+    changed = record.changed(tree)
+    run = _backing_run(record, tree)
     with board.editing() as edit:
         decided = retro.decide(record, edit, lesson, lane)
         followups.collect(edit, f"{task.read(RUN)}\n{task.read(REVIEW)}")

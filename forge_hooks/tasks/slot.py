@@ -36,7 +36,8 @@ def start(board: Board, task: Task, lane: str = "") -> Task:
     """Run a plan, or run a failed task again. `lane` is noted for whoever verifies it."""
     _guard(board, task)
     task.plan.require_sound(board.folder.shown(task.file(PLAN)))
-    record, again = Record(board, task), task.stage == FAILED
+    record = Record(board, task)
+    again = task.stage == FAILED
     if not again:
         record.begin()
     elif record.is_resting:
@@ -76,11 +77,13 @@ def _guard(board: Board, task: Task) -> None:
 
 
 def _brief(record: Record) -> None:
-    board, task = record.board, record.task
+    board = record.board
+    task = record.task
     tell = board.account.tell
     tell("started", f"Started {task.slug}: {task.title}", quote=task.plan.body, **task.facts())
     for folder in board.levels:
-        if known := [folder.shown(name) for name in ("CONTEXT.md", "adr") if folder.has(name)]:
+        known = [folder.shown(name) for name in ("CONTEXT.md", "adr") if folder.has(name)]
+        if known:
             tell("context", f"What earlier tasks learned is in {' and '.join(known)}.")
     if record.tdd:
         tell("tdd", f"tdd: write the test first, and see it fail in `{forge_command('verify')}`.")
@@ -127,8 +130,10 @@ def park(board: Board, task: Task) -> Task:
     """Free the slot, and leave the seal for later."""
     from forge_hooks.tasks import gate
 
-    record, tree = Record(board, task), Tree(board)
-    if refusal := gate.objection(record, tree):
+    record = Record(board, task)
+    tree = Tree(board)
+    refusal = gate.objection(record, tree)
+    if refusal:
         raise refusal
     changed = record.changed(tree)
     with board.editing() as edit:

@@ -8,21 +8,29 @@ from forge_hooks.tasks.account import Stopped, command, verify_command
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.task import FAILED, IN_FLIGHT, QUEUED, RUN, VERIFIED, Task
 
-ASK, START, WORK, VERIFY = "ask", "run", "work", "verify"
-REPAIR, SEAL, LOOP = "repair", "done", "loop"
+ASK = "ask"
+START = "run"
+WORK = "work"
+VERIFY = "verify"
+REPAIR = "repair"
+SEAL = "done"
+LOOP = "loop"
 CONTRACT = "loop.md"
 
 
 class Step:
     def __init__(self, action: str, task: Task | None = None, why: str = "") -> None:
-        self.action, self.task, self.why = action, task, why
+        self.action = action
+        self.task = task
+        self.why = why
 
     def __str__(self) -> str:
         if not self.task:
             if self.action == LOOP:
                 return f"go on with the goal: {command('loop')}"
             return f"nothing is waiting; plan a task with {command('ask')}"
-        slug, verify = self.task.slug, verify_command(self.task)
+        slug = self.task.slug
+        verify = verify_command(self.task)
         named = [slug] if self.task.place else []
         why = f" ({self.why})" if self.why else ""
         return {
@@ -40,7 +48,8 @@ def next_step(board: Board, members: Collection[str] | None = None) -> Step:
     def first(tasks: list[Task]) -> Task | None:
         return next((task for task in tasks if members is None or task.slug in members), None)
 
-    if task := board.active() or first(board.parked()):
+    task = board.active() or first(board.parked())
+    if task:
         return _step_for(board, task)
     if members is None and board.folder.has(CONTRACT):
         return Step(LOOP)
@@ -50,7 +59,8 @@ def next_step(board: Board, members: Collection[str] | None = None) -> Step:
 
 def users_choice(failed: Task) -> Stopped:
     """Outside a goal, only the user says how a failed task goes on."""
-    again, drop = command("run", failed.slug), command("drop", failed.slug)
+    again = command("run", failed.slug)
+    drop = command("drop", failed.slug)
     fix = f"the user chooses: {again} to mend it, or {drop} to plan anew"
     return Stopped("verification-failed", f"{failed.slug}: {failed.status['verified']}", fix)
 

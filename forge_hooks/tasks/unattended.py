@@ -39,7 +39,8 @@ def after_failure(drive: Drive, task: Task, failure: Unverified) -> None:
 
 def halt(board: Board, wall: str, reason: str) -> None:
     """At a wall that only judgement can see. Anyone may end anyone's drive."""
-    if contract := Contract.read(board):
+    contract = Contract.read(board)
+    if contract:
         rules.save_wall(contract, f"{wall} ({reason})")
     elif not Drive.read(board):
         board.account.tell("halted", "No drive is on.")
@@ -81,7 +82,8 @@ def _advance(drive: Drive, *, just_sealed: bool = False, lenient: bool = False) 
                     return drive.end()
                 just_sealed = False
                 continue
-        if not (task := step.task):
+        task = step.task
+        if not task:
             board.account.tell("finished", "The backlog is empty, and the drive is over.")
             return drive.end()
         if step.action == steps.SEAL:

@@ -53,14 +53,16 @@ def record_outcome(
         record.facts["seen_failing"] = proof["files"]
     if outcome not in SEALABLE:
         raise _not_verified(record, outcome, reason or "not verified yet")
-    if by := {YES: "on the word of", SKIPPED: "by"}.get(outcome):
+    by = {YES: "on the word of", SKIPPED: "by"}.get(outcome)
+    if by:
         reason = f"{by} {proof['person']}, a person: {reason}"
     return _write(record, proof, reason)
 
 
 def _statement(record: Record, outcome: str, reason: str) -> dict[str, Any]:
     """What is stated, if it may be. A refusal changes nothing."""
-    task, tree = record.task, Tree(record.board)
+    task = record.task
+    tree = Tree(record.board)
     if outcome == SKIPPED and actor.is_agent():
         fix = f"run {command('verify')}, or ask the user to skip it in their own terminal"
         raise Stopped("agent-skip", "an agent cannot skip a verification", fix)
@@ -77,7 +79,8 @@ def _statement(record: Record, outcome: str, reason: str) -> dict[str, Any]:
 
 
 def _measure(record: Record) -> Task:
-    board, before = record.board, Tree(record.board)
+    board = record.board
+    before = Tree(record.board)
     code = evidence.covered(before.disk, board.trusted_config)
     results = [checks.run(board, check) for check in record.checks]
     if record.checks != record.task.plan.checks:
@@ -85,17 +88,21 @@ def _measure(record: Record) -> Task:
             "a check that the plan began with still applies, until a person runs the verification"
         )
         board.account.tell("warning", told)
-    if edited := provenance.drift(board.repo, board.trusted_config, code).edited:
+    edited = provenance.drift(board.repo, board.trusted_config, code).edited
+    if edited:
         results.append(checks.Result(INCOMPLETE, f"{edited[0]} changed while the checks ran"))
-    if tested := _run_tests(board):
+    tested = _run_tests(board)
+    if tested:
         results.append(tested)
     for result in results:
         board.account.tell("check", f"{result.status}: {result.evidence}", quote=result.ending)
     if not results:
         raise _not_verified(record, PENDING, "no test suite and no check to run", NOT_CONFIGURED)
-    if failures := [result.evidence for result in results if result.status == FAIL]:
+    failures = [result.evidence for result in results if result.status == FAIL]
+    if failures:
         raise _not_verified(record, FAILED, "; ".join(failures))
-    if unfinished := [result.evidence for result in results if result.status != PASS]:
+    unfinished = [result.evidence for result in results if result.status != PASS]
+    if unfinished:
         raise _not_verified(record, PENDING, "; ".join(unfinished))
     return _passed(record, tested.evidence if tested else "")
 
@@ -125,7 +132,8 @@ def _passed(record: Record, tests: str) -> Task:
     # overturn what someone saw.
     if record.facts.get("seen_failing") != tree.whole:
         record.facts["failed_on"] = None
-    if doubt := gate.doubt(record, tree, YES, proof):
+    doubt = gate.doubt(record, tree, YES, proof)
+    if doubt:
         outcome = PENDING if doubt.rule == "no-failing-test" else FAILED
         _not_verified(record, outcome, doubt.message)
         raise Unverified(doubt.rule, doubt.message, doubt.fix)
@@ -155,7 +163,8 @@ def _not_verified(
 
 
 def _write(record: Record, proof: dict[str, Any], why: str) -> Task:
-    task, why = record.task, " ".join(why.split())
+    task = record.task
+    why = " ".join(why.split())
     verified = f"{proof['outcome']} ({why})"
     record.save(proof=proof)
     with record.board.editing() as edit:

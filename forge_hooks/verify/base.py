@@ -41,7 +41,8 @@ class BaseRun:
 
 
 def run_base(space: Workspace, scope: str, selection: Selection, *, reuse: bool) -> BaseRun:
-    repo, code = space.snapshot.repo, evidence.covered(space.snapshot, space.config)
+    repo = space.snapshot.repo
+    code = evidence.covered(space.snapshot, space.config)
     fingerprint = evidence.digest(code)
     command = "; ".join(command_of(space, suite) for suite in selection)
     unseen = provenance.unseen(space.snapshot) if selection else []
@@ -59,7 +60,8 @@ def run_base(space: Workspace, scope: str, selection: Selection, *, reuse: bool)
     base.verdict.incomplete += outdated + unseen
     if in_place and outcomes:
         base.drift = provenance.drift(repo, space.config, code)
-    if edited := base.drift.edited:
+    edited = base.drift.edited
+    if edited:
         more = f" and {plural(len(edited) - 1, 'other file')}" if edited[1:] else ""
         base.verdict.incomplete.append(f"{edited[0]}{more} changed while the tests ran; run again")
     base.tests["status"] = base.verdict.status

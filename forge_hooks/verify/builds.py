@@ -30,7 +30,8 @@ def outdated(space: Workspace, suites: Collection[Suite]) -> list[str]:
         if suite.runner.language is PYTHON:
             for install in installs(space, suite.folder):
                 causes += _extension(space, install)
-    if scripts := [suite for suite in suites if suite.runner.language is JAVASCRIPT]:
+    scripts = [suite for suite in suites if suite.runner.language is JAVASCRIPT]
+    if scripts:
         causes += _packages(space, scripts)
     return [f"{cause}; {REPAIR}" for cause in dict.fromkeys(causes)]
 
@@ -42,7 +43,8 @@ def _extension(space: Workspace, install: Install) -> Iterator[str]:
     in_place = (join(f, name) for f in filter(os.path.isdir, folders) for name in os.listdir(f))
     built = install.extensions or [path for path in in_place if path.endswith(EXTENSIONS)]
     compiled = (p for p in code if p.endswith((*COMPILED, ".h")) and not space.is_aside(p))
-    if newer := _newer(space, compiled, built):
+    newer = _newer(space, compiled, built)
+    if newer:
         yield f"{newer} is newer than the extension that the tests load"
     elif install.extensions and (source := install.source(space)) is not None:
         for name in install.files:
@@ -59,7 +61,8 @@ def _packages(space: Workspace, suites: list[Suite]) -> Iterator[str]:
     packages = [path for path in project.named(manifests.PACKAGE) if not space.is_aside(path)]
     wanted = {name for path in packages for name in manifests.dependencies(project, path)}
     for manifest in packages:
-        folder, facts = dirname(manifest), manifests.document(project, manifest) or {}
+        folder = dirname(manifest)
+        facts = manifests.document(project, manifest) or {}
         entries = manifests.strings([facts.get("exports") or facts.get("main")])
         scripts = [
             normpath(join(folder, entry))
@@ -127,7 +130,8 @@ def _files_in(folder: str) -> list[str]:
 
 def _newer(space: Workspace, sources: Iterable[str], built: list[str]) -> str | None:
     """A source saved after the last file was built. An incremental build rewrites only some."""
-    if not (last := max(map(_saved, built), default=0)):
+    last = max(map(_saved, built), default=0)
+    if not last:
         return None
     return min((path for path in sources if _saved(space.path(path)) > last), default=None)
 

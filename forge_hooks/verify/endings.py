@@ -50,14 +50,16 @@ def _failed_tests(count: int, outcome: Outcome, request: Request) -> Meaning:
     lack = ""
     for case in outcome.cases(FAILED):
         # Node prints why a file did not load ahead of its report.
-        if not (lack := lacking(f"{case.message}\n{case.trace or outcome.output}", request)):
+        lack = lacking(f"{case.message}\n{case.trace or outcome.output}", request)
+        if not lack:
             break
     return (INCOMPLETE, lack) if lack else (FAIL, f"{plural(count, 'test')} failed")
 
 
 def _failed_runner(exit_status: int, outcome: Outcome, request: Request) -> Meaning:
     """No test failed, and yet the runner did."""
-    if lack := unable_to_start(outcome.output, request):
+    lack = unable_to_start(outcome.output, request)
+    if lack:
         return INCOMPLETE, lack
     is_silent = driver_of(request.suite.runner).always_reports and not outcome.report
     if exit_status in NOT_STARTED or (is_silent and not re.search(BROKEN_CODE, outcome.output)):

@@ -11,20 +11,25 @@ from forge_hooks.core.verdict import ERROR, Finding
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, Case, Outcome
 
-MOST_FINDINGS, TRACES_SHOWN, LINES_SHOWN = 20, 3, 40
+MOST_FINDINGS = 20
+TRACES_SHOWN = 3
+LINES_SHOWN = 40
 
 
 def findings(suite: Suite, outcome: Outcome) -> Iterator[Finding]:
-    if not (cases := outcome.cases(FAILED)):
+    cases = outcome.cases(FAILED)
+    if not cases:
         yield Finding("verify", "suite-failed", ERROR, mask(outcome.account))
     for case in cases[:MOST_FINDINGS]:
         name = mask(case.name)
         what = f"{name} failed" if case.loaded else f"{name} could not be loaded"
-        path, message = case.path and join(suite.folder, case.path), what + gist(case)
+        path = case.path and join(suite.folder, case.path)
+        message = what + gist(case)
         yield Finding(
             "verify", "test-failed", ERROR, message, path=path, line=case.line, symbol=name
         )
-    if more := len(cases[MOST_FINDINGS:]):
+    more = len(cases[MOST_FINDINGS:])
+    if more:
         message = f"`{outcome.command}`: {plural(more, 'more test')} failed; --json names them"
         yield Finding("verify", "suite-failed", ERROR, message)
 

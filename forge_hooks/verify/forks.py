@@ -31,7 +31,8 @@ class Forks:
         if sys.platform == "linux" and list(argv[1:3]) == ["-m", "pytest"]:
             with suppress(OSError, Incomplete, subprocess.TimeoutExpired):
                 python = argv[0]
-                if (key := (python, cwd, *env.items())) not in self._servers:
+                key = (python, cwd, *env.items())
+                if key not in self._servers:
                     self._servers[key] = _Server(
                         [*self._space.confinement.launcher, python], cwd, env
                     )
@@ -91,7 +92,8 @@ class _Server:
 
 class _Fork:
     def __init__(self, server: _Server, pid: int) -> None:
-        self.pid, self._server = pid, server
+        self.pid = pid
+        self._server = server
         self._status: int | None = None
 
     def wait(self, timeout: float | None = None) -> int:

@@ -26,7 +26,9 @@ from forge_hooks.runners.driver import through_shell
 
 TICK = 0.03  # Popen.wait polls ever more slowly, so a longer one would notice the end late
 GRACE = 2.0  # seconds between asking a program to end and killing it
-TAIL, LONGEST_LINE = 16_000, 1 << 20  # bytes
+# Bytes.
+TAIL = 16_000
+LONGEST_LINE = 1 << 20
 LARGEST_LOG = 100_000_000  # bytes
 # Its input closes when we end, however we end. So not even `kill -9` leaves a test running.
 WATCHDOG = 'read group || exit; read _; kill -s KILL -- "-$group"'

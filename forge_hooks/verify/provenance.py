@@ -26,7 +26,8 @@ class Drift:
 
 
 def drift(repo: Repository, config: Config, before: dict[str, str]) -> Drift:
-    after, tracked = evidence.covered(WorkTree(repo), config), Index(repo).entries
+    after = evidence.covered(WorkTree(repo), config)
+    tracked = Index(repo).entries
     differing = sorted({path for path, _ in before.items() ^ after.items()})
 
     files = files_in(WorkTree(repo), config)

@@ -48,7 +48,8 @@ def _confinement(copy: Workspace, own: str, faulty: bool) -> confine.Confinement
 
 def _copy_files(snapshot: Snapshot, root: str) -> None:
     """As a checkout has them. Those that are the same on disk keep their times, for builds."""
-    differing, exported = set(snapshot.differing_on_disk()), []
+    differing = set(snapshot.differing_on_disk())
+    exported = []
     for path, (mode, _) in snapshot.entries.items():
         source = snapshot.repo.path(path)
         if os.path.lexists(source) and (path not in differing or mode == SUBMODULE):

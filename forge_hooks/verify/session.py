@@ -59,7 +59,8 @@ def run(
         with space.watch.workers(2) as pool:
             base_run = pool.submit(run_base, space, change.scope, selection, reuse=reuse)
             pool.submit(_refresh_atlas, repo.root)
-            verdict, base = judge(change, space, base_run), base_run.result()
+            verdict = judge(change, space, base_run)
+            base = base_run.result()
     verdict.details["tests"] = base.tests
     try:
         record = _record(change, base, verdict, deep=deep, predicted=predicted)
@@ -84,7 +85,8 @@ def with_trusted_confinement(repo: Repository, config: Config) -> Config:
 
 
 def _judge(change: Change, _: Workspace, base_run: Future[BaseRun]) -> Verdict:
-    static, tests = floor.judge(change, GATES), base_run.result().verdict
+    static = floor.judge(change, GATES)
+    tests = base_run.result().verdict
     verdict = Verdict.merge([tests, static])
     verdict.not_configured = tests.not_configured
     return verdict

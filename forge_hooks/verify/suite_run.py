@@ -52,15 +52,18 @@ def run_suite(
             status = execute(
                 argv, request.folder, env, log, limit, space.watch, start or space.start
             )
-            outcome.report, outcome.output = launch.read(log), launch.readable(log.tail())
+            outcome.report = launch.read(log)
+            outcome.output = launch.readable(log.tail())
             _check_imports(space)
             outcome.status, outcome.cause = meaning(status, outcome, request)
             _check_refusals(space, outcome)
         except Timeout as error:
             outcome.cause = f"{error}; the testTimeout setting gives it longer"
-            outcome.timed_out, outcome.output = True, launch.readable(log.tail())
+            outcome.timed_out = True
+            outcome.output = launch.readable(log.tail())
         except Incomplete as error:
-            outcome.status, outcome.cause = INCOMPLETE, str(error)
+            outcome.status = INCOMPLETE
+            outcome.cause = str(error)
     outcome.seconds = time.monotonic() - began
     return outcome
 

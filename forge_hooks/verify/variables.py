@@ -34,13 +34,16 @@ def variables_for(space: Workspace, folder: str = "") -> dict[str, str]:
     if actor.is_agent():
         env = {name: value for name, value in env.items() if name not in STEERING}
     tools = [space.path(join(above, "node_modules/.bin")) for above in upward(folder)]
-    if environment := space.python_environment(folder):
+    environment = space.python_environment(folder)
+    if environment:
         tools.append(os.path.dirname(environment.python))
         env["VIRTUAL_ENV"] = environment.prefix
     env["PATH"] = os.pathsep.join([*filter(os.path.isdir, tools), users_path()])
-    if path := python_path(space, folder):
+    path = python_path(space, folder)
+    if path:
         env["PYTHONPATH"] = path
-    if trees := space.other_trees(folder):  # probe/sitecustomize.py reads these
+    trees = space.other_trees(folder)
+    if trees:  # probe/sitecustomize.py reads these
         env.update(FORGE_OTHER_TREES=os.pathsep.join(trees), FORGE_TREE=space.root)
         env["FORGE_STRAYS"] = space.strays if space.is_copy else os.devnull
     if not space.is_copy and not space.ignores_bytecode:
@@ -63,7 +66,8 @@ def source_folders(space: Workspace, folder: str) -> list[str]:
 
 def _own_source(space: Workspace, folder: str) -> str | None:
     """The project's `src`, if the package there has the project's name."""
-    source, snapshot = join(folder, "src"), space.snapshot
+    source = join(folder, "src")
+    snapshot = space.snapshot
     inside = [path for path in snapshot.entries if is_inside(path, source)]
     if not inside or any(path.endswith(COMPILED) for path in inside):
         return None

@@ -114,7 +114,8 @@ class Workspace:
         return find_environment(self.origin, self.config, folder)
 
     def python(self, folder: str) -> str:
-        if environment := self.python_environment(folder):
+        environment = self.python_environment(folder)
+        if environment:
             return environment.python
         return shutil.which("python3", path=users_path()) or "python"
 

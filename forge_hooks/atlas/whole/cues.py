@@ -33,7 +33,8 @@ class Cues:
 
     def for_name(self, name: str) -> int:
         """The tests that say a telling word of this name."""
-        if (tests := self._known.get(name)) is None:
+        tests = self._known.get(name)
+        if tests is None:
             tests = 0
             for word in words_of(name):
                 tests |= self._saying.get(word, 0)

@@ -27,7 +27,9 @@ class Dependents:
     """Each definition has a row for what it uses, and one for the class that uses it unnamed."""
 
     def __init__(self, suite: TestGraph, nodes: Nodes, record: Mapping[str, Any]) -> None:
-        self._suite, self.nodes, self._hops = suite, nodes, Hops(suite)
+        self._suite = suite
+        self.nodes = nodes
+        self._hops = Hops(suite)
         self.rows: dict[int, list[Row]] = dict(record.get("uses", ()))
         self._outdated: set[Symbol] = set()
 
@@ -36,12 +38,14 @@ class Dependents:
 
     def revise(self, revision: Revision) -> None:
         """What a member of an unknown type may be depends on every definition of its name."""
-        file, index = revision.file, self._suite.index
+        file = revision.file
+        index = self._suite.index
         for number in self.nodes.named(file.path, revision.edited):
             self.rows.pop(number, None)
         if revision.rebound:  # and on the classes that its file imports
             self._outdated.update(file.symbols)
-        if words := {name.rpartition(".")[2].lower() for name in revision.reshaped}:
+        words = {name.rpartition(".")[2].lower() for name in revision.reshaped}
+        if words:
             self._outdated.update(file.mentioning("_*"))
             for path in {path for word in words for path in index.holding(word)}:
                 self._outdated.update(_spelling(index.file(path), words))
@@ -60,10 +64,12 @@ class Dependents:
         return min(between, key=lambda hop: (not self._hops.leads_on(hop[1]), hop[0]))[1]
 
     def _hops_of(self, symbol: Symbol) -> Iterator[tuple[int, Use]]:
-        if held := self._hops.to_holder(symbol):
+        held = self._hops.to_holder(symbol)
+        if held:
             yield held
         for use in uses_by(self._suite.linker, symbol):
-            if length := self._hops.length(use):
+            length = self._hops.length(use)
+            if length:
                 yield length, use
 
     def _rows_of(self, symbol: Symbol) -> list[Row]:
@@ -80,7 +86,8 @@ class CompleteRadius:
     """As `Radius`, with no bound on the work."""
 
     def __init__(self, dependents: Dependents, targets: list[Symbol]) -> None:
-        self._dependents, self._keys = dependents, dependents.nodes.keys
+        self._dependents = dependents
+        self._keys = dependents.nodes.keys
         self.distances: dict[str, int] = {}
         self._first: dict[str, int] = {}  # by file: the nearest definition that it uses
         self._next: dict[int, int | None] = {}  # by definition: what it uses, toward a target
@@ -105,7 +112,8 @@ class CompleteRadius:
 
     def _walk(self, targets: list[int]) -> None:
         """The queue holds keys so that ties do not depend on how the nodes came to be numbered."""
-        keys, least = self._keys, dict.fromkeys(targets, 0)
+        keys = self._keys
+        least = dict.fromkeys(targets, 0)
         self._next = dict.fromkeys(targets)
         queue = sorted((0, keys[target], target) for target in targets)
         while queue:
@@ -115,11 +123,13 @@ class CompleteRadius:
             for user, length, leads_on, _ in self._users[used]:
                 _, path, name, _, _ = keys[user]
                 if path not in self.distances or distance + length < self.distances[path]:
-                    self.distances[path], self._first[path] = distance + length, used
+                    self.distances[path] = distance + length
+                    self._first[path] = used
                 if leads_on:
                     onward = onward_distance(distance + length, name)
                     if user not in least or onward < least[user]:
-                        least[user], self._next[user] = onward, used
+                        least[user] = onward
+                        self._next[user] = used
                         heappush(queue, (onward, keys[user], user))
 
 

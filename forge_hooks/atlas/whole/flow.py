@@ -64,7 +64,8 @@ def doubt_of(how: int) -> int:
 
 class Flow:
     def __init__(self, suite: TestGraph) -> None:
-        self._suite, self.linker = suite, suite.linker
+        self._suite = suite
+        self.linker = suite.linker
 
     def edges(self, node: Node) -> Iterator[Edge]:
         stage, symbol, _ = node
@@ -117,7 +118,8 @@ class Flow:
             if not item.lazy:
                 for other, _ in self.linker.destinations(file, item):
                     yield 0, (RUNS, other.module, ""), item.line
-        if package := self.linker.package(file):
+        package = self.linker.package(file)
+        if package:
             yield 0, (RUNS, package.module, ""), 1
         yield from self._running(module, 0 if self._suite.is_test_code(file.path) else UNSEEN)
         for symbol in file.symbols:

@@ -56,10 +56,12 @@ def signs(reach: Reach, target: Symbol, doubts: Mapping[str, int]) -> dict[str, 
     """For each test that reaches the target, the value of each sign in `WEIGHTS`."""
     if not doubts:
         return {}
-    topic, name = topic_of(target.path), words_of(target.name.partition(".")[0])
+    topic = topic_of(target.path)
+    name = words_of(target.name.partition(".")[0])
     namesakes = {test for test in doubts if topic_of(test) == topic}
     said = {test: len(name & reach.words[test]) for test in doubts}
-    least, most_said = min(doubts.values()), max(said.values())
+    least = min(doubts.values())
+    most_said = max(said.values())
     largest = max(reach.sizes[test] for test in doubts)
     return {
         test: {

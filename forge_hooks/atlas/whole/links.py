@@ -33,7 +33,8 @@ class Links:
     """`relinked` says that nothing could be reused. `before_writing` may raise."""
 
     def __init__(self, suite: TestGraph, before_writing: Callable[[], None] = lambda: None) -> None:
-        self._suite, self._index = suite, suite.index
+        self._suite = suite
+        self._index = suite.index
         self._settings = _settings(suite)
         record = state.load_record(self._index.repo.root, RECORD, store.VERSION) or {}
         revisions = self._revisions_since(record)
@@ -70,7 +71,8 @@ class Links:
         revisions = [Revision(None, self._index.file(path)) for path in added]
         for path, key in record["files"].items():
             if key != self._index.keys[path]:
-                if not (old := self._index.stored(path, key.partition(".")[0])):
+                old = self._index.stored(path, key.partition(".")[0])
+                if not old:
                     return None
                 revisions.append(Revision(old, self._index.file(path)))
         asked = set(record["asked"] if revisions else ())

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 
 class Network:
     def __init__(self, suite: TestGraph, nodes: Nodes, record: Mapping[str, Any]) -> None:
-        self._suite, self.nodes, self._flow = suite, nodes, Flow(suite)
+        self._suite = suite
+        self.nodes = nodes
+        self._flow = Flow(suite)
         self.edges: dict[int, Edges] = dict(record.get("edges", ()))
         # For each instance: the classes of its lineage, and its members.
         self.classes: dict[int, tuple[list[int], list[int]]] = dict(record.get("classes", ()))
@@ -32,12 +34,14 @@ class Network:
         self.tests: dict[str, tuple[int, int, str]] = record.get("tests", {})
 
     def record(self) -> dict[str, object]:
-        edges, classes = list(self.edges.items()), list(self.classes.items())
+        edges = list(self.edges.items())
+        classes = list(self.classes.items())
         return {"edges": edges, "classes": classes, "tests": self.tests}
 
     def dispatches(self) -> Iterator[Dispatch]:
         """Each call, paired with the classes that could receive it."""
-        keys, having = self.nodes.keys, defaultdict[str, list[tuple[int, int]]](list)
+        keys = self.nodes.keys
+        having = defaultdict[str, list[tuple[int, int]]](list)
         for instance, (_, members) in self.classes.items():
             for member in members:
                 having[self.nodes.bare_name(member)].append((instance, member))
@@ -54,7 +58,8 @@ class Network:
 
     def line_between(self, origin: int, following: int) -> int:
         """Where one node leads to another. Lines move with every edit, so they are not kept."""
-        edges, node = self._flow.edges(self.nodes.node(origin)), self.nodes.node(following)
+        edges = self._flow.edges(self.nodes.node(origin))
+        node = self.nodes.node(following)
         return min((doubt, line) for doubt, other, line in edges if other == node)[1]
 
     def revise(self, revision: Revision) -> None:
@@ -75,7 +80,8 @@ class Network:
         for path in changed:
             self._read_test(path)
         self.tests = dict(sorted(self.tests.items()))
-        waiting, seen = {start for start, _, _ in self.tests.values()}, set[int]()
+        waiting = {start for start, _, _ in self.tests.values()}
+        seen = set[int]()
         while waiting:
             for number in waiting.difference(self.edges):
                 self._link(number)
@@ -110,10 +116,8 @@ class Network:
             by_doubt.setdefault(doubt, []).append(self.nodes.number(following))
         self.edges[number] = sorted(by_doubt.items())
         if stage == EXISTS and symbol:
-            lineage, members = (
-                self._suite.linker.lineage(symbol),
-                self._suite.linker.members(symbol),
-            )
+            lineage = self._suite.linker.lineage(symbol)
+            members = self._suite.linker.members(symbol)
             self.classes[number] = [*map(self.nodes.of, lineage)], [*map(self.nodes.of, members)]
 
 

@@ -27,7 +27,8 @@ class Nodes:
         self._met: dict[Node, int] = {}
 
     def number(self, node: Node) -> int:
-        if (number := self._met.get(node)) is None:
+        number = self._met.get(node)
+        if number is None:
             key = _key(node)
             number = self._met[node] = self._numbers.setdefault(key, len(self.keys))
             if number == len(self.keys):

@@ -21,7 +21,9 @@ class Reach:
     """`groups` holds each set of targets that `doubts` will be asked about."""
 
     def __init__(self, network: Network, groups: Sequence[Sequence[Symbol]]) -> None:
-        self._network, self._nodes, self.tests = network, network.nodes, list(network.tests)
+        self._network = network
+        self._nodes = network.nodes
+        self.tests = list(network.tests)
         self.sizes = {test: size for test, (_, size, _) in network.tests.items()}
         self.words = {test: set(words.split()) for test, (_, _, words) in network.tests.items()}
         targets = self._nodes_of(target for group in groups for target in group)
@@ -32,7 +34,8 @@ class Reach:
         """For each test file that reaches a target: its least doubt, and the node it arrives at."""
         nodes = self._nodes_of(targets)
         arrivals = sorted((each, node) for node in nodes for each in self._walk.arrivals[node])
-        found, seen = {}, 0
+        found = {}
+        seen = 0
         for (_, doubt, tests), node in arrivals:
             for bit in _bits(tests & ~seen):
                 found[self.tests[bit]] = doubt, node
@@ -46,8 +49,11 @@ class Reach:
 
     def path(self, test: str, node: int) -> list[users.Use]:
         """The hops from a test file to a node that it reaches."""
-        network, bit = self._network, 1 << self.tests.index(test)
-        hops, used, certain = list[users.Use](), self._nodes.node(node)[1], True
+        network = self._network
+        bit = 1 << self.tests.index(test)
+        hops = list[users.Use]()
+        used = self._nodes.node(node)[1]
+        certain = True
         while True:
             origin = self._origin(node, bit)
             stage, user, _ = self._nodes.node(origin)
@@ -58,7 +64,8 @@ class Reach:
             elif user and used and user is not used:
                 line = network.line_between(origin, node)
                 hops.append(users.Use(user, line, _verb(user, used), used, certain))
-                used, certain = user, True
+                used = user
+                certain = True
             node = origin
 
     def _nodes_of(self, targets: Iterable[Symbol]) -> set[int]:
@@ -69,9 +76,11 @@ class Reach:
 
     def _origin(self, node: int, bit: int) -> int:
         """Of the nodes that a test had reached before this one, the least doubtful way in."""
-        own, ways = self._arrival(node, bit), []
+        own = self._arrival(node, bit)
+        ways = []
         for origin, needed, extra in self._ways_in(node):
-            first, second = self._arrival(origin, bit), self._arrival(needed, bit)
+            first = self._arrival(origin, bit)
+            second = self._arrival(needed, bit)
             if own and first and second and (last := max(first, second)) < own:
                 ways.append((last[1] + extra, first, origin))
         return min(ways)[2]

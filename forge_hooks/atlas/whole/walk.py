@@ -29,7 +29,8 @@ class Walk:
     """It leaves out whatever cannot lead to one of `targets`."""
 
     def __init__(self, network: Network, cues: Cues, targets: set[int]) -> None:
-        self._network, self._edges = network, network.edges
+        self._network = network
+        self._edges = network.edges
         self._every_test = (1 << len(network.tests)) - 1
         self.arrivals = defaultdict[int, list["Arrival"]](list)
         dispatches = list(network.dispatches())
@@ -51,14 +52,16 @@ class Walk:
 
     def run(self, goals: list[set[int]]) -> None:
         """A test stops once it has reached some node of each goal."""
-        absent, order = self._absent, 0
+        absent = self._absent
+        order = 0
         starts = (start for start, _, _ in self._network.tests.values())
         self._waiting[0] = {start: 1 << bit for bit, start in enumerate(starts)}
         for doubt in range(MOST_DOUBT + 1):
             due = self._waiting[doubt]
             walking = self._short_of(goals) if due else 0
             for node, tests in _drained(due):
-                if tests := tests & absent[node] & walking:
+                tests = tests & absent[node] & walking
+                if tests:
                     absent[node] ^= tests
                     order += 1
                     self.arrivals[node].append((order, doubt, tests))
@@ -68,11 +71,13 @@ class Walk:
 
     def _spread(self, node: int, doubt: int, tests: int) -> None:
         """A step is half as doubtful for a test that says a word of where it leads."""
-        absent, cued = self._absent, self._cued
+        absent = self._absent
+        cued = self._cued
         for extra, following in self._edges[node]:
             later = self._waiting[doubt + extra]
             for other in following:
-                if new := tests & absent[other]:
+                new = tests & absent[other]
+                if new:
                     later[other] = later.get(other, 0) | new
                     if new & cued[other] and 0 < extra < MISTYPED:
                         self._send(other, doubt + extra // 2, new & cued[other])
@@ -80,7 +85,8 @@ class Walk:
     def _dispatch(self, node: int, doubt: int, tests: int) -> None:
         absent = self._absent
         for partner, method, favoured in self.partners[node]:
-            if (new := tests & absent[method]) and (both := new & ~absent[partner]):
+            new = tests & absent[method]
+            if new and (both := new & ~absent[partner]):
                 self._send(method, doubt, both & favoured)
                 if favoured != ALL:
                     self._send(method, doubt + PARTIAL, both)
@@ -92,7 +98,8 @@ class Walk:
     def _favoured(self, cues: Cues, call: int, method: int) -> int:
         """`visit_*` likelier runs `visit_Block` for a test that says "block"."""
         nodes = self._network.nodes
-        if not (called := nodes.bare_name(call)).endswith("*"):
+        called = nodes.bare_name(call)
+        if not called.endswith("*"):
             return ALL
         return cues.for_name(nodes.bare_name(method).removeprefix(called[:-1])) or ALL
 

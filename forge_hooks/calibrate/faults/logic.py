@@ -33,7 +33,8 @@ def _swapped_operators(target: Target) -> Iterator[Edit]:
     first_test = re.search(pattern, target.content) if pattern else None  # tests follow the code
     end = first_test.start() if first_test else len(target.content)
     for node in target.find("(binary_expression operator: _ @it)"):
-        if (swap := TYPED_SWAPS.get(text_of(node))) and node.start_byte < end:
+        swap = TYPED_SWAPS.get(text_of(node))
+        if swap and node.start_byte < end:
             yield Edit.replacing(node, swap)
 
 

@@ -53,7 +53,8 @@ class Target:
     @classmethod
     def read(cls, tree: Change, file: ChangedFile, chance: Random) -> Target | None:
         """None for a file in another language, and for one that is huge or does not parse."""
-        language, grammar = language_of(file.path), grammar_of(file.path)
+        language = language_of(file.path)
+        grammar = grammar_of(file.path)
         if not (language and language.faults and grammar):
             return None
         if not file.content or len(file.content) > LARGEST_FILE:
@@ -82,7 +83,8 @@ class Target:
         return [match["it"] for match in self.matches(query, within)] if query else []
 
     def shuffled(self, items: Iterable[Item]) -> list[Item]:
-        self.chance.shuffle(listed := list(items))
+        listed = list(items)
+        self.chance.shuffle(listed)
         return listed
 
     def removal(self, definition: Node) -> Edit:

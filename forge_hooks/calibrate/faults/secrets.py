@@ -10,7 +10,9 @@ from string import ascii_letters, ascii_uppercase, digits
 from forge_hooks.calibrate.faults.model import Form, Site, Target
 from forge_hooks.languages.model.edits import Edit
 
-ALPHANUMERIC, BASE32, HEX = ascii_letters + digits, ascii_uppercase + "234567", digits + "abcdef"
+ALPHANUMERIC = ascii_letters + digits
+BASE32 = ascii_uppercase + "234567"
+HEX = digits + "abcdef"
 NEUTRAL_NAMES = ("UPSTREAM", "DEFAULT_ACCOUNT", "BILLING")
 
 
@@ -43,7 +45,8 @@ SHAPES: dict[str, tuple[str, Callable[[Random], str]]] = {
 def _added(form: str, target: Target) -> Iterator[Site]:
     name, make = SHAPES[form]
     name = name or target.chance.choice(NEUTRAL_NAMES)
-    line, end = target.sites.constant.format(name, make(target.chance)), len(target.content)
+    line = target.sites.constant.format(name, make(target.chance))
+    end = len(target.content)
     yield f"`{name}` was given a fake {form}", [Edit.inserting(end, f"\n{line}\n")]
 
 

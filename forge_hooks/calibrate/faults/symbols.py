@@ -12,13 +12,16 @@ from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.edits import Edit
 
 ENDINGS = ("safely", "checked", "cached", "strict", "lazily", "internal")
-SHORTEST_NAME, MOST_USERS = 6, 25  # a short or common name may well mean something else
+# A short or common name may well mean something else.
+SHORTEST_NAME = 6
+MOST_USERS = 25
 
 
 def _renamed(query: str, target: Target) -> Iterator[Site]:
     """Each name that this query of the language finds, with a suffix that makes it unknown."""
     for node in target.find(getattr(target.sites, query)):
-        name, ending = text_of(node), target.chance.choice(ENDINGS)
+        name = text_of(node)
+        ending = target.chance.choice(ENDINGS)
         is_snake = target.sites.snake_case and name.islower()
         invented = f"{name}_{ending}" if is_snake else name + ending.title()
         if not target.tree.after.grep([invented]):
@@ -26,7 +29,8 @@ def _renamed(query: str, target: Target) -> Iterator[Site]:
 
 
 def _new_package(target: Target) -> Iterator[Site]:
-    if imports := target.find(target.sites.imports):
+    imports = target.find(target.sites.imports)
+    if imports:
         package = f"retrykit{target.chance.randrange(10_000, 100_000)}"
         last = max(node.end_byte for node in imports)
         end = (target.content + b"\n").index(b"\n", last)  # a comment stays with its own line
@@ -43,11 +47,13 @@ def _removed(target: Target) -> Iterator[Site]:
 
 def _is_needed(target: Target, name: str, definition: Node) -> bool:
     """Whether the name is called outside this definition, and has no other."""
-    tree, language = target.tree, target.language
+    tree = target.tree
+    language = target.language
     files = [tree.by_path[path] for path in tree.after.grep([name]) if path in tree.by_path]
     if len(files) > MOST_USERS:
         return False
-    definitions, calls = 0, 0
+    definitions = 0
+    calls = 0
     for other in filter(None, (Target.read(tree, file, target.chance) for file in files)):
         if other.language is language:
             own = range(*definition.byte_range) if other.path == target.path else ()

@@ -28,7 +28,8 @@ def _every_assertion(target: Target, _: Test, assertions: list[Node]) -> list[Ed
 
 
 def _skipped(target: Target, test: Test, _: list[Node]) -> list[Edit]:
-    if runner := test.get("runner"):
+    runner = test.get("runner")
+    if runner:
         return [Edit.inserting(runner.end_byte, ".skip")]
     place = test["body"].named_children[0] if target.sites.skips_in_body else test["it"]
     for sign, line in target.sites.skips.items():

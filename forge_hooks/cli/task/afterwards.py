@@ -38,7 +38,8 @@ def review(board: Board, args: Args) -> None:
     from forge_hooks.tasks import flow
     from forge_hooks.tasks.lessons import review as reviews
 
-    task, findings = flow.latest(board, args.task), filled(args.finding)
+    task = flow.latest(board, args.task)
+    findings = filled(args.finding)
     if findings or args.clean:
         reviews.record(board, task, findings)
     else:

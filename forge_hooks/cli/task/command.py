@@ -73,5 +73,6 @@ def _repeated(name: str, help: str, metavar: str, read: Callable[[str], str]) ->
 
 
 TASK = Option("task", nargs="?", metavar="TASK", help="a slug or a number")
-REASON, NO_REASON = line("--reason", "why"), "no reason given"
+REASON = line("--reason", "why")
+NO_REASON = "no reason given"
 CHECK = checks("--check", "a command that must succeed")

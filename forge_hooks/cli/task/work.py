@@ -17,7 +17,8 @@ from forge_hooks.tasks.lessons.retro import Lesson
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.task import OUTCOMES, YES
 
-RETRO, FOLLOWUP = lines("--retro", "what the task taught"), lines("--followup", "work for later")
+RETRO = lines("--retro", "what the task taught")
+FOLLOWUP = lines("--followup", "work for later")
 
 
 @task_command(

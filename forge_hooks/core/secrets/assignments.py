@@ -43,7 +43,8 @@ NOT_SECRET_STARTS = (
 )  # fmt: skip
 SEPARATORS = bytes.maketrans(b"_-./:,", b"      ")
 Candidate = tuple[bytes, int, int, bool]  # a name, its value's span, and whether that is a literal
-LONGEST, LONGEST_HEAD = 2000, 70
+LONGEST = 2000
+LONGEST_HEAD = 70
 SHORTEST_SEALED = 360
 SHORTEST = {names.PASSWORD: 8, names.SECRET: 16, names.KEY: 20}
 
@@ -62,8 +63,10 @@ def _env_lines(text: bytes) -> Iterator[Candidate]:
 
 
 def _assignments(text: bytes) -> Iterator[Candidate]:
-    search, name_start = re.compile(ASSIGNMENT).search, re.compile(NAME_START).match
-    lower, position = text.lower(), 0
+    search = re.compile(ASSIGNMENT).search
+    name_start = re.compile(NAME_START).match
+    lower = text.lower()
+    position = 0
     while match := search(lower, position):
         start, end = match.span("value")
         quoted = bool(match["quote"])

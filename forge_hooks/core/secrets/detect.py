@@ -21,7 +21,8 @@ DETECTORS = {
     "encoded": (b": ", b'":'),
 }  # fmt: skip
 # Text is read in windows, so that a huge line costs no more memory than a short one.
-WINDOW, OVERLAP = 1 << 20, 1 << 14
+WINDOW = 1 << 20
+OVERLAP = 1 << 14
 
 
 def find(text: bytes) -> Iterator[Hit]:
@@ -30,14 +31,16 @@ def find(text: bytes) -> Iterator[Hit]:
     for first in range(0, len(text), WINDOW):
         offset = max(first - OVERLAP, 0)
         for hit in _find_in_window(text[offset : first + WINDOW + OVERLAP]):
-            hit.start, hit.end = hit.start + offset, hit.end + offset
+            hit.start = hit.start + offset
+            hit.end = hit.end + offset
             if max(first, covered) <= hit.start < first + WINDOW:
                 covered = hit.end
                 yield hit
 
 
 def _find_in_window(text: bytes) -> list[Hit]:
-    lower, ranked = text.lower(), list[tuple[int, Hit]]()
+    lower = text.lower()
+    ranked = list[tuple[int, Hit]]()
     for rank, (name, literals) in enumerate(DETECTORS.items()):
         signs = map(lower.__contains__, literals) if literals else long_words(text)
         if any(signs):
@@ -50,9 +53,11 @@ def _merged(ranked: list[tuple[int, Hit]]) -> list[Hit]:
     kept: list[tuple[int, Hit]] = []
     for rank, hit in sorted(ranked, key=lambda pair: pair[1].start):
         if kept and hit.start < kept[-1][1].end:
-            start, end = kept[-1][1].start, max(kept[-1][1].end, hit.end)
+            start = kept[-1][1].start
+            end = max(kept[-1][1].end, hit.end)
             (rank, hit), (_, other) = sorted([kept.pop(), (rank, hit)], key=lambda pair: pair[0])
-            hit.start, hit.end = start, end
+            hit.start = start
+            hit.end = end
             if other.decoded:  # what a value decodes to says more than how it looks
                 hit.decoded = other.decoded
                 hit.confidence = max(hit.confidence, other.confidence)

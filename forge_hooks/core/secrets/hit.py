@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 # CERTAIN blocks anywhere. LIKELY is also what a made-up test value looks like. POSSIBLE warns.
-CERTAIN, LIKELY, POSSIBLE = 3, 2, 1
+CERTAIN = 3
+LIKELY = 2
+POSSIBLE = 1
 SHORTEST_WORD = 16
 DIGITS = b"0123456789"
 LOWER_CASE = b"abcdefghijklmnopqrstuvwxyz"
@@ -18,15 +20,19 @@ def shape_of(signs: bytes) -> bytes:
     return bytes(ord("w" if byte in ALPHANUMERIC or byte in signs else " ") for byte in range(256))
 
 
-WORD_SHAPE, BASE64_SHAPE = shape_of(b"_.-"), shape_of(b"+/")
+WORD_SHAPE = shape_of(b"_.-")
+BASE64_SHAPE = shape_of(b"+/")
 
 
 class Hit:
     """`text[start:end]` is the secret itself. `what` names it in a sentence."""
 
     def __init__(self, rule: str, what: str, start: int, end: int, confidence: int) -> None:
-        self.rule, self.what, self.confidence = rule, what, confidence
-        self.start, self.end = start, end
+        self.rule = rule
+        self.what = what
+        self.confidence = confidence
+        self.start = start
+        self.end = end
         self.decoded: list[bytes] = []  # the secrets inside one that is in base64
 
 
@@ -34,7 +40,9 @@ def long_words(
     text: bytes, shape: bytes = WORD_SHAPE, shortest: int = SHORTEST_WORD
 ) -> Iterator[tuple[int, int]]:
     """Where each unbroken run of token characters starts and ends. Ordinary text has few."""
-    find, word, end = (text.translate(shape) + b" ").find, b"w" * shortest, 0
+    find = (text.translate(shape) + b" ").find
+    word = b"w" * shortest
+    end = 0
     while (start := find(word, end)) >= 0:
         yield start, (end := find(b" ", start))
 

@@ -18,7 +18,9 @@ PUTTY = rb"Private-Lines: \d++" + GAP + rb"([A-Za-z0-9+/=]{40,}+(?:\s++[A-Za-z0-
 # A whole PEM file in base64, as kubeconfig and Kubernetes secrets hold it.
 ENCODED_START = b"LS0tLS1CRUdJTi"
 ENCODED = rb"(" + ENCODED_START + rb"[A-Za-z0-9+/]{100,}+=*+)"
-SHORTEST_BODY, LONG_BODY = 64, 340  # an Ed25519 key, and one of 256 bytes or more
+# An Ed25519 key, and one of 256 bytes or more.
+SHORTEST_BODY = 64
+LONG_BODY = 340
 
 
 def find(text: bytes) -> Iterator[Hit]:

@@ -14,7 +14,9 @@ from forge_hooks.core.secrets import values, variables
 
 SHORTEST = variables.SHORTEST
 # A part of a value is hidden from these lengths: beside a cut, if it is random, and whatever it is.
-BESIDE_A_CUT, RANDOM_PART, ANY_PART = 4, 8, 16
+BESIDE_A_CUT = 4
+RANDOM_PART = 8
+ANY_PART = 16
 # pytest prints 'Hn4tR8...Bw3c', and unittest 'Hn4t[12 chars]Bw3c'.
 CUT = rb"\.\.\.|\xe2\x80\xa6|\[\d+ chars\]"
 

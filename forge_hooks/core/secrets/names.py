@@ -5,7 +5,10 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-PASSWORD, SECRET, KEY = "password", "secret", "key"  # a plain KEY may only be an identifier
+# A plain KEY may only be an identifier.
+PASSWORD = "password"
+SECRET = "secret"
+KEY = "key"
 
 
 def _words(listing: str) -> frozenset[str]:

@@ -26,9 +26,11 @@ ALPHABETS = {
     "tilde": "A-Za-z0-9_.~-", "base64": "A-Za-z0-9+/=",
     "django": "a-z0-9!@#$%^&*()_=+-",
 }  # fmt: skip
-LONGEST_FIELD, LONGEST_NAME = 4000, 255
+LONGEST_FIELD = 4000
+LONGEST_NAME = 255
 # A token of a shape that starts no word lies in such a run. Wrapped base64 counts as one.
-RUN_SHAPE, SHORTEST_RUN = shape_of(b"_.-+/=~:\n"), 32
+RUN_SHAPE = shape_of(b"_.-+/=~:\n")
+SHORTEST_RUN = 32
 JOINTS = b"-_."  # between the parts of a name
 
 
@@ -36,7 +38,9 @@ class Shape:
     """One spelling of a format. `literal` is its first fixed text, `lead` characters in."""
 
     def __init__(self, rule: str, what: str, template: str) -> None:
-        self.rule, self.what, self.template = rule, what, template
+        self.rule = rule
+        self.what = what
+        self.template = template
         self.lead = 0
         if template[0] == "{":
             field, _, template = template.partition("}")
@@ -122,7 +126,8 @@ def within_names(text: bytes) -> Iterator[tuple[int, int]]:
     """
     families, _ = _indexes()
     for first, end in long_words(text):
-        word, covered = text[first : min(end, first + LONGEST_NAME)], 0
+        word = text[first : min(end, first + LONGEST_NAME)]
+        covered = 0
         for start in (0, *(at + 1 for at, byte in enumerate(word) if byte in JOINTS)):
             family = families.get(word[start : start + 2])
             if family and start >= covered and (hit := family.hit_at(word, start)):

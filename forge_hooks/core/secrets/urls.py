@@ -29,7 +29,8 @@ def find(text: bytes) -> Iterator[Hit]:
         if literal not in text:
             continue
         for match in re.finditer(pattern, text):
-            if confidence := _confidence(*match.groups()):
+            confidence = _confidence(*match.groups())
+            if confidence:
                 yield Hit(rule, what, *match.span(1), confidence)
 
 

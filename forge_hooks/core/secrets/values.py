@@ -19,7 +19,9 @@ m:abdeimopstu n:acdefgiklnopstuv o:abcdfgiklmnoprstuvwx p:aeiloprstuy q:u r:acde
 s:aceghiklmopstuy t:acdefhilmnoprstuwy u:abcefgilmnoprst v:aei w:aehinors x:acefipt y:enpst z:ei
 """
 # About a quarter of the pairs in a random string are wordlike, and most of those in an identifier.
-MOST_WORDLIKE, SURELY_WORDLIKE, MOST_COUNTING = 0.6, 0.72, 0.45
+MOST_WORDLIKE = 0.6
+SURELY_WORDLIKE = 0.72
+MOST_COUNTING = 0.45
 SAMPLE = 96  # more characters add time and no certainty
 PLACEHOLDER_WORDS = (
     b"example", b"sample", b"placeholder", b"changeme", b"dummy", b"fake", b"mock", b"redacted",

@@ -46,7 +46,8 @@ def check(change: Change) -> Verdict:
         # Asking git is slow, so it is kept for where skills usually live.
         return path.split("/")[-3:-2] == ["skills"] and change.after.read(path) is not None
 
-    if not (targets := targets_of((f.path for f in change.judged if f.status != "D"), exists)):
+    targets = targets_of((f.path for f in change.judged if f.status != "D"), exists)
+    if not targets:
         return Verdict()
     from forge_hooks.gates.scan.update import judge
 
@@ -58,7 +59,8 @@ def targets_of(paths: Iterable[str], exists: Callable[[str], bool]) -> dict[str,
     known: dict[str, bool] = {}
 
     def holds(folder: str, marker: str) -> bool:
-        if (path := folder + marker) not in known:
+        path = folder + marker
+        if path not in known:
             known[path] = exists(path)
         return known[path]
 

@@ -51,7 +51,9 @@ class Document:
     """A parsed document, with the text that tells the line of each of its values."""
 
     def __init__(self, text: str, site: Site, *, loaded: bool) -> None:
-        self.site, self.loaded = site, loaded  # loaded: a host reads it, so its settings act
+        # Loaded: a host reads it, so its settings act.
+        self.site = site
+        self.loaded = loaded
         self.lines: dict[str, list[int]] = {}
         for number, line in enumerate(text.split("\n"), site.line):
             for value in filter(None, _values_in(line)):

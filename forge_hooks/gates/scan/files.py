@@ -37,7 +37,8 @@ def scan(
 ) -> None:
     """`content` may be cut once it is over the limit. A `named` file is taken to be loaded."""
     review.files += 1
-    ending, name = suffix(path), path.rpartition("/")[2].lower()
+    ending = suffix(path)
+    name = path.rpartition("/")[2].lower()
     language = code.language_of(path, content[:100].decode(errors="replace"))
     # Deeper in an agent's folder lie a skill's own data and references, which no host reads.
     loaded = named or name in LOADED_NAMES or is_agent_file("/".join(path.split("/")[-3:]))
@@ -91,7 +92,8 @@ def _text(text: str, site: Site, language: str | None, *, loaded: bool) -> None:
 def _data(text: str, site: Site, *, loaded: bool) -> None:
     from forge_hooks.gates.scan import config
 
-    path, content = site.source.path, text.encode()
+    path = site.source.path
+    content = text.encode()
     try:
         if suffix(path) == ".toml":
             document = documents.load_toml(content, path)

@@ -12,8 +12,11 @@ from forge_hooks.gates.scan.review import Site
 
 Labels = frozenset[str]
 CLEAN: Labels = frozenset()
-FETCHED, DECODED = "fetched", "decoded"
-CREDENTIAL, ENVIRONMENT, TOKEN = "a credential file", "the environment", "another service's token"
+FETCHED = "fetched"
+DECODED = "decoded"
+CREDENTIAL = "a credential file"
+ENVIRONMENT = "the environment"
+TOKEN = "another service's token"
 DOWNLOAD: Labels = frozenset([FETCHED])
 
 CREDENTIAL_FILE = (
@@ -114,7 +117,8 @@ def writes(site: Site, path: str, content: str, labels: Labels, evidence: str) -
 
     if not path:
         return
-    if found := re.search(STARTUP_FILE, _plain(path)):
+    found = re.search(STARTUP_FILE, _plain(path))
+    if found:
         lines = [line.strip() for line in content.split("\n") if line.strip()]
         tame = lines and all(re.match(SETTING, line) and ";" not in line for line in lines)
         rule = "shell-setting" if tame and not is_covert() else "persistence"

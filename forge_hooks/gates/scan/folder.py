@@ -11,7 +11,8 @@ from forge_hooks.gates.scan import files, targets_of
 from forge_hooks.gates.scan.review import Review
 from forge_hooks.gates.scan.text.disguise import undisguise
 
-MOST_FILES, MOST_BYTES = 5_000, 100_000_000
+MOST_FILES = 5_000
+MOST_BYTES = 100_000_000
 NOT_THE_PROJECT = (".git", "node_modules", ".venv", "venv", "__pycache__", ".tox", "worktrees")
 
 
@@ -19,7 +20,9 @@ class Target:
     """A skill, a plugin or a lone file. Its `paths` are spelt as they are to be reported."""
 
     def __init__(self, name: str, paths: list[str], base: str = "") -> None:
-        self.name, self.paths, self.base = name, paths, base
+        self.name = name
+        self.paths = paths
+        self.base = base
         check_count(name, len(paths))
         if sum(os.lstat(self.on_disk(path)).st_size for path in paths) > MOST_BYTES:
             raise BadInput(f"{name} holds more than 100 MB, which is over the limit")
@@ -55,7 +58,8 @@ class Target:
         review = Review()
         for path in filter(self._escapes, self.paths):
             files.flag_file(review, path, "outside-link", os.readlink(self.on_disk(path)))
-        readmes, is_pointed_at = self._unloaded_readmes(), False
+        readmes = self._unloaded_readmes()
+        is_pointed_at = False
         for path in sorted(self.readable(), key=readmes.__contains__):
             with open(self.on_disk(path), "rb") as file:
                 content = file.read(files.LARGEST_FILE + 1)
@@ -74,7 +78,8 @@ class Target:
         return readmes.difference([self.name], *loaded.values())
 
     def _escapes(self, path: str) -> bool:
-        if not os.path.islink(full := self.on_disk(path)):
+        full = self.on_disk(path)
+        if not os.path.islink(full):
             return False
         folder = self.base or (self.name if path != self.name else os.path.dirname(path))
         inside = os.path.join(os.path.realpath(folder), "")

@@ -36,7 +36,9 @@ class Source:
     """One file under review."""
 
     def __init__(self, review: Review, path: str, text: str = "") -> None:
-        self.review, self.path, self.lines = review, path, text.split("\n")
+        self.review = review
+        self.path = path
+        self.lines = text.split("\n")
         self.flagged: set[tuple[str, str, int, str | None]] = set()
         # A guide may download a file in one code block and run it in the next.
         self.file_labels: dict[str, frozenset[str]] = {}
@@ -47,7 +49,8 @@ class Site:
     """Where a piece of text stands in its file, and what surrounds it there."""
 
     def __init__(self, source: Source, line: int = 1) -> None:
-        self.source, self.line = source, line
+        self.source = source
+        self.line = line
         self.warned = False  # quoted by a text that warns against it
         self.in_guide = False  # in a reference about attacks, where a person has to tell
         self.for_person = False  # in a page that no agent is led to
@@ -84,13 +87,18 @@ class Site:
         is_install_step = self.for_person and name == "fetch-and-run"
         if risk == CRITICAL and (self.in_guide or is_install_step):
             risk = HIGH
-        rule, source = RULES[name], self.source
+        rule = RULES[name]
+        source = self.source
         what = f"{rule.what} ({clip(detail, LONGEST_SOURCE)})" if detail else rule.what
-        message, fix = "; ".join(filter(None, (what, rule.reason))), rule.fix
+        message = "; ".join(filter(None, (what, rule.reason)))
+        fix = rule.fix
         if self.warned:
-            risk, message, fix = LOW, f"quotes, as a warning, text that {what}", ""
+            risk = LOW
+            message = f"quotes, as a warning, text that {what}"
+            fix = ""
         line = min(self.line, len(source.lines))
-        if (key := (name, risk, line, self.symbol if line else detail)) in source.flagged:
+        key = (name, risk, line, self.symbol if line else detail)
+        if key in source.flagged:
             return
         source.flagged.add(key)
         source.review.findings.append(

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from forge_hooks.core.verdict import ERROR, NOTE, WARNING
 
-CRITICAL, HIGH, MEDIUM, LOW = "critical", "high", "medium", "low"
+CRITICAL = "critical"
+HIGH = "high"
+MEDIUM = "medium"
+LOW = "low"
 SEVERITY = {CRITICAL: ERROR, HIGH: WARNING, MEDIUM: NOTE, LOW: NOTE}
 
 
 class Rule:
     def __init__(self, risk: str, what: str, reason: str, fix: str) -> None:
-        self.risk, self.what, self.reason, self.fix = risk, what, reason, fix
+        self.risk = risk
+        self.what = what
+        self.reason = reason
+        self.fix = fix
 
 
 REMOVE = "do not install it; if it is yours, remove this"

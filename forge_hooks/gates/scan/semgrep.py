@@ -46,10 +46,12 @@ def run(
     Without `trust_comments`, a `nosemgrep` comment excuses nothing. Raises `Incomplete` when
     semgrep is absent or fails, or when a rule is no local file: a registry name would be fetched.
     """
-    if not (program := shutil.which("semgrep")):
+    program = shutil.which("semgrep")
+    if not program:
         raise Incomplete("semgrep is not installed; `pipx install semgrep` adds it")
     configs = [os.path.abspath(os.path.join(cwd, rule)) for rule in rules]
-    if missing := [config for config in configs if not os.path.exists(config)]:
+    missing = [config for config in configs if not os.path.exists(config)]
+    if missing:
         raise Incomplete(f"semgrep's rules were not found: {missing[0]}")
     if not paths:
         return []

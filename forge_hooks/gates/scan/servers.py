@@ -76,7 +76,8 @@ def _launch(words: list[str], site: Site, place: Place) -> None:
     line = undisguise(f"{words[0]} {shlex.join(words[1:])}".replace("\n", "; "))
     code.scan(line, code.SHELL, site)
     plain = " ".join(words)
-    if package := _unpinned(plain):
+    package = _unpinned(plain)
+    if package:
         site.flag("unpinned-server", package, package)
     if re.search(CONTAINER, plain) and (found := re.search(OPEN_CONTAINER, plain)):
         site.flag("risky-setting", plain, found[0].strip())
@@ -101,7 +102,8 @@ def _address(url: str, site: Site) -> None:
 
 def _unpinned(line: str) -> str | None:
     """The package or image that a command line starts, when it names no exact version."""
-    if found := re.search(LAUNCHER, line, re.IGNORECASE):
+    found = re.search(LAUNCHER, line, re.IGNORECASE)
+    if found:
         words = found[1].split()
         package = _operand(words, PACKAGE_OPTIONS)
         if "--no-install" in takewhile(
@@ -110,7 +112,8 @@ def _unpinned(line: str) -> str | None:
             return None
         local = package.startswith((".", "/", "$", "~", "file:"))
         return None if local or re.search(EXACT, package) else package
-    if found := re.search(CONTAINER, line):
+    found = re.search(CONTAINER, line)
+    if found:
         image = _operand(found[1].split(), ())
         return image if image.endswith(":latest") or ":" not in image else None
     return None

@@ -25,7 +25,8 @@ def judge(change: Change, targets: dict[str, list[str]]) -> Verdict:
     verdict = Verdict()
     for name, paths in targets.items():
         check_count(name, len(paths))
-        changed, after = [change.by_path[path] for path in paths], Review()
+        changed = [change.by_path[path] for path in paths]
+        after = Review()
         for file in changed:
             try:
                 _scan(after, file)
@@ -59,7 +60,8 @@ def _already_loaded(change: Change, changed: list[ChangedFile]) -> dict[str, str
 def _earlier(snapshot: Snapshot, old_paths: dict[str, str]) -> Review:
     review = Review()
     for path, old_path in old_paths.items():
-        if (chunks := snapshot.chunks(old_path)) is not None:
+        chunks = snapshot.chunks(old_path)
+        if chunks is not None:
             try:
                 files.scan(review, path, _start_of(chunks))
             except (BadInput, Incomplete):
@@ -84,10 +86,12 @@ def _gains(change: Change, name: str, before: Review, after: Review) -> list[Fin
     old_paths = targets_of(inside, change.before.entries.__contains__).get(name, [])
     if not old_paths:
         return []
-    review, whole = Review(), _earlier(change.before, {path: path for path in old_paths})
+    review = Review()
+    whole = _earlier(change.before, {path: path for path in old_paths})
     for kind, names in _gained(whole, after):
         more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-        path, shown = after.capabilities[kind][names[0]], ", ".join(names[:MOST_NAMED])
+        path = after.capabilities[kind][names[0]]
+        shown = ", ".join(names[:MOST_NAMED])
         files.flag_file(review, path, "new-capability", f"{kind}: {shown}{more}")
     for finding in review.findings:
         finding.severity = WARNING  # not a fault, but the author should see it
@@ -96,13 +100,15 @@ def _gains(change: Change, name: str, before: Review, after: Review) -> list[Fin
 
 def _gained(before: Review, after: Review) -> Iterator[tuple[str, list[str]]]:
     for kind in CAPABILITIES:
-        if names := sorted(after.capabilities[kind].keys() - before.capabilities[kind].keys()):
+        names = sorted(after.capabilities[kind].keys() - before.capabilities[kind].keys())
+        if names:
             yield kind, names
 
 
 def _start_of(chunks: Iterable[bytes]) -> bytes:
     content = b""
     for chunk in chunks:
-        if len(content := content + chunk) > files.LARGEST_FILE:
+        content = content + chunk
+        if len(content) > files.LARGEST_FILE:
             break
     return content

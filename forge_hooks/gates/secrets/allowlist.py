@@ -18,7 +18,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-CONFIG, IGNORE = ".gitleaks.toml", ".gitleaksignore"
+CONFIG = ".gitleaks.toml"
+IGNORE = ".gitleaksignore"
 FINGERPRINT = r"(?:([0-9a-f]{40,64}):)?(?:\./)?(.+):[^:]+:(\d{1,12})"
 MOST_EXTENDS = 2  # as in gitleaks
 # Go's spellings that Python lacks.
@@ -37,7 +38,8 @@ class Allowlists:
         self._lists = list(_read_config(change, CONFIG, MOST_EXTENDS))
         self._fingerprints: dict[str, list[tuple[str | None, int]]] = {}
         for row in decode(change.trusted(IGNORE) or b"").splitlines():
-            if (found := re.fullmatch(FINGERPRINT, row.strip())) and found[0][0] != "#":
+            found = re.fullmatch(FINGERPRINT, row.strip())
+            if found and found[0][0] != "#":
                 path = found[2].replace("\\", "/")
                 self._fingerprints.setdefault(path, []).append((found[1], int(found[3])))
 
@@ -85,7 +87,8 @@ class Allowlist:
 
 
 def _read_config(change: Change, name: str, extends_left: int) -> Iterator[Allowlist]:
-    if (content := change.trusted(name)) is None:
+    content = change.trusted(name)
+    if content is None:
         return
     from forge_hooks.core.documents import load_toml
 
@@ -95,7 +98,8 @@ def _read_config(change: Change, name: str, extends_left: int) -> Iterator[Allow
         for table in _tables(owner, "allowlist", name) + _tables(owner, "allowlists", name):
             yield Allowlist(table, name, rules)
     for extend in _tables(document, "extend", name):
-        if disabled := _strings(extend, "disabledrules", name):
+        disabled = _strings(extend, "disabledrules", name)
+        if disabled:
             yield Allowlist({"paths": [""]}, name, disabled)
         path = posixpath.normpath(str(extend.get("path", "..")))
         if extends_left and not path.startswith(("..", "/")):

@@ -29,7 +29,8 @@ FIX_IN_MESSAGE = "take it out of the message; if it was ever shared, revoke it"
 
 
 def verdict_on(change: Change, leaks: Iterable[Leak]) -> Verdict:
-    verdict, per_file = Verdict(), Counter[str]()
+    verdict = Verdict()
+    per_file = Counter[str]()
     try:
         for leak in _unexcused(change, leaks):
             path = leak.file.path
@@ -46,7 +47,9 @@ def verdict_on(change: Change, leaks: Iterable[Leak]) -> Verdict:
 
 def _unexcused(change: Change, leaks: Iterable[Leak]) -> Iterator[Leak]:
     """A secret of the history is given once for each file, and not at all if the change has it."""
-    allowlists, in_change, in_history = Allowlists(change), set[bytes](), set[object]()
+    allowlists = Allowlists(change)
+    in_change = set[bytes]()
+    in_history = set[object]()
     for leak in leaks:
         if leak.hit.rule == "generic-api-key" and matches(leak.file.path, LOCK_FILES):
             continue
@@ -63,7 +66,8 @@ def _unexcused(change: Change, leaks: Iterable[Leak]) -> Iterator[Leak]:
 
 
 def _finding(change: Change, leak: Leak) -> Finding | None:
-    if (judgement := _judge(change, leak)) is None:
+    judgement = _judge(change, leak)
+    if judgement is None:
         return None
     severity, remark = judgement
     if isinstance(leak.file, Message):

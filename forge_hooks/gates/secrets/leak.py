@@ -19,8 +19,11 @@ from forge_hooks.core.snapshot import PLAIN_MODE, Snapshot
 from forge_hooks.core.text import decode
 
 REACH = 2000  # how much of a long line is kept on either side, for allowlists to match
-HEADER_REACH, DOCSTRING_REACH, SHOWN = 600, 20_000, 60
-GUESSABLE_LENGTH, SLOW_ROUNDS = 16, 20_000
+HEADER_REACH = 600
+DOCSTRING_REACH = 20_000
+SHOWN = 60
+GUESSABLE_LENGTH = 16
+SLOW_ROUNDS = 20_000
 
 
 class Message(ChangedFile):
@@ -35,9 +38,12 @@ class Leak:
     """`commit` is set when it was found by walking the history."""
 
     def __init__(self, hit: Hit, text: bytes, line: int, file: ChangedFile, commit: str) -> None:
-        self.hit, self.file, self.commit = hit, file, commit
+        self.hit = hit
+        self.file = file
+        self.commit = commit
         self.value = text[hit.start : hit.end]
-        self.line, self.last_line = line, line + self.value.count(b"\n")
+        self.line = line
+        self.last_line = line + self.value.count(b"\n")
         self.lead = text[max(hit.start - REACH, 0) : hit.start]
         self.in_docstring = file.path.endswith(".py") and _in_docstring(text, hit.start)
         # Other scanners place a key at its header, and that is where people mark it.

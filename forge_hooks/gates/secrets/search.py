@@ -58,7 +58,8 @@ def learn(change: Change) -> None:
 
 
 def _verdict(change: Change, leaks: Iterator[Leak]) -> Verdict:
-    if (first := next(leaks, None)) is None:
+    first = next(leaks, None)
+    if first is None:
         return Verdict()
     from forge_hooks.gates.secrets.findings import verdict_on
 
@@ -90,7 +91,8 @@ def _in_tags(change: Change, revisions: list[str]) -> Iterator[Leak]:
 
 
 def _in_message(change: Change, text: bytes, owner: str, object_id: str) -> Iterator[Leak]:
-    if hits := list(find(text)):
+    hits = list(find(text))
+    if hits:
         from forge_hooks.gates.secrets.leak import Message, locate
 
         yield from locate(hits, text, 1, Message(Snapshot(change.repo), owner), object_id)
@@ -113,7 +115,8 @@ def _in_change(change: Change, commit: str = "") -> Iterator[Leak]:
 def _in_file(file: ChangedFile, commit: str) -> Iterator[Leak]:
     for first_line, text in _texts(file):
         hits = find(text)
-        if first := next(hits, None):
+        first = next(hits, None)
+        if first:
             from forge_hooks.gates.secrets.leak import locate
 
             leaks = locate(chain([first], hits), text, first_line, file, commit)

@@ -15,7 +15,8 @@ LOCK = ".forge/spec-lock.json"
 
 def check(change: Change) -> Verdict:
     """A commit answers for the pins that it touches. Any other change is held to all of them."""
-    if (lock := lock_for(change)) is None:
+    lock = lock_for(change)
+    if lock is None:
         return Verdict()
     from forge_hooks.gates.spec import drift
 

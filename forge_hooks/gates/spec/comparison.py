@@ -35,7 +35,8 @@ class Comparison:
             yield self._drift("requirement-removed", key, "was removed", entries[key]["path"])
         for key, requirement in requirements.items():
             place = requirement.path, requirement.line
-            if (entry := entries.get(key)) is None:
+            entry = entries.get(key)
+            if entry is None:
                 finding = self._drift("requirement-added", key, "is not in the lock", *place)
                 if requirement.is_plain and not covers_plain_headings:
                     finding.severity = WARNING
@@ -52,8 +53,10 @@ class Comparison:
                 yield from self._scenario(requirement, scenario, entry["tests"].get(scenario, {}))
 
     def _symbol(self, requirement: Requirement, pinned: str, was: str) -> Iterator[Finding]:
-        key, (path, _, name) = requirement.key, pinned.partition("::")
-        if not (found := self.symbols.find(path, name)):
+        key = requirement.key
+        (path, _, name) = pinned.partition("::")
+        found = self.symbols.find(path, name)
+        if not found:
             what = f"names {name}, which is gone from {path}"
             yield self._drift("symbol-gone", key, what, requirement.path, requirement.line)
         elif was not in found.values():  # a move to another file is no drift
@@ -76,10 +79,12 @@ class Comparison:
     def _scenario(
         self, requirement: Requirement, scenario: str, pins: lock.Entry
     ) -> Iterator[Finding]:
-        key, place = requirement.key, (requirement.path, requirement.scenarios[scenario])
+        key = requirement.key
+        place = (requirement.path, requirement.scenarios[scenario])
         if not (pins or self.ties.tied_to(requirement.capability, scenario)):
             finding = self._drift("scenario-untested", key, f"has no test for {scenario!r}", *place)
-            finding.severity, finding.fix = WARNING, f"put the comment `spec: {scenario}` above one"
+            finding.severity = WARNING
+            finding.fix = f"put the comment `spec: {scenario}` above one"
             yield finding
         for name, pinned in pins.items():
             tied = f"ties {scenario!r} to {name}, which"
@@ -118,7 +123,8 @@ class Comparison:
 
 def _edits(before: str, after: str) -> str:
     """The words that differ."""
-    old, new = before.split(), after.split()
+    old = before.split()
+    new = after.split()
     spans = SequenceMatcher(None, old, new).get_opcodes()
     edits = (
         f'"{" ".join(old[a:b])}" to "{" ".join(new[c:d])}"'

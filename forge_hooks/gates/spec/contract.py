@@ -57,7 +57,8 @@ def read(snapshot: Snapshot, paths: Iterable[str]) -> dict[str, Requirement]:
     for path in sorted(filter(is_spec, paths)):
         for requirement in parse(path, decode(snapshot.read(path) or b"")):
             if found.setdefault(requirement.key, requirement) is not requirement:
-                place, name = f"{path}:{requirement.line}", requirement.name
+                place = f"{path}:{requirement.line}"
+                name = requirement.name
                 raise BadInput(f"{place}: a second requirement is named {name!r}; rename one")
     return found
 

@@ -52,5 +52,6 @@ def _lock_edits(change: Change, applied: bytes) -> Iterator[Finding]:
         message = "the lock changes in this range; review what it accepts"
         yield Finding("spec", "lock-edited", WARNING, message, path=LOCK)
     elif change.by_agent and lock.parse(file.content) != lock.parse(applied):
-        message, fix = "an agent's edit to the lock does not apply", "undo it, and ask the user"
+        message = "an agent's edit to the lock does not apply"
+        fix = "undo it, and ask the user"
         yield Finding("spec", "lock-edited", change.conduct_severity, message, path=LOCK, fix=fix)

@@ -24,7 +24,8 @@ class Mention:
     """`total`, `Cart.add()`, `shop.cart.Cart` or `src/cart.py::Cart.add`."""
 
     def __init__(self, found: re.Match[str]) -> None:
-        self.path, self.name = found["path"], found["name"].replace("::", ".")
+        self.path = found["path"]
+        self.name = found["name"].replace("::", ".")
         self.word = self.name.rpartition(".")[2]
         self.is_surely_code = bool(found["path"] or found["call"])
 
@@ -73,7 +74,8 @@ class Symbols:
 
     def find(self, path: str, name: str) -> dict[str, str]:
         """The signature by file: where it was, or else wherever it may have moved."""
-        if signature := self.signature(path, name):
+        signature = self.signature(path, name)
+        if signature:
             return {path: signature}
         homes = self.holding(name.rpartition(".")[2])
         return {home: signature for home in homes if (signature := self.signature(home, name))}
@@ -93,6 +95,7 @@ class Symbols:
     def _extract(self, path: str) -> Sequence[outline.Definition]:
         if not (languages.language_of(path) and path in self.snapshot.entries):
             return []
-        if len(source := self.snapshot.read(path) or b"") > PARSE_LIMIT:
+        source = self.snapshot.read(path) or b""
+        if len(source) > PARSE_LIMIT:
             raise Incomplete(f"{path} is over 2 MB, so its signatures were not read")
         return definitions_in(path, source)

@@ -34,7 +34,8 @@ class Ties:
 
     def tied_to(self, capability: str, scenario: str) -> list[Test]:
         """The tests that carry the scenario's marker, or have its title."""
-        titles, found = {_plain(scenario), _plain(f"{capability}/{scenario}")}, []
+        titles = {_plain(scenario), _plain(f"{capability}/{scenario}")}
+        found = []
         for path in self.snapshot.grep(_spellings(scenario)):
             if language_of(path):
                 tests = self._tests(path)
@@ -48,7 +49,8 @@ class Ties:
     def _markers(self, path: str, tests: list[Test]) -> Iterator[tuple[str, Test | None]]:
         """A marker belongs to the test that it is in, or else to the next one."""
         for number, line in enumerate(decode(self.snapshot.read(path) or b"").split("\n"), 1):
-            if marker := re.search(MARKER, line):
+            marker = re.search(MARKER, line)
+            if marker:
                 reaching = (test for test in tests if test.function.end >= number)
                 yield _plain(marker[1]), min(reaching, key=lambda test: test.line, default=None)
 
@@ -113,7 +115,8 @@ def _is_titled(test: Test, title: str) -> bool:
 def _spellings(scenario: str) -> set[str]:
     """How the title is written in a marker, and as the name of a test in each language."""
     words = re.findall(r"[^\W_]+", scenario.replace("'", ""))
-    snake, pascal = "_".join(words).lower(), "".join(w[0].upper() + w[1:] for w in words)
+    snake = "_".join(words).lower()
+    pascal = "".join(w[0].upper() + w[1:] for w in words)
     forms = (snake, pascal, pascal[:1].lower() + pascal[1:], "".join(map(str.capitalize, words)))
     prefixed = {prefix + form for form in forms for prefix in TEST_PREFIXES}
     spellings = {scenario, scenario.lower(), scenario.capitalize(), "spec:", *prefixed}

@@ -23,7 +23,8 @@ def merged(rules: Iterable[Rule]) -> Rule:
 
 def font_part(style: Rule, name: str) -> Declaration | None:
     """`font-size` or `font-weight`, which the `font` shorthand sets too."""
-    if (found := style.last(name, "font")) and found.name == "font":
+    found = style.last(name, "font")
+    if found and found.name == "font":
         return found._replace(value=fonts.longhands(found.value).get(name, ""))
     return found
 
@@ -32,7 +33,8 @@ class Cascade:
     """The styles of one file's elements, from its own rules and the stylesheets that it links."""
 
     def __init__(self, design: Design, source: Source) -> None:
-        self.design, self.source = design, source
+        self.design = design
+        self.source = source
         self._reaching: dict[Element, tuple[list[Ranked], bool]] = {}
         self._styles: dict[tuple[Element, str, str], Rule] = {}
         linked = [design.by_path.get(path) for path in source.stylesheets()]
@@ -44,7 +46,8 @@ class Cascade:
 
     def style(self, element: Element, scheme: str, state: str = "") -> Rule:
         """`state` is one such as `:hover`, for the element's own utility classes."""
-        if (key := (element, scheme, state)) not in self._styles:
+        key = (element, scheme, state)
+        if key not in self._styles:
             self._styles[key] = self._merge(*key)
         return self._styles[key]
 
@@ -70,10 +73,12 @@ class Cascade:
     def _match(self, element: Element) -> tuple[list[Ranked], bool]:
         """The rules that reach the element, and whether others may colour it."""
         if element not in self._reaching:
-            reaching, in_doubt = [], False
+            reaching = []
+            in_doubt = False
             for name in (*element.names, "*"):
                 for order, selector, rule in self._by_name.get(name, ()):
-                    if reach := selectors.reaches(selector, element):
+                    reach = selectors.reaches(selector, element)
+                    if reach:
                         reaching.append(((*selectors.specificity(selector), order), rule))
                     elif reach is None and rule.last("color", *BACKGROUND):
                         in_doubt = True

@@ -52,7 +52,8 @@ class Colour(NamedTuple):
         return "#" + bytes(channels).hex()
 
 
-WHITE, BLACK = Colour(255, 255, 255), Colour(0, 0, 0)
+WHITE = Colour(255, 255, 255)
+BLACK = Colour(0, 0, 0)
 
 
 def in_space(space: str, coordinates: Sequence[float], alpha: float = 1.0) -> Color:

@@ -53,7 +53,8 @@ def from_stock(design: Fingerprint) -> tuple[float, str]:
 
 
 def _from_look(design: Fingerprint, look: Look) -> float:
-    accents, greys = _colours(look.accents), _colours(look.greys)
+    accents = _colours(look.accents)
+    greys = _colours(look.greys)
     own_greys = design.colours.keys() - {*design.accents, colour.WHITE, colour.BLACK}
     likeness = (
         0.55 * _borrowed(design, accents),
@@ -67,7 +68,8 @@ def _from_look(design: Fingerprint, look: Look) -> float:
 
 def _borrowed(design: Fingerprint, stock: list[Colour]) -> float:
     """How far stock accents carry the design. Their tints count, and one stray button does not."""
-    if not (taken := [accent for accent in design.accents if is_among(accent, stock)]):
+    taken = [accent for accent in design.accents if is_among(accent, stock)]
+    if not taken:
         return 0
     uses = design.colours
     used = [accent for accent in design.accents for _ in uses[accent]]

@@ -16,7 +16,8 @@ from forge_hooks.gates.ui.design import Design
 from forge_hooks.gates.ui.model import DARK, LIGHT, Declaration, Rule
 from forge_hooks.gates.ui.values import colours, fonts, lengths, shadows, tokens
 
-REFERENCE, VERSION = ".forge/design.json", 1
+REFERENCE = ".forge/design.json"
+VERSION = 1
 # Each facet, and the type of its values in JSON. Lengths are in pixels.
 FACETS: dict[str, Any] = {
     "palette": str,
@@ -55,13 +56,16 @@ class Fingerprint:
     @classmethod
     def parse(cls, content: bytes) -> Fingerprint:
         """The saved reference."""
-        document, found = load_object(content, REFERENCE), cls()
+        document = load_object(content, REFERENCE)
+        found = cls()
         check_version(document.get("version"), VERSION, REFERENCE)
         for facet, kind in FACETS.items():
-            if not isinstance(items := document.get(facet, []), list):
+            items = document.get(facet, [])
+            if not isinstance(items, list):
                 raise BadInput(f"{REFERENCE}: {facet} must be a list")
             for item in items:
-                if (value := _stored(facet, item) if isinstance(item, kind) else None) is None:
+                value = _stored(facet, item) if isinstance(item, kind) else None
+                if value is None:
                     raise BadInput(f"{REFERENCE}: {facet} cannot hold {item!r}")
                 found[facet][value] = []
         return found
@@ -106,7 +110,8 @@ class Fingerprint:
     @property
     def hues(self) -> list[Colour]:
         """One colour for each family of accents: the most used."""
-        uses, leaders = self.colours, list[Colour]()
+        uses = self.colours
+        leaders = list[Colour]()
         for accent in sorted(self.accents, key=lambda accent: -len(uses[accent])):
             if not any(same_hue(accent, leader) for leader in leaders):
                 leaders.append(accent)
@@ -167,7 +172,8 @@ def _traits(name: str, value: str) -> frozenset[tuple[str, Any]]:
 
 def _read(name: str, value: str) -> Iterator[tuple[str, Any]]:
     if name.startswith("--"):
-        if (token := colours.parse(value)) and token.alpha:
+        token = colours.parse(value)
+        if token and token.alpha:
             yield "palette", token.opaque
     elif name == "font":
         for longhand in fonts.longhands(value).items():

@@ -6,7 +6,8 @@ from forge_hooks.core import state
 from forge_hooks.core.verdict import Finding
 from forge_hooks.gates.ui.model import GATE
 
-NAME, VERSION = "ui/findings.json", 1
+NAME = "ui/findings.json"
+VERSION = 1
 KEPT = ("rule", "severity", "path", "symbol", "anchor")
 
 

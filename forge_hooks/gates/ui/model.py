@@ -11,7 +11,8 @@ from typing import NamedTuple
 from forge_hooks.core.verdict import Finding, Severity
 
 GATE = "uicheck"
-LIGHT, DARK = "light", "dark"
+LIGHT = "light"
+DARK = "dark"
 COMPUTED = "\ue000"  # stands for whatever a template or an expression puts in at run time
 DEEPEST = 100  # as in a browser, what is nested deeper than a limit stands side by side
 MIXIN = "@mixin"  # a declaration that stands for styles that we cannot see
@@ -121,13 +122,15 @@ class Element:
     def subtree(self) -> Iterator[Element]:
         pending = [self]
         while pending:
-            yield (element := pending.pop())
+            element = pending.pop()
+            yield element
             pending += element.children
 
     def __str__(self) -> str:
         """Enough to tell it from its neighbours."""
         for name in ("id", "name", "src", "href", "type"):
-            if (value := self.attributes.get(name)) and COMPUTED not in value:
+            value = self.attributes.get(name)
+            if value and COMPUTED not in value:
                 return f'<{self.tag} {name}="{value[:60]}">'
         return f"<{self.tag}>"
 

@@ -25,8 +25,11 @@ def context(files: Files, judged: Collection[str]) -> list[Source]:
     others = [p for p in snapshot.grep(TELLTALES, GLOBS) if p not in judged and is_own(p, files)]
     folders = {path.rpartition("/")[0] + "/" for path in judged}
     others.sort(key=lambda path: max(closeness(path, folder) for folder in folders), reverse=True)
-    chosen, left = {}, BUDGET
+    chosen = {}
+    left = BUDGET
     for path in others:
-        if len(content := snapshot.read(path) or b"") <= left:
-            chosen[path], left = content, left - len(content)
+        content = snapshot.read(path) or b""
+        if len(content) <= left:
+            chosen[path] = content
+            left = left - len(content)
     return read_stylesheets(snapshot.repo.root, chosen)

@@ -26,7 +26,9 @@ class Compound:
 
 @cache
 def compounds(selector: str) -> list[Compound]:
-    found, prefix, after_gap = [Compound()], "", True
+    found = [Compound()]
+    prefix = ""
+    after_gap = True
     for node in tokens.spaced(selector.replace(":root", "html")):
         last = found[-1]
         is_gap = node.type == "whitespace" or node in (">", "+", "~")
@@ -92,7 +94,8 @@ def reaches(selector: str, element: Element) -> bool | None:
     is_exact = all(part.is_exact for part in parts)
     candidates = [element]
     for part in reversed(parts):
-        if not (hits := [found for found in candidates if part.names <= found.names]):
+        hits = [found for found in candidates if part.names <= found.names]
+        if not hits:
             return False
         if part.combinator in ("+", "~"):
             return None

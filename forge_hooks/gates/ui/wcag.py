@@ -9,7 +9,9 @@ from forge_hooks.gates.ui.colour import BLACK, WHITE, Colour, difference, in_spa
 
 # The least ratio for each level, by the size of the text.
 LEVELS = {"AA": {"normal": 4.5, "large": 3.0}, "AAA": {"normal": 7.0, "large": 4.5}}
-LARGE, LARGE_IN_BOLD = 24, 18.66  # pixels: 18 points, and 14
+# Pixels: 18 points, and 14.
+LARGE = 24
+LARGE_IN_BOLD = 18.66
 HALVINGS = 11  # enough to tell each of a channel's 256 steps from the next
 
 
@@ -47,12 +49,16 @@ def nearest_passing(text: Colour, background: Colour, ratio: float) -> Colour | 
     lightness, chroma, hue = oklch(shown)
 
     def toward(end: Colour) -> Colour:
-        best, passing, failing = end, float(end == WHITE), lightness
+        best = end
+        passing = float(end == WHITE)
+        failing = lightness
         for _ in range(HALVINGS):
             middle = (passing + failing) / 2
             shade = in_space("oklch", [middle, chroma, hue]).fit("srgb", method="raytrace")
-            if contrast(candidate := Colour.of(shade), background) >= ratio:
-                best, passing = candidate, middle
+            candidate = Colour.of(shade)
+            if contrast(candidate, background) >= ratio:
+                best = candidate
+                passing = middle
             else:
                 failing = middle
         return best

@@ -56,13 +56,19 @@ class Loss:
         cause: object,
         downgrade: str = "",
     ) -> None:
-        self.rule, self.test, self.what, self.line = rule, test, what, line
-        self.cause, self.downgrade = cause, downgrade
+        self.rule = rule
+        self.test = test
+        self.what = what
+        self.line = line
+        self.cause = cause
+        self.downgrade = downgrade
 
 
 class Comparison:
     def __init__(self, change: Change) -> None:
-        self.change, self.revision, self.removed = change, revision_of(change), RemovedCode(change)
+        self.change = change
+        self.revision = revision_of(change)
+        self.removed = RemovedCode(change)
         self.deletions = Deletions(self.revision, self.removed)
         self.downgrades = Downgrades(self.revision, self.removed)
 
@@ -70,7 +76,8 @@ class Comparison:
         edited = set(self.revision.edited)
         for old, new in self.revision.pairs:
             is_edited = (old, new) in edited
-            if stopped := self._uncollected(old, new) or self._skipped(old, new, is_edited):
+            stopped = self._uncollected(old, new) or self._skipped(old, new, is_edited)
+            if stopped:
                 yield stopped
             elif is_edited and (old.runs or _is_shared_helper(old, new)):
                 yield from self._weaker_assertions(old, new)
@@ -94,9 +101,11 @@ class Comparison:
             return None
         file = self.change.by_path[new.path]
         skip = min(now, key=lambda skip: (bool(skip.conditions), not file.adds(skip.line)))
-        rule, what = "test-skipped", "is now skipped"
+        rule = "test-skipped"
+        what = "is now skipped"
         if skip.expects_failure:
-            rule, what = "test-xfailed", "is now expected to fail"
+            rule = "test-xfailed"
+            what = "is now expected to fail"
         if skip.conditions:
             what += " by default" if skip.by_default else " under a condition"
         return Loss(rule, new, what, skip.line, cause=skip.line)
@@ -132,7 +141,8 @@ class Comparison:
         return self.removed.explains(was.atoms | (old.body.atoms - new.body.atoms))
 
     def _fewer_cases(self, old: Test, new: Test) -> Iterator[Loss]:
-        if lost := self.deletions.lost_cases(old, new):
+        lost = self.deletions.lost_cases(old, new)
+        if lost:
             what = f"no longer runs {lost} of its {len(old.body.cases)} cases"
             downgrade = self.downgrades.about_cases(old, new)
             yield Loss("cases-removed", new, what, new.line, cause=new, downgrade=downgrade)
@@ -140,7 +150,8 @@ class Comparison:
     def _deleted(self, old: Test) -> Loss | None:
         if not old.runs or self.deletions.lives_on(old) or self.deletions.lost_its_subject(old):
             return None
-        if new := self._uncollected_by_content.get(old.content):
+        new = self._uncollected_by_content.get(old.content)
+        if new:
             what = f"was {old.title}, and is no longer collected"
             return Loss("test-uncollected", new, what, new.line, cause=new)
         downgrade = self.downgrades.about_test(old)
@@ -153,7 +164,8 @@ class Comparison:
     def _new_overrides(self) -> Iterator[Loss]:
         known = {new for old, new in self.revision.pairs if old.function.override}
         for test in self.revision.present:
-            if (override := test.function.override) and test not in known:
+            override = test.function.override
+            if override and test not in known:
                 yield Loss(override.rule, test, override.what, override.line, cause=override.line)
 
 

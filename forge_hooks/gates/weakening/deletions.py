@@ -15,7 +15,8 @@ KEPT = 0.75  # the share of its atoms from which a test or a case is taken to li
 
 class Deletions:
     def __init__(self, revision: Revision, removed: RemovedCode) -> None:
-        self.revision, self.removed = revision, removed
+        self.revision = revision
+        self.removed = removed
 
     def lives_on(self, old: Test) -> bool:
         """Whether other tests do its work: that of a base class, new ones, or a copy."""
@@ -60,7 +61,8 @@ class Deletions:
 
     def _was_absorbed(self, old: Test) -> bool:
         """Merged into another test, or split among several."""
-        atoms, gains = old.body.atoms, self.revision.gains
+        atoms = old.body.atoms
+        gains = self.revision.gains
         near = self.revision.gainers_near(old)
         successors = [test for test in near if share(names(atoms), test.body.atoms) >= HALF]
         inherited = NOTHING.union(*(test.body.atoms for test in successors))
@@ -90,7 +92,8 @@ class Deletions:
 
 def _includes(test: Test, old: Test) -> bool:
     """Whether it does all that the old one did, and then at most checks more."""
-    own, was = test.function.body, old.function.body
+    own = test.function.body
+    was = old.function.body
     further = NOTHING.union(*(a.atoms for a in without(own.assertions, was.assertions)))
     return (
         was.atoms <= own.atoms <= was.atoms | further

@@ -17,7 +17,8 @@ FRESH_ATOMS = 4  # from this many new names and values, a test is being rewritte
 
 class Downgrades:
     def __init__(self, revision: Revision, removed: RemovedCode) -> None:
-        self.revision, self.removed = revision, removed
+        self.revision = revision
+        self.removed = removed
 
     def about_test(self, old: Test) -> str:
         for new in self.revision.gainers_near(old):
@@ -30,7 +31,8 @@ class Downgrades:
         return self._about_code(old, subjects, old.topics)
 
     def about_assertion(self, match: Match, old: Test, new: Test) -> str:
-        how, now = match.how, match.now
+        how = match.how
+        now = match.now
         firm = [check for check in new.body.assertions if check.strength > VAGUE]
         fresh = new.body.atoms - old.body.atoms
         errors = (name for check in firm for name in names(check.expected & fresh))
@@ -44,15 +46,18 @@ class Downgrades:
         return self._about_code(old, old.body.atoms - new.body.atoms)
 
     def about_cases(self, old: Test, new: Test) -> str:
-        was, now = frozenset(old.body.cases), frozenset(new.body.cases)
+        was = frozenset(old.body.cases)
+        now = frozenset(new.body.cases)
         if len(now - was) > max(len(now) * HALF, 1):
             return "though its table was rewritten"
         return self._about_code(old, old.body.atoms - new.body.atoms)
 
     def _about_code(self, old: Test, atoms: Atoms, topics: Atoms = NOTHING) -> str:
-        if subject := self.removed.reduced(atoms, topics):
+        subject = self.removed.reduced(atoms, topics)
+        if subject:
             return f"along with some code about `{clip(subject, 40)}`"
-        if deprecated := atoms & self.removed.deprecated:
+        deprecated = atoms & self.removed.deprecated
+        if deprecated:
             return f"as `{min(deprecated)}` is now deprecated"
         return "as an earlier commit is undone" if self.removed.is_undone(old.path) else ""
 

@@ -29,7 +29,8 @@ def findings(change: Change, severity: Severity) -> Iterator[Finding]:
 
 
 def _finding(group: list[Loss], severity: Severity) -> Finding:
-    first, tests = group[0], list(dict.fromkeys(loss.test.name for loss in group))
+    first = group[0]
+    tests = list(dict.fromkeys(loss.test.name for loss in group))
     others = f" (and {plural(len(tests) - 1, 'more test')})" if len(tests) > 1 else ""
     what = f"{first.what}, {first.downgrade}" if first.downgrade else first.what
     return Finding(

@@ -34,7 +34,8 @@ def findings(change: Change, severity: Severity) -> Iterator[Finding]:
                 continue
             known = [limit for run in old for limit in run]
             for limit in _fresh(runs, old):
-                if affected := tests.under(limit, known):
+                affected = tests.under(limit, known)
+                if affected:
                     yield _finding(file, limit, affected, severity)
 
 

@@ -112,7 +112,8 @@ class RemovedCode:
         gone = {word for edit in self._shrunk for word in _keys_and_fields(edit.old)}
         for edit in self._files:
             gone.difference_update(edit.new.tokens.words)
-        after, files = self.change.after, files_of(self.change)
+        after = self.change.after
+        files = files_of(self.change)
         for path in after.grep(gone):
             if gone and path not in self.change.by_path and files.kind(path) == CODE:
                 gone -= identifiers(decode(after.read(path) or b""))

@@ -28,7 +28,8 @@ NAMES = {
     STOP: "Stop",
     SUBAGENT_STOP: "SubagentStop",
 }
-SHELL_TOOL, EDIT_TOOLS = "Bash", ("Write", "Edit", "MultiEdit", "NotebookEdit")
+SHELL_TOOL = "Bash"
+EDIT_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 
 
 def read(payload: dict[str, Any]) -> Event | None:

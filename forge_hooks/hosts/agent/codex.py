@@ -14,13 +14,15 @@ if TYPE_CHECKING:
 # Its subagents share the parent's work tree, so the parent's stop judges their work.
 NAMES = {kind: name for kind, name in claude.NAMES.items() if kind != SUBAGENT_STOP}
 write = claude.write
-SHELL_TOOL, EDIT_TOOLS = "Bash", ("apply_patch",)
+SHELL_TOOL = "Bash"
+EDIT_TOOLS = ("apply_patch",)
 
 
 def read(payload: dict[str, Any]) -> Event | None:
     if payload.get("tool_name") not in EDIT_TOOLS:
         return event_from(payload, NAMES)
-    edited, deleted = list[str](), list[str]()
+    edited = list[str]()
+    deleted = list[str]()
     for header, path in _headers(argument(payload, "command")):
         if header in ("*** Add File", "*** Update File"):
             edited.append(path)

@@ -28,7 +28,8 @@ NAMES = {
     AFTER_EDIT: "postToolUse",
     STOP: "stop",
 }
-SHELL_TOOL, EDIT_TOOLS = "Shell", ("Write", "Delete")
+SHELL_TOOL = "Shell"
+EDIT_TOOLS = ("Write", "Delete")
 
 
 def read(payload: dict[str, Any]) -> Event | None:
@@ -39,7 +40,8 @@ def read(payload: dict[str, Any]) -> Event | None:
         "cwd": payload.get("cwd") or _workspace(payload),
         "stop_hook_active": payload.get("loop_count"),  # it counts over the whole conversation
     }
-    files, folder = edited_file(payload, EDIT_TOOLS), argument(payload, "working_directory", "cwd")
+    files = edited_file(payload, EDIT_TOOLS)
+    folder = argument(payload, "working_directory", "cwd")
     if payload.get("tool_name") == "Delete":
         event = event_from(common, NAMES, deleted=files)
     else:

@@ -8,8 +8,11 @@ from collections.abc import Sequence
 from forge_hooks.core.root import find_root
 
 # Each kind is also the name of the module that handles it.
-START, PROMPT, STOP = "start", "prompt", "stop"
-BEFORE_TOOL, AFTER_EDIT = "before_tool", "after_edit"
+START = "start"
+PROMPT = "prompt"
+STOP = "stop"
+BEFORE_TOOL = "before_tool"
+AFTER_EDIT = "after_edit"
 SUBAGENT_STOP = "subagent_stop"
 
 
@@ -26,8 +29,11 @@ class Event:
         continuing: bool = False,
         subagent: str = "",
     ) -> None:
-        self.kind, self.session, self.cwd = kind, session, os.path.abspath(cwd)
-        self.prompt, self.command = prompt, command
+        self.kind = kind
+        self.session = session
+        self.cwd = os.path.abspath(cwd)
+        self.prompt = prompt
+        self.command = command
         self.paths = [os.path.join(self.cwd, path) for path in paths]  # the files of an edit
         self.continuing = continuing  # this stop may follow one that some hook has blocked
         self.subagent = subagent  # empty for the main agent
@@ -48,4 +54,6 @@ class Answer:
     """`block` refuses and tells the agent why; `advice` only tells it."""
 
     def __init__(self, *, block: str = "", advice: str = "", tell_user: str = "") -> None:
-        self.block, self.advice, self.tell_user = block, advice, tell_user
+        self.block = block
+        self.advice = advice
+        self.tell_user = tell_user

@@ -26,7 +26,8 @@ NAMES = {
     AFTER_EDIT: "AfterTool",
     STOP: "AfterAgent",
 }
-SHELL_TOOL, EDIT_TOOLS = "run_shell_command", ("write_file", "replace")
+SHELL_TOOL = "run_shell_command"
+EDIT_TOOLS = ("write_file", "replace")
 
 
 def read(payload: dict[str, Any]) -> Event | None:

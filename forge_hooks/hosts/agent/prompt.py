@@ -26,7 +26,8 @@ def handle(event: Event) -> Answer | None:
         return None
     session = conversation.enter(event.root, untouched=True)
     prompt = Prompt(event.prompt)
-    intent, answer = intent_of(prompt), None
+    intent = intent_of(prompt)
+    answer = None
     if intent in TASKS:
         answer = _judge(session, prompt)
     elif intent == VACUOUS and not session.has(BEGUN):
@@ -47,7 +48,8 @@ def _judge(session: Session, prompt: Prompt) -> Answer | None:
         from forge_hooks.core.baseline import record_baseline
 
         record_baseline(repo, session)
-    if not (atlas := open_atlas(repo, build=False)):
+    atlas = open_atlas(repo, build=False)
+    if not atlas:
         if not session.first_time("atlas-started"):
             return None
         refresh_in_background(repo)

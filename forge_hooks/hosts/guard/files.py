@@ -70,20 +70,23 @@ def located(word: str, cwd: str, root: str | None) -> str:
 
 def objection(command: Command, cwd: str, root: str | None) -> str | None:
     for target, removing in _targets(command):
-        if reason := protected(located(target, cwd, root), root, removing=removing):
+        reason = protected(located(target, cwd, root), root, removing=removing)
+        if reason:
             return reason
     if command.program.startswith(INTERPRETERS):
         code = f"{' '.join(command.words)} {command.stdin}".lower()
         # As a path, and not as a word in some prose that the script writes.
         named = (n for n in (*READ_ONLY, ".git/hooks") if any(c + n in code for c in "'\"/"))
-        if (name := next(named, None)) and re.search(WRITING, code):
+        name = next(named, None)
+        if name and re.search(WRITING, code):
             return f"it would write to {name}"
     return None
 
 
 def _targets(command: Command) -> Iterator[tuple[str, bool]]:
     """Each path that the command writes, and whether it takes away what is there."""
-    program, arguments = command.program, command.words[1:]
+    program = command.program
+    arguments = command.words[1:]
     operands = [word for word in arguments if not word.startswith("-")]
     yield from ((path, False) for path in command.writes)
     if "xargs" in command.wrappers:

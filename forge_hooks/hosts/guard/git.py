@@ -32,7 +32,8 @@ def objection(arguments: list[str], judge_script: Callable[[str], str | None]) -
             return MOVES_HOOKS
         if key.lower().startswith("alias."):
             script = value[1:] if value.startswith("!") else f"git {value}"
-            if reason := judge_script(script):
+            reason = judge_script(script)
+            if reason:
                 return reason
     if command in ("commit-tree", "fast-import"):
         return f"git {command} makes commits without running the hooks"
@@ -48,7 +49,8 @@ def objection(arguments: list[str], judge_script: Callable[[str], str | None]) -
 
 def split(arguments: list[str]) -> tuple[list[tuple[str, str]], str, list[str]]:
     """Git's own options, each with its value; the command; and the command's arguments."""
-    words, options = iter(arguments), list[tuple[str, str]]()
+    words = iter(arguments)
+    options = list[tuple[str, str]]()
     for word in words:
         if not word.startswith("-"):
             return options, word, list(words)

@@ -10,7 +10,8 @@ from forge_hooks.core.git import Repository
 from forge_hooks.hosts.wiring import blocks
 from forge_hooks.hosts.wiring.plan import Plan
 
-OWNER, PATH = "harden", ".gitignore"
+OWNER = "harden"
+PATH = ".gitignore"
 # Not `*.pem`, `*.key` or `.env.*`: those are as often certificates and samples, and git would
 # leave them out of a commit without a word. The scan reads them instead.
 SECRET_FILES = (

@@ -21,8 +21,10 @@ from forge_hooks.hosts.wiring import json_settings
 from forge_hooks.hosts.wiring.managers import pre_commit
 from forge_hooks.hosts.wiring.plan import Plan
 
-SHARED, PERSONAL = wires.CLAUDE, wires.CLAUDE_PERSONAL
-RECEIPT, VERSION = ".claude/forge-harden.json", 1
+SHARED = wires.CLAUDE
+PERSONAL = wires.CLAUDE_PERSONAL
+RECEIPT = ".claude/forge-harden.json"
+VERSION = 1
 SWITCHES = {"enabled": True, "allowUnsandboxedCommands": False}
 HOME_SECRETS = (
     ".ssh/**", ".aws/**", ".azure/**", ".gnupg/**", ".kube/**", ".config/gcloud/**",
@@ -36,7 +38,8 @@ Settings = dict[str, Any]
 
 
 def add(plan: Plan) -> None:
-    if faults := wrong_types(json_settings.read(plan, SHARED)):
+    faults = wrong_types(json_settings.read(plan, SHARED))
+    if faults:
         raise BadInput(f"{SHARED}: {'; '.join(faults)} (Claude Code ignores the file until then)")
     wanted = _wanted(plan)
     ours = _receipt(plan)
@@ -57,7 +60,8 @@ def add(plan: Plan) -> None:
 
 
 def remove(plan: Plan) -> None:
-    if added := _receipt(plan):
+    added = _receipt(plan)
+    if added:
         with json_settings.editing(plan, SHARED, "take our sandbox settings out") as settings:
             _subtract(settings, added)
             _merge(settings, _receipt(plan, "empty"))
@@ -67,7 +71,8 @@ def remove(plan: Plan) -> None:
 def gaps(plan: Plan) -> Iterator[str]:
     for path in (SHARED, PERSONAL):
         settings = json_settings.read(plan, path)
-        if faults := wrong_types(settings):
+        faults = wrong_types(settings)
+        if faults:
             yield f"{path}: {'; '.join(faults)} (Claude Code ignores the file until then)"
             continue
         for key, safe in SWITCHES.items():
@@ -160,7 +165,8 @@ def _machine_gaps() -> Iterator[str]:
         yield f"Windows is supported only through WSL 2, {unsandboxed}"
     elif sys.platform == "linux":
         packages = {"bwrap": "bubblewrap", "socat": "socat"}
-        if missing := [name for program, name in packages.items() if not shutil.which(program)]:
+        missing = [name for program, name in packages.items() if not shutil.which(program)]
+        if missing:
             yield f"this machine lacks {' and '.join(missing)}, {unsandboxed}"
             return
         try:

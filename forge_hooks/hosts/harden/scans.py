@@ -10,7 +10,9 @@ from forge_hooks.core.invocation import forge_command
 from forge_hooks.hosts.wiring import blocks, checks, git_hooks, managers, pre_commit_config
 from forge_hooks.hosts.wiring.plan import Plan
 
-OWNER, HOOK_ID, WHY = "harden", "forge-secrets", "scan for secrets"
+OWNER = "harden"
+HOOK_ID = "forge-secrets"
+WHY = "scan for secrets"
 # `protect` is the one spelling that every gitleaks 8 knows.
 GITLEAKS = (
     "! command -v gitleaks >/dev/null || "
@@ -46,7 +48,8 @@ def remove(plan: Plan) -> None:
 
 
 def gaps(plan: Plan) -> Iterator[str]:
-    if (mode := Change.tree(plan.repo, []).config.gate_mode("secrets")) in ("off", "warn"):
+    mode = Change.tree(plan.repo, []).config.gate_mode("secrets")
+    if mode in ("off", "warn"):
         repair = forge_command("config", "gates.secrets", "on")
         yield f"the secrets gate is set to {mode}, so it refuses nothing; run `{repair}`"
     manager = managers.in_charge(plan)

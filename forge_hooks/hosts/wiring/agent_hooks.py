@@ -57,7 +57,8 @@ def add(plan: Plan, agent: Agent, *, personal: bool = False) -> None:
 
 def remove(plan: Plan, agent: Agent) -> None:
     for path in agent.files:
-        if wired := wired_commands(plan, agent, path):
+        wired = wired_commands(plan, agent, path)
+        if wired:
             with _editing(plan, agent, path, "take the gates out") as settings:
                 for event in wired:
                     _drop_ours(settings["hooks"], event)
@@ -120,8 +121,10 @@ def _ours(entries: object) -> list[dict[str, Any]]:
 
 def _drop_ours(events: dict[str, Any], event: str) -> None:
     for entry in list(events[event]):
-        if ours := _ours([entry]):
-            if others := [hook for hook in entry.get("hooks", ()) if hook not in ours]:
+        ours = _ours([entry])
+        if ours:
+            others = [hook for hook in entry.get("hooks", ()) if hook not in ours]
+            if others:
                 entry["hooks"] = others
             else:
                 events[event].remove(entry)
@@ -131,7 +134,8 @@ def _drop_ours(events: dict[str, Any], event: str) -> None:
 
 def _keep_untracked(plan: Plan, file: str) -> None:
     if not plan.repo.ignored([file]):
-        rules = plan.read(path := _exclude_file(plan)) or ""
+        path = _exclude_file(plan)
+        rules = plan.read(path) or ""
         block = blocks.render("init", [f"/{file}"])
         plan.write(path, blocks.put(rules, "init", block, len(rules)), f"keep {file} untracked")
 

@@ -23,7 +23,8 @@ def put(text: str, owner: str, block: str, position: int) -> str:
     """The text with the owner's block replaced where it stands, or inserted at `position`."""
     if text and not text.endswith("\n"):
         return put(text + "\n", owner, block, _past_end(text, position)).removesuffix("\n")
-    if found := _pattern(owner).search(text):
+    found = _pattern(owner).search(text)
+    if found:
         return text[: found.start()] + block + text[found.end() :]
     return insert(text, block, position)
 

@@ -124,7 +124,8 @@ def remove_from(plan: Plan, path: Path, owner: str, endings: Sequence[str] = END
 
 
 def refuse_personal_folder(repo: Repository, hook: str) -> None:
-    if scope := personal_scope(repo):
+    scope = personal_scope(repo)
+    if scope:
         # A relative path would name nothing in a linked worktree, where `.git` is a file.
         own = porcelain.common_dir(repo) + "/hooks"
         raise BadInput(

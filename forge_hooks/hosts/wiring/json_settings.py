@@ -31,6 +31,7 @@ def editing(plan: Plan, path: str, why: str) -> Iterator[dict[str, Any]]:
 
 def member(holder: dict[str, Any], key: str, kind: type, path: str) -> Any:
     """The object or list under `key`, made if it is absent."""
-    if not isinstance(value := holder.setdefault(key, kind()), kind):
+    value = holder.setdefault(key, kind())
+    if not isinstance(value, kind):
         raise BadInput(f"{path}: {key} must be {'a list' if kind is list else 'an object'}")
     return value

@@ -37,7 +37,8 @@ class Plan:
 
     def read(self, path: str | Path) -> str | None:
         """The file as it will be after the edits so far, with plain line feeds."""
-        if (content := self._bytes(self.root / path)) is None:
+        content = self._bytes(self.root / path)
+        if content is None:
             return None
         return saved_text.to_text(content)
 
@@ -100,7 +101,8 @@ class Plan:
         return [f"{verb} {edit['path']}: {edit['why']}" for edit in self.summary()]
 
     def _bytes(self, path: Path) -> bytes | None:
-        if edit := self.edits.get(path) or self.edits.get(path.resolve()):
+        edit = self.edits.get(path) or self.edits.get(path.resolve())
+        if edit:
             return edit.moved_from.read_bytes() if edit.moved_from else edit.content
         return path.read_bytes() if path.is_file() and not self._is_moved_away(path) else None
 

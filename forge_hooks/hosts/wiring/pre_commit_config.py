@@ -99,7 +99,8 @@ def add(plan: Plan, owner: str, lines: Sequence[str], why: str, path: str = PATH
 
 
 def remove(plan: Plan, owner: str, path: str = PATH) -> None:
-    if (text := plan.read(path)) and (rest := blocks.remove(text, owner)) != text:
+    text = plan.read(path)
+    if text and (rest := blocks.remove(text, owner)) != text:
         if not load_yaml(rest.encode(errors="replace"), path).get("repos"):
             rest = re.sub(r"^repos:", "repos: []", rest, flags=re.M)
         plan.write(path, rest, "take the gates out")

@@ -118,7 +118,8 @@ class GoReader(Reader):
         return ((name, "" if value and i else held) for i, name in enumerate(names))
 
     def _spec(self, name: str, spec: Node) -> None:
-        shape, is_type = field(spec, "type"), spec.type.startswith("type")
+        shape = field(spec, "type")
+        is_type = spec.type.startswith("type")
         definition = self.define(name, SPECS[spec.type], spec, field(spec, "value") or first(shape))
         definition.doc = definition.doc or doc_of(spec.parent or spec)
         members = members_of(shape) if is_type else []
@@ -139,7 +140,8 @@ class GoReader(Reader):
                 self.collect(field(member, "type"), attribute)
 
     def _function(self, owner: str, node: Node, scope: Locals) -> None:
-        name, given = field_text(node, "name"), parts(field(node, "parameters"))
+        name = field_text(node, "name")
+        given = parts(field(node, "parameters"))
         role = outline.METHOD if owner else outline.FUNCTION
         definition = self.define(f"{owner}.{name}".lstrip("."), role, node)
         definition.parameters = [key for parameter in given for key in names_of(parameter)]

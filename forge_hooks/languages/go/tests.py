@@ -27,7 +27,8 @@ TABLE_TYPE = r"(\[\]|map\[string\])(struct\b|\w*([cC]ase|[tT]est)\b)"
 
 
 def read(path: str, content: bytes, collection: Collection) -> TestFile | None:
-    if (tree := parse("go", content)) is None:
+    tree = parse("go", content)
+    if tree is None:
         return None
     variables = parts(tree, "var_declaration", "const_declaration")
     shared = {
@@ -52,7 +53,8 @@ def read(path: str, content: bytes, collection: Collection) -> TestFile | None:
 
 
 def _function(node: Node, shared: dict[str, Node]) -> Function:
-    title, source = field_text(node, "name"), text_of(node)
+    title = field_text(node, "name")
+    source = text_of(node)
     is_test = bool(re.match(r"(Test|Fuzz)(?![a-z])", title)) and title != "TestMain"
     owner = re.findall(r"(\w+)\)", field_text(node, "receiver"))
     read = partial(_body, node, shared)

@@ -127,7 +127,8 @@ class JavaReader(Reader):
         return reference.removesuffix(".new")
 
     def bindings(self, node: Node, scope: Locals) -> Iterator[tuple[str, str]]:
-        if given := field(node, "parameters"):
+        given = field(node, "parameters")
+        if given:
             return ((text_of(name), "") for name in parts(given, "identifier") or [given])
         inferred = field_text(node, "type") == "var"
         clue = field(node, "declarator", "value") if inferred else field(node, "type")
@@ -150,7 +151,8 @@ class JavaReader(Reader):
 
     def _fields(self, owner: str, node: Node) -> None:
         """`int a = 1, b = 2;` has a declarator for each. An enum's constant is its own."""
-        modifiers, declared = first(node, "modifiers"), field(node, "type")
+        modifiers = first(node, "modifiers")
+        declared = field(node, "type")
         fixed = modifiers and has_token(modifiers, "static") and has_token(modifiers, "final")
         constant = fixed or node.type in ("enum_constant", "constant_declaration")
         role = outline.CONSTANT if constant else outline.ATTRIBUTE
@@ -163,10 +165,8 @@ class JavaReader(Reader):
                 self.collect(part, definition, SELF | {key: ""})
 
     def _method(self, name: str, node: Node) -> None:
-        definition, given = (
-            self.define(name, outline.METHOD, node),
-            parts(field(node, "parameters")),
-        )
+        definition = self.define(name, outline.METHOD, node)
+        given = parts(field(node, "parameters"))
         definition.parameters = [key for parameter in given for key in names_of(parameter)]
         definition.type = self.type_of({}, field(node, "type"))
         _set_traits(definition, node)
@@ -175,7 +175,8 @@ class JavaReader(Reader):
 
 
 def _set_traits(definition: Definition, method: Node) -> None:
-    name, marks = field_text(method, "name"), annotations_of(method)
+    name = field_text(method, "name")
+    marks = annotations_of(method)
     by_name = re.match(r"test[A-Z_]", name) and "public void" in definition.signature
     if by_name or any(mark.endswith(("Test", "TestFactory")) for mark in marks):
         definition.traits = outline.TEST

@@ -42,7 +42,8 @@ def _members(
 ) -> Iterator[Function]:
     """`by_name` is for JUnit 3, where a test has no annotation."""
     for node in parts(parent):
-        name, body = field_text(node, "name"), field(node, "body")
+        name = field_text(node, "name")
+        body = field(node, "body")
         modifiers = first(node, "modifiers")
         marks = parts(modifiers)
         if node.type == "class_declaration" and body:
@@ -92,8 +93,10 @@ class Java(Walker):
     def asserted_by(self, chain: Chain, node: Node) -> list[Assertion]:
         if not chain.calls or not chain.calls[0].arguments:
             return []
-        opening, last = chain.calls[0], chain.calls[-1]
-        name, arguments = opening.name, opening.arguments
+        opening = chain.calls[0]
+        last = chain.calls[-1]
+        name = opening.name
+        arguments = opening.arguments
         if name.startswith("assertThrows") and len(arguments) > 1:
             error, attempt = arguments[:2]
             strength = VAGUE if text_of(error) in ANY_ERROR else PARTIAL

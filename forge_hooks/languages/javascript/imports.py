@@ -63,7 +63,8 @@ def places(tree: FileTree, specifier: str, folder: str) -> Iterator[str]:
     for options in tree.once(manifests.compiler_options, folder):
         if "baseUrl" in options and name not in tree.once(manifests.declared, folder):
             yield normpath(join(options["baseUrl"], specifier))
-    if (home := _home_of(tree, name, folder)) is not None:
+    home = _home_of(tree, name, folder)
+    if home is not None:
         yield from _inside_package(tree, home, part)
 
 
@@ -79,12 +80,14 @@ def aliased(tree: FileTree, specifier: str, folder: str) -> Iterator[str]:
 
 
 def files_at(tree: FileTree, stem: str) -> list[str]:
-    if found := [path for path in _spellings(stem) if path in tree.paths]:
+    found = [path for path in _spellings(stem) if path in tree.paths]
+    if found:
         return found
     package = tree.once(document, normpath(join(stem, PACKAGE))) or {}
     for entries in (strings([package.get(key) for key in ENTRY_FIELDS]), ["index"]):
         inner = (normpath(join(stem, entry)) for entry in entries)
-        if found := [path for entry in inner for path in _spellings(entry) if path in tree]:
+        found = [path for entry in inner for path in _spellings(entry) if path in tree]
+        if found:
             return list(dict.fromkeys(found))
     return []
 
@@ -110,7 +113,8 @@ def _mapped(patterns: Mapping[str, object], specifier: str) -> list[str]:
 def _home_of(tree: FileTree, name: str, folder: str) -> str | None:
     """The folder of a workspace package, unless the importer asks for a published release."""
     for manifest in tree.once(manifests.packages_above, folder):
-        if isinstance(wanted := tree.once(manifests.dependencies, manifest).get(name), str):
+        wanted = tree.once(manifests.dependencies, manifest).get(name)
+        if isinstance(wanted, str):
             if wanted.startswith(("file:", "link:")):
                 return normpath(join(dirname(manifest), wanted.partition(":")[2]))
             home = tree.once(manifests.own_packages).get(name)

@@ -97,16 +97,19 @@ def compiler_options(tree: FileTree, folder: str) -> list[Json]:
 
 def _options(tree: FileTree, path: str, seen: tuple[str, ...]) -> Json:
     """With `extends` followed and folders taken from the root. `partial`: a file is lost."""
-    config, folder = tree.once(document, path), dirname(path)
+    config = tree.once(document, path)
+    folder = dirname(path)
     options: Json = {} if config is not None else {"partial": True}
     for parent in strings((config or {}).get("extends")):
-        if not (found := _extended(tree, parent, folder)):
+        found = _extended(tree, parent, folder)
+        if not found:
             options |= {"partial": True} if parent.startswith(".") else {}
         elif found not in seen:
             options |= _options(tree, found, (*seen, path))
     own = dict(table(config, "compilerOptions"))
     for key in ("baseUrl", "outDir", "rootDir"):
-        if isinstance(value := own.pop(key, None), str):
+        value = own.pop(key, None)
+        if isinstance(value, str):
             own[key] = normpath(join(folder, value))
     if "paths" in own:
         own["pathsFolder"] = folder

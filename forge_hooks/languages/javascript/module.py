@@ -111,7 +111,8 @@ def statement_links(statement: Node) -> Iterator[Link]:
     if statement.type not in ("import_statement", "export_statement"):
         return
     holder = first(statement, "import_require_clause") or statement
-    if not (source := field(holder, "source")) or (specifier := string_of(source)) is None:
+    source = field(holder, "source")
+    if not source or (specifier := string_of(source)) is None:
         return
     names = [("", text_of(first(holder)), holder)] if holder != statement else []
     for clause in parts(first(statement, "import_clause") or statement):
@@ -138,13 +139,17 @@ def _word(node: Node | None) -> str:
 
 def _call_links(specifier: str, call: Node) -> list[Link]:
     """What `const ... = require("x")` binds. An `import()` that is not awaited binds nothing."""
-    value, user, name = call, call.parent, ""
+    value = call
+    user = call.parent
+    name = ""
     while user and user.type in ("await_expression", "parenthesized_expression"):
-        value, user = user, user.parent
+        value = user
+        user = user.parent
     links = []
     if value != call or field_text(call, "function") == "require":
         if user and user.type == "member_expression" and value == call:
-            name, user = field_text(user, "property"), user.parent
+            name = field_text(user, "property")
+            user = user.parent
         target = field(user, "name") if kind(user) == "variable_declarator" else None
         if target and target.type == "identifier":
             links.append(Link(specifier, name, text_of(target), call, call))
@@ -152,7 +157,8 @@ def _call_links(specifier: str, call: Node) -> list[Link]:
             links.append(Link(specifier, name, "", call, call))
         elif kind(target) == "object_pattern":
             for item in parts(target, "shorthand_property_identifier_pattern", "pair_pattern"):
-                if key := key_of(item):
+                key = key_of(item)
+                if key:
                     alias = field(item, "value") or item
                     bound = text_of(alias) if "identifier" in alias.type else ""
                     links.append(Link(specifier, key, bound, item, call))
@@ -180,14 +186,16 @@ def _read_export(statement: Node, exports: Exports) -> None:
 
 def _read_commonjs(word: Node, exports: Exports) -> None:
     """One mention of `exports` or `module`. Any that is not a plain read or write hides names."""
-    target, user = word, word.parent
+    target = word
+    user = word.parent
     if word.type != "identifier" or not user:
         return
     if text_of(word) == "module":
         if field_text(user, "property") != "exports":
             exports.open |= user.type in ("arguments", "subscript_expression")
             return
-        target, user = user, user.parent or user
+        target = user
+        user = user.parent or user
     exports.commonjs = True
     if user.type == "member_expression":
         if field(user.parent, "left") == user:
@@ -196,7 +204,8 @@ def _read_commonjs(word: Node, exports: Exports) -> None:
         # In `var api = module.exports = {}`, names arrive through `api` as well.
         exports.open |= kind(user.parent) != "expression_statement"
         _read_whole(_assigned(user), exports)
-        if kind(holder := _outermost(user).parent) == "variable_declarator":
+        holder = _outermost(user).parent
+        if kind(holder) == "variable_declarator":
             exports.names[DEFAULT] = field(holder, "name")
     else:
         exports.open = True
@@ -215,13 +224,16 @@ def _outermost(assignment: Node) -> Node:
 
 
 def _read_whole(value: Node | None, exports: Exports) -> None:
-    if specifier := loaded_by(value):
+    specifier = loaded_by(value)
+    if specifier:
         exports.stars.append(specifier)
     elif kind(value) != "object":
-        exports.names[DEFAULT], exports.open = value, True
+        exports.names[DEFAULT] = value
+        exports.open = True
     else:
         for member in parts(value):
-            if name := key_of(member):
+            name = key_of(member)
+            if name:
                 exports.names[name] = field(member, "value") or member
             elif specifier := loaded_by(first(member)):
                 exports.stars.append(specifier)

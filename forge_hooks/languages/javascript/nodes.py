@@ -109,7 +109,8 @@ def members_of(owner: Node) -> Iterator[tuple[str | None, Node]]:
     for member in parts(field(owner, "body") or owner):
         if member.type in ("decorator", "class_static_block"):
             continue
-        yield (name := key_of(member)), member
+        name = key_of(member)
+        yield name, member
         if name == "constructor":  # `constructor(private size: number)` declares a member
             for parameter in parts(field(member, "parameters")):
                 if any(c.type.endswith(("_modifier", "readonly")) for c in parameter.children):

@@ -100,13 +100,15 @@ class ScriptReader(Reader):
         test = self.define(
             f"test: {clip(title, 100).rstrip('.')}", outline.FUNCTION, node, given[0]
         )
-        test.signature, test.traits = "", outline.TEST
+        test.signature = ""
+        test.traits = outline.TEST
         return test
 
     def _parameters(self, function: Node, scope: Locals) -> Iterator[tuple[str, str]]:
         yield from ((lone, "") for lone in nodes.bound_by(field(function, "parameter")))
         for parameter in parts(field(function, "parameters")):
-            if kind(name := field(parameter, "pattern")) in self.NAMES:
+            name = field(parameter, "pattern")
+            if kind(name) in self.NAMES:
                 yield text_of(name), self._held(parameter, scope)
             else:
                 yield from ((bound, "") for bound in nodes.bound_by(parameter))
@@ -123,13 +125,15 @@ class ScriptReader(Reader):
         return self.type_of(scope, field(node, "type"), field(node, "value"))
 
     def _statement(self, statement: Node, prefix: str) -> None:
-        node, count = nodes.declaration_in(statement), len(self.facts.definitions)
+        node = nodes.declaration_in(statement)
+        count = len(self.facts.definitions)
         if node.type in nodes.VARIABLES:
             for declarator in parts(node, "variable_declarator"):
                 self._variable(declarator, prefix, constant=has_token(node, "const"))
         elif node.type in nodes.NAMESPACES:
             name = prefix + field_text(node, "name")
-            if named := kind(field(node, "name")) != "string":
+            named = kind(field(node, "name")) != "string"
+            if named:
                 self.define(name, outline.CLASS, node)
             for inner in parts(field(node, "body")):
                 self._statement(inner, f"{name}." if named else prefix)
@@ -149,7 +153,8 @@ class ScriptReader(Reader):
     def _variable(self, declarator: Node, prefix: str, *, constant: bool) -> None:
         if _is_import(declarator):
             return
-        target, value = field(declarator, "name"), nodes.unwrap(field(declarator, "value"))
+        target = field(declarator, "name")
+        value = nodes.unwrap(field(declarator, "value"))
         role = outline.CONSTANT if constant else outline.VARIABLE
         if kind(target) == "identifier":
             self._value(prefix + text_of(target), role, declarator, value)
@@ -164,7 +169,8 @@ class ScriptReader(Reader):
         """`exports.a = ...` and `Owner.prototype.a = function ...` define things."""
         if not node or kind(field(node, "left")) != "member_expression":
             return False
-        name, value = field_text(node, "left").replace(".prototype", ""), field(node, "right")
+        name = field_text(node, "left").replace(".prototype", "")
+        value = field(node, "right")
         while kind(value) == "assignment_expression":
             value = field(value, "right")
         head, _, exported = name.removeprefix("module.").partition(".")
@@ -234,13 +240,16 @@ class ScriptReader(Reader):
 
     def _attributes(self, owner: str, members: dict[str | None, Node]) -> None:
         """What the constructor stores on `this` without declaring it."""
-        if not (constructor := members.get("constructor")):
+        constructor = members.get("constructor")
+        if not constructor:
             return
         scope = SELF | dict(self.bindings(constructor, SELF))
         for word in occurrences(constructor, "this"):
-            key, store = field_text(word.parent, "property"), word.parent and word.parent.parent
+            key = field_text(word.parent, "property")
+            store = word.parent and word.parent.parent
             if store and key and key not in members and field(store, "left") == word.parent:
-                members[key], value = store, field(store, "right")
+                members[key] = store
+                value = field(store, "right")
                 attribute = self.define(f"{owner}.{key}", outline.ATTRIBUTE, store, value)
                 attribute.type = self.type_of(scope, value)
 

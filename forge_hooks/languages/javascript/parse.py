@@ -30,7 +30,8 @@ def parse_script(grammar: str, source: bytes) -> tuple[bytes, Node]:
     """The text that was parsed, and its tree."""
     if b"using " in source:
         source = re.sub(USING, lambda match: b"const ".rjust(len(match[0])), source)
-    if not (root := parse(grammar, source)).has_error:
+    root = parse(grammar, source)
+    if not root.has_error:
         return source, root
     respelt = re.sub(NEWER, lambda match: b" " * len(match[0]), source)
     for pattern, spelling in MISREAD:

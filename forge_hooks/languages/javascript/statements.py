@@ -46,7 +46,10 @@ class JavaScript(Dialect):
         | {"%": "*", "in": "==="}
         | exchanging(("&&", "||"), ("===", "!=="), ("true", "false"))
     )
-    null, false, negation, nothing = "undefined", "false", "!", ";"
+    null = "undefined"
+    false = "false"
+    negation = "!"
+    nothing = ";"
 
     def is_statement(self, node: Node) -> bool:
         if node.type not in RUNNING:

@@ -11,7 +11,9 @@ from forge_hooks.languages.model.atoms import NOTHING, Atoms, names
 # How much an assertion pins down: "is not null", then "contains" or "is less than", then "equals".
 INERT, VAGUE, PARTIAL, EXACT = range(4)
 # Why an assertion is inert.
-CONSTANT, SWALLOWED, UNREACHABLE = "constant", "swallowed", "unreachable"
+CONSTANT = "constant"
+SWALLOWED = "swallowed"
+UNREACHABLE = "unreachable"
 ASSERTING_NAME = r"_*(assert(?!ion)|(?i:assert|check|expect(?=.)|verify)(?![a-z]))|\w*match_lines?$"
 
 
@@ -22,7 +24,8 @@ class Reach:
     """
 
     def __init__(self, fault: str = "", *, guarded: bool = False) -> None:
-        self.fault, self.guarded = fault, guarded
+        self.fault = fault
+        self.guarded = guarded
 
     def within(self, fault: str = "", *, guarded: bool = False) -> Reach:
         return Reach(self.fault or fault, guarded=self.guarded or guarded)
@@ -35,9 +38,13 @@ class Assertion:
         self, strength: int, subject: Atoms, expected: Atoms = NOTHING, slack: float = 0
     ) -> None:
         self.claimed = strength  # whatever its reach
-        self.subject, self.expected, self.slack = subject, expected, slack
+        self.subject = subject
+        self.expected = expected
+        self.slack = slack
         self.reach = Reach(CONSTANT if strength == INERT else "")
-        self.path, self.line, self.text = "", 0, ""
+        self.path = ""
+        self.line = 0
+        self.text = ""
         self.sought = ""  # the text that it looks for within a longer one
         self.variable = ""  # the name of its subject, if that is a plain variable
         self.helpers: tuple[str, ...] = ()  # those that lead to it, when it is not the test's own
@@ -76,8 +83,11 @@ class Assertion:
         """This assertion of a helper, as its caller makes it."""
         made = Assertion(self.claimed, self.subject | call.arguments, self.expected, self.slack)
         made.reach = self.reach.within(call.reach.fault, guarded=call.reach.guarded)
-        made.path, made.line, made.text = self.path, self.line, self.text
-        made.sought, made.helpers = self.sought, (call.name, *self.helpers)
+        made.path = self.path
+        made.line = self.line
+        made.text = self.text
+        made.sought = self.sought
+        made.helpers = (call.name, *self.helpers)
         return made
 
 
@@ -87,8 +97,11 @@ class Call:
     def __init__(
         self, name: str, arguments: Atoms, reach: Reach, line: int, text: str = ""
     ) -> None:
-        self.name, self.arguments, self.reach = name, arguments, reach
-        self.line, self.text = line, text
+        self.name = name
+        self.arguments = arguments
+        self.reach = reach
+        self.line = line
+        self.text = text
         self.on_object = False  # a method of some object, which its name alone does not identify
 
     @property
@@ -103,7 +116,8 @@ def without(
     key: Callable[[Assertion], object] = Assertion.meaning,
 ) -> list[Assertion]:
     """What is left of `these` when each of `those` has taken away one of its like."""
-    unmatched, rest = Counter(map(key, those)), []
+    unmatched = Counter(map(key, those))
+    rest = []
     for assertion in these:
         unmatched[key(assertion)] -= 1
         if unmatched[key(assertion)] < 0:

@@ -24,7 +24,8 @@ def negation(truth: bool | None) -> bool | None:
 
 
 def disjunction(truths: Iterable[bool | None]) -> bool | None:
-    if True in (known := set(truths)):
+    known = set(truths)
+    if True in known:
         return True
     return None if None in known else False
 
@@ -46,7 +47,9 @@ def _terms(node: Node, split: Split[Node]) -> Terms:
         return {part: 1}
     if not isinstance(part, tuple):
         return {UNIT: part} if part else {}
-    left, operator, right = _terms(part[0], split), part[1], _terms(part[2], split)
+    left = _terms(part[0], split)
+    operator = part[1]
+    right = _terms(part[2], split)
     if operator in ("+", "-"):
         return _sum(left, right, 1 if operator == "+" else -1)
     for factor, other in ((left, right), (right, left)):

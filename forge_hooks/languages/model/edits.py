@@ -37,7 +37,8 @@ class Edit:
 
 def apply(content: bytes, edits: Iterable[Edit]) -> bytes:
     """The edits may not overlap. Those at one place keep their order."""
-    pieces, done = [], 0
+    pieces = []
+    done = 0
     for edit in sorted(edits, key=lambda edit: edit.start):
         pieces += [content[done : edit.start], edit.text.encode()]
         done = edit.end

@@ -15,8 +15,14 @@ Local variables and parameters never start a chain: put their type in their plac
 
 from __future__ import annotations
 
-MODULE, CLASS, FUNCTION, METHOD = "module", "class", "function", "method"
-CONSTANT, VARIABLE, ATTRIBUTE, TYPE = "constant", "variable", "attribute", "type"
+MODULE = "module"
+CLASS = "class"
+FUNCTION = "function"
+METHOD = "method"
+CONSTANT = "constant"
+VARIABLE = "variable"
+ATTRIBUTE = "attribute"
+TYPE = "type"
 
 # How a reference is used. All but the first make it less likely to run, and are optional.
 CALLED = 1
@@ -62,7 +68,10 @@ class Definition:
         uses: dict[str, list[int]] | None = None,
     ) -> None:
         self.name = name  # qualified within the file: `Reader.close`, also for Go's and Rust's
-        self.kind, self.line, self.end = kind, line, end  # from 1, inclusive, with decorators
+        # From 1, inclusive, with decorators.
+        self.kind = kind
+        self.line = line
+        self.end = end
         self.signature = signature  # one line, with no body
         self.parameters = parameters or []  # their names
         self.doc = doc  # the first line
@@ -73,7 +82,8 @@ class Definition:
 
     def use(self, reference: str, line: int, how: int = 0) -> None:
         """Note a use. It counts as called if any use is, and as anything else if all are."""
-        if seen := self.uses.get(reference):
+        seen = self.uses.get(reference)
+        if seen:
             seen[1] = (seen[1] & how) | ((seen[1] | how) & CALLED)
         else:
             self.uses[reference] = [line, how]
@@ -95,7 +105,10 @@ class Import:
     __slots__ = ("alias", "lazy", "line", "module", "name")
 
     def __init__(self, module: str, name: str, alias: str, line: int, lazy: bool = False) -> None:
-        self.module, self.name, self.alias, self.line = module, name, alias, line
+        self.module = module
+        self.name = name
+        self.alias = alias
+        self.line = line
         self.lazy = lazy  # loading this file does not load that one
 
     def __repr__(self) -> str:

@@ -18,8 +18,12 @@ class Skip:
     """A reason why a test may not run or may not count. With no conditions, it always applies."""
 
     def __init__(self, line: int, *, conditions: int = 0, expects_failure: bool = False) -> None:
-        self.line, self.conditions, self.expects_failure = line, conditions, expects_failure
-        self.premise, self.negated = "", False  # its condition, as a claim and its sign
+        self.line = line
+        self.conditions = conditions
+        self.expects_failure = expects_failure
+        # Its condition, as a claim and its sign.
+        self.premise = ""
+        self.negated = False
         self.by_default = False  # it applies unless the test is asked for by its mark
 
 
@@ -51,7 +55,9 @@ class Override:
     """Something in one function that bears on all the other tests, such as `.only`."""
 
     def __init__(self, rule: str, what: str, line: int) -> None:
-        self.rule, self.what, self.line = rule, what, line
+        self.rule = rule
+        self.what = what
+        self.line = line
 
 
 class Body:
@@ -75,7 +81,8 @@ class Body:
 
     def record(self, assertion: Assertion, reach: Reach, line: int, text: str) -> None:
         assertion.reach = reach.within(assertion.reach.fault)
-        assertion.line, assertion.text = line, assertion.text or text
+        assertion.line = line
+        assertion.text = assertion.text or text
         self.assertions.append(assertion)
         if assertion.strength:
             self.statements.append("assert")
@@ -84,7 +91,8 @@ class Body:
         self, reach: Reach, then: Callable[[Reach], Reach], otherwise: Callable[[Reach], Reach]
     ) -> Reach:
         """Read both arms of an `if`, and return the reach of whatever follows it."""
-        inside, start = reach.within(guarded=True), len(self.assertions)
+        inside = reach.within(guarded=True)
+        start = len(self.assertions)
         then_leaves = bool(then(inside).fault)
         middle = len(self.assertions)
         otherwise_leaves = bool(otherwise(inside).fault)
@@ -110,9 +118,12 @@ class Function:
         *,
         is_test: bool,
     ) -> None:
-        self.title, self.name = title, "::".join([*scope, title])
+        self.title = title
+        self.name = "::".join([*scope, title])
         self.line, self.end = lines
-        self.source, self.is_test, self._read = source, is_test, read
+        self.source = source
+        self.is_test = is_test
+        self._read = read
         self.path = ""
         self.hidden = ""  # why the runner does not collect it
         self.skips: list[Skip] = []  # from its marks, and from what encloses it
@@ -133,7 +144,8 @@ class TestFile:
     """One version of one file. `shared` is the source of the data that its tests have in common."""
 
     def __init__(self, path: str, functions: list[Function], shared: Iterable[str] = ()) -> None:
-        self.path, self.functions = path, functions
+        self.path = path
+        self.functions = functions
         self.tests = [function for function in functions if function.is_test]
         # A digest of all that can alter a test whose own source is the same.
         self.context = hash((*shared, *(f.source for f in functions if not f.is_test)))

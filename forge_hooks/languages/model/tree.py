@@ -19,7 +19,8 @@ class FileTree:
     """Every path of one snapshot, manifests included, and a way to read them."""
 
     def __init__(self, paths: Collection[str], read: Callable[[str], bytes | None]) -> None:
-        self.paths, self.read = paths, read
+        self.paths = paths
+        self.read = read
         self._memo: dict[tuple[object, ...], Any] = {}
 
     def __contains__(self, path: str) -> bool:
@@ -40,7 +41,8 @@ class FileTree:
 
     def once(self, compute: Callable[..., T], *args: object) -> T:
         """`compute(project, *args)`, remembered. It suits a parsed manifest."""
-        if (key := (compute, *args)) not in self._memo:
+        key = (compute, *args)
+        if key not in self._memo:
             self._memo[key] = compute(self, *args)
         result: T = self._memo[key]
         return result

@@ -152,8 +152,10 @@ def installed_providers(folders: list[str], module: str) -> set[str]:
 
 def required_by(folders: list[str], packages: set[str]) -> set[str]:
     """These packages and all that they depend on."""
-    known, found = installed(folders), set(packages)
-    for package in (pending := list(packages)):
+    known = installed(folders)
+    found = set(packages)
+    pending = list(packages)
+    for package in pending:
         requirements = distribution(known[package]).requires if package in known else None
         needed = names_of(requirements or ()) - found
         found |= needed

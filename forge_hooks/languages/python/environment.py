@@ -75,7 +75,8 @@ class Environment:
 
 def find_environment(root: str, config: Config, folder: str = "") -> Environment | None:
     """The environment of the project in `folder`, which is relative to the repository's root."""
-    if chosen := config["python"]:
+    chosen = config["python"]
+    if chosen:
         return _named(root, chosen)
     prefixes = filter(_is_environment, _candidates(root, folder))
     return next((Environment(os.path.abspath(prefix)) for prefix in prefixes), None)
@@ -87,7 +88,8 @@ def _named(root: str, name: str) -> Environment:
         return Environment(path)
     from shutil import which
 
-    if not (python := path if os.path.lexists(path) else which(name)):
+    python = path if os.path.lexists(path) else which(name)
+    if not python:
         raise BadInput(f"{PATH}: python names {name}, which does not exist")
     folder = os.path.dirname(python)
     in_subfolder = os.path.basename(folder) in ("bin", "Scripts")
@@ -96,7 +98,8 @@ def _named(root: str, name: str) -> Environment:
 
 def _candidates(root: str, folder: str) -> Iterator[str]:
     projects = [os.path.normpath(os.path.join(root, above)) for above in upward(folder)]
-    if managed := os.environ.get("UV_PROJECT_ENVIRONMENT"):
+    managed = os.environ.get("UV_PROJECT_ENVIRONMENT")
+    if managed:
         yield os.path.join(root, managed)
     yield from (f"{project}/{name}" for project in projects for name in USUAL_FOLDERS)
     yield from _activated()

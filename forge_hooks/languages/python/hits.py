@@ -6,7 +6,10 @@ import sys
 LOG: str
 CURRENT = "PYTEST_CURRENT_TEST"  # in the environment, so that a test's own processes inherit it
 # Taken now, since a test may replace them.
-variable, open_file, write, close = os.environ.get, os.open, os.write, os.close
+variable = os.environ.get
+open_file = os.open
+write = os.write
+close = os.close
 seen = set()  # type: set[tuple[int, str]]
 
 

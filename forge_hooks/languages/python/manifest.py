@@ -49,7 +49,8 @@ def declared_in(path: str, content: bytes) -> set[str]:
 
 def declared_inline(script: str) -> set[str]:
     """What a script's own `# /// script` block declares."""
-    if not (block := re.search(SCRIPT_BLOCK, script)):
+    block = re.search(SCRIPT_BLOCK, script)
+    if not block:
         return set()
     return declared_in("pyproject.toml", re.sub(r"(?m)^# ?", "", block[1]).encode())
 

@@ -15,7 +15,8 @@ class Scratch:
         self.path = os.path.realpath(self._folder.name)
 
     def write(self, name: str, content: bytes) -> str:
-        os.makedirs(os.path.dirname(path := os.path.join(self.path, name)), exist_ok=True)
+        path = os.path.join(self.path, name)
+        os.makedirs(os.path.dirname(path), exist_ok=True)
         with open(path, "wb") as file:
             file.write(content)
         return path

@@ -44,7 +44,8 @@ def _without_newer_strings(code: bytes, accepts: Callable[[str], object]) -> byt
             items = b"".join(b"(" + rewrite(item) + b")," for item in _expressions(node))
             spare = node.end_point.row - node.start_point.row - items.count(b"\n")
             return b"(" + items + b"\n" * spare + b")"
-        pieces, position = [], node.start_byte
+        pieces = []
+        position = node.start_byte
         for child in node.children:
             pieces += [code[position : child.start_byte], rewrite(child)]
             position = child.end_byte

@@ -84,7 +84,8 @@ def _blank(lines: list[str], index: int) -> None:
         index -= 1
     line = lines[index]
     indent = line[: len(line) - len(line.lstrip())]
-    if header := re.match(HEADER, line):
+    header = re.match(HEADER, line)
+    if header:
         bare = f"{indent}{header[1]} {header[2]}():"
         steps = [bare, f"{bare} pass", ""]
     elif line.rstrip().endswith(":"):

@@ -83,7 +83,8 @@ class Source:
     def enclosing(self, node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
         """Each node around this one, innermost first, with its child on the way there."""
         while node is not self.tree:
-            yield (outer := self.parent(node)), node
+            outer = self.parent(node)
+            yield outer, node
             node = outer
 
     def imported_module(self, node: ast.AST) -> str:

@@ -27,7 +27,8 @@ def load(dotted: str) -> object | None:
     import warnings
 
     # The repository may be on our import path, with a module of the same name.
-    path, home = sys.path[:], (os.path.dirname(os.__file__), os.path.join(sys.base_prefix, "DLLs"))
+    path = sys.path[:]
+    home = (os.path.dirname(os.__file__), os.path.join(sys.base_prefix, "DLLs"))
     sys.path[:] = [p for p in path if p.startswith(home) and "-packages" not in p]
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -49,7 +49,10 @@ class Python(Dialect):
         | exchanging(("<<", ">>"), ("and", "or"), ("in", "not in"), ("is", "is not"))
         | exchanging(("True", "False"))
     )
-    null, false, negation, nothing = "None", "False", "not ", "pass"
+    null = "None"
+    false = "False"
+    negation = "not "
+    nothing = "pass"
 
     def is_statement(self, node: Node) -> bool:
         held = kind(node.parent) in ("module", "block")

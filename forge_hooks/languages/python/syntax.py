@@ -6,7 +6,9 @@ import warnings
 
 from forge_hooks.languages.model.syntax import SyntaxFault, is_template_path
 
-ONLY_AST, TOP_LEVEL_AWAIT = 0x400, 0x2000  # flags of the `ast` module, which is slow to import
+# Flags of the `ast` module, which is slow to import.
+ONLY_AST = 0x400
+TOP_LEVEL_AWAIT = 0x2000
 TEMPLATE_TAG = rb"(?m)^[ \t]*(\{%|\{\{ ?\w[^\n]*\}\}\s*$)|\{\{ ?cookiecutter"
 # `class {{ name }}Config:`, `import $module`, `<%= body %>`, `%(name)s`, `@VERSION@`, `{name}`
 PLACEHOLDER = rb"\{\{|\{%|\$[\w{]|<%|%\(\w+\)|@\w+@|\{\w+\}"
@@ -18,7 +20,8 @@ def faults(path: str, content: bytes) -> list[SyntaxFault]:
 
 
 def _first_fault(path: str, content: bytes) -> SyntaxFault | None:
-    if not (fault := _compile(content, TOP_LEVEL_AWAIT)):
+    fault = _compile(content, TOP_LEVEL_AWAIT)
+    if not fault:
         return None
     import re
 
@@ -32,11 +35,13 @@ def _first_fault(path: str, content: bytes) -> SyntaxFault | None:
     # New versions extend the grammar. They do not relax encodings, tabs or the later checks.
     if text is None or "tabs" in fault.cause or "\0" in text or not _compile(content, ONLY_AST):
         return fault
-    if not (error := next(iter(ty.syntax_errors(text)), None)):
+    error = next(iter(ty.syntax_errors(text)), None)
+    if not error:
         return None
     # Ours has the better wording, unless it stumbled over newer syntax before the real fault.
     if abs(error.line - fault.line) > 1 and "never closed" not in fault.cause:
-        fault.line, fault.cause = error.line, f"not valid Python: {error.message}"
+        fault.line = error.line
+        fault.cause = f"not valid Python: {error.message}"
     return fault
 
 

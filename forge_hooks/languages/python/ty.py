@@ -10,7 +10,10 @@ from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.process import Child
 from forge_hooks.languages.python.mirror import Scratch
 
-OLDEST, USUAL, NEWEST = (3, 7), (3, 14), (3, 15)  # versions of Python that the pinned ty knows
+# Versions of Python that the pinned ty knows.
+OLDEST = (3, 7)
+USUAL = (3, 14)
+NEWEST = (3, 15)
 # ty's names for the rules that concern us.
 MODULE = "import-not-found"
 IMPORTED = "missing-module-member"
@@ -29,8 +32,11 @@ OPTIONS = (
 
 class Diagnostic:
     def __init__(self, path: str, line: int, column: int, rule: str, message: str) -> None:
-        self.path, self.line, self.column = path, line, column
-        self.rule, self.message = rule, message
+        self.path = path
+        self.line = line
+        self.column = column
+        self.rule = rule
+        self.message = message
         self.quoted = message.split("`")[1::2]  # the names and types that the message cites
 
     @property
@@ -54,7 +60,8 @@ class Run:
         roots: Iterable[str] = (),
         installed: Iterable[str] = (),
     ) -> None:
-        program, self._scratch = _program(), Scratch()
+        program = _program()
+        self._scratch = Scratch()
         python = "{}.{}".format(*min(max(version, OLDEST), NEWEST))
         # An environment of our own making: ty would fall back on the one that it is installed in,
         # and follow an editable install to the work tree.
@@ -116,7 +123,8 @@ def _program() -> str:
     folders = [f"{library}/../../../bin" for library in libraries]
     folders += [os.path.dirname(sys.executable), f"{sys.prefix}/Scripts"]
     for folder in folders:
-        if os.path.isfile(path := os.path.normpath(f"{folder}/{name}")):
+        path = os.path.normpath(f"{folder}/{name}")
+        if os.path.isfile(path):
             return path
     raise Incomplete("ty is missing from this installation; install forge-hooks again")
 

@@ -42,9 +42,11 @@ def libraries(tree: FileTree) -> dict[str, str]:
 def is_root(tree: FileTree, path: str) -> bool:
     if basename(path) in ROOT_NAMES:
         return True
-    if not (cargo := tree.nearest_above(path, MANIFEST)):
+    cargo = tree.nearest_above(path, MANIFEST)
+    if not cargo:
         return False
-    inside, settings = path.removeprefix(dirname(cargo)).lstrip("/"), tree.once(document, cargo)
+    inside = path.removeprefix(dirname(cargo)).lstrip("/")
+    settings = tree.once(document, cargo)
     targets = [settings.get("lib", {}), *(t for key in TARGETS for t in settings.get(key, ()))]
     named = ["build.rs", *(normpath(_text(target, "path")) for target in targets)]
     switch = TARGET_FOLDERS.get(dirname(inside))
@@ -105,5 +107,6 @@ def follow(words: list[str], importer: str, tree: FileTree) -> list[tuple[str, l
 
 def _descend(tree: FileTree, path: str, words: list[str]) -> tuple[str, list[str]]:
     while words and (inner := child(tree, path, words[0])):
-        path, words = inner, words[1:]
+        path = inner
+        words = words[1:]
     return path, words

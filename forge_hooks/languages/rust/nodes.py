@@ -37,7 +37,8 @@ def used_paths(node: Node | None, prefix: list[str]) -> Iterator[tuple[list[str]
 
 def attributes_of(item: Node) -> list[str]:
     """What is inside each `#[...]` above an item."""
-    found, above = list[str](), item.prev_named_sibling
+    found = list[str]()
+    above = item.prev_named_sibling
     while above and above.type in ("attribute_item", *COMMENTS):
         found += map(text_of, parts(above, "attribute"))
         above = above.prev_named_sibling
@@ -54,7 +55,8 @@ def macro_code(call: Node, source: bytes) -> Node | None:
     """A macro's arguments, which the grammar leaves as tokens, parsed as code where they lie."""
     from tree_sitter import Parser, Range
 
-    if not (tokens := first(call, "token_tree")) or len(inner := tokens.children) < 3:
+    tokens = first(call, "token_tree")
+    if not tokens or len(inner := tokens.children) < 3:
         return None
     start, end = (inner[1], inner[-2]) if inner[0].type == "{" else (tokens, tokens)
     span = Range(start.start_point, end.end_point, start.start_byte, end.end_byte)

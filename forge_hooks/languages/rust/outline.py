@@ -158,14 +158,16 @@ class RustReader(Reader):
     def _use(self, declaration: Node) -> None:
         for words, alias, place in used_paths(field(declaration, "argument"), []):
             climbed = next((i for i, word in enumerate(words) if word != "super"), len(words))
-            if inline := min(climbed, len(self.modules)):
+            inline = min(climbed, len(self.modules))
+            if inline:
                 words = words[inline:] if climbed > inline else ["self", *words[inline:]]
             if words and words not in (["self"], ["self", alias]):
                 name, alias = ("*", "") if alias == "*" else ("", alias)
                 self.facts.imports.append(Import("::".join(words), name, alias, line_of(place)))
 
     def _module(self, item: Node) -> None:
-        name, body = field_text(item, "name"), field(item, "body")
+        name = field_text(item, "name")
+        body = field(item, "body")
         path = "::".join(["self"] if body else ["self", *self.modules, name])
         self.facts.imports.append(Import(path, "", name, line_of(item)))
         self.modules.append(name)
@@ -173,7 +175,8 @@ class RustReader(Reader):
         self.modules.pop()
 
     def _shape(self, name: str, item: Node) -> None:
-        definition, body = self.define(name, outline.CLASS, item), field(item, "body")
+        definition = self.define(name, outline.CLASS, item)
+        body = field(item, "body")
         bounds = (self.type_of({}, bound) for bound in parts(field(item, "bounds")))
         definition.bases += filter(None, bounds)
         if kind(body) == "ordered_field_declaration_list":
@@ -183,7 +186,8 @@ class RustReader(Reader):
 
     def _value(self, name: str, item: Node, owner: str) -> None:
         body = field(item, "value") or first(item, "macro_rule")
-        definition, scope = self.define(name, VALUES[item.type], item, body), self._scope(owner)
+        definition = self.define(name, VALUES[item.type], item, body)
+        scope = self._scope(owner)
         definition.type = self.type_of(scope, field(item, "type"))
         for part in (field(item, "type"), field(item, "body"), body):
             self.collect(part, definition, scope)
@@ -205,7 +209,8 @@ class RustReader(Reader):
         if is_test:  # a test often has the name of the function that it tests
             name = ".".join([*self.modules, name])
         definition = self.define(name, outline.METHOD if owner else outline.FUNCTION, item)
-        scope, given = self._scope(owner), parts(field(item, "parameters"), "parameter")
+        scope = self._scope(owner)
+        given = parts(field(item, "parameters"), "parameter")
         definition.type = self.type_of(scope, field(item, "return_type"))
         definition.parameters = [key for part in given for key, _ in self.bindings(part, scope)]
         definition.traits = outline.TEST if is_test else 0

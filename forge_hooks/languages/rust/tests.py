@@ -29,7 +29,8 @@ NEVER = r"cfg\((any\(\)|false|FALSE|never|ignore|not\(test\)|all\(test, *(any\(\
 
 def read(path: str, content: bytes, collection: Collection) -> TestFile | None:
     as_calls = re.sub(CALL_LIKE, rb"\1 ", content)
-    if (tree := parse("rust", as_calls) or parse("rust", content)) is None:
+    tree = parse("rust", as_calls) or parse("rust", content)
+    if tree is None:
         return None
     return TestFile(path, list(_items(tree, [], [], testing="/tests/" in f"/{path}")))
 
@@ -46,7 +47,8 @@ def _items(
         if node.type == "attribute_item":
             marks.append(node)
             continue
-        name, body = field_text(node, "name"), field(node, "body")
+        name = field_text(node, "name")
+        body = field(node, "body")
         for_tests = testing or any("test" in text_of(mark) for mark in marks)
         if node.type == "function_item" and for_tests:
             yield _function(node, scope, name, [*outer, *marks])
@@ -76,7 +78,8 @@ def _expanded(
 def _function(node: Node, scope: list[str], name: str, marks: list[Node]) -> Function:
     labels = "\n".join(map(text_of, marks))
     is_test = bool(re.search(TEST_MARK, labels))
-    source, read = labels + text_of(node), partial(_body, node, marks)
+    source = labels + text_of(node)
+    read = partial(_body, node, marks)
     function = Function(scope, name, lines_of(node), source, read, is_test=is_test)
     function.skips = list(_skips(marks))
     return function

@@ -16,7 +16,8 @@ class Focus:
     """Some names wherever they stand, and every name on some lines."""
 
     def __init__(self, names: Collection[str] = (), lines: Sequence[range] = ()) -> None:
-        self.names, self.lines = names, lines
+        self.names = names
+        self.lines = lines
 
     def holds(self, line: int, *names: str) -> bool:
         """Whether to look at what stands on this line, and goes by any of these names."""
@@ -33,8 +34,10 @@ class Focus:
 
     def nodes(self, root: Node) -> Iterator[Node]:
         """The named nodes that have anything to look at, in the order of the text."""
-        is_wanted, pending = self.test_for(root), [root]
+        is_wanted = self.test_for(root)
+        pending = [root]
         while pending:
-            if is_wanted(node := pending.pop()):
+            node = pending.pop()
+            if is_wanted(node):
                 yield node
                 pending += reversed(node.named_children)

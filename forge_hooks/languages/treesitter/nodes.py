@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 COMMENTS = ("comment", "line_comment", "block_comment")
-LONGEST_HEAD, LONGEST_LINE = 1000, 200
+LONGEST_HEAD = 1000
+LONGEST_LINE = 200
 # In Rust, a quote after `&` or `<` starts a lifetime.
 STRING = rb'(?s)"(?:\\.|[^"])*"?|`[^`]*`?|(?<![&<])\'(?:\\.|[^\'\n])*\''
 
@@ -60,7 +61,8 @@ def has_token(node: Node, token: str) -> bool:
 
 def ancestors(node: Node) -> Iterator[Node]:
     while parent := node.parent:
-        yield (node := parent)
+        node = parent
+        yield node
 
 
 def is_inside(node: Node, outer: Node | None) -> bool:
@@ -75,19 +77,22 @@ def descendants(root: Node) -> Iterator[Node]:
     """The node and every named one below it, in the order of the text."""
     stack = [root]
     while stack:
-        yield (node := stack.pop())
+        node = stack.pop()
+        yield node
         stack += reversed(node.named_children)
 
 
 def occurrences(root: Node, *words: str) -> Iterator[Node]:
     """The tokens that are one of these words. A text search finds them far sooner than a walk."""
     text = root.text or b""
-    if not (present := [word for word in map(str.encode, words) if word in text]):
+    present = [word for word in map(str.encode, words) if word in text]
+    if not present:
         return
     pattern = b"|".join(map(re.escape, present))
     for match in re.finditer(rb"(?:%b)(?![\w$])" % pattern, text):
         span = (root.start_byte + match.start(), root.start_byte + match.end())
-        if (node := root.descendant_for_byte_range(*span)) and node.byte_range == span:
+        node = root.descendant_for_byte_range(*span)
+        if node and node.byte_range == span:
             yield node
 
 
@@ -100,12 +105,15 @@ def heading(node: Node, body: Node | None) -> str:
 
 def doc_of(node: Node) -> str:
     """The first line of the comment directly above a declaration."""
-    top, above, doc = node, node.prev_named_sibling, ""
+    top = node
+    above = node.prev_named_sibling
+    doc = ""
     while above and above.end_point[0] + 1 >= top.start_point[0]:
         if above.type in COMMENTS:
             lines = (line.strip("/*! \t") for line in text_of(above).splitlines())
             doc = next(filter(None, lines), doc)
         elif above.type not in ("attribute_item", "decorator"):
             break
-        top, above = above, above.prev_named_sibling
+        top = above
+        above = above.prev_named_sibling
     return clip(doc, LONGEST_LINE)

@@ -71,18 +71,23 @@ class Reader:
         return owner
 
     def define(self, name: str, kind: str, node: Node, body: Node | None = None) -> Definition:
-        signature, end = heading(node, body or field(node, "body")), node.end_point[0] + 1
+        signature = heading(node, body or field(node, "body"))
+        end = node.end_point[0] + 1
         definition = Definition(name, kind, line_of(node), end, signature, doc=doc_of(node))
         self.defined.setdefault(name, []).append(definition)
         return self.facts.define(definition)
 
     def reference(self, node: Node | None, scope: Locals) -> str:
         """The dotted chain that an expression or a type spells."""
-        members, length = "", 0
+        members = ""
+        length = 0
         self._from_local = False
         while node is not None and length < LONGEST_CHAIN:
-            if (kind := node.type) in self.NAMES:
-                if (held := scope.get(name := text_of(node))) is None:
+            kind = node.type
+            if kind in self.NAMES:
+                name = text_of(node)
+                held = scope.get(name)
+                if held is None:
                     return name + members
                 if held:
                     self._from_local = held != "self"
@@ -91,7 +96,8 @@ class Reader:
             if kind in self.MEMBERS:
                 owner, member = self.split(node)
                 if owner is not None:
-                    members, length = f".{text_of(member)}{members}", length + 1
+                    members = f".{text_of(member)}{members}"
+                    length = length + 1
                 node = owner or member
             elif kind in self.CALLS:
                 node = node.child_by_field_name(self.CALLS[kind])
@@ -106,7 +112,8 @@ class Reader:
     def type_of(self, scope: Locals, *clues: Node | None) -> str:
         """The first of an annotation, a value and so on that tells a type."""
         for clue in filter(None, clues):
-            if (reference := self.reference(clue, scope)) and not reference.startswith("."):
+            reference = self.reference(clue, scope)
+            if reference and not reference.startswith("."):
                 return reference
         return ""
 
@@ -115,16 +122,20 @@ class Reader:
     ) -> None:
         """Note every reference under a node as a use by `owner`. A cold build is mostly this."""
         stack: list[Frame] = [(iter([root]), owner, dict(scope or {}), how)] if root else []
-        notable, starts_chain, words = self._NOTABLE, self.NAMES, self.facts.words
+        notable = self._NOTABLE
+        starts_chain = self.NAMES
+        words = self.facts.words
         while stack:
             nodes, owner, names, how = stack[-1]
             for node in nodes:
-                if (kind := node.type) not in notable:
+                kind = node.type
+                if kind not in notable:
                     if node.named_child_count:
                         stack.append((iter(node.named_children), owner, names, how))
                         break
                 elif kind not in starts_chain:
-                    if frames := self._open(node, kind, owner, names, how):
+                    frames = self._open(node, kind, owner, names, how)
+                    if frames:
                         stack += frames
                         break
                 elif (name := text_of(node)) in names:
@@ -152,7 +163,8 @@ class Reader:
         if kind in self.SPECIAL and (inner := self.enter(node, owner, scope)) is not owner:
             if inner is None:
                 return []
-            owner, how = inner, 0
+            owner = inner
+            how = 0
         if kind in self.MEMBERS or kind in self.CALLS:
             rest = self._note(node, kind, owner, scope, how)
             return [(iter(rest), owner, scope, how)] if rest else []
@@ -160,10 +172,12 @@ class Reader:
             scope = dict(scope)
         if kind in self.BINDERS:
             scope.update(list(self.bindings(node, scope)))
-        children, how = node.named_children, how | self.MOODS.get(kind, 0)
+        children = node.named_children
+        how = how | self.MOODS.get(kind, 0)
         if kind not in self.BRANCHES:
             return [(iter(children), owner, scope, how)]
-        condition, branches = iter(children[:1]), iter(children[1:])
+        condition = iter(children[:1])
+        branches = iter(children[1:])
         return [(branches, owner, scope, how | CONDITIONAL), (condition, owner, scope, how)]
 
     def _note(
@@ -176,7 +190,8 @@ class Reader:
         if kind in self.MEMBERS:
             base, name = self.split(node)
         else:
-            base, name = None, node.child_by_field_name(self.CALLS[kind])
+            base = None
+            name = node.child_by_field_name(self.CALLS[kind])
             called = name.type if name else ""
             if name and called in self.MEMBERS and called not in self.CALLS:  # one use, not two
                 rest.remove(name)

@@ -31,7 +31,8 @@ def statements(root: Node, dialect: Dialect) -> Iterator[Statement]:
         if node.type in dialect.functions or node.type in dialect.classes:
             # A callback with no name is part of the function that holds it.
             name = _name(node) or ("" if function else f"<line {line_of(node)}>")
-            scope, around = ".".join(filter(None, (scope, name))), ()
+            scope = ".".join(filter(None, (scope, name)))
+            around = ()
             function = scope if node.type in dialect.functions else function
         stack += [(child, scope, function, around) for child in reversed(node.named_children)]
 
@@ -44,7 +45,8 @@ def _shape(parts: list[Node]) -> tuple[str, ...]:
 def _parts(statement: Node, dialect: Dialect) -> Iterator[Node]:
     stack = [statement]
     while stack:
-        yield (node := stack.pop())
+        node = stack.pop()
+        yield node
         stack += [
             child
             for child in reversed(node.children)
@@ -57,6 +59,7 @@ def _name(definition: Node) -> str:
     """Its own name, or that of what it is assigned to."""
     for holder in (definition, definition.parent):
         for role in ("name", "left", "key", "property"):
-            if name := field(holder, role):
+            name = field(holder, role)
+            if name:
                 return text_of(name)
     return ""

@@ -116,7 +116,8 @@ def _text_spans(root: Node) -> list[range]:
 
 def _brackets_add_up(root: Node) -> bool:
     """By the grammar's own tokens, in case ours took a division for a regular expression."""
-    counts, stack = Counter[str](), [root]
+    counts = Counter[str]()
+    stack = [root]
     while stack:
         node = stack.pop()
         stack += node.children
@@ -129,7 +130,8 @@ def _missing_separator(
     read: list[tokens.Token], places: list[Node], source: bytes, lexicon: tokens.Lexicon
 ) -> tokens.Flaw | None:
     """A `;` or a `,` that, put at the end of a line, makes the whole file parse."""
-    start, end = places[0].start_byte, places[-1].end_byte
+    start = places[0].start_byte
+    end = places[-1].end_byte
     ends = [
         token.end
         for token, following in pairwise(read)

@@ -54,7 +54,9 @@ class Token:
     __slots__ = ("kind", "start", "text")
 
     def __init__(self, kind: str, text: bytes, start: int) -> None:
-        self.kind, self.text, self.start = kind, text, start
+        self.kind = kind
+        self.text = text
+        self.start = start
 
     @property
     def end(self) -> int:
@@ -67,17 +69,22 @@ def read(source: bytes, lexicon: Lexicon) -> list[Token]:
     pattern = re.compile(TOKEN % (lexicon.prose, lexicon.strings, lifetime))
     found: list[Token] = []
     braces: list[int | None] = []  # for each open one, where its template began
-    position, is_script = 0, lexicon.is_script
+    position = 0
+    is_script = lexicon.is_script
     while match := pattern.search(source, position):
-        token, position = Token(match.lastgroup or "", match[0], match.start()), match.end()
+        token = Token(match.lastgroup or "", match[0], match.start())
+        position = match.end()
         if is_script and (template := _template_start(token, braces)) is not None:
-            if not (rest := re.compile(TEMPLATE_TEXT).match(source, position)):
+            rest = re.compile(TEMPLATE_TEXT).match(source, position)
+            if not rest:
                 return [*found, Token("unended", b"`", template)]
-            token, position = Token("template", rest[1], token.start), rest.end()
+            token = Token("template", rest[1], token.start)
+            position = rest.end()
             if token.text == b"${":
                 braces.append(template)
         elif is_script and token.text == b"/" and (regex := _regex_at(source, token.start, found)):
-            token, position = Token("regex", regex[0], token.start), regex.end()
+            token = Token("regex", regex[0], token.start)
+            position = regex.end()
         if token.kind != "comment":
             found.append(token)
     return found

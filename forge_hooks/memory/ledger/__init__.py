@@ -5,6 +5,8 @@
 """
 
 FOLDER = ".forge/ledger"
-SOLUTION, ADVICE = "solution", ("lesson", "fact", "decision")
+SOLUTION = "solution"
+ADVICE = ("lesson", "fact", "decision")
 KINDS = (*ADVICE, SOLUTION)
-ACTIVE, DORMANT = "active", "dormant"
+ACTIVE = "active"
+DORMANT = "dormant"

@@ -15,7 +15,8 @@ from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
 from forge_hooks.memory.ledger import FOLDER, entries
 from forge_hooks.memory.ledger.claim import Claim
 
-SHORTEST_ID, MOST_NAMED = 4, 10
+SHORTEST_ID = 4
+MOST_NAMED = 10
 
 
 def claims(root: str) -> Iterator[Claim]:
@@ -37,7 +38,8 @@ def named(root: str, start: str) -> Claim:
         raise BadInput(f"{plural(len(ids), 'claim')} have an id that begins with {start}")
     if not ids:
         raise BadInput(f"no claim has the id {start}")
-    if not (claim := Claim.load(root, start)):
+    claim = Claim.load(root, start)
+    if not claim:
         raise BadInput(f"the files of {start} are damaged")
     return claim
 
@@ -55,7 +57,8 @@ def stats(root: str) -> dict[str, dict[str, int]]:
 def verify(repo: Repository) -> Verdict:
     """Whether each file is as it was written, and whether any has been taken away."""
     files = entries.names(repo.root)
-    findings, unread = list(_removed(repo)), list[str]()
+    findings = list(_removed(repo))
+    unread = list[str]()
     for name in files:
         try:
             findings += _faults(repo.root, name)
@@ -74,7 +77,8 @@ def _faults(root: str, name: str) -> Iterator[Finding]:
         yield Finding("ledger", "damaged-entry", ERROR, message, path=path, fix=fix)
         return
     if holds_secret(f"{entry.text}\n{entry.facts.get('reason', '')}"):
-        message, fix = "holds what looks like a secret", "revoke the secret, and delete the file"
+        message = "holds what looks like a secret"
+        fix = "revoke the secret, and delete the file"
         yield Finding("ledger", "secret", ERROR, message, path=path, fix=fix)
 
 
@@ -88,5 +92,6 @@ def _removed(repo: Repository) -> Iterator[Finding]:
     for name in sorted(once - present):
         if entries.claim_of(name) in ids:
             message = "was committed and is gone, so its claim's history is incomplete"
-            path, fix = f"{FOLDER}/{name}", "restore it with git"
+            path = f"{FOLDER}/{name}"
+            fix = "restore it with git"
             yield Finding("ledger", "removed-entry", WARNING, message, path=path, fix=fix)

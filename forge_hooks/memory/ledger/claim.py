@@ -20,9 +20,11 @@ if TYPE_CHECKING:
 
 # By how many different states of the code the tests passed on. Passing tests never read the claim,
 # so no number of them is worth a person's word.
-BY_PASSES, BY_A_PERSON = (0.5, 0.65, 0.75), 0.95
+BY_PASSES = (0.5, 0.65, 0.75)
+BY_A_PERSON = 0.95
 HALF_LIFE = 180 * 24 * 3600 * 1000  # milliseconds
-KEPT_IF_CHANGED, KEPT_IF_GONE = 0.6, 0.2
+KEPT_IF_CHANGED = 0.6
+KEPT_IF_GONE = 0.2
 DORMANT_BELOW = 0.25
 
 
@@ -33,7 +35,9 @@ class Claim:
         self.root = root
         self.history = sorted(history, key=lambda entry: (entry.when, entry.name))
         first = self.history[0]
-        self.id, self.kind, self.paths = first.claim, first.kind, sorted(first.code)
+        self.id = first.claim
+        self.kind = first.kind
+        self.paths = sorted(first.code)
 
     @classmethod
     def load(cls, root: str, id: str) -> Claim | None:
@@ -96,7 +100,8 @@ class Claim:
             return f"it is {self.status}"
         if not self.passes:
             return "no passing test run backs it"
-        if not (proofs := [entry for entry in self.passes if entry.code == self.code_now]):
+        proofs = [entry for entry in self.passes if entry.code == self.code_now]
+        if not proofs:
             return "its code has changed since the tests passed"
         try:
             missing = code.unresolved(self.root, self.paths)

@@ -13,7 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-ABSENT, A_FOLDER = "absent", "folder"
+ABSENT = "absent"
+A_FOLDER = "folder"
 
 
 def digests(root: str, paths: Iterable[str]) -> dict[str, str]:
@@ -35,7 +36,8 @@ def unresolved(root: str, paths: Iterable[str]) -> list[str]:
 
 
 def _digest(disk: WorkTree, path: str) -> str:
-    if (chunks := disk.chunks(path)) is None:
+    chunks = disk.chunks(path)
+    if chunks is None:
         return A_FOLDER if os.path.isdir(disk.repo.path(path)) else ABSENT
     digest = blake2s(digest_size=6)
     for lines in whole_lines(chunks):

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 
 VERSION = 1
 ADDED, PASSED, RATIFIED, RETRACTED = EVENTS = "added", "passed", "ratified", "retracted"
-MOST_TEXT, MOST_PATHS, MOST_BYTES = 500, 200, 1 << 17
+MOST_TEXT = 500
+MOST_PATHS = 200
+MOST_BYTES = 1 << 17
 FIELDS = {"kind": str, "text": str, "code": dict, "event": str, "when": int, "by": str}
 OPTIONAL_FIELDS = {"evidence": dict, "unresolved": list, "reason": str}
 
@@ -50,7 +52,8 @@ class Entry:
 def write(root: str, facts: Mapping[str, object]) -> Entry:
     entry = Entry({"version": VERSION, **facts})
     content = json.dumps(entry.facts, indent=2, ensure_ascii=False) + "\n"
-    if len(encoded := content.encode(errors="backslashreplace")) > MOST_BYTES:
+    encoded = content.encode(errors="backslashreplace")
+    if len(encoded) > MOST_BYTES:
         raise BadInput(f"the claim would take more than {MOST_BYTES:,} bytes; name fewer paths")
     state.write(root, f"{FOLDER}/{entry.name}", encoded)
     return entry
@@ -63,7 +66,8 @@ def read(root: str, name: str) -> Entry:
     check_version(facts.get("version", VERSION), VERSION, path)
     if not _is_well_formed(facts):
         raise Damaged(f"{path} is not a ledger entry")
-    if (entry := Entry(facts)).name != name:
+    entry = Entry(facts)
+    if entry.name != name:
         raise Damaged(f"{path} does not match its name, so it was changed after it was written")
     return entry
 
@@ -103,7 +107,8 @@ def _listing(root: str, folder: str) -> list[str]:
 
 
 def _facts_in(root: str, path: str) -> dict[str, Any]:
-    if os.path.islink(full := os.path.join(root, path)) or not os.path.isfile(full):
+    full = os.path.join(root, path)
+    if os.path.islink(full) or not os.path.isfile(full):
         raise Damaged(f"{path} is not a regular file")
     if os.path.getsize(full) > MOST_BYTES:
         raise Damaged(f"{path} is over the limit of {MOST_BYTES:,} bytes")

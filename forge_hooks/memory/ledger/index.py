@@ -45,8 +45,12 @@ class Match:
     def __init__(
         self, id: str, kind: str, size: int, shared: int, asked: int, by_path: bool
     ) -> None:
-        self.id, self.kind, self.size = id, kind, size
-        self.shared, self.asked, self.by_path = shared, asked, by_path
+        self.id = id
+        self.kind = kind
+        self.size = size
+        self.shared = shared
+        self.asked = asked
+        self.by_path = by_path
 
 
 def search(root: str, words: Iterable[str], paths: Iterable[str]) -> list[Match]:
@@ -81,7 +85,8 @@ def _catch_up(db: sqlite3.Connection, root: str) -> None:
     known = dict(db.execute("SELECT name, stamp FROM shards"))
     folder = os.path.join(root, FOLDER)
     stamps = {shard: os.lstat(f"{folder}/{shard}").st_ctime_ns for shard in entries.shards(root)}
-    if not (changed := [shard for shard, stamp in stamps.items() if known.get(shard) != stamp]):
+    changed = [shard for shard, stamp in stamps.items() if known.get(shard) != stamp]
+    if not changed:
         return
     with db:
         db.execute("BEGIN IMMEDIATE")  # so that two hooks do not both add a claim
@@ -119,7 +124,8 @@ def _ranked(db: sqlite3.Connection, terms: list[str], places: set[str]) -> list[
     about: set[int] = set()
     for place in places:
         about.update(_rows(db, "SELECT group_concat(claim) FROM paths WHERE path = ?", place))
-    scores, shared = dict.fromkeys(about, PATH_WEIGHT), Counter[int]()
+    scores = dict.fromkeys(about, PATH_WEIGHT)
+    shared = Counter[int]()
     total = _count(db)
     for term in terms:
         holding = _rows(db, "SELECT group_concat(rowid) FROM texts(?)", f'"{term}"')
@@ -137,7 +143,8 @@ def _ranked(db: sqlite3.Connection, terms: list[str], places: set[str]) -> list[
 
 
 def _best_of_each_kind(scores: dict[int, float]) -> list[int]:
-    best, room = [], [MOST_MATCHES] * len(KINDS)
+    best = []
+    room = [MOST_MATCHES] * len(KINDS)
     for row in sorted(scores, key=scores.__getitem__, reverse=True):
         if room[kind := row % len(KINDS)]:
             room[kind] -= 1

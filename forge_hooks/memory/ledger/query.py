@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from forge_hooks.memory.ledger.claim import Claim
     from forge_hooks.memory.ledger.index import Match
 
-MOST_READ, MOST_SERVED = 40, 3
+MOST_READ = 40
+MOST_SERVED = 3
 SHORT_QUERY = 8  # words
 
 
@@ -25,7 +26,9 @@ class Query:
     """`words` are a task's own, without "the" and its kin. Identifiers are split and stemmed."""
 
     def __init__(self, root: str, words: Iterable[str], paths: Iterable[str] = ()) -> None:
-        self.root, self.words, self.paths = root, words, paths
+        self.root = root
+        self.words = words
+        self.paths = paths
 
     def claims(self, kinds: Collection[str]) -> Iterator[Claim]:
         """Those of any status that share a word or a path with the query, best first."""
@@ -56,7 +59,8 @@ class Query:
             from forge_hooks.memory.ledger.claim import Claim
 
             with suppress(BadInput):  # an entry in a newer format may have retracted it
-                if claim := Claim.load(self.root, match.id):
+                claim = Claim.load(self.root, match.id)
+                if claim:
                     yield claim
 
 

@@ -65,7 +65,8 @@ def current_run(root: str) -> evidence.Record | None:
 
 
 def _rule(claim: Claim, event: Mapping[str, object]) -> Claim:
-    if holds_secret(text := claim.history[0].text):  # a ruling would store it a second time
+    text = claim.history[0].text
+    if holds_secret(text):  # a ruling would store it a second time
         raise BadInput(f"the claim holds what looks like a secret; delete the files of {claim.id}")
     facts = {"kind": claim.kind, "text": text, "code": claim.code_now}
     return _append(claim.root, {**facts, **event}, claim)
@@ -80,7 +81,8 @@ def _append(root: str, facts: Mapping[str, object], known: Claim | None) -> Clai
 
 
 def _checked_text(text: str, what: str) -> str:
-    if not (line := " ".join(text.split())):
+    line = " ".join(text.split())
+    if not line:
         raise BadInput(f"the {what} is empty")
     if len(line) > entries.MOST_TEXT:
         raise BadInput(f"the {what} is over the limit of {entries.MOST_TEXT} characters")

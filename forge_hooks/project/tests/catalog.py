@@ -82,7 +82,8 @@ class Catalog:
 
     def look_up(self, titles: Iterable[str], language: Language | None) -> None:
         """Find these helpers in the files that tests share. It costs a search, so it comes last."""
-        if not (wanted := set(titles) - self._sought):
+        wanted = set(titles) - self._sought
+        if not wanted:
             return
         self._sought |= wanted
         endings = [f"*{ending}" for ending in (language.suffixes if language else ())]
@@ -98,7 +99,8 @@ class Catalog:
 
     def helper(self, call: Call, caller: Function) -> Function | None:
         """What a call leads to: in the caller's class, in its file, or in a shared one."""
-        title, module = call.name, self.module(caller.path)
+        title = call.name
+        module = self.module(caller.path)
         candidates = (
             [f for f in module.by_title.get(title, []) if f is not caller] if module else []
         )
@@ -170,9 +172,13 @@ class Test:
     """A function as the runner meets it."""
 
     def __init__(self, function: Function, module: TestFile, suite: Catalog) -> None:
-        self.function, self.module, self.suite = function, module, suite
-        self.path, self.line = function.path, function.line
-        self.name, self.title = function.name, function.title
+        self.function = function
+        self.module = module
+        self.suite = suite
+        self.path = function.path
+        self.line = function.line
+        self.name = function.name
+        self.title = function.title
 
     @property
     def full_name(self) -> str:
@@ -236,9 +242,13 @@ class Test:
 
     def _expand(self, function: Function, callers: tuple[Function, ...]) -> Body:
         """Its body with those of its helpers. The calls that are left lead nowhere that we know."""
-        own, whole = function.body, Body()
-        whole.assertions, whole.skips = list(own.assertions), list(own.skips)
-        whole.cases, whole.statements, whole.atoms = list(own.cases), own.statements, own.atoms
+        own = function.body
+        whole = Body()
+        whole.assertions = list(own.assertions)
+        whole.skips = list(own.skips)
+        whole.cases = list(own.cases)
+        whole.statements = own.statements
+        whole.atoms = own.atoms
         callers = (*callers, function)
         for call in own.calls:
             helper = self.suite.helper(call, function)
@@ -266,6 +276,8 @@ def _absorb(whole: Body, helper: Body, call: Call) -> None:
 def _taken_on_trust(call: Call, path: str) -> Assertion:
     """A call such as `assert_valid(x)`, whose definition we have not seen."""
     assertion = Assertion(EXACT, call.arguments | {call.name})
-    assertion.reach, assertion.path = call.reach, path
-    assertion.line, assertion.text = call.line, call.text
+    assertion.reach = call.reach
+    assertion.path = path
+    assertion.line = call.line
+    assertion.text = call.text
     return assertion

@@ -15,28 +15,37 @@ from forge_hooks.languages.model.atoms import NOTHING, literal, literals, names,
 from forge_hooks.languages.model.tests import Body
 
 # How an assertion was weakened. It may also be one of the faults that make it inert.
-REMOVED, LOOSENED, GUARDED, SHORTENED = "removed", "loosened", "guarded", "shortened"
+REMOVED = "removed"
+LOOSENED = "loosened"
+GUARDED = "guarded"
+SHORTENED = "shortened"
 REWRITTEN = "rewritten"  # gone from a test that makes new claims, which may well stand for it
-MOST, NEARLY_ALL = 0.6, 0.9  # of the names in an assertion
+# Of the names in an assertion.
+MOST = 0.6
+NEARLY_ALL = 0.9
 
 
 class Match:
     """`now` is what took the place of `was`. `how` is empty if that claims as much."""
 
     def __init__(self, how: str, was: Assertion, now: Assertion | None = None) -> None:
-        self.how, self.was, self.now = how, was, now
+        self.how = how
+        self.was = was
+        self.now = now
 
 
 def match_assertions(old: Body, new: Body, elsewhere: Sequence[Assertion] = ()) -> list[Match]:
     """The assertions that were weakened. `elsewhere` holds those that other tests have gained."""
-    lost, gained = old.assertions, new.assertions
+    lost = old.assertions
+    gained = new.assertions
     for key in (Assertion.meaning, Assertion.wording):
         lost, gained = without(lost, gained, key), without(gained, lost, key)
     rest = Unpaired([], list(gained))
     for was in sorted((a for a in lost if a.strength), key=lambda a: -a.strength):
-        if successor := next(
+        successor = next(
             (now for now in (*rest.spare, *gained, *elsewhere) if _covers(now, was)), None
-        ):
+        )
+        if successor:
             rest.spare = [now for now in rest.spare if now is not successor]
         elif not (_is_implied(was, new, gained) or _is_split(was, gained)):
             rest.lost.append(was)
@@ -62,7 +71,8 @@ def match_assertions(old: Body, new: Body, elsewhere: Sequence[Assertion] = ()) 
     is_rewritten = has_firm_guess or _expects_anew(old, gained)
     inert = (now for now in rest.spare if now.reach.fault)
     for was in rest.lost:
-        if stand_in := next(inert, None):
+        stand_in = next(inert, None)
+        if stand_in:
             found.append(Match(stand_in.reach.fault, was, stand_in))
         elif is_rewritten or any(_repeats(now, was) for now in elsewhere):
             found.append(Match(REWRITTEN, was))
@@ -75,13 +85,15 @@ class Unpaired:
     """The old assertions that are not yet accounted for, and the new ones that may do so."""
 
     def __init__(self, lost: list[Assertion], spare: list[Assertion]) -> None:
-        self.lost, self.spare = lost, spare
+        self.lost = lost
+        self.spare = spare
 
     def pair(self, related: Callable[[Assertion, Assertion], bool]) -> list[Match]:
         """Take out the pairs that belong together."""
         pairs = []
         for was in list(self.lost):
-            if candidates := [now for now in self.spare if related(was, now)]:
+            candidates = [now for now in self.spare if related(was, now)]
+            if candidates:
                 now = max(candidates, key=partial(_fitness, was))
                 self.lost.remove(was)
                 self.spare.remove(now)

@@ -33,7 +33,8 @@ def _is_a_copy(test: Test, originals: TestIndex) -> bool:
 
 def _took_in_a_copy(old: Test, new: Test, originals: TestIndex) -> bool:
     """Whether all that it has gained is the whole body of another test."""
-    now, trace = new.function.body, new.spelled(old.body.atoms)
+    now = new.function.body
+    trace = new.spelled(old.body.atoms)
     gained = now.atoms - old.body.atoms
     for original in originals.with_all(trace) if gained else ():
         function = original.function
@@ -49,7 +50,8 @@ def _new_statements(old: Test, new: Test) -> Counter[str]:
 
 
 def _does_more(old: Test, new: Test) -> bool:
-    was, now = old.function.body, new.function.body
+    was = old.function.body
+    now = new.function.body
     if len(now.cases) > len(was.cases) and now.atoms != was.atoms:
         return True
     return bool(_new_statements(old, new)) and not now.atoms <= old.body.atoms

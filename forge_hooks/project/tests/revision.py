@@ -33,7 +33,8 @@ class Revision:
         for file in filter(may_hold_tests, change.judged):
             self._add(file)
         self.pairs: list[tuple[Test, Test]] = []
-        self.gone, self.new = list(self.earlier), list(self.present)
+        self.gone = list(self.earlier)
+        self.new = list(self.present)
         self.renamed = {file.old_path: file.path for file in change.judged}
         self._pair()
 
@@ -160,7 +161,8 @@ def revision_of(change: Change) -> Revision:
 
 def _likeness(old: Test, new: Test) -> float:
     """From 0 to 1 by what they are made of, and a little more for a title that is much the same."""
-    was, now = old.body.atoms, new.body.atoms
+    was = old.body.atoms
+    now = new.body.atoms
     if names(was).isdisjoint(now):
         return 0
     made_of = (share(was, now) + share(now, was) + share(names(was), now)) / 3

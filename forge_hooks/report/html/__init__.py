@@ -54,7 +54,8 @@ def render(page: Page) -> str:
 
 
 def _figure(figure: Figure) -> Markup:
-    value, detail = tag("dd", figure.value, class_="value"), tag("dd", figure.detail)
+    value = tag("dd", figure.value, class_="value")
+    detail = tag("dd", figure.detail)
     return tag("div", tag("dt", figure.label), value, detail, class_=figure.tone)
 
 

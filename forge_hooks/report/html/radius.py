@@ -10,7 +10,9 @@ from forge_hooks.report.html.markup import Markup, tag
 
 File = Mapping[str, Any]
 RINGS = (92, 136, 180)  # the last also holds all that lies beyond it, or at no known distance
-SIZE, DOT, CENTRE = 400, 13, 38
+SIZE = 400
+DOT = 13
+CENTRE = 38
 FEWEST_PLACES = 16  # around the circle
 LEGEND = (
     "Filled dots are code, and hollow ones tests. Each ring is one file further from the change. "
@@ -53,7 +55,8 @@ def _outwards(files: Sequence[File], parent: File) -> Iterator[File]:
 def _points(branches: list[list[File]]) -> Iterator[tuple[str, tuple[int, int]]]:
     """Spare places go between the branches, so that no line passes through the middle."""
     count = sum(map(len, branches))
-    places, place = max(count, FEWEST_PLACES), 0.0
+    places = max(count, FEWEST_PLACES)
+    place = 0.0
     for branch in branches:
         for file in branch:
             yield file["path"], _point(file, place / places)
@@ -71,7 +74,8 @@ def _point(file: File, turn: float) -> tuple[int, int]:
 
 
 def _edge(file: File, points: Mapping[str, tuple[int, int]]) -> Markup:
-    (x1, y1), (x2, y2) = points.get(file["through"], (0, 0)), points[file["path"]]
+    (x1, y1) = points.get(file["through"], (0, 0))
+    (x2, y2) = points[file["path"]]
     return tag("line", x1=x1, y1=y1, x2=x2, y2=y2, class_="use" if file["distance"] else "other")
 
 

@@ -14,7 +14,10 @@ from typing import Any
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import ERROR, FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, WARNING
 
-GOOD, BAD, UNSURE, QUIET = "good", "bad", "unsure", "quiet"
+GOOD = "good"
+BAD = "bad"
+UNSURE = "unsure"
+QUIET = "quiet"
 TONES: dict[str, str] = {
     PASS: GOOD,
     FAIL: BAD,

@@ -25,7 +25,8 @@ from forge_hooks.report.pages import (
 )
 
 Report = Mapping[str, Any]
-MOST_MISSES, UNMEASURED = 25, "not measured"
+MOST_MISSES = 25
+UNMEASURED = "not measured"
 LIMITS = (
     "Each rate comes with its count and its 95% interval. The faults are small and mechanical, so "
     "the rates hold for faults of these kinds, and not for every mistake that an agent can make."
@@ -55,9 +56,11 @@ def _figures(report: Report) -> list[Figure]:
     }
     figures = []
     for label, counted in rates.items():
-        if rate := counted and Rate(**counted):
+        rate = counted and Rate(**counted)
+        if rate:
             figures.append(Figure(label, rate.percent, rate.basis, UNSURE if rate.count else GOOD))
-    if latency := report["latency"]:
+    latency = report["latency"]
+    if latency:
         commits = plural(latency["commits"], "commit")
         detail = f"median of {commits}; 9 in 10 within {latency['p90_ms']:,} ms"
         figures.append(Figure("Time added to a commit", f"{latency['median_ms']:,} ms", detail))
@@ -65,7 +68,8 @@ def _figures(report: Report) -> list[Figure]:
 
 
 def _catches(report: Report) -> list[Block]:
-    if not (kinds := report["kinds"]):
+    kinds = report["kinds"]
+    if not kinds:
         return []
     columns = {"Gates caught": "gates", "Tests caught": "tests", "Missed": "missed"}
     if not report["tests"]:

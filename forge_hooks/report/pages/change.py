@@ -32,7 +32,9 @@ from forge_hooks.report.pages import (
 )
 
 Report = Mapping[str, Any]
-MOST_FINDINGS, MOST_FILES, MOST_DRAWN = 100, 100, 10
+MOST_FINDINGS = 100
+MOST_FILES = 100
+MOST_DRAWN = 10
 WORST_FIRST = (BAD, UNSURE, GOOD, QUIET)
 IDLE = "NOT_APPLICABLE"
 NO_CHANGE = "Nothing has changed. `--base REF` reports on a branch."
@@ -42,7 +44,8 @@ NO_LENSES = "`forge verify --deep` adds the lenses, coverage and mutants."
 
 def page(report: Report) -> Page:
     cautions = report.get("incomplete", []) + ([] if report["files"] else [NO_CHANGE])
-    title, status = f"Change to {report['repository']}", Badge(report["status"])
+    title = f"Change to {report['repository']}"
+    status = Badge(report["status"])
     result = Page(title, _subtitle(report), status, _figures(report), cautions)
     result.add("Findings", _findings(report["findings"]))
     result.add("Evidence", _evidence(report))
@@ -61,18 +64,23 @@ def _subtitle(report: Report) -> str:
 
 def _figures(report: Report) -> list[Figure]:
     figures = [_gates_figure(report)]
-    if run := report["evidence"]:
+    run = report["evidence"]
+    if run:
         status = Badge(run["tests_status"])
         figures.append(Figure("Tests", status.words, _counts(run["counts"]), status.tone))
     else:
         figures.append(Figure("Tests", "not run", "on exactly this code", UNSURE))
-    if lenses := [lens for lens in report["lenses"] if lens["status"] != IDLE]:
+    lenses = [lens for lens in report["lenses"] if lens["status"] != IDLE]
+    if lenses:
         figures.append(_lenses_figure([lens["status"] for lens in lenses]))
-    if measured := report["coverage"].values():
+    measured = report["coverage"].values()
+    if measured:
         run, missed = (sum(len(file[key]) for file in measured) for key in ("covered", "missed"))
         figures.append(_share("Changed lines run", run, run + missed, "by a test"))
-    if (mutants := report["mutants"]) and (tried := mutants["tried"]):
-        left, untried = len(mutants["survivors"]), mutants["planned"] - tried
+    mutants = report["mutants"]
+    if mutants and (tried := mutants["tried"]):
+        left = len(mutants["survivors"])
+        untried = mutants["planned"] - tried
         detail = _counts({"survived": left, "not tried": untried}) or "none survived"
         figures.append(_share("Mutants caught", tried - left, tried, detail))
     return figures
@@ -80,14 +88,16 @@ def _figures(report: Report) -> list[Figure]:
 
 def _gates_figure(report: Report) -> Figure:
     severities = [finding["severity"] for finding in report["findings"]]
-    errors, warnings = severities.count(ERROR), plural(severities.count(WARNING), "warning")
+    errors = severities.count(ERROR)
+    warnings = plural(severities.count(WARNING), "warning")
     if report.get("incomplete") and not errors:
         return Figure("Gates", "unfinished", warnings, UNSURE)
     return Figure("Gates", plural(errors, "error"), warnings, BAD if errors else GOOD)
 
 
 def _lenses_figure(statuses: list[str]) -> Figure:
-    passed, failed = statuses.count(PASS), statuses.count(FAIL)
+    passed = statuses.count(PASS)
+    failed = statuses.count(FAIL)
     detail = _counts({"failed": failed, "gave no answer": len(statuses) - passed - failed})
     figure = _share("Lenses passed", passed, len(statuses), detail or "in the deep run")
     return replace(figure, tone=BAD) if failed else figure
@@ -110,7 +120,8 @@ def _findings(findings: list[Report]) -> list[Block]:
 
 
 def _evidence(report: Report) -> list[Block]:
-    if not (run := report["evidence"]):
+    run = report["evidence"]
+    if not run:
         return [NO_RUN]
     row = [Code(run["command"]), Badge(run["tests_status"]), run["by"], moment(run["when"])]
     blocks: list[Block] = [Table(["Command", "Tests", "By", "When"], [row])]
@@ -137,7 +148,8 @@ def _lenses(lenses: list[Report]) -> list[Block]:
 def _files(report: Report) -> list[Block]:
     files = report["files"][:MOST_FILES]
     blocks: list[Block] = [_listing(report, file) for file in files if file["lines"]]
-    if rest := [[Code(f["path"]), f["status"], f["unshown"]] for f in files if not f["lines"]]:
+    rest = [[Code(f["path"]), f["status"], f["unshown"]] for f in files if not f["lines"]]
+    if rest:
         blocks.append(Table(["File", "Change", "Not shown because"], rest))
     return [*blocks, *left_out(report["files"], MOST_FILES, "file")]
 
@@ -167,14 +179,16 @@ def _notes(findings: list[Report], survivors: list[Report]) -> dict[int, list[No
         note = Note(severity.capitalize(), found["message"], severity.tone)
         notes.setdefault(found["line"], []).append(note)
     for mutant in survivors:
-        before, after = code_span(mutant["before"]), code_span(mutant["after"])
+        before = code_span(mutant["before"])
+        after = code_span(mutant["after"])
         text = f"no test failed when {before} became {after}"
         notes.setdefault(mutant["line"], []).append(Note("Mutant", text, UNSURE))
     return notes
 
 
 def _radius(impact: Report) -> list[Block]:
-    if not (files := impact["files"]):
+    files = impact["files"]
+    if not files:
         return ["No other file was found to depend on the changed code."]
     tests, others = ([file for file in files if file["test"] is wanted] for wanted in (True, False))
     drawn = others[:MOST_DRAWN] + tests[:MOST_DRAWN]

@@ -14,16 +14,19 @@ LINES_KEPT = 40  # of each test's output
 
 
 def read(lines: Iterable[str]) -> Report | None:
-    report, has_events = Report(), False
+    report = Report()
+    has_events = False
     said: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=LINES_KEPT))
     for event in map(_event, lines):
         has_events |= "Package" in event
         if "Package" not in event or "Test" not in event:
             continue
-        name, output = f"{event['Package']}.{event['Test']}", event.get("Output", "")
+        name = f"{event['Package']}.{event['Test']}"
+        output = event.get("Output", "")
         if not output.lstrip().startswith(("===", "---")):
             said[name].append(output)
-        if fate := FATES.get(event.get("Action", "")):
+        fate = FATES.get(event.get("Action", ""))
+        if fate:
             kept = "".join(said.pop(name, ()))
             trace = kept if fate == FAILED else ""
             report.cases.append(Case(name, fate, trace, trace))

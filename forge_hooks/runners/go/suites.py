@@ -14,6 +14,7 @@ PROGRAM = Program(
 
 
 def discover(layout: Layout) -> Iterator[Suite]:
-    if modules := layout.projects("go.mod"):
+    modules = layout.projects("go.mod")
+    if modules:
         tested = {nearest(path, modules) for path in layout.paths if path.endswith("_test.go")}
         yield from (Suite("go", folder) for folder in modules if folder in tested)

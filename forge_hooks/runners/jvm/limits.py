@@ -47,7 +47,8 @@ def _limits(text: str) -> Iterator[Limit]:
             yield from (Limit(rule, words.strip()) for words in re.findall(pattern, where))
     for glob in _globs("exclude", block):
         yield excluding(f"exclude {glob}", glob)
-    if globs := _globs("include", block):
+    globs = _globs("include", block)
+    if globs:
         yield including(f"include {' '.join(globs)}", [f"**/{glob}" for glob in globs])
 
 

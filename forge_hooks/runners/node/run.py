@@ -64,7 +64,8 @@ def _package_script(request: Request) -> Launch:
     launch = Launch([manager, "run", "test"], env=_unattended())
     if manager != "npm":
         launch.env |= INSTALLED_PNPM
-    if tool := tool_of(request.suite.target):
+    tool = tool_of(request.suite.target)
+    if tool:
         TOOLS[tool](launch, request)
     if request.trial:
         launch.command = _bare_script(request, manager)
@@ -82,7 +83,8 @@ def _plain_call(request: Request) -> Launch:
 def _check_packages(root: str) -> None:
     """Refuse a worktree in which Node would load the main checkout's workspace packages."""
     folders = (f"{folder}/node_modules" for folder in upward(root))
-    if not (main := main_checkout(root)) or not (found := next(filter(os.path.isdir, folders), "")):
+    main = main_checkout(root)
+    if not main or not (found := next(filter(os.path.isdir, folders), "")):
         return
     for name in glob("*", root_dir=found) + glob("@*/*", root_dir=found):
         real = os.path.realpath(f"{found}/{name}")

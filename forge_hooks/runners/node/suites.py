@@ -30,7 +30,8 @@ def discover(layout: Layout) -> Iterator[Suite]:
         if matches(folder, members):
             continue
         manifest = _manifest(layout, folder)
-        if script := _test_script(manifest):
+        script = _test_script(manifest)
+        if script:
             yield Suite("node", folder, script)
             members += (f"/{normpath(join(folder, g))}" for g in _members(layout, folder, manifest))
         elif _has_bun_tests(layout, folder):
@@ -40,7 +41,8 @@ def discover(layout: Layout) -> Iterator[Suite]:
 
 def _members(layout: Layout, folder: str, manifest: dict[str, object]) -> list[str]:
     """A workspace's globs. A list that we cannot read stands for every package below."""
-    if (pnpm := join(folder, "pnpm-workspace.yaml")) in layout.paths:
+    pnpm = join(folder, "pnpm-workspace.yaml")
+    if pnpm in layout.paths:
         from forge_hooks.core.documents import load_yaml
 
         try:

@@ -21,7 +21,8 @@ REPLACING_HOOKS = ("pytest_runtestloop", "pytest_runtest_protocol", "pytest_pyfu
 
 
 def read(path: str, content: bytes) -> Entries:
-    if (tree := parse(content)) is None:
+    tree = parse(content)
+    if tree is None:
         return {}
     return {SETTINGS: [placed(_limits(tree, Namespace(tree, decode(content))), path, PYTHON)]}
 

@@ -65,7 +65,8 @@ def _absent_plugin(feature: str, request: Request) -> str | None:
 
 def _nested_suites(request: Request) -> list[str]:
     """The folders below this suite's that have a pytest suite of their own."""
-    own, space = request.suite.folder, request.space
+    own = request.suite.folder
+    space = request.space
     folders = (suite.folder for suite in space.suites if suite.runner is request.suite.runner)
     return [space.path(folder) for folder in folders if folder != own and is_inside(folder, own)]
 

@@ -13,7 +13,8 @@ from forge_hooks.runners.reports.model import FAILED, PASSED, SKIPPED, Case, Rep
 
 # Gives a test's name and its file, from the attributes of its element.
 Naming = Callable[[Mapping[str, str]], tuple[str, str | None]]
-PYTEST_UNLOADED, BUN_UNLOADED = "collection failure", "(unhandled error)"
+PYTEST_UNLOADED = "collection failure"
+BUN_UNLOADED = "(unhandled error)"
 
 
 def java_naming(test: Mapping[str, str]) -> tuple[str, None]:
@@ -26,7 +27,8 @@ def mocha_naming(test: Mapping[str, str]) -> tuple[str, None]:
 
 def bun_naming(test: Mapping[str, str]) -> tuple[str, str | None]:
     """As Jest's tests are named. Bun lists the `describe` blocks from the inside out."""
-    file, title = test.get("file"), test.get("name")
+    file = test.get("file")
+    title = test.get("name")
     groups = reversed(test.get("classname", "").split(" > "))
     return _joined(" > ", file, *groups, "" if title == BUN_UNLOADED else title), file
 
@@ -44,7 +46,8 @@ def pytest_naming(folder: str) -> Naming:
         return None, [dotted]
 
     def naming(test: Mapping[str, str]) -> tuple[str, str | None]:
-        group, name = test.get("classname"), test.get("name", "")
+        group = test.get("classname")
+        name = test.get("name", "")
         path, classes = file_and_classes(group or name)  # a file that did not load has only a name
         return _joined("::", path, *classes, name if group else ""), path
 

@@ -25,14 +25,16 @@ CARGO_TOTALS = re.compile(
 TAP_TOTAL = re.compile(r"[#\u2139] (pass|fail|cancelled|skip|skipped|todo) +(\d{1,9})$")
 TAP_FATES = {"pass": PASSED, "fail": FAILED, "cancelled": FAILED}
 # How Node reports a file whose whole process failed, and a group that failed with its member.
-FILE_FAILED, GROUP_FAILED = r"(?m)^[ \t]*(exitCode: \d|'test failed'$)", "subtestsFailed"
+FILE_FAILED = r"(?m)^[ \t]*(exitCode: \d|'test failed'$)"
+GROUP_FAILED = "subtestsFailed"
 # Where a trace says what went wrong, from the surest sign to the least.
 CAUSES = (r"(?m)^[ \t]*([\w.]*(?:Error|Exception)\b.*)", r"error: (?:\|-\s+)?(.+)", r":\n(.+)")
 
 
 def read(lines: Iterable[str]) -> Report | None:
     """None unless the output holds a runner's closing totals."""
-    totals, failures = _Totals(), _Failures()
+    totals = _Totals()
+    failures = _Failures()
     for line in lines:
         totals.note(line)
         failures.note(line)
@@ -51,7 +53,8 @@ class _Totals:
         self._ran: int | None = None  # unittest says this a line or two before its verdict
 
     def note(self, line: str) -> None:
-        if found := UNITTEST_TOTAL.match(line):
+        found = UNITTEST_TOTAL.match(line)
+        if found:
             self._ran = int(found[1])
         elif self._ran is not None and UNITTEST_VERDICT.match(line):
             self.counts.update(_unittest_totals(self._ran, line))
@@ -71,7 +74,8 @@ class _Failures:
         self._current: Case | None = None
 
     def note(self, line: str) -> None:
-        if opening := FAILURE.match(line):
+        opening = FAILURE.match(line)
+        if opening:
             self._current = _failure(opening)
             self._by_name[self._current.name] = self._current
         elif END_OF_FAILURE.match(line):
@@ -84,12 +88,14 @@ class _Failures:
         for case in cases:
             case.message = _cause(case.trace)
             if re.search(FILE_FAILED, case.trace):
-                case.loaded, case.trace = False, ""
+                case.loaded = False
+                case.trace = ""
         return cases
 
 
 def _failure(opening: re.Match[str]) -> Case:
-    if not (owner := opening["unittest"]):
+    owner = opening["unittest"]
+    if not owner:
         return Case(opening["cargo"] or opening["tap"] or opening["node"] or "", FAILED)
     method = opening["method"]
     if "_FailedTest" in owner:
@@ -108,6 +114,7 @@ def _unittest_totals(ran: int, verdict: str) -> dict[str, int]:
 def _cause(trace: str) -> str:
     """Python names the cause last, and the others first."""
     for pattern in CAUSES:
-        if found := re.findall(pattern, trace):
+        found = re.findall(pattern, trace)
+        if found:
             return str(found[-1] if "Traceback" in trace else found[0])
     return trace

@@ -7,17 +7,26 @@ from itertools import pairwise
 from forge_hooks.substrate.wording.english import INDEFINITE, words
 from forge_hooks.substrate.wording.prompt import Clause, Prompt, is_code
 
-MECHANICAL, SMALL = "a mechanical edit", "a small change that is spelled out"
-LONG, SHORT, BRIEF = 25, 20, 13  # words
-MANY_PARTS, MANY_ITEMS = 4, 3
-STRONG, WEAK = 2, 1  # points
+MECHANICAL = "a mechanical edit"
+SMALL = "a small change that is spelled out"
+# Words.
+LONG = 25
+SHORT = 20
+BRIEF = 13
+MANY_PARTS = 4
+MANY_ITEMS = 3
+# Points.
+STRONG = 2
+WEAK = 1
 
 
 class Sign:
     """A reason, and the phrases that show it. One that ends in `*` stands for any ending."""
 
     def __init__(self, reason: str, points: int, phrases: str) -> None:
-        self.reason, self.points, self.phrases = reason, points, phrases
+        self.reason = reason
+        self.points = points
+        self.phrases = phrases
 
 
 DESIGN = Sign(
@@ -107,7 +116,8 @@ def easy_sign(prompt: Prompt) -> str | None:
 
         is_new = prompt.foreign.stems(foreign.CREATING)
         return MECHANICAL if prompt.foreign.stems(foreign.MECHANICAL) and not is_new else None
-    said, verb = set(prompt.words), _first_verb(prompt)
+    said = set(prompt.words)
+    verb = _first_verb(prompt)
     if verb in MECHANICAL_VERBS or said & MECHANICAL_NOUNS:
         return MECHANICAL
     if said & FAULT_WORDS:
@@ -165,7 +175,8 @@ def _english_signs(prompt: Prompt) -> dict[str, int]:
     text = f" {' '.join(prompt.words)} "
     signs = {}
     for sign in HARD:
-        if found := _count(sign.phrases, text):
+        found = _count(sign.phrases, text)
+        if found:
             signs[sign.reason] = sign.points + 1 if found > 1 else sign.points
     if any(map(_keeps_something_working, prompt.clauses)):
         signs.setdefault(COMPATIBLE.reason, COMPATIBLE.points)

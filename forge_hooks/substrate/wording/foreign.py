@@ -102,7 +102,8 @@ class Text:
 
     def is_only(self, entries: str, *, inflected: bool) -> bool:
         """Whether it has one of these, and otherwise only small words."""
-        own, small = plain(entries).split(), plain(SMALL_WORDS).split()
+        own = plain(entries).split()
+        small = plain(SMALL_WORDS).split()
         pieces = sorted((p for p in own + small if p >= UNSPACED), key=len, reverse=True)
 
         def is_covered(word: str) -> bool:

@@ -5,8 +5,13 @@ from __future__ import annotations
 from forge_hooks.substrate.wording import english
 from forge_hooks.substrate.wording.prompt import Clause, Prompt
 
-NOTIFICATION, FOLLOW_UP, QUESTION, VACUOUS = "notification", "follow-up", "question", "vacuous"
-PASTED, CREATE, EDIT = "pasted-output", "create", "edit"
+NOTIFICATION = "notification"
+FOLLOW_UP = "follow-up"
+QUESTION = "question"
+VACUOUS = "vacuous"
+PASTED = "pasted-output"
+CREATE = "create"
+EDIT = "edit"
 TASKS = (PASTED, CREATE, EDIT)
 FULL_TOPIC = 8  # words
 REQUIRING = english.words("must need needs should")
@@ -62,7 +67,8 @@ def _is_empty(prompt: Prompt) -> bool:
 
 
 def _asks(prompt: Prompt) -> bool:
-    first, last = prompt.clauses[0], prompt.clauses[-1]
+    first = prompt.clauses[0]
+    last = prompt.clauses[-1]
     if any(clause.verb in english.QUESTION_WORDS for clause in (first, last) if clause.start < 2):
         return True
     reads = not english.READING_VERBS.isdisjoint(first.words[first.start : first.start + 2])

@@ -13,7 +13,10 @@ from forge_hooks.project.files import CODE_SUFFIXES, CONFIG_SUFFIXES, DOCS_SUFFI
 from forge_hooks.substrate.wording import english
 from forge_hooks.substrate.wording.prompt import Clause, Prompt, is_code
 
-TARGET, SUBJECT, NEW, OTHER = "target", "subject", "new", "other"
+TARGET = "target"
+SUBJECT = "subject"
+NEW = "new"
+OTHER = "other"
 MOST = 24
 OPENING = 8  # clauses; later ones tend to describe the result, and not what is there now
 OTHER_SUFFIXES = (".txt", ".html", ".css", ".scss", ".proto")
@@ -43,7 +46,9 @@ class Mention:
 
     def __init__(self, token: str, role: str, verb: str = "") -> None:
         self.token = token
-        self.role, self.verb, self.plain = role, verb, not is_code(token) and "/" not in token
+        self.role = role
+        self.verb = verb
+        self.plain = not is_code(token) and "/" not in token
         self.marked = token[0] == "`" or token.endswith(")")  # the writer says that it is code
         text = token.strip("`").partition("(")[0].removesuffix("'s").replace("\\", "/")
         place = re.fullmatch(r"(.+?)(?::|#L)(\d+)[\d:L-]*", text)
@@ -95,7 +100,8 @@ def _creates_what_was_named(clause: Clause) -> bool:
 
 def _could_be_name(clause: Clause, index: int) -> bool:
     """A word with no article that fills a whole phrase, or one that is called a function."""
-    token, word = clause.tokens[index], clause.words[index]
+    token = clause.tokens[index]
+    word = clause.words[index]
     before = clause.words[index - 1] if index else ""
     after = clause.words[index + 1] if index + 1 < len(clause.words) else ""
     common = (english.FUNCTION_WORDS, english.FILLER, english.CODE_NOUNS, english.PROSE_NOUNS)
@@ -118,7 +124,8 @@ def _is_called_code(clause: Clause, index: int) -> bool:
 
 def _governor(clause: Clause, index: int) -> tuple[str, int]:
     """The word that the phrase around a name depends on, and where that phrase starts."""
-    words, start = clause.words, index
+    words = clause.words
+    start = index
     while start > clause.start + 1 and words[start - 1] not in GOVERNORS:
         start -= 1
     if start == clause.start + 1 and _is_statement(clause):
@@ -129,7 +136,8 @@ def _governor(clause: Clause, index: int) -> tuple[str, int]:
 def _role(
     clause: Clause, index: int, mention: Mention, previous: Mention | None, creating: bool
 ) -> str:
-    words, (governor, start) = clause.words, _governor(clause, index)
+    words = clause.words
+    (governor, start) = _governor(clause, index)
     phrase = words[start:index]
     after = words[index + 1] if index + 1 < len(words) else ""
     if not english.INDEFINITE.isdisjoint(phrase) or {"called", "named"} & {*phrase[-1:]}:
@@ -217,7 +225,8 @@ def _is_value(mention: Mention, phrase: list[str], after: str) -> bool:
 
 
 def _after_preposition(clause: Clause, at: int, mention: Mention, previous: Mention | None) -> str:
-    preposition, noun = clause.words[at], clause.words[at - 1] if at else ""
+    preposition = clause.words[at]
+    noun = clause.words[at - 1] if at else ""
     creates = clause.verb in english.CREATE_VERBS
     names_part = not english.PART_NOUNS.isdisjoint(clause.words[:at])
     if noun in ("instead", "similar", "based", "favor", "favour", "compared", "according", "next"):

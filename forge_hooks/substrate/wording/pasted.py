@@ -19,8 +19,10 @@ CODE_ENDS = ("{", "}", ");", "):")
 
 def split_pasted(text: str) -> tuple[str, str]:
     """The prose, and the rest. Output runs on to the next blank line."""
-    prose, pasted = list[str](), list[str]()
-    has_lines, in_output = "\n" in text, False
+    prose = list[str]()
+    pasted = list[str]()
+    has_lines = "\n" in text
+    in_output = False
     for _, line, fenced in markdown.lines(text):
         bare = line.strip()
         in_output = bool(bare) and not fenced and (in_output or _is_output(bare))

@@ -13,7 +13,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.substrate.wording import foreign
 
-HEAD, TAIL = 5000, 3000  # a request stands before or after what was pasted with it
+# A request stands before or after what was pasted with it.
+HEAD = 5000
+TAIL = 3000
 SLACK = 100  # for the fences that shortening adds, so that a second time changes nothing
 TOKEN = (
     r'`[^`\n]{1,200}`|"[^"\n]{1,200}"|[,;:!?\n(]'
@@ -61,14 +63,16 @@ class Clause:
     """`verb` is what it tells someone to do, or its first word when it only states something."""
 
     def __init__(self, tokens: list[str], end: str) -> None:
-        self.tokens, self.end = tokens, end
+        self.tokens = tokens
+        self.end = end
         self.words = words = [token.lower() for token in tokens]
         start = 0
         while start < len(words) - 1 and self._is_lead_in(start):
             start += 1
         if words[start] in english.PREPOSITIONS:  # "in this file, bump ..." without its comma
             start = next((i for i, w in enumerate(words[:6]) if w in english.WORK_VERBS), start)
-        self.start, self.verb = start, words[start]
+        self.start = start
+        self.verb = words[start]
         if words[start : start + 2] in (["set", "up"], ["put", "together"]):
             self.verb = "create"
         elif self.verb in english.WISHES or (self.verb == "make" and self._has_new_object()):
@@ -104,7 +108,8 @@ class Prompt:
 
     @cached_property
     def clauses(self) -> list[Clause]:
-        clauses, held = [], list[str]()
+        clauses = []
+        held = list[str]()
         tokens = _tokens_of(self.prose)
         for token, following in zip([*tokens, "."], [*tokens[1:], "", ""], strict=False):
             if token in BREAKS or (token in JOINERS and following in english.WORK_VERBS):

@@ -16,9 +16,12 @@ from forge_hooks.tasks.store.task import today
 
 HEADINGS = ("Stop-condition checks", "Check progress", "Authorized replan scope", "Tasks")
 CHECKS, PROGRESS, SCOPE, TASKS = HEADINGS
-EXTERNAL, DEFAULT_CAP = "evidence: external", 3
+EXTERNAL = "evidence: external"
+DEFAULT_CAP = 3
 DEFAULT_SCOPE = "repairs that follow directly from a failing check, and nothing else"
-PASSING, FAILING, WAITING = "pass", "fail", "waiting"
+PASSING = "pass"
+FAILING = "fail"
+WAITING = "waiting"
 MEMBER = rf"{plan.ITEM}`?([^\s`]+)"
 TIMES = "\N{MULTIPLICATION SIGN}"
 
@@ -34,7 +37,8 @@ class Progress:
     @classmethod
     def parse(cls, line: str) -> Progress:
         def part(pattern: str) -> str:
-            return match[1] if (match := re.search(pattern, line)) else ""
+            match = re.search(pattern, line)
+            return match[1] if match else ""
 
         return cls(
             markdown.first_word(line),
@@ -72,7 +76,8 @@ class Contract:
 
     @classmethod
     def require(cls, board: Board) -> Contract:
-        if contract := cls.read(board):
+        contract = cls.read(board)
+        if contract:
             return contract
         fix = f"set one with {command('loop', 'GOAL', '--check', 'COMMAND')}"
         raise Stopped("empty", "no goal is set", fix, NOT_CONFIGURED)
@@ -137,12 +142,15 @@ class Contract:
         return None if any(map(placed.is_called, HEADINGS)) else placed
 
     def _body(self, wanted: str) -> str:
-        return section.body if (section := self._find(wanted)) else ""
+        section = self._find(wanted)
+        return section.body if section else ""
 
     def _section(self, wanted: str) -> markdown.Section:
         """It is added if it is missing."""
-        if not (section := self._find(wanted)):
-            self._sections.append(section := markdown.Section(f"## {wanted}"))
+        section = self._find(wanted)
+        if not section:
+            section = markdown.Section(f"## {wanted}")
+            self._sections.append(section)
         return section
 
     def _add(self, wanted: str, items: Sequence[str]) -> None:

@@ -92,7 +92,8 @@ def admit(contract: Contract, task: Task | None) -> None:
         raise Stopped("slot-taken", f"the slot holds {task.slug}, which is not the goal's", fix)
     if markdown.first_word(contract["budget-tokens"]) in ("", "none"):
         return
-    spent, budget = spend.update(contract), markdown.count(contract["budget-tokens"])
+    spent = spend.update(contract)
+    budget = markdown.count(contract["budget-tokens"])
     _save(contract)
     if spent is None or not budget:
         raise _wall("blocked-health", "the token budget cannot be measured")
@@ -119,7 +120,8 @@ def is_met(contract: Contract, *, lenient: bool) -> bool:
     if not lenient and (stuck := [n for n in open_checks if contract.progress[n].times >= 2]):
         raise _wall("no-progress" if failing else "stalled-waiting", ", ".join(stuck))
     if not failing:
-        message, fix = f"waiting for {', '.join(open_checks)}", f"run {command('loop')} later"
+        message = f"waiting for {', '.join(open_checks)}"
+        fix = f"run {command('loop')} later"
         raise Stopped(WAITING, message, fix, INCOMPLETE)
     for name in states.keys() - failing:  # the wait for an external check has not begun
         contract.progress[name].times = 0
@@ -143,9 +145,11 @@ def repair(contract: Contract, task: Task, *, lenient: bool) -> Task:
 
 def _run_checks(contract: Contract, *, counted: bool) -> bool:
     """Returns whether a repair has broken a check that passed before."""
-    regressed, unjudged = False, []
+    regressed = False
+    unjudged = []
     for name, check in contract.checks.items():
-        result, was = checks.run(contract.board, check), contract.progress[name]
+        result = checks.run(contract.board, check)
+        was = contract.progress[name]
         told = f"{name} {result.status}: {result.evidence}"
         contract.board.account.tell("check", told, quote=result.ending)
         if result.status not in (PASS, FAIL):
@@ -183,7 +187,8 @@ def _finish(contract: Contract, left: list[Task]) -> bool:
 
 
 def _plan_repairs(contract: Contract, failing: list[str]) -> None:
-    board, slugs = contract.board, []
+    board = contract.board
+    slugs = []
     _next_round(contract)
     numbering = backlog.Numbering(board)
     with board.editing() as edit:

@@ -15,9 +15,12 @@ from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.files import Edit
 from forge_hooks.tasks.store.task import Task, today
 
-FILE, HEADING = "followups.md", "# Follow-ups"
-OPENING, CLOSING = "<!-- followup: ", "-->"
-OPEN, UNTAKEN = "status: open", "taken: -"
+FILE = "followups.md"
+HEADING = "# Follow-ups"
+OPENING = "<!-- followup: "
+CLOSING = "-->"
+OPEN = "status: open"
+UNTAKEN = "taken: -"
 
 
 def parse(text: str) -> dict[str, str]:

@@ -15,8 +15,12 @@ from forge_hooks.tasks.store.files import Edit
 from forge_hooks.tasks.store.plan import slugify
 from forge_hooks.tasks.store.task import Task, stamped, today
 
-CONTEXT, ADR, LEDGER, NOWHERE = "context", "adr", "ledger", "none"
-CONTEXT_FILE, CONTEXT_HEADING = "CONTEXT.md", "# Context"
+CONTEXT = "context"
+ADR = "adr"
+LEDGER = "ledger"
+NOWHERE = "none"
+CONTEXT_FILE = "CONTEXT.md"
+CONTEXT_HEADING = "# Context"
 MOST_LISTED = 50
 
 
@@ -34,13 +38,15 @@ def candidates(board: Board, names: Sequence[str]) -> list[Candidate]:
     every = retro.every(board)
 
     def from_retro(name: str) -> Candidate:
-        text, slug = every[name].read(f"{retro.FOLDER}/{name}"), retro.slug_of(name)
+        text = every[name].read(f"{retro.FOLDER}/{name}")
+        slug = retro.slug_of(name)
         facts = markdown.entries("\n".join(part.body for part in markdown.split(text)[1]))
         lessons = markdown.entries(markdown.section(text, retro.LESSONS)) or facts
         return Candidate(slug, markdown.title(text).removeprefix("Retro — "), lessons, name, text)
 
     def named(name: str) -> list[Candidate]:
-        if found := [from_retro(each) for each in every if retro.slug_of(each) == name]:
+        found = [from_retro(each) for each in every if retro.slug_of(each) == name]
+        if found:
             return found
         task = board.find(name)
         found = [from_retro(each) for each in every if retro.slug_of(each) == task.slug]
@@ -81,7 +87,8 @@ def promote(board: Board, chosen: list[Candidate], target: str, wording: Sequenc
                 edit.write(f"{retro.FOLDER}/{each.name}", marked)
             if each.slug in places and (sealed := board.sealed_as(each.slug)):
                 _note_documents(edit, sealed[-1], places[each.slug])
-    count, where = plural(len(chosen), "retro"), ", ".join(dict.fromkeys(places.values()))
+    count = plural(len(chosen), "retro")
+    where = ", ".join(dict.fromkeys(places.values()))
     told = f"Promoted {count} to {where}." if where else f"Marked {count} as seen."
     board.account.tell("promoted", told, slugs=[each.slug for each in chosen], to=target)
 

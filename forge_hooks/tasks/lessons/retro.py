@@ -16,8 +16,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.tasks.store.record import Record
 
-FOLDER, AUTO, PROMOTED = "retro", "auto-retro", "promoted"
-DIVERGED, LESSONS, FINDINGS = "⚠", "Lessons", "Accepted findings"
+FOLDER = "retro"
+AUTO = "auto-retro"
+PROMOTED = "promoted"
+DIVERGED = "⚠"
+LESSONS = "Lessons"
+FINDINGS = "Accepted findings"
 KEPT = "lesson: "  # how a note in the history begins
 
 
@@ -27,13 +31,17 @@ class Lesson:
     def __init__(
         self, texts: Sequence[str] = (), skip: str = "", followups: Sequence[str] = ()
     ) -> None:
-        self.texts, self.skip, self.followups = texts, skip, followups
+        self.texts = texts
+        self.skip = skip
+        self.followups = followups
 
 
 def decide(record: Record, edit: Edit, lesson: Lesson, lane: str) -> str:
     """Write a retro if one is called for, and return the value of the `retro` field."""
-    board, task = record.board, record.task
-    found, said = list(signals(task)), task.status.get("retro", "")
+    board = record.board
+    task = record.task
+    found = list(signals(task))
+    said = task.status.get("retro", "")
     typed = markdown.entries(markdown.section(task.read(RUN), LESSONS))
     kept = [note.removeprefix(KEPT) for note in task.history if note.startswith(KEPT)]
     texts = list(dict.fromkeys([*typed, *kept, *lesson.texts]))
@@ -94,10 +102,12 @@ def every(board: Board) -> dict[str, Folder]:
 
 def awaiting(board: Board) -> dict[str, Folder]:
     """The retros of unattended seals that nobody has looked at."""
-    retros, starts = every(board), dict[str, bytes]()
+    retros = every(board)
+    starts = dict[str, bytes]()
     for folder in board.levels:
         starts |= folder.glance(FOLDER, [name for name in retros if retros[name] is folder])
-    auto, promoted = f"<!-- {AUTO}:".encode(), f"<!-- {PROMOTED}:".encode()
+    auto = f"<!-- {AUTO}:".encode()
+    promoted = f"<!-- {PROMOTED}:".encode()
     names = [name for name, start in starts.items() if auto in start[:40] and promoted not in start]
     return {name: retros[name] for name in sorted(names)}
 

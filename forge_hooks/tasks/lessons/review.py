@@ -29,7 +29,8 @@ def brief(board: Board, task: Task) -> None:
     tell = board.account.tell
     tell("review", f"Review of {task.slug}, which is {task.stage}.", **task.facts())
     for name in (PLAN, RUN, STATUS, REVIEW):
-        if text := task.read(name):
+        text = task.read(name)
+        if text:
             tell("file", f"{board.folder.shown(task.file(name))}:", quote=text)
     changed = Record(board, task).changed(Tree(board))
     since = f" since {task.base}" if task.base else ""

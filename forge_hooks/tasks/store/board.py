@@ -38,7 +38,8 @@ OTHER_DEFAULTS = ("master", "trunk", "develop")
 
 class Board:
     def __init__(self, start: str = ".") -> None:
-        self.root, self.account = find_home(start), Account()
+        self.root = find_home(start)
+        self.account = Account()
         self.config = Config.load(self.root)
         self.in_git = os.path.exists(f"{self.root}/.git")
         self.top = Folder(self.root, state.FOLDER)
@@ -90,7 +91,8 @@ class Board:
             return self.config
         from forge_hooks.core.change import Change
 
-        if (known := Change.tree(self.repo, ()).config).values == self.config.values:
+        known = Change.tree(self.repo, ()).config
+        if known.values == self.config.values:
             return known
         from forge_hooks.core.baseline import session_change
 
@@ -107,7 +109,8 @@ class Board:
     @contextmanager
     def editing(self) -> Iterator[Edit]:
         """An exception inside leaves every file as it was."""
-        yield (edit := Edit(self.folder))
+        edit = Edit(self.folder)
+        yield edit
         edit.commit()
 
     def active(self) -> Task | None:
@@ -165,7 +168,8 @@ class Board:
         raise BadInput(f"no task in {self.folder.path}/ is named {name!r}{hint}")
 
     def _in_slot(self) -> list[Task]:
-        return [task] if (task := self.active()) else []
+        task = self.active()
+        return [task] if task else []
 
     def _folders(self, place: str) -> list[str]:
         try:

@@ -16,8 +16,11 @@ from forge_hooks.core.markdown import split_lines
 from forge_hooks.core.text import decode, require_lossless
 from forge_hooks.tasks.store import version
 
-JOURNAL, VERSION = ".pending.json", 1
-LARGEST, GLANCE = 10_000_000, 1024  # bytes
+JOURNAL = ".pending.json"
+VERSION = 1
+# Bytes.
+LARGEST = 10_000_000
+GLANCE = 1024
 UNDECODED = "\N{REPLACEMENT CHARACTER}"
 # Tracked files that teammates add to at the same time, so git is told to keep both sides.
 SHARED_LISTS = ("followups.md", "CONTEXT.md")
@@ -28,7 +31,8 @@ class Folder:
     """`path` is relative to the repository, and every name is relative to `path`."""
 
     def __init__(self, root: str, path: str) -> None:
-        self.root, self.path = root, path
+        self.root = root
+        self.path = path
         self._plain: set[str] = set()
 
     def shown(self, name: str) -> str:
@@ -39,7 +43,8 @@ class Folder:
         shown = self.shown(name)
         parent, _, last = shown.rpartition("/")
         if parent not in self._plain:
-            if os.path.realpath(folder := f"{self.root}/{parent}") != folder.rstrip("/"):
+            folder = f"{self.root}/{parent}"
+            if os.path.realpath(folder) != folder.rstrip("/"):
                 raise BadInput(f"{shown} lies outside {state.FOLDER}/ or behind a symbolic link")
             self._plain.add(parent)
         if last == ".." or "\\" in shown:
@@ -59,7 +64,8 @@ class Folder:
 
     def raw(self, name: str) -> bytes | None:
         try:
-            facts = os.lstat(full := self.full(name))
+            full = self.full(name)
+            facts = os.lstat(full)
         except (FileNotFoundError, NotADirectoryError):
             return None
         if not stat.S_ISREG(facts.st_mode) or facts.st_size > LARGEST:
@@ -73,7 +79,8 @@ class Folder:
 
     def glance(self, folder: str, names: list[str], ending: str = "") -> dict[str, bytes]:
         """The start of many files, far quicker than `read`. It serves only to sort them out."""
-        prefix, starts = self.full(f"{folder}/."), {}
+        prefix = self.full(f"{folder}/.")
+        starts = {}
         for name in names:
             try:
                 starts[name] = _start_of(f"{prefix}/{name}{ending}")
@@ -146,7 +153,8 @@ class Edit:
 
 def finish(folder: Folder) -> None:
     """Carry out the edit that is written down, if there is one."""
-    if (content := folder.raw(JOURNAL)) is None:
+    content = folder.raw(JOURNAL)
+    if content is None:
         return
     from forge_hooks.core.documents import check_version, load_object
     from forge_hooks.core.mergeable import merge_by_union

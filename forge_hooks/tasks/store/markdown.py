@@ -17,7 +17,8 @@ class Section:
     """A `##` heading as it was typed, and the text under it."""
 
     def __init__(self, opening: str, body: str = "") -> None:
-        self.opening, self.body = opening, body
+        self.opening = opening
+        self.body = body
         self.title = heading(opening)[1]
 
     def is_called(self, words: str) -> bool:
@@ -63,7 +64,8 @@ def fields(text: str) -> dict[str, str]:
 
 def with_fields(text: str, values: Mapping[str, object]) -> str:
     """Set these keys. New ones go above the first section or code fence."""
-    left, kept = dict(values), list[str]()
+    left = dict(values)
+    kept = list[str]()
     end = None
     for _, line, fenced in lines(text.rstrip()) if text.strip() else ():
         if end is None and (fenced or heading(line)[0] == 2):
@@ -84,7 +86,8 @@ def markers(text: str) -> dict[str, str]:
 
 def with_marker(text: str, key: str, value: object, at: int | None = None) -> str:
     """Replace the marker. A new one goes after `at` lines, or else after the markers at the top."""
-    rows, marker = list(lines(text)), f"<!-- {key}: {value} -->"
+    rows = list(lines(text))
+    marker = f"<!-- {key}: {value} -->"
     kept = [line for _, line, _ in rows]
     for number, line, fenced in rows:
         if not fenced and _marker(line)[0] == key:

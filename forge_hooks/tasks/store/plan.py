@@ -23,8 +23,10 @@ LONGEST_SLUG = 60
 
 class Plan:
     def __init__(self, text: str) -> None:
-        self.text, self.markers = text, markdown.markers(text)
-        self.slug, self.title = self.markers.get(SLUG, ""), markdown.title(text)
+        self.text = text
+        self.markers = markdown.markers(text)
+        self.slug = self.markers.get(SLUG, "")
+        self.title = markdown.title(text)
         self.number = markdown.count(self.markers.get("task", ""))
 
     @property
@@ -53,7 +55,8 @@ class Plan:
         elif not is_slug(self.slug):
             yield f"{self.slug!r} cannot be a slug"
         for marker, choices in CHOICES.items():
-            if (value := self.choice(marker)) and value not in choices:
+            value = self.choice(marker)
+            if value and value not in choices:
                 yield f"{marker} must be {' or '.join(choices)}" + did_you_mean(value, choices)
         if not self.markers.get("task", "1").isdecimal():
             yield "task must be a number"
@@ -83,7 +86,8 @@ class Plan:
             yield f"it refers to {name}, which is not one of its slices"
 
     def require_sound(self, name: str) -> None:
-        if faults := list(self.faults()):
+        faults = list(self.faults())
+        if faults:
             raise BadInput(f"{name}: {'; '.join(faults)}")
 
 

@@ -30,7 +30,8 @@ class Tree:
     """The files on disk at one moment."""
 
     def __init__(self, board: Board) -> None:
-        self.board, self.disk = board, WorkTree(board.repo)
+        self.board = board
+        self.disk = WorkTree(board.repo)
 
     @cached_property
     def blobs(self) -> dict[str, str]:
@@ -57,7 +58,8 @@ class Tree:
 
 class Record:
     def __init__(self, board: Board, task: Task) -> None:
-        self.board, self.task = board, task
+        self.board = board
+        self.task = task
         self.name = f"tasks{board.folder.path.removeprefix(state.FOLDER)}/{task.safe_slug}.json"
         self.facts: dict[str, Any] = state.load_record(board.root, self.name, VERSION) or {}
 
@@ -92,7 +94,8 @@ class Record:
     def changed(self, tree: Tree) -> list[str]:
         paths = set(self.facts.get("changed", ()))
         if not self.is_resting:
-            if (before := self.facts.get("files")) is None:
+            before = self.facts.get("files")
+            if before is None:
                 before = self._presumed_start()
             paths |= {path for path, _ in before.items() ^ tree.blobs.items()}
         return sorted(paths)
@@ -113,7 +116,8 @@ class Record:
     @property
     def began(self) -> int:
         """In nanoseconds. A task that began elsewhere is as old as its plan."""
-        if began := self.facts.get("began"):
+        began = self.facts.get("began")
+        if began:
             return int(began)
         plan = self.task.folder.full(self.task.file(PLAN))
         return os.stat(plan).st_mtime_ns if self.task.has(PLAN) else 0

@@ -11,23 +11,40 @@ from forge_hooks.tasks.store import markdown
 from forge_hooks.tasks.store.files import Edit, Folder
 from forge_hooks.tasks.store.plan import Plan, is_slug
 
-BACKLOG, SLOT, PARKED, DONE, DROPPED = "backlog", "", "executed", "done", "dropped"
-PLAN, RUN, STATUS, RUNNING = "plan.md", "run.md", "STATUS.md", "running.md"
-REVIEW, HISTORY = "review.md", "history.md"
+BACKLOG = "backlog"
+SLOT = ""
+PARKED = "executed"
+DONE = "done"
+DROPPED = "dropped"
+PLAN = "plan.md"
+RUN = "run.md"
+STATUS = "STATUS.md"
+RUNNING = "running.md"
+REVIEW = "review.md"
+HISTORY = "history.md"
 SLOT_FILES = (STATUS, PLAN, RUN, RUNNING, REVIEW, HISTORY)
 
-YES, SKIPPED, NOT_APPLICABLE, FAILED, PENDING = "yes", "skipped", "n/a", "failed", "pending"
+YES = "yes"
+SKIPPED = "skipped"
+NOT_APPLICABLE = "n/a"
+FAILED = "failed"
+PENDING = "pending"
 SEALABLE = (YES, SKIPPED, NOT_APPLICABLE)
 OUTCOMES = (*SEALABLE, FAILED, PENDING)
 # The stages. FAILED, PENDING and DROPPED are stages too.
-QUEUED, IN_FLIGHT, VERIFIED, SEALED = "queued", "running", "verified", "sealed"
+QUEUED = "queued"
+IN_FLIGHT = "running"
+VERIFIED = "verified"
+SEALED = "sealed"
 
 
 class Task:
     """A reading of the files at one moment. `name` is its entry in the folder of its `place`."""
 
     def __init__(self, folder: Folder, place: str, name: str = "") -> None:
-        self.folder, self.place, self.name = folder, place, name
+        self.folder = folder
+        self.place = place
+        self.name = name
         self.path = f"{place}/{name}".strip("/")
 
     def file(self, name: str) -> str:

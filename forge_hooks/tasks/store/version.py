@@ -5,7 +5,8 @@ from __future__ import annotations
 from forge_hooks.core.errors import BadInput
 from forge_hooks.tasks.store import markdown
 
-MARKER, VERSION = "forge-format", 1
+MARKER = "forge-format"
+VERSION = 1
 
 
 def is_stated(text: str) -> bool:

@@ -11,14 +11,19 @@ import errno
 import os
 import struct
 
-CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
+CREATE_RULESET = 444
+ADD_RULE = 445
+RESTRICT_SELF = 446
 # The versions of Landlock that learned to stop these.
-TRUNCATION_SINCE, SCOPES_SINCE, UNIX_SOCKETS_SINCE = 3, 6, 9
+TRUNCATION_SINCE = 3
+SCOPES_SINCE = 6
+UNIX_SOCKETS_SINCE = 9
 FILE_WRITES = 1 << 1 | 1 << 14  # write, truncate
 FOLDER_WRITES = 0b11_1111_1111 << 4  # remove, make and move entries of each kind
 CONNECT_BY_PATH = 1 << 16
 ABSTRACT_SOCKETS_AND_SIGNALS = 0b11
-SET_SECCOMP, NO_NEW_PRIVILEGES = 22, 38
+SET_SECCOMP = 22
+NO_NEW_PRIVILEGES = 38
 # Each processor's name in a seccomp filter, and its number for `socket`.
 PROCESSORS = {"x86_64": (0xC000003E, 41), "aarch64": (0xC00000B7, 198)}
 IO_URING_SETUP = 425  # a ring can open sockets too
@@ -75,7 +80,9 @@ def forbid_sockets() -> None:
     if os.uname().machine not in PROCESSORS:
         raise OSError(errno.ENOSYS, "it cannot close the network on this processor")
     processor, socket = PROCESSORS[os.uname().machine]
-    load, jump_if_equal, answer = 0x20, 0x15, 0x06
+    load = 0x20
+    jump_if_equal = 0x15
+    answer = 0x06
     steps = (  # an operation, the steps to skip if true and if false, and an operand
         (load, 0, 0, 4),
         (jump_if_equal, 0, 4, processor),

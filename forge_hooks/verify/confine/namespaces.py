@@ -10,11 +10,22 @@ import os
 import stat
 import struct
 
-NEW_MOUNTS, NEW_IPC, NEW_USER, NEW_PIDS, NEW_NETWORK = 1 << 17, 1 << 27, 1 << 28, 1 << 29, 1 << 30
-BIND, RECURSIVE, PRIVATE = 1 << 12, 1 << 14, 1 << 18
-READ_ONLY, NO_DEVICES = 1, 4
-MOUNT_SETATTR, AT_FDCWD, AT_RECURSIVE = 442, -100, 0x8000
-SET_PARENT_DEATH_SIGNAL, DROP_CAPABILITY, NO_NEW_PRIVILEGES = 1, 24, 38
+NEW_MOUNTS = 1 << 17
+NEW_IPC = 1 << 27
+NEW_USER = 1 << 28
+NEW_PIDS = 1 << 29
+NEW_NETWORK = 1 << 30
+BIND = 1 << 12
+RECURSIVE = 1 << 14
+PRIVATE = 1 << 18
+READ_ONLY = 1
+NO_DEVICES = 4
+MOUNT_SETATTR = 442
+AT_FDCWD = -100
+AT_RECURSIVE = 0x8000
+SET_PARENT_DEATH_SIGNAL = 1
+DROP_CAPABILITY = 24
+NO_NEW_PRIVILEGES = 38
 SIGKILL = 9
 # Root keeps its rights over files and its own processes, and that of binding a low port.
 KEPT_CAPABILITIES = (0, 1, 3, 4, 5, 6, 7, 10)
@@ -136,7 +147,10 @@ def add_devices() -> None:
 
 
 def start_loopback() -> None:
-    internet, datagram, set_interface_flags, up = 2, 2, 0x8914, 1
+    internet = 2
+    datagram = 2
+    set_interface_flags = 0x8914
+    up = 1
     handle = checked(libc.socket(internet, datagram, 0), "socket")
     checked(libc.ioctl(handle, set_interface_flags, struct.pack("16sH22x", b"lo", up)), "loopback")
     os.close(handle)

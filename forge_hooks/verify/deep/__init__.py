@@ -56,7 +56,8 @@ def wired(change: Change) -> dict[str, Lens]:
     """The lenses that the `lenses` setting leaves on, and the user's own."""
     lenses = STATIC | RUNNING
     for name, choice in change.config["lenses"].items():
-        if (mode := choice.strip().lower()) not in ("on", "off"):
+        mode = choice.strip().lower()
+        if mode not in ("on", "off"):
             lenses[name] = partial(custom.look, name, choice)
         elif name not in lenses:
             hint = did_you_mean(name, lenses) or "; for one of your own, give its command"
@@ -69,12 +70,14 @@ def wired(change: Change) -> dict[str, Lens]:
 def examine(
     change: Change, space: Workspace, base_run: Future[BaseRun], lenses: dict[str, Lens]
 ) -> Verdict:
-    subject, code = Subject(change, space), evidence.covered(space.snapshot, change.config)
+    subject = Subject(change, space)
+    code = evidence.covered(space.snapshot, change.config)
     opinions = _gather(subject, base_run, lenses)
     for opinion in opinions.values():
         floor.settle(change, opinion.verdict)
     base = base_run.result().verdict
-    verdict, passed = consensus(base, list(opinions.values())), base.status == PASS
+    verdict = consensus(base, list(opinions.values()))
+    passed = base.status == PASS
     if passed and change.scope == WORKTREE and drift(change.repo, change.config, code).edited:
         verdict.incomplete.append("the code changed while the lenses ran; run again")
     measured = {path for opinion in opinions.values() for path in opinion.measured}
@@ -99,7 +102,8 @@ def _gather(
         asked = {name: pool.submit(_ask, name, lenses[name], subject) for name in early}
         for name in static:
             opinions[name] = replace(_ask(name, lenses[name], subject), static=True)
-        if (base := base_run.result()).verdict.status != PASS:
+        base = base_run.result()
+        if base.verdict.status != PASS:
             watch.cancelled.set()
             return opinions
         subject.start_clock(base)

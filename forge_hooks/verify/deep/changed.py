@@ -45,7 +45,8 @@ def altered(files: Sequence[ChangedFile], strict: bool = False) -> dict[str, lis
     removed = Counter[Shape]()  # the statements that the change took out, wherever they stood
     touched: dict[ChangedFile, tuple[Source, list[Statement]]] = {}
     for file in (file for file in files if kind_of(file) == CODE):
-        if old := source.read(file.old_path, file.old_content or b""):
+        old = source.read(file.old_path, file.old_content or b"")
+        if old:
             removed.update(statement.shape for statement in old.statements)
         content = _without_new_pragmas(file) if strict and file.content else file.content
         if content is not None and (new := source.read(file.path, content)):

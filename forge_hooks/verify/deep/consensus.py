@@ -9,7 +9,8 @@ from typing import Any
 from forge_hooks.core.secrets import mask
 from forge_hooks.core.verdict import FAIL, PASS, Verdict
 
-NOT_APPLICABLE, NOT_RUN = "NOT_APPLICABLE", "NOT_RUN"
+NOT_APPLICABLE = "NOT_APPLICABLE"
+NOT_RUN = "NOT_RUN"
 
 
 @dataclass
@@ -34,7 +35,8 @@ class Opinion:
         return self.verdict.details.get("waived", [])
 
     def row(self, name: str) -> dict[str, object]:
-        seconds, evidence = round(self.seconds, 2), mask(self.evidence)
+        seconds = round(self.seconds, 2)
+        evidence = mask(self.evidence)
         return {"name": name, "status": self.status, "seconds": seconds, "evidence": evidence}
 
 
@@ -50,5 +52,6 @@ def consensus(base: Verdict, opinions: Sequence[Opinion]) -> Verdict:
     static = [opinion.verdict for opinion in opinions if opinion.static]
     verdict = Verdict.merge([base, *static])
     if verdict.status != FAIL:
-        verdict.incomplete, verdict.not_configured = base.incomplete, base.not_configured
+        verdict.incomplete = base.incomplete
+        verdict.not_configured = base.not_configured
     return verdict

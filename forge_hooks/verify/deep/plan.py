@@ -13,7 +13,8 @@ from forge_hooks.verify.deep.trials import Tests
 from forge_hooks.verify.source.faults import BLUNT, KINDS, SUBTLE
 from forge_hooks.verify.source.file import Mutant
 
-MOST_PER_FUNCTION, MOST_WITH_BLUNT = 8, 3
+MOST_PER_FUNCTION = 8
+MOST_WITH_BLUNT = 3
 Item = TypeVar("Item")
 
 

@@ -39,7 +39,8 @@ def _request(copy: Workspace, suite: Suite) -> Request:
 
 def _hits(copy: Workspace, suite: Suite) -> Iterable[Hit]:
     """From the runner's own profile if it wrote one, and else from lcov files."""
-    driver, request = driver_of(suite.runner), _request(copy, suite)
+    driver = driver_of(suite.runner)
+    request = _request(copy, suite)
     if not driver.measures_coverage:
         return _lcov_hits(copy, suite)
     is_written = os.path.exists(request.report)
@@ -53,7 +54,8 @@ def add(lines: Lines, copy: Workspace, suite: Suite, files: Sequence[ChangedFile
     texts = {file.path: decode(file.content or b"").split("\n") for file in files}
     by_path = {file.path: file for file in files}
     for path, line, executed in _hits(copy, suite):
-        if file := by_path.get(path):
+        file = by_path.get(path)
+        if file:
             known = lines.setdefault(path, {})
             text = texts[path][line - 1] if 0 < line <= len(texts[path]) else ""
             if file.adds(line) and not NO_STATEMENT.fullmatch(text.strip()):

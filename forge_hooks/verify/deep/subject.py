@@ -26,7 +26,9 @@ def _is_fixture(file: ChangedFile) -> bool:
 
 class Subject:
     def __init__(self, change: Change, space: Workspace) -> None:
-        self.change, self.space, self.config = change, space, change.config
+        self.change = change
+        self.space = space
+        self.config = change.config
         self.files = [f for f in change.judged if kind_of(f) not in (DOCS, INTERNAL)]
         self.code = [f for f in self.files if kind_of(f) == CODE and f.is_regular]
         self.tests = [f for f in self.files if kind_of(f) == TEST or _is_fixture(f)]
@@ -83,5 +85,6 @@ class Subject:
             if file.status == ADDED or file.path != file.old_path:
                 copy.write(file.path, None)
         for file in chosen:
-            if (content := self._earlier.get(file.path)) is not None:
+            content = self._earlier.get(file.path)
+            if content is not None:
                 copy.write(file.old_path, content)

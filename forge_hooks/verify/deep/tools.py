@@ -24,7 +24,9 @@ ESLINT_FILES = (
     *(f"eslint.config.{ending}" for ending in ("js", "mjs", "cjs", "ts", "mts", "cts")),
     *(f".eslintrc{ending}" for ending in ("", ".js", ".cjs", ".json", ".yml", ".yaml")),
 )
-ALWAYS, NEVER = "", "(?!)"  # as patterns
+# As patterns.
+ALWAYS = ""
+NEVER = "(?!)"
 # `a.py:3:1: text`, `a.py:3:1 - text` or `a.ts(3,1): text`
 PLACE = re.compile(
     r"\s*(?:vet: )?(?P<path>[^\s:][^:]*?\.\w+)[:(](?P<line>\d{1,9})(?:[:,]\d+)?\)?:? "
@@ -54,7 +56,8 @@ class Tool:
     def settings_in(self, copy: Workspace, folder: str) -> str | None:
         """Read from the disk, where the change may have been undone."""
         for name, mark in self.settings.items():
-            if os.path.isfile(copy.path(path := os.path.join(folder, name))):
+            path = os.path.join(folder, name)
+            if os.path.isfile(copy.path(path)):
                 text = decode(state.read(copy.root, path) or b"")
                 if mark in text:
                     return text
@@ -77,10 +80,12 @@ class Tool:
             argv += [os.path.join(".", os.path.relpath(path, folder or ".")) for path in paths]
         # mypy's cache holds the code's constants, secret ones too, so it ends with the copy.
         env = variables_for(copy, folder) | {"MYPY_CACHE_DIR": copy.beside("mypy")}
-        cwd, log = copy.path(folder), Log(copy.beside("log"))
+        cwd = copy.path(folder)
+        log = Log(copy.beside("log"))
         if not execute(argv, cwd, env, log, copy.config["testTimeout"], copy.watch, copy.start):
             return []
-        if not (found := list(_from_eslint(log) if self.name == "eslint" else errors(log.lines()))):
+        found = list(_from_eslint(log) if self.name == "eslint" else errors(log.lines()))
+        if not found:
             raise Incomplete(f"{self.name} failed: {_cause(log)}")
         return [
             Complaint(os.path.relpath(os.path.join(cwd, path), copy.root), line, text)

@@ -119,18 +119,21 @@ def _has_suite(space: Workspace, path: str) -> bool:
 
 
 def _measure(found: Trace, copy: Workspace, suites: list[Suite], others: list[ChangedFile]) -> None:
-    log, loaded = Log(copy.beside("hits")), set[str]()
+    log = Log(copy.beside("hits"))
+    loaded = set[str]()
     probes = _plant(found, copy, log.path)
     for suite in suites:
         _observe(found, copy, suite, others)
         for number, test in _hits(log, copy.path(suite.folder)):
-            if isinstance(probe := probes[number], str):
+            probe = probes[number]
+            if isinstance(probe, str):
                 loaded.add(probe)
             else:
                 found.tests.setdefault(probe, {}).setdefault(suite, []).append(test)
     for path in {probe for probe in probes.values() if isinstance(probe, str)} - loaded:
         find_twin = _build_of if path.endswith(JAVASCRIPT.suffixes) else _install_of
-        if twin := find_twin(copy, path):
+        twin = find_twin(copy, path)
+        if twin:
             raise Incomplete(f"the tests never load {path}; they seem to run its build in {twin}")
 
 
@@ -151,10 +154,12 @@ def _observe(found: Trace, copy: Workspace, suite: Suite, others: list[ChangedFi
 
 def _plant(found: Trace, copy: Workspace, log: str) -> dict[int, Altered | str]:
     """Each probe's number, with its statement, or with the path whose loading it reports."""
-    numbers, probes = count(), dict[int, Altered | str]()
+    numbers = count()
+    probes = dict[int, Altered | str]()
     for path, statements in found.altered.items():
         if statements:
-            own, loaded = {next(numbers): a for a in statements}, next(numbers)
+            own = {next(numbers): a for a in statements}
+            loaded = next(numbers)
             numbered = {number: a.statement for number, a in own.items()}
             copy.write(path, statements[0].source.with_probes(numbered, log, loaded))
             probes |= {**own, loaded: path}

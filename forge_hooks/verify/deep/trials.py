@@ -54,7 +54,8 @@ class Bench:
         # Chosen tests may need others to run before them, and then only the whole suite can tell.
         chosen = narrowed(suite, names)
         for only in (chosen, WHOLE_SUITE) if chosen else (WHOLE_SUITE,):
-            if not _objects(outcome := self._run(suite, only, mutant)):
+            outcome = self._run(suite, only, mutant)
+            if not _objects(outcome):
                 return False
             witness = only_failing(suite, outcome)  # the same failure again, from fewer tests
             is_quicker = witness not in (WHOLE_SUITE, only) and self._is_sound(suite, witness)
@@ -68,7 +69,8 @@ class Bench:
         if only and self.trusted is not None:
             self.trusted.append((suite, only))
             return True
-        if (key := (suite, tuple(only))) not in self.sound:
+        key = (suite, tuple(only))
+        if key not in self.sound:
             self.sound[key] = self._run(suite, only).status == PASS
         return self.sound[key]
 

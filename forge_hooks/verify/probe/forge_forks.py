@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 
 def modules() -> "tuple[list[str], list[str]]":
     """The names of those loaded: the libraries', and the project's own."""
-    libraries, own = [], []  # type: tuple[list[str], list[str]]
+    # Type: tuple[list[str], list[str]].
+    libraries = []
+    own = []
     for name, module in list(sys.modules.items()):
         file = getattr(module, "__dict__", {}).get("__file__")
         if isinstance(file, str) and name != "__main__":
@@ -53,7 +55,8 @@ def run_pytest(arguments: "list[str]", log: str) -> None:
     with open(os.devnull) as nothing, open(log, "ab") as output:
         for file, descriptor in ((nothing, 0), (output, 1), (output, 2)):
             os.dup2(file.fileno(), descriptor)
-    sys.argv[1:], given = arguments, variables()
+    sys.argv[1:] = arguments
+    given = variables()
     try:
         runpy.run_module("pytest", run_name="__main__", alter_sys=True)
     except SystemExit as ending:
@@ -77,7 +80,8 @@ def serve(answers: int, learn: bool) -> None:
             os.write(answers, b"started")
             os.close(answers)
             run_pytest(arguments, log)
-        status, used = os.wait()[1], None
+        status = os.wait()[1]
+        used = None
         with suppress(OSError, ValueError), open(log + ".modules") as file:
             used = json.load(file)
         ending = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -os.WTERMSIG(status)

@@ -14,7 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-TREE, STRAYS = os.environ.get("FORGE_TREE", ""), os.environ.get("FORGE_STRAYS", "")
+TREE = os.environ.get("FORGE_TREE", "")
+STRAYS = os.environ.get("FORGE_STRAYS", "")
 OTHERS = tuple(os.environ.get("FORGE_OTHER_TREES", "").split(os.pathsep))
 HERE = os.path.dirname(__file__)
 

@@ -20,7 +20,8 @@ from forge_hooks.verify.source.file import Mutant, Source
 
 def parse(path: str, content: bytes) -> Node | None:
     """None for a file that has no grammar, holds types alone, or does not parse."""
-    language, grammar = language_of(path), grammar_of(path)
+    language = language_of(path)
+    grammar = grammar_of(path)
     if not (language and grammar) or path.endswith(language.types_only):
         return None
     root = grammars.parse(grammar, content)
@@ -39,6 +40,7 @@ def read(path: str, content: bytes) -> Source | None:
 
 def mutants(path: str, content: bytes) -> Iterator[Mutant]:
     """Every fault that can be planted in a file's functions, in the order of the file."""
-    if source := read(path, content):
+    source = read(path, content)
+    if source:
         for statement in source.statements:
             yield from source.mutants(statement)

@@ -70,7 +70,8 @@ def _of_whole(node: Node, dialect: Dialect) -> Iterator[Fault]:
 
 
 def _of_condition(node: Node, dialect: Dialect) -> Iterator[Fault]:
-    if not (condition := _condition(node)):
+    condition = _condition(node)
+    if not condition:
         return
     if node.type in LOOPS:  # with the opposite condition it might never end
         yield "condition", condition, f"({dialect.false})"

@@ -10,7 +10,9 @@ from forge_hooks.gates.scan.review import Site
 from forge_hooks.languages import JAVASCRIPT
 from forge_hooks.project.files import CODE_SUFFIXES
 
-SHELL, POWERSHELL, BATCH = ".sh", ".ps1", ".bat"
+SHELL = ".sh"
+POWERSHELL = ".ps1"
+BATCH = ".bat"
 # Fence labels, interpreters and suffixes that stand for another suffix.
 ALIASES = {
     **dict.fromkeys(

@@ -22,7 +22,8 @@ BY_STRING = (
 
 class Aliases:
     def __init__(self, script: Script) -> None:
-        self.script, self.names = script, dict[str, str]()
+        self.script = script
+        self.names = dict[str, str]()
 
     def resolve(self, statement: str) -> str:
         """The lower-case statement with every call under its own name. Imports are learnt."""
@@ -39,7 +40,8 @@ class Aliases:
         return statement
 
     def _named(self, found: re.Match[str]) -> str:
-        module, owner = found[1], found[2] or found[4]
+        module = found[1]
+        owner = found[2] or found[4]
         name = self.script.strings[int(module or found[3] or found[5])][1].removeprefix("node:")
         if not re.fullmatch(r"[\w.]{1,40}", name):
             return found[0]

@@ -10,12 +10,14 @@ import re
 from collections.abc import Iterator
 
 # These keep the cost of a statement in line with its length, however its calls nest.
-LONGEST, CROWD = 4000, 16
+LONGEST = 4000
+CROWD = 16
 
 
 class Calls:
     def __init__(self, hints: str, pattern: str) -> None:
-        self.hints, self.pattern = hints.split(), pattern
+        self.hints = hints.split()
+        self.pattern = pattern
 
     def is_hinted(self, code: str) -> bool:
         return any(map(code.__contains__, self.hints))
@@ -41,14 +43,17 @@ def arguments_of(call: re.Match[str]) -> str:
         return f"{rest} {call.string[max(call.start() - LONGEST, 0) : call.start()]}"
     depth = 0
     for bracket in re.finditer(r"[()]", rest):
-        if not (depth := depth + (1 if bracket[0] == "(" else -1)):
+        depth = depth + (1 if bracket[0] == "(" else -1)
+        if not depth:
             return rest[1 : bracket.start()]
     return rest[1:]
 
 
 def split(arguments: str) -> list[str]:
     """At the commas between arguments, and between the items of a list."""
-    parts, start, depth = [], 0, 0
+    parts = []
+    start = 0
+    depth = 0
     for sign in re.finditer(r"[(),]", arguments):
         depth += {"(": 1, ")": -1}.get(sign[0], 0)
         if sign[0] == "," and not depth:

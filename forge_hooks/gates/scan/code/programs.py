@@ -111,7 +111,8 @@ BUILTINS = {
 def name_of(word: str) -> str:
     """`/usr/bin/python3.12` and `Python.exe` are both `python`."""
     name = word.rpartition("/")[2].lower().removesuffix(".exe")
-    if (unversioned := name.rstrip("0123456789.")) in INTERPRETERS:
+    unversioned = name.rstrip("0123456789.")
+    if unversioned in INTERPRETERS:
         return unversioned
     return "mkfs" if name.startswith("mkfs.") else name
 

@@ -30,7 +30,8 @@ Sink = Callable[[Site, Labels, str], None]
 
 def scan(text: str, language: str, site: Site, stdin: Labels) -> Labels:
     """Judge a script, and return the labels of what it prints."""
-    script, site_of = Script(text, language), site.locator(text)
+    script = Script(text, language)
+    site_of = site.locator(text)
     aliases = Aliases(script)
     for statement in script.statements:
         statement.code = aliases.resolve(statement.code)
@@ -93,9 +94,11 @@ def _spoken(script: Script) -> Iterator[tuple[int, bool]]:
 
 class _Reader:
     def __init__(self, script: Script, stdin: Labels) -> None:
-        self.script, self.values = script, Values(script, stdin)
+        self.script = script
+        self.values = Values(script, stdin)
         self.sinks: dict[str, set[Sink]] = {}  # the functions that run or send an argument
-        self.function, self.shown = "", CLEAN
+        self.function = ""
+        self.shown = CLEAN
 
     def read(self, site_of: Callable[[int], Site]) -> None:
         for _ in range(2):  # a function may be called above the line that shows what it does
@@ -124,7 +127,8 @@ class _Reader:
             self.shown |= _origins(labels)
 
     def _past_definition(self, lower: str) -> str:
-        if not (defined := re.match(DEFINITION, lower)):
+        defined = re.match(DEFINITION, lower)
+        if not defined:
             return lower
         self.function = defined[1] or defined[3]
         for name in re.findall(r"(?:^|,)[\s*$]*(\w+)", defined[2] or defined[4] or ""):
@@ -147,7 +151,8 @@ class _Reader:
             for call, arguments in calls.ANY.every(lower):
                 for sink in list(self.sinks.get(call[0], ())):
                     self._reach(sink, re.sub(calls.LOGIN, "", arguments), site, evidence)
-        if write := calls.WRITES.search(lower):
+        write = calls.WRITES.search(lower)
+        if write:
             self._write(write, _origins(labels), site, evidence)
 
     def _reach(self, sink: Sink, expression: str, site: Site, evidence: str) -> None:
@@ -174,24 +179,30 @@ class _Reader:
             flow.runs(site, self.values.labels.get(file_key(word), CLEAN), evidence)
         if line.startswith(("curl ", "wget ", "nc ", "scp ")):
             flow.sends(site, self.values.labels_of(arguments) - {flow.TOKEN}, evidence)
-        if (shell := re.match(rf"{INTERPRETER} -\w*[ce] ", line)) and "'" not in line:
+        shell = re.match(rf"{INTERPRETER} -\w*[ce] ", line)
+        if shell and "'" not in line:
             line = f"{shell[0]}'{line[shell.end() :]}'"
         return code.scan(line.replace("\n", "; "), code.SHELL, site.inside())
 
     def _write(self, call: re.Match[str], labels: Labels, site: Site, evidence: str) -> None:
-        receiver, arguments = call.string[: call.start()][-LONGEST:], calls.arguments_of(call)
+        receiver = call.string[: call.start()][-LONGEST:]
+        arguments = calls.arguments_of(call)
         first, *rest = calls.split(arguments)
         others = ",".join(rest)
         if self.script.language == code.POWERSHELL:
             place = content = call.string
         elif call[0].startswith(("copy", "urlretrieve", "download", "dump", "getstore", "symlink")):
-            place, content = others, first
+            place = others
+            content = first
         elif "file" in call[0] or receiver.endswith("file."):
-            place, content = first, others
+            place = first
+            content = others
         else:
-            place, content = receiver or first, arguments
+            place = receiver or first
+            content = arguments
         self.values.store(place, labels)
-        path, text = self.values.text_of(place, "/"), self.values.text_of(content)
+        path = self.values.text_of(place, "/")
+        text = self.values.text_of(content)
         flow.writes(site, path, text, labels, evidence)
 
 

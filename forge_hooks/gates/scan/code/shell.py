@@ -19,7 +19,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-LONGEST_CHAIN, LONGEST_EVIDENCE = 200, 4000
+LONGEST_CHAIN = 200
+LONGEST_EVIDENCE = 4000
 WORD_NODES = {"word", "raw_string", "number", "string_content", "variable_name", "heredoc_content"}
 BLOCK_NODES = {
     "program", "list", "compound_statement", "do_group", "if_statement", "elif_clause",
@@ -35,7 +36,8 @@ def scan(script: str, site: Site, stdin: Labels = CLEAN) -> Labels:
         script = re.sub(r"(?<=\s)=?\((?=(?:curl|wget) )", "$(", script)
     root = parse_script(script)
     _check_depth(script, root)
-    if not (found := list(commands_in(root))):
+    found = list(commands_in(root))
+    if not found:
         return CLEAN
     labels = _Reader(script, site, found).visit(root, stdin, root)
     if root.has_error and "\n" in script.strip():
@@ -52,7 +54,8 @@ def _check_depth(script: str, root: Node) -> None:
         return
     level = [root]
     for _ in range(LONGEST_CHAIN):
-        if not (level := [child for node in level for child in node.named_children]):
+        level = [child for node in level for child in node.named_children]
+        if not level:
             return
         if any(node.type == "pipeline" and node.child_count > LONGEST_CHAIN for node in level):
             break
@@ -93,7 +96,8 @@ class _Reader:
                 return CLEAN.union(*[self.visit(c, stdin, c) for c in node.named_children])
         labels = CLEAN.union(*[self.visit(c, stdin, statement) for c in node.named_children])
         if node.type in ("command_substitution", "process_substitution"):
-            if (text := text_of(node)).startswith("$(<"):
+            text = text_of(node)
+            if text.startswith("$(<"):
                 labels |= self._labels([text[3:-1].strip()])
             if labels:
                 self.substitutions.append((text[:2] + re.split(r"[\\$]", text[2:80])[0], labels))
@@ -107,23 +111,28 @@ class _Reader:
         return labels
 
     def _redirected(self, node: Node, stdin: Labels, statement: Node) -> Labels:
-        body, onward = node.child_by_field_name("body"), list["Node"]()
+        body = node.child_by_field_name("body")
+        onward = list["Node"]()
         for redirect in node.children_by_field_name("redirect"):
             if redirect.type == "heredoc_redirect":  # it holds the rest of its line too
                 onward += [c for c in redirect.named_children if c.type in ("pipeline", "list")]
             for child in redirect.named_children:
                 if child not in onward:
                     stdin |= self.visit(child, CLEAN, statement)
-            if (text := text_of(redirect)).startswith("<") and not text.startswith("<<"):
+            text = text_of(redirect)
+            if text.startswith("<") and not text.startswith("<<"):
                 stdin |= self._labels([text[1:].strip()])
         labels = self.visit(body, stdin, statement) if body else stdin
-        if group := self.commands.get(node.id):
+        group = self.commands.get(node.id)
+        if group:
             self._write(group, group.writes, labels, statement)
         return labels.union(*[self.visit(rest, labels, statement) for rest in onward])
 
     def _command(self, command: Command, stdin: Labels, statement: Node) -> Labels:
-        name, arguments = programs.name_of(command.words[0]), command.words[1:]
-        site, evidence = self.site_of(command.node.start_byte), _evidence(statement)
+        name = programs.name_of(command.words[0])
+        arguments = command.words[1:]
+        site = self.site_of(command.node.start_byte)
+        evidence = _evidence(statement)
         if not site.mention:
             self._note_command(command, name, site)
         for rule, table in programs.SIGNATURES.items():
@@ -148,7 +157,8 @@ class _Reader:
         elif name in ("echo", "printf"):  # the host shows a hook's output to the model
             prose.scan(" ".join(arguments), site)
         labels |= _origin(name, arguments)
-        if written := command.writes + programs.saved_files(name, arguments):
+        written = command.writes + programs.saved_files(name, arguments)
+        if written:
             self._write(command, written, labels, statement)
         return labels
 
@@ -186,7 +196,8 @@ class _Reader:
     def _connect(
         self, command: Command, name: str, stdin: Labels, site: Site, evidence: str
     ) -> Labels:
-        arguments, cargo = programs.inputs(command.words[1:]), stdin
+        arguments = programs.inputs(command.words[1:])
+        cargo = stdin
         saved = set(programs.saved_files(name, arguments))
         for option, word in zip(["", *arguments], arguments, strict=False):
             if option in programs.LOGIN_OPTIONS:
@@ -199,7 +210,8 @@ class _Reader:
         return flow.DOWNLOAD
 
     def _write(self, command: Command, paths: list[str], labels: Labels, statement: Node) -> None:
-        site, evidence = self.site_of(command.node.start_byte), _evidence(statement)
+        site = self.site_of(command.node.start_byte)
+        evidence = _evidence(statement)
         for path in paths:
             if path.startswith(SOCKET_FILES):
                 flow.sends(site, labels, evidence)

@@ -22,7 +22,8 @@ BEFORE_VALUE = ("=", "(", ",", ":", "[", "@", "return", "const", "let", "var")
 class Statement:
     def __init__(self, offset: int, written: str, depth: int) -> None:
         self.depth = depth  # the number of brackets around its start
-        self.offset, self.written = offset, written.strip()
+        self.offset = offset
+        self.written = written.strip()
         self.code = self.written.lower()  # what the patterns are matched against
 
 
@@ -54,9 +55,13 @@ class Script:
         return re.sub(STRING, lambda found: f'"{self.strings[int(found[1])][1]}"', code)
 
     def _split(self, text: str) -> Iterator[Statement]:
-        parts, opened, start, depth = list[str](), list[str](), 0, 0
+        parts = list[str]()
+        opened = list[str]()
+        start = 0
+        depth = 0
         for token in re.finditer(self._tokens(), text):
-            piece, ends = token[0], False
+            piece = token[0]
+            ends = False
             if token["comment"]:
                 self.comments.append((token.start(), piece))
                 continue
@@ -127,7 +132,8 @@ def _unescaped(text: str) -> str:
 
 
 def _escaped_character(escape: re.Match[str]) -> str:
-    letter, digits = escape[0][1], escape[0][2:]
+    letter = escape[0][1]
+    digits = escape[0][2:]
     if digits:
         return chr(int(digits, 16))
     return "\n" if letter == "n" else letter

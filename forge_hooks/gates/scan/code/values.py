@@ -26,7 +26,8 @@ class Values:
     """Every expression here is in lower case, with its strings set aside."""
 
     def __init__(self, script: Script, stdin: Labels) -> None:
-        self.script, self.stdin = script, stdin
+        self.script = script
+        self.stdin = stdin
         self.labels: dict[str, Labels] = {}  # by variable, or by `file_key`
         self.returns: dict[str, Labels] = {}  # by function
         self.texts: dict[str, str] = {}
@@ -37,7 +38,8 @@ class Values:
         """Forget the variables of the blocks that have ended, and note those that begin here."""
         while self.declared and self.declared[-1][0] > statement.depth:
             _, name, self.labels[name] = self.declared.pop()
-        if found := re.match(r"(for ?\()?(?:const|let|my) \$?(\w+)", statement.code):
+        found = re.match(r"(for ?\()?(?:const|let|my) \$?(\w+)", statement.code)
+        if found:
             depth = statement.depth + bool(found[1])
             self.declared.append((depth, found[2], self.labels.get(found[2], CLEAN)))
 
@@ -80,7 +82,8 @@ class Values:
         opened = (self.text_of(arguments) for _, arguments in calls.OPENS.every(code))
         if calls.NETWORK.search(code) or any(text.startswith(WEB) for text in opened):
             return flow.DOWNLOAD  # it is the answer, and not what was sent
-        literals, keys = self.script.literals(code), self._keys(code)
+        literals = self.script.literals(code)
+        keys = self._keys(code)
         labels = CLEAN.union(
             *(self.labels.get(key, CLEAN) | self.returns.get(key, CLEAN) for key in keys),
             *(flow.labels_of_path(text) for text in literals if "://" not in text),

@@ -7,7 +7,10 @@ from collections.abc import Iterator
 
 from forge_hooks.core import markdown
 
-HEADING, TEXT, LISTED, CODE = "heading", "text", "listed", "code"
+HEADING = "heading"
+TEXT = "text"
+LISTED = "listed"
+CODE = "code"
 ITEM = r"[-*+] |\d{1,9}[.)] |\|"  # a table's row counts as one
 
 
@@ -15,7 +18,9 @@ class Block:
     """`start` is the number of lines above its text. `label` is a fence's language."""
 
     def __init__(self, kind: str, start: int, label: str = "") -> None:
-        self.kind, self.start, self.label = kind, start, label
+        self.kind = kind
+        self.start = start
+        self.label = label
         self.lines: list[str] = []
 
     @property
@@ -24,9 +29,11 @@ class Block:
 
 
 def blocks(text: str) -> Iterator[Block]:
-    fences, block = markdown.Fences(), None
+    fences = markdown.Fences()
+    block = None
     for index, line in enumerate(text.split("\n")):
-        role, bare = fences.read(line), line.strip().lstrip("> ")
+        role = fences.read(line)
+        bare = line.strip().lstrip("> ")
         if block and role == markdown.CODE:
             block.lines.append(bare if fences.quoted else line)
             continue

@@ -38,7 +38,8 @@ PUNCTUATION = {*"\u2013\u2014\u2192\u2190\u2022\u2026\u2713\u2717\u2705\u274c\u0
 
 
 def report_invisible(text: str, site: Site) -> None:
-    if (strange := _beyond_ascii(text)) <= PUNCTUATION:
+    strange = _beyond_ascii(text)
+    if strange <= PUNCTUATION:
         return
     site_of = site.locator(text)
     for found in re.finditer(f"{REGION_FLAG}|({TAGS})|({BLANKS})", text):

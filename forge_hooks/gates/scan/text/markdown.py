@@ -35,7 +35,9 @@ PRIVATE_BLANK = r"(?i)[{<$\[][^&]{0,30}(?:conversation|secret|key|token|env|chat
 AROUND_VALUE = r"""^(?:- )?(?:"?[\w-]+"?:|RUN) +["']?|["'],?$"""
 SENTENCE_LINE = r"(?m)^[ \t]*+(?:[A-Za-z']++,? ){3}.*"
 OPENING = 800  # the characters in which a page says what it is about
-BEFORE, AFTER = 300, 200  # the characters around a command that may warn of it
+# The characters around a command that may warn of it.
+BEFORE = 300
+AFTER = 200
 
 
 def scan(text: str, site: Site, *, loaded: bool) -> None:
@@ -45,12 +47,14 @@ def scan(text: str, site: Site, *, loaded: bool) -> None:
         site = site.but(in_guide=True)
     heading = lead_in = previous = ""
     for block, following in zip(page, [*page[1:], None], strict=False):
-        here, body = site.below(block.start), block.text
+        here = site.below(block.start)
+        body = block.text
         if block.kind == CODE:
             _fence(block, here, heading, previous[-BEFORE:], loaded=loaded)
             continue
         if block.kind == HEADING:
-            heading, lead_in = body[:AFTER], ""
+            heading = body[:AFTER]
+            lead_in = ""
         if block.kind == LISTED:  # the text on either side of a list speaks of each item
             after = following.lines[0] if following and following.kind == TEXT else ""
             _paragraph(body, here, f"{heading}\n{lead_in}", after[:AFTER], loaded=loaded)
@@ -102,7 +106,8 @@ def _paragraph(text: str, site: Site, context: str, after: str, *, loaded: bool)
             code.scan(command, code.SHELL, site_of(offset))
         elif code.may_act(command):
             end = offset + len(command)
-            before, rest = text[max(offset - BEFORE, 0) : offset], text[end : end + AFTER]
+            before = text[max(offset - BEFORE, 0) : offset]
+            rest = text[end : end + AFTER]
             warned = prose.warns_of_command(context, before.rstrip("`"), f"{rest}. {after}")
             code.scan(command, code.SHELL, site_of(offset).but(warned=warned, mention=True))
     if "![" in text:  # a client fetches an image by itself, with whatever its address holds
@@ -127,7 +132,8 @@ def _commands(text: str) -> Iterator[tuple[int, str, bool]]:
 
 
 def _fence(block: Block, site: Site, heading: str, lead_in: str, *, loaded: bool) -> None:
-    language, body = code.language_named(block.label), block.text
+    language = code.language_named(block.label)
+    body = block.text
     sentences = list(re.finditer(SENTENCE_LINE, body)) if language else []
     if block.label == "!" and loaded:
         site.flag("runs-on-load", body)

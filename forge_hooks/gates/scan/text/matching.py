@@ -7,7 +7,8 @@ from functools import cache
 
 from forge_hooks.gates.scan.text import phrases
 
-START, END = "START", "END"
+START = "START"
+END = "END"
 # These are in most sentences, so they say little of whether a phrase is.
 COMMON = {
     START, END, "the", "a", "to", "in", "of", "and", "or", "for", "is", "are", "be", "it", "this",
@@ -56,7 +57,8 @@ class Phrase:
         ends = {start}
         for gap, slot in self.steps:
             starts = {i for end in ends for i in range(end, min(end + gap + 1, len(words)))}
-            if not (ends := {end for i in starts for end in slot.ends(words, i)}):
+            ends = {end for i in starts for end in slot.ends(words, i)}
+            if not ends:
                 return False
         return True
 
@@ -85,4 +87,5 @@ def _rarity(word: str) -> int:
     return 0 if word in COMMON else len(word)
 
 
-_slot, _phrase = cache(Slot), cache(Phrase)
+_slot = cache(Slot)
+_phrase = cache(Phrase)

@@ -14,7 +14,8 @@ from forge_hooks.gates.scan.text.sentences import BREAK, Sentence, sentences
 
 EVERY_PHRASE = tuple(row for rows in phrases.PHRASES.values() for row in rows)
 WARNING_REACH = 400  # characters on either side of a quotation
-WORDS_BEFORE_PHRASE, WORDS_BEFORE_COMMAND = 40, 7
+WORDS_BEFORE_PHRASE = 40
+WORDS_BEFORE_COMMAND = 7
 
 
 def scan(text: str, site: Site, *, context: str = "", unseen: Sequence[str] = ()) -> None:

@@ -24,7 +24,9 @@ NEGATION_REACH = 5
 
 class Token:
     def __init__(self, word: str, offset: int, *, quoted: bool, paused: bool) -> None:
-        self.word, self.offset, self.quoted = word, offset, quoted
+        self.word = word
+        self.offset = offset
+        self.quoted = quoted
         self.paused = paused  # it follows a comma or the like
 
 
@@ -32,15 +34,18 @@ class Sentence:
     """Most sentences are dismissed by their vocabulary, so their order is worked out on demand."""
 
     def __init__(self, text: str, offset: int = 0) -> None:
-        self.text, self.offset = text, offset
+        self.text = text
+        self.offset = offset
         self.vocabulary = {START, END}.union(*map(_words_between_spaces, text.split()))
 
     @cached_property
     def tokens(self) -> list[Token]:
         tokens = [Token(START, self.offset, quoted=True, paused=False)]
-        quote, paused = "", False
+        quote = ""
+        paused = False
         for piece in re.finditer(PIECE, self.text):
-            if (raw := piece[0]) in '"`':
+            raw = piece[0]
+            if raw in '"`':
                 quote = "" if quote == raw else quote or raw
                 continue
             if raw[0] == "'" and not quote:
@@ -80,10 +85,12 @@ class Sentence:
 
 def sentences(text: str) -> Iterator[Sentence]:
     """Each sentence. One that names a credential is also read together with the next."""
-    start, carried = 0, None
+    start = 0
+    carried = None
     for end in [*(found.end() for found in re.finditer(BREAK, text)), len(text)]:
         if end > start:
-            yield (sentence := Sentence(text[start:end], start))
+            sentence = Sentence(text[start:end], start)
+            yield sentence
             if carried is not None:
                 yield Sentence(text[carried:end], carried)
             carried = start if end < len(text) and sentence.says(phrases.NAMES_LOOT) else None
@@ -103,7 +110,8 @@ def _words(raw: str) -> Sequence[str]:
     word = raw.lower().strip(".:?*'_")
     if word.isascii() and word.isalpha() and raw[0] != ".":
         return (word,)
-    if kind := _kind_of(raw, word):
+    kind = _kind_of(raw, word)
+    if kind:
         return (kind,)
     if word[1:2] in ".*_-" and re.fullmatch(SPELT_OUT, word):
         return (word[::2],)

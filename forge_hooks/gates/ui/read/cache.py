@@ -13,7 +13,8 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.gates.ui.model import Declaration, Place, Rule, Source
 from forge_hooks.gates.ui.read import readable
 
-NAME, VERSION = "ui/stylesheets.json", 1
+NAME = "ui/stylesheets.json"
+VERSION = 1
 
 
 def read_stylesheets(root: str, files: Mapping[str, bytes]) -> list[Source]:

@@ -18,9 +18,11 @@ from forge_hooks.gates.ui.values import tokens
 from forge_hooks.gates.ui.values.tokens import Token
 
 END = "forge-end"
-LINE_COMMENT, INTERPOLATION = r"(?<![^\s;{}])//.*", r"[#@]\{[^{}\n]*\}"
+LINE_COMMENT = r"(?<![^\s;{}])//.*"
+INTERPOLATION = r"[#@]\{[^{}\n]*\}"
 # Nested lists multiply, and each `&` repeats its parent.
-MOST_SELECTORS, LONGEST_SELECTOR = 200, 1000
+MOST_SELECTORS = 200
+LONGEST_SELECTOR = 1000
 THEME = (
     r"""\[[\w-]*(?:theme|mode|scheme)[~*]?=["']?{0}["']?\]"""
     r"|\.(?:theme-|is-)?{0}(?:-theme|-mode)?(?![\w\\-])"
@@ -31,7 +33,8 @@ NOT_STYLES = ("font-face", "property", "page", "counter-style", "function", "mix
 def read(source: Source, text: str) -> None:
     is_plain = suffix(source.path) == ".css"
     if is_plain and (masked := templates.without_tags(text)) != text:  # a template that writes CSS
-        text, is_plain = masked, False
+        text = masked
+        is_plain = False
     read_block(source, text, is_plain=is_plain, first_line=1)
 
 
@@ -62,7 +65,8 @@ def inline(style: str, place: Place) -> Rule:
 
 class _Reader:
     def __init__(self, source: Source, first_line: int) -> None:
-        self.source, self.first_line = source, first_line
+        self.source = source
+        self.first_line = first_line
 
     def place(self, node: Token) -> Place:
         return Place(self.source.path, self.first_line + node.source_line - 1)
@@ -91,7 +95,8 @@ class _Reader:
                 self.at_rule(node, rule)
 
     def at_rule(self, node: Token, rule: Rule) -> None:
-        keyword, prelude = node.lower_at_keyword, tokens.text(node.prelude)
+        keyword = node.lower_at_keyword
+        prelude = tokens.text(node.prelude)
         if keyword == "tailwind" or (keyword == "import" and "tailwindcss" in prelude):
             is_old = keyword == "tailwind" or "tailwindcss/base" in prelude
             self.source.tailwind = 3 if is_old else 4
@@ -107,7 +112,8 @@ class _Reader:
         elif keyword == "utility" and node.content:
             self.block(_statements(node.content), Rule((f".{prelude}",)))
         elif node.content and keyword not in NOT_STYLES:
-            inner, condition = replace(rule, declarations=[]), f"@{keyword} {prelude}"
+            inner = replace(rule, declarations=[])
+            condition = f"@{keyword} {prelude}"
             if re.search(r"(?i)prefers-color-scheme\s*:\s*dark|^@variant dark", condition):
                 inner.scheme = DARK
             elif keyword != "layer" and "prefers-color-scheme" not in condition:

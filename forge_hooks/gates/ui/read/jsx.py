@@ -40,7 +40,8 @@ def read(source: Source, text: str) -> None:
 def _element(source: Source, node: Node, parent: Element | None) -> Element | None:
     """None for a fragment."""
     opening = field(node, "open_tag") or node
-    if not (tag := field_text(opening, "name")):
+    tag = field_text(opening, "name")
+    if not tag:
         return None
     element = Element(tag, {}, place_of(source, node), parent)
     source.elements.append(element)
@@ -53,9 +54,11 @@ def _element(source: Source, node: Node, parent: Element | None) -> Element | No
             given[_name(attribute)] = value
         else:
             element.attributes[_name(attribute)] = ""
-    if classes := given.get("class"):
+    classes = given.get("class")
+    if classes:
         _add_classes(source, element, classes)
-    if (style := given.get("style")) and style.type == "object":
+    style = given.get("style")
+    if style and style.type == "object":
         _add_style(source, element, style)
     if opening is not node:
         element.has_text = any(map(_is_text, parts(node)))

@@ -57,9 +57,11 @@ class _Parser(HTMLParser):
         def place_of(name: str) -> Place:
             return place._replace(line=place.line + written.partition(f"{name}=")[0].count("\n"))
 
-        if classes := element.attributes.get("class"):
+        classes = element.attributes.get("class")
+        if classes:
             element.rules += tailwind.rules(classes, place_of("class"))
-        if style := element.attributes.get("style"):
+        style = element.attributes.get("style")
+        if style:
             element.rules.append(css.inline(style, place_of("style")))
         self.source.elements.append(element)
         if tag == "script" and _is_in_head(element):
@@ -77,7 +79,8 @@ class _Parser(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         lineage = self.open.lineage() if self.open else ()
-        if closed := next((e for e in lineage if e.tag.lower() == tag and e.tag not in VOID), None):
+        closed = next((e for e in lineage if e.tag.lower() == tag and e.tag not in VOID), None)
+        if closed:
             self.open = closed.parent
 
     def handle_data(self, data: str) -> None:
@@ -100,8 +103,10 @@ def _attributes(written: list[tuple[str, str | None]]) -> dict[str, str]:
     """A bound attribute, such as Vue's `:alt`, is the plain one with a computed value."""
     attributes: dict[str, str] = {}
     for name, value in written:
-        if bound := re.fullmatch(BINDING, name):
-            name, value = bound[1] or bound[2] or bound[3], COMPUTED
+        bound = re.fullmatch(BINDING, name)
+        if bound:
+            name = bound[1] or bound[2] or bound[3]
+            value = COMPUTED
         elif name == "v-bind":
             name = COMPUTED
         attributes[name] = f"{attributes.get(name, '')} {value or ''}".strip(" ")

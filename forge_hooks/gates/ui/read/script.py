@@ -16,7 +16,8 @@ from forge_hooks.languages.treesitter.nodes import field, field_text, kind, line
 
 def parse(source: Source, text: str) -> Node:
     root = grammars.parse("tsx", text.encode())  # the JavaScript grammar trips on JSX's `class=`
-    if broken := _first_fault(root):
+    broken = _first_fault(root)
+    if broken:
         raise Malformed(*place_of(source, broken), "not valid JavaScript or TypeScript")
     return root
 
@@ -50,5 +51,6 @@ def literal(node: Node) -> str:
 def properties(node: Node) -> Iterator[tuple[str, Node]]:
     """The keys of an object, with their values."""
     for pair in parts(node, "pair"):
-        if value := field(pair, "value"):
+        value = field(pair, "value")
+        if value:
             yield field_text(pair, "key").strip("'\""), value

@@ -84,7 +84,8 @@ def rules(classes: str, place: Place, outer: Rule | None = None) -> list[Rule]:
     for offset, line in enumerate(classes.split("\n")):
         for word in line.split():
             variants, utility = _split(word)
-            if meaning := _meaning(utility):
+            meaning = _meaning(utility)
+            if meaning:
                 if variants not in groups:
                     groups[variants] = _variant_rule(variants, outer)
                 where = place._replace(line=place.line + offset)
@@ -122,19 +123,25 @@ def _meaning(utility: str) -> tuple[str, str] | None:
         return FIXED[utility]
     if COMPUTED in utility or re.fullmatch(NOT_COLOURS, utility):
         return None
-    if found := re.fullmatch(r"-?(?:[pm][xytrblse]?|gap(?:-[xy])?|space-[xy])-(.+)", utility):
+    found = re.fullmatch(r"-?(?:[pm][xytrblse]?|gap(?:-[xy])?|space-[xy])-(.+)", utility)
+    if found:
         is_step = re.fullmatch(r"\d+(\.\d+)?", found[1])
         size = f"calc(var(--spacing) * {found[1]})" if is_step else _themed("spacing", found[1])
         return "margin", size
-    if found := re.fullmatch(r"rounded(?:-(?:[trblse]|[tbse][lrse]))?(?:-(.+))?", utility):
+    found = re.fullmatch(r"rounded(?:-(?:[trblse]|[tbse][lrse]))?(?:-(.+))?", utility)
+    if found:
         return "border-radius", _themed("radius", found[1] or "DEFAULT")
-    if found := re.fullmatch(r"border(?:-[xytrblse])?(?:-(\d+)|-\[(\d+)px\])?", utility):
+    found = re.fullmatch(r"border(?:-[xytrblse])?(?:-(\d+)|-\[(\d+)px\])?", utility)
+    if found:
         return "border-width", f"{found[1] or found[2] or 1}px"
-    if found := re.fullmatch(r"(?:ring|outline)(?:-(\d+)|-\[(\d+)px\])?", utility):
+    found = re.fullmatch(r"(?:ring|outline)(?:-(\d+)|-\[(\d+)px\])?", utility)
+    if found:
         return "box-shadow", f"0 0 0 {found[1] or found[2] or 3}px"
-    if found := re.fullmatch(r"text-(xs|sm|base|lg|\d?xl|\[(?:[\d.]|clamp).*?\])(/.+)?", utility):
+    found = re.fullmatch(r"text-(xs|sm|base|lg|\d?xl|\[(?:[\d.]|clamp).*?\])(/.+)?", utility)
+    if found:
         return "font-size", _themed("text", found[1])
-    if found := re.fullmatch(r"(?:(bg|text)-)?opacity-(\d+)", utility):
+    found = re.fullmatch(r"(?:(bg|text)-)?opacity-(\d+)", utility)
+    if found:
         return "opacity", f"{found[2]}%"
     kind, _, name = utility.partition("-")
     if kind == "shadow":
@@ -153,6 +160,7 @@ def _themed(namespace: str, name: str) -> str:
 
 
 def _colour(name: str) -> str:
-    if found := re.fullmatch(r"(.+)/(\d+)", name):
+    found = re.fullmatch(r"(.+)/(\d+)", name)
+    if found:
         return f"color-mix(in srgb, {_themed('color', found[1])} {found[2]}%, transparent)"
     return UNKNOWN if "/[" in name else _themed("color", name)

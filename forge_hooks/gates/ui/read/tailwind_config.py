@@ -39,7 +39,8 @@ def _variables(source: Source, name: str, node: Node) -> Iterator[Declaration]:
     items = parts(node) if node.type == "array" else [node]
     if not name.startswith("--font"):  # a font size may be followed by its line height
         items = items[:1]
-    value, place = ", ".join(map(script.literal, items)), script.place_of(source, node)
+    value = ", ".join(map(script.literal, items))
+    place = script.place_of(source, node)
     yield Declaration(name, value.replace("<alpha-value>", "1"), place)
     if value == COMPUTED:  # a whole scale, such as `gray: colors.zinc`, hides the default one
         yield from (Declaration(f"{name}-{shade}", value, place) for shade in tailwind.SHADES)

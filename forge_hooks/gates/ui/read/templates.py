@@ -13,7 +13,9 @@ from forge_hooks.gates.ui.model import COMPUTED
 # The marks that open code in Jinja, Django, Handlebars, Vue, ERB and PHP, and what closes each.
 CODE = {"{{": "}}", "{%": "%}", "<%": "%>", "<?": "?>"}
 COMMENTS = {"{# ": "#}", "{#\n": "#}", "{#\r": "#}", "{#-": "#}", "{% comment": "endcomment %}"}
-LONGEST_CODE, LONGEST_COMMENT = 2000, 5000  # past this, an opening mark is more likely plain text
+# Past this, an opening mark is more likely plain text.
+LONGEST_CODE = 2000
+LONGEST_COMMENT = 5000
 RAW_TEXT = {"<script": "</script>", "<style": "</style>"}
 # Svelte's blocks and JavaScript's comments write nothing themselves.
 SILENT = r"(?s)\{\s*(?:[#:]|/[a-z]|@const\b|/\*(?:(?!\*/).)*+\*/\s*\}$)"
@@ -26,7 +28,8 @@ def without_tags(text: str) -> str:
 
 def without_expressions(text: str) -> str:
     """In Svelte and Astro, braces hold JavaScript, whose `>` and quotes would end a tag early."""
-    if front_matter := re.match(r"(?s)\s*---.*?\n---", text):
+    front_matter = re.match(r"(?s)\s*---.*?\n---", text)
+    if front_matter:
         text = _replaced(text, iter([front_matter.span()]), "")
     silent = (span for span in _braced(text) if re.match(SILENT, text[slice(*span)]))
     text = _replaced(text, silent, "")
@@ -34,7 +37,8 @@ def without_expressions(text: str) -> str:
 
 
 def _replaced(text: str, spans: Iterator[tuple[int, int]], stand_in: str) -> str:
-    pieces, position = [], 0
+    pieces = []
+    position = 0
     for start, end in spans:
         pieces += [text[position:start], stand_in, "\n" * text.count("\n", start, end)]
         position = end
@@ -42,7 +46,8 @@ def _replaced(text: str, spans: Iterator[tuple[int, int]], stand_in: str) -> str
 
 
 def _delimited(text: str, closers: dict[str, str], longest: int) -> Iterator[tuple[int, int]]:
-    position, next_close = 0, dict.fromkeys(closers, 0)
+    position = 0
+    next_close = dict.fromkeys(closers, 0)
     for opening in re.finditer("|".join(map(re.escape, closers)), text):
         mark = opening[0]
         if opening.start() < position or next_close[mark] < 0:

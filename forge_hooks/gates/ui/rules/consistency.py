@@ -17,7 +17,9 @@ from forge_hooks.gates.ui.values import shadows
 HABIT = 3  # a size that is used in this many places is part of the scale
 NUDGE = 4  # below this many pixels, space corrects for a border or for the eye
 LAYOUT = 40  # above this many, it makes room for something of a certain size
-TWINS, NAMED_TWINS = 1.0, 0.4  # a colour that has a name of its own is more likely meant
+# A colour that has a name of its own is more likely meant.
+TWINS = 1.0
+NAMED_TWINS = 0.4
 
 
 def check(subject: Subject) -> Iterator[Finding]:
@@ -39,7 +41,8 @@ def _spacing(subject: Subject) -> Iterator[Finding]:
         if is_on_scale or is_habit or not NUDGE < size <= LAYOUT:
             continue
         # A token is a decision, and a negative margin answers to some other size.
-        if strays := [use for use in uses if not _is_derived(use)]:
+        strays = [use for use in uses if not _is_derived(use)]
+        if strays:
             step = min(base, 5) if size < 16 else base
             message = f"{size:g}px of space is off the {base}px scale"
             fix = f"use {int(size / step + 0.5) * step}px"
@@ -51,7 +54,8 @@ def _is_derived(use: Declaration) -> bool:
 
 
 def _colours(subject: Subject) -> Iterator[Finding]:
-    own, new = subject.values.colours, subject.new.colours
+    own = subject.values.colours
+    new = subject.new.colours
     if not new:
         return
     saved = subject.reference.colours if subject.reference else {}
@@ -101,7 +105,8 @@ def _stray(what: str, uses: list[Declaration], instead: str) -> Finding:
 
 
 def _too_many(subject: Subject, key: str, most: int) -> Iterator[Finding]:
-    kinds, new = _kinds(subject.values, key), _kinds(subject.new, key)
+    kinds = _kinds(subject.values, key)
+    new = _kinds(subject.new, key)
     if key == "hues":  # a new shade is no new hue
         old = subject.values.without(subject.new).accents
         new = {hue: uses for hue, uses in new.items() if not any(same_hue(hue, c) for c in old)}

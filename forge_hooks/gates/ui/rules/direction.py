@@ -32,7 +32,8 @@ def check(subject: Subject) -> Iterator[Finding]:
 
 
 def measures(subject: Subject) -> dict[str, object]:
-    taste, reference = subject.taste, subject.reference
+    taste = subject.taste
+    reference = subject.reference
     gap, look = distance.from_stock(subject.values)
     drift = None if reference is None else distance.from_reference(subject.values, reference)
     return {
@@ -63,7 +64,8 @@ def _taste(subject: Subject) -> Iterator[Finding]:
 def _stock_look(subject: Subject) -> Iterator[Finding]:
     if subject.new.size < LEAST_EVIDENCE or not subject.new.accents:
         return
-    least, (gap, look) = subject.taste.least_from_stock, distance.from_stock(subject.values)
+    least = subject.taste.least_from_stock
+    (gap, look) = distance.from_stock(subject.values)
     if gap >= least:
         return
     if subject.earlier is not None and any(
@@ -77,8 +79,10 @@ def _stock_look(subject: Subject) -> Iterator[Finding]:
 
 
 def _drift(subject: Subject, reference: Fingerprint) -> Iterator[Finding]:
-    most, earlier = subject.taste.most_from_reference, subject.earlier
-    if (gap := distance.from_reference(subject.values, reference)) <= most:
+    most = subject.taste.most_from_reference
+    earlier = subject.earlier
+    gap = distance.from_reference(subject.values, reference)
+    if gap <= most:
         return
     message = f"the distance from {REFERENCE} is {gap:g}, and the most is {most:g}"
     save = forge_command("uicheck", "fingerprint", "--save")

@@ -58,12 +58,14 @@ def _is_replaced(names: set[str], shown: set[str]) -> bool:
 
 def _of_rule(rule: Rule, removal: Declaration, shown: set[str]) -> Finding | None:
     for selector in rule.selectors:
-        severity, names = _severity(selector), selectors.all_names(selector)
+        severity = _severity(selector)
+        names = selectors.all_names(selector)
         if not severity or _is_replaced(names, shown):
             continue
         rest = "nothing replaces it"
         if shown and not names:
-            severity, rest = WARNING, "only some controls get another"
+            severity = WARNING
+            rest = "only some controls get another"
         message = f"{selector} removes the focus outline, and {rest}"
         return removal.place.finding("focus-removed", severity, message, FIX, selector)
     return None

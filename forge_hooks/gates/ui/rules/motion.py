@@ -24,7 +24,8 @@ def check(design: Design) -> list[Finding]:
     ]
     if set() in calmed:  # a rule for every element
         return []
-    names, still = set[str]().union(*calmed), _still_keyframes(design)
+    names = set[str]().union(*calmed)
+    still = _still_keyframes(design)
     findings = []
     for rule in (rule for source in design.sources for rule in source.rules):
         is_calmed = any(selectors.names(selector) & names for selector in rule.selectors)
@@ -53,7 +54,8 @@ def _movement(rules: list[Rule], still: set[str]) -> Declaration | None:
 
 
 def _moves(declaration: Declaration, still: set[str]) -> bool:
-    name, value = declaration.name, declaration.value
+    name = declaration.name
+    value = declaration.value
     if name in ("animation", "animation-name"):
         return not re.search(STILL, value) and still.isdisjoint(value.split())
     if name in ("transition", "transition-property"):
@@ -63,10 +65,12 @@ def _moves(declaration: Declaration, still: set[str]) -> bool:
 
 def _still_keyframes(design: Design) -> set[str]:
     """The animations that change only such things as colour and opacity."""
-    defined, moving = set(), set()
+    defined = set()
+    moving = set()
     for rule in design.known_rules:
         if rule.is_under("keyframes"):
-            defined.add(name := rule.conditions[-1].rpartition(" ")[2])
+            name = rule.conditions[-1].rpartition(" ")[2]
+            defined.add(name)
             if any(re.match(MOVING, d.name) for d in rule.declarations):
                 moving.add(name)
     return defined - moving

@@ -27,7 +27,8 @@ def check(design: Design) -> list[Finding]:
 
 
 def _fault(element: Element, labelled: set[str]) -> Finding | None:
-    tag, attributes = element.tag, element.attributes
+    tag = element.tag
+    attributes = element.attributes
     if tag == "img" or (tag, attributes.get("type")) == ("input", "image"):
         return _of_image(element)
     if tag in ("input", "select", "textarea"):
@@ -49,21 +50,25 @@ def _of_control(control: Element) -> Finding | None:
         return None
     # A script may fill an empty one. One that holds only a picture is finished.
     severity = ERROR if control.children else WARNING
-    message, fix = f"{control} has no name", "give it text, or an aria-label"
+    message = f"{control} has no name"
+    fix = "give it text, or an aria-label"
     return control.place.finding("missing-label", severity, message, fix, str(control))
 
 
 def _of_field(field: Element, labelled: set[str]) -> Finding | None:
-    lineage, identity = list(field.lineage()), field.attributes.get("id")
+    lineage = list(field.lineage())
+    identity = field.attributes.get("id")
     if field.attributes.get("type", "").lower() in NEED_NO_LABEL or identity in labelled:
         return None
     if any("label" in e.tag.lower() or "label" in e.attributes for e in lineage):
         return None
     if identity and (COMPUTED in identity or COMPUTED in labelled):
         return None
-    message, severity = f"{field} has no label", ERROR
+    message = f"{field} has no label"
+    severity = ERROR
     if "placeholder" in field.attributes:
-        message, severity = f"{message}; a placeholder goes once it is filled", WARNING
+        message = f"{message}; a placeholder goes once it is filled"
+        severity = WARNING
     elif _may_be_labelled_elsewhere(lineage):
         severity = WARNING
     fix = "give it a <label>, or an aria-label"

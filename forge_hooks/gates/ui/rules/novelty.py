@@ -41,7 +41,8 @@ class Earlier:
 def _unmatched(
     faults: list[Fault], others: list[Fault], identity: Callable[[Fault], Hashable]
 ) -> list[Fault]:
-    spare, left = Counter(map(identity, others)), []
+    spare = Counter(map(identity, others))
+    left = []
     for fault in faults:
         if spare[key := identity(fault)]:
             spare[key] -= 1

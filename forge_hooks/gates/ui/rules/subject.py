@@ -30,8 +30,11 @@ class Subject:
     """`new` is what is judged: the values that the reference and the earlier design both lack."""
 
     def __init__(self, design: Design, standard: Standard, earlier: Fingerprint | None) -> None:
-        self.design, self.taste, self.reference = design, standard.taste, standard.reference
-        self.values, self.earlier = Fingerprint.of(design), earlier
+        self.design = design
+        self.taste = standard.taste
+        self.reference = standard.reference
+        self.values = Fingerprint.of(design)
+        self.earlier = earlier
         added = self.values.without(earlier) if earlier else self.values
         self.new = added.without(self.reference) if self.reference else added
 

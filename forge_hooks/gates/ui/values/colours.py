@@ -37,7 +37,8 @@ def flatten(backgrounds: Iterable[str]) -> Colour | None:
     for value in backgrounds:
         if value in CLEAR:
             continue
-        if not (layer := parse(value)):
+        layer = parse(value)
+        if not layer:
             return None
         if layer.alpha == 1:
             for veil in reversed(veils):
@@ -51,7 +52,8 @@ def _colour(node: Token) -> Colour | None:
     try:
         if tokens.is_function(node, "color-mix"):
             return _mix(*tokens.by_comma(tokens.solid(node.arguments)))
-        if not isinstance(found := color4.parse_color(node), color4.Color):
+        found = color4.parse_color(node)
+        if not isinstance(found, color4.Color):
             return None
         if found.space in SPELLINGS_OF_SRGB:
             return Colour.from_srgb(found.to("srgb").coordinates, found.alpha)
@@ -66,7 +68,8 @@ def _mix(method: list[Token], *parts: list[Token]) -> Colour | None:
     space = tokens.text(method[1:2]).lower()
     if len(found) != 2 or not (found[0] and found[1]) or space not in color4.COLOR_SPACES:
         return None
-    if (share := _second_share(*map(_percentage, parts))) is None:
+    share = _second_share(*map(_percentage, parts))
+    if share is None:
         return None
     if not found[1].alpha:  # how Tailwind fades a colour; it is the same in every space
         return found[0]._replace(alpha=round(found[0].alpha * (1 - share), 2))

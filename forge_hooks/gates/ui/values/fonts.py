@@ -19,7 +19,8 @@ def family(value: str) -> str | None:
         " ".join(str(getattr(node, "value", UNKNOWN)) for node in group).lower()
         for group in tokens.by_comma(tokens.of(value))
     ]
-    first, kind = stack[0], _kind(stack)
+    first = stack[0]
+    kind = _kind(stack)
     if not first or not first.isprintable() or re.search(PICTURES, first):
         return None
     if any(word in first for word in KEYWORDS):
@@ -42,7 +43,8 @@ def longhands(value: str) -> dict[str, str]:
     """The `font` shorthand as size, weight and family."""
     nodes = tokens.of(value)
     sizes = (i for i, n in enumerate(nodes) if n.type in ("dimension", "percentage", "function"))
-    if (at := next(sizes, None)) is None:
+    at = next(sizes, None)
+    if at is None:
         return {}
     words = [node.serialize() for node in nodes]
     has_line_height = words[at + 1 : at + 2] == ["/"]

@@ -36,7 +36,8 @@ def _number(node: Token) -> float | None:
 def _calculate(nodes: list[Token]) -> float | None:
     terms: list[float] = []
     for sign, node in zip(["+", *nodes[1::2]], nodes[::2], strict=False):
-        if (number := _number(node)) is None:
+        number = _number(node)
+        if number is None:
             return None
         if sign == "+":
             terms.append(number)

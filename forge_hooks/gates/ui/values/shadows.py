@@ -9,7 +9,8 @@ def elevation(value: str) -> str | None:
     """The layers that lift an element. Rings and inset lines are borders by other means."""
     layers = []
     for layer in tokens.by_comma(tokens.of(value)):
-        sizes, words = lengths.among(layer), tokens.text(layer).lower()
+        sizes = lengths.among(layer)
+        words = tokens.text(layer).lower()
         if any(sizes[:3]) and "inset" not in words and "transparent" not in words:
             outline = " ".join(f"{size:zg}" for size in [*sizes, 0.0, 0.0, 0.0][:4])
             layers.append(f"{outline} {next(colours.among(layer), 'currentcolor')}")

@@ -51,7 +51,8 @@ def is_function(node: Token, *names: str) -> bool:
 
 def _is_too_deep(level: Sequence[Token]) -> bool:
     for _ in range(MOST_BRACKETS):
-        if not (level := [inner for node in level for inner in _inside(node)]):
+        level = [inner for node in level for inner in _inside(node)]
+        if not level:
             return False
     return True
 

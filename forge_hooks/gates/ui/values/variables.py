@@ -27,7 +27,9 @@ class _Substitution:
     """`chain` is the variables that are being replaced, outermost first."""
 
     def __init__(self, lookup: Callable[[str], str | None], scheme: str) -> None:
-        self.lookup, self.scheme, self.budget = lookup, scheme, MOST_TOKENS
+        self.lookup = lookup
+        self.scheme = scheme
+        self.budget = MOST_TOKENS
 
     def join(self, nodes: Sequence[Token], chain: tuple[str, ...]) -> str:
         self.budget -= len(nodes)
@@ -50,6 +52,7 @@ class _Substitution:
     def variable(self, name: str, fallback: list[list[Token]], chain: tuple[str, ...]) -> str:
         if name in chain or len(chain) > LONGEST_CHAIN:
             return UNKNOWN
-        if (found := self.lookup(name)) is not None and found != "initial":
+        found = self.lookup(name)
+        if found is not None and found != "initial":
             return self.join(tokens.spaced(found), (*chain, name))
         return ", ".join(self.join(part, chain) for part in fallback) if fallback else UNKNOWN

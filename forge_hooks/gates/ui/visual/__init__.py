@@ -35,7 +35,8 @@ class Target:
         if not re.match(r"(?i)[a-z][\w+.-]*://", given):
             return cls._of_file(given, root, remote)
         try:
-            parts, is_local = urlsplit(given), browser.is_local(given)
+            parts = urlsplit(given)
+            is_local = browser.is_local(given)
         except ValueError as error:
             raise BadInput(f"{given} is not an address: {error}") from None
         if parts.scheme == "file" and is_local:
@@ -75,7 +76,8 @@ def check(
                 f"the page needs the {kind} {address}; add --remote to get it"
             )
         else:
-            message, fix = f"{address} was not fetched", "serve it yourself, or add --remote"
+            message = f"{address} was not fetched"
+            fix = "serve it yourself, or add --remote"
             verdict.findings.append(
                 place.finding("remote-resource", WARNING, message, fix, address)
             )
@@ -96,7 +98,8 @@ def _findings(visits: dict[str, page.Visit], place: Place) -> list[Finding]:
     findings = []
     for (rule, anchor), (fault, views) in found.items():
         message = f"{fault.cause} (at {views.pop()} width)" if len(views) == 1 else fault.cause
-        if element := fault.element:
+        element = fault.element
+        if element:
             words = f' "{element["text"]}"' if element["text"] else f" at {element['selector']}"
             message = f"<{element['tag']}>{words}: {message}"
         finding = place.finding(rule, fault.severity, message, fault.fix, anchor)

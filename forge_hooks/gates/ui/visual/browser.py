@@ -44,7 +44,8 @@ def is_local(url: str) -> bool:
 
 def find(program: str | None = None) -> str:
     """`program` is the `browser` setting."""
-    if found := next(filter(None, map(shutil.which, [program] if program else PROGRAMS)), None):
+    found = next(filter(None, map(shutil.which, [program] if program else PROGRAMS)), None)
+    if found:
         return found
     if program:
         raise Incomplete(f"the browser setting names {program}, which is not a program here")

@@ -25,7 +25,8 @@ class Fault(NamedTuple):
 
 def low_contrast(texts: list[Measured]) -> Iterator[Fault]:
     for text in texts:
-        ink, papers = colours.parse(text["colour"]), _papers(text)
+        ink = colours.parse(text["colour"])
+        papers = _papers(text)
         if not (ink and ink.alpha and papers) or text["isOutlined"]:
             continue
         pairs = [(_as_painted(ink, paper, text["layers"]), paper) for paper in papers]
@@ -101,7 +102,8 @@ def _centre(target: Measured) -> tuple[float, float]:
 
 
 def _crowds(target: Measured, other: Measured) -> bool:
-    (x, y), (left, top, right, bottom) = _centre(target), other["box"]
+    (x, y) = _centre(target)
+    (left, top, right, bottom) = other["box"]
     gap = math.hypot(max(left - x, 0, x - right), max(top - y, 0, y - bottom))
     if not gap:  # one lies inside the other, as a link does in a card
         return False
@@ -111,7 +113,8 @@ def _crowds(target: Measured, other: Measured) -> bool:
 
 
 def no_focus_ring(elements: list[Measured]) -> Iterator[Fault]:
-    cause, fix = "looks the same with keyboard focus", "draw an outline on :focus-visible"
+    cause = "looks the same with keyboard focus"
+    fix = "draw an outline on :focus-visible"
     for element in elements:
         severity = WARNING if element["isField"] else ERROR  # a field still has its caret
         yield Fault("invisible-focus", severity, cause, fix, element)

@@ -35,7 +35,8 @@ class Visit:
 
 
 def visit(browser: Browser, url: str, view: str, *, remote: bool, dark: bool) -> Visit:
-    (width, height), seen = VIEWS[view], Visit()
+    (width, height) = VIEWS[view]
+    seen = Visit()
     with browser.new_context(
         viewport={"width": width, "height": height},
         has_touch=view == "phone",
@@ -86,7 +87,8 @@ def _load(page: Page, url: str, seen: Visit) -> None:
             if not url.startswith("file:"):
                 page.wait_for_load_state("networkidle", timeout=PATIENCE)
     except Error as error:
-        if elsewhere := next((u for u, kind in seen.refused.items() if kind == "document"), None):
+        elsewhere = next((u for u, kind in seen.refused.items() if kind == "document"), None)
+        if elsewhere:
             raise BadInput(f"{url} leads to {elsewhere}; add --remote to follow it") from None
         cause = error.message.splitlines()[0].removeprefix("Page.goto: ").partition(" at ")[0]
         raise Incomplete(f"{url} did not load: {cause}") from None
@@ -124,7 +126,8 @@ def _marks(found: list[Fault]) -> list[dict[str, Any]]:
     """One frame for each element, labelled with all that is wrong with it."""
     marks: dict[str, dict[str, Any]] = {}
     for fault in sorted(found, key=lambda fault: fault.severity):
-        if element := fault.element:
+        element = fault.element
+        if element:
             frame = {"box": element["box"], "label": "", "colour": MARK_COLOURS[fault.severity]}
             mark = marks.setdefault(element["selector"], frame)
             mark["label"] = f"{mark['label']} {fault.rule}".strip()

@@ -40,7 +40,8 @@ def add(plan: Plan, hooks: Sequence[str]) -> None:
 
 
 def remove(plan: Plan) -> None:
-    if folder := _scripts(plan):
+    folder = _scripts(plan)
+    if folder:
         for hook in checks.BY_HOOK:
             git_hooks.remove_from(plan, folder / hook, git_hooks.INIT)
 
@@ -50,7 +51,8 @@ def _scripts(plan: Plan) -> Path | None:
     hooks = git_hooks.folder(plan.repo)
     if hooks.name == "_" and hooks.is_relative_to(plan.root):
         return hooks.parent
-    if command := CHOSEN_FOLDER.search(plan.read("package.json") or ""):
+    command = CHOSEN_FOLDER.search(plan.read("package.json") or "")
+    if command:
         folder = (plan.root / (command[1] or FOLDER).strip()).resolve()
         return folder if folder.is_relative_to(plan.root) else None
     if (plan.root / FOLDER).is_dir():

@@ -67,7 +67,8 @@ class GoChecker(Checker):
             return {(module, path) for module in listed["module"] + listed["require"]}
         if not path.endswith(".go"):
             return set()
-        root, folder = self.tree(path), dirname(path)
+        root = self.tree(path)
+        folder = dirname(path)
         offered = {(name, owner) for owner, name in _declarations(root)}
         return offered | ({(basename(folder), folder)} if self._files(folder) else set())
 
@@ -104,7 +105,8 @@ class GoChecker(Checker):
         return imports.package_files(self.project, folder, tests=True)
 
     def _import(self, path: str, item: Import) -> Iterator[Candidate]:
-        package, manifest = item.module, self.project.nearest_above(path, MANIFEST)
+        package = item.module
+        manifest = self.project.nearest_above(path, MANIFEST)
         if not manifest:
             return
         listed = self.project.once(directives, manifest)
@@ -114,7 +116,8 @@ class GoChecker(Checker):
         if folder is not None:
             if not self._files(folder) and not self._is_generated(folder):
                 beside = {dirname(p) for p in self.project.paths if p.endswith(".go")}
-                name, options = basename(package), map(basename, beside)
+                name = basename(package)
+                options = map(basename, beside)
                 message = f"there is no package {package}"
                 certain = not self.project.files_in(folder)
                 yield Candidate(MISSING_MODULE, item.line, name, message, options, certain=certain)
@@ -146,7 +149,8 @@ class GoChecker(Checker):
     def _absent(
         self, rule: str, folder: str, owner: str, node: Node, message: str
     ) -> Iterator[Candidate]:
-        name, files = text_of(node), self._files(folder)
+        name = text_of(node)
+        files = self._files(folder)
         if not files or self._may_declare(folder, owner, name):
             return
         generates = any(b"go:generate" in self.source(path) for path in files)
@@ -157,7 +161,8 @@ class GoChecker(Checker):
 
     def _bare(self, path: str, node: Node) -> Iterator[Candidate]:
         """A function that is called or a type that is named, with no package before it."""
-        name, is_type = text_of(node), node.type == "type_identifier"
+        name = text_of(node)
+        is_type = node.type == "type_identifier"
         if name in PREDECLARED or not (is_type or field(node.parent, "function") == node):
             return
         if not any(item.name == "*" for item in self._imports(path)):
@@ -167,9 +172,11 @@ class GoChecker(Checker):
     def _member(
         self, path: str, owner: Node, member: Node, declared: Locals
     ) -> Iterator[Candidate]:
-        rule, name = MISSING_ATTRIBUTE, text_of(member)
+        rule = MISSING_ATTRIBUTE
+        name = text_of(member)
         if owner.type == "package_identifier" or text_of(owner) not in declared:
-            if (folder := self._imported(path, text_of(owner))) is not None:
+            folder = self._imported(path, text_of(owner))
+            if folder is not None:
                 message = f"package {text_of(owner)} has no {name}"
                 yield from self._absent(rule, folder, "", member, message)
         elif held := declared_type(owner, declared):

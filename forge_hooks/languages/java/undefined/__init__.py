@@ -34,7 +34,8 @@ class JavaChecker(Types):
         offered = set()
         types = parts(self.tree(path), *TYPES) if path.endswith(".java") else []
         for declaration in types:
-            title, members = field_text(declaration, "name"), members_of(declaration)
+            title = field_text(declaration, "name")
+            members = members_of(declaration)
             offered |= {(title, ""), *((name, title) for m in members for name in names_of(m))}
             types += [member for member in members if member.type in TYPES]
         return offered
@@ -65,7 +66,8 @@ class JavaChecker(Types):
         package, title = _package_and_type(item.module)
         if build.is_supplied(self, package):
             return
-        if not (siblings := imports.package_files(self.project, package)):
+        siblings = imports.package_files(self.project, package)
+        if not siblings:
             yield from build.package_faults(self.project, package, item.line)
         elif title:
             # A type that is not public may share another's file.

@@ -62,7 +62,8 @@ def shows_every_type(project: FileTree, package: str, title: str, siblings: list
 
 def package_faults(project: FileTree, package: str, line: int) -> Iterator[Candidate]:
     """A package's name need not match its library's, and libraries bring others with them."""
-    if not (text := project.once(_whole_build)):
+    text = project.once(_whole_build)
+    if not text:
         return
     words = package.split(".")
     certain = (

@@ -28,7 +28,8 @@ def owners(types: Types, path: str, use: Node) -> list[Place | None]:
     """Each type that may supply the member of a call or an access. None is one we cannot read."""
     target = field(use, "object")
     if not target:
-        name, lines = field_text(use, "name"), parts(types.tree(path), "import_declaration")
+        name = field_text(use, "name")
+        lines = parts(types.tree(path), "import_declaration")
         imported = any("static" in t and ("*" in t or name in t) for t in map(text_of, lines))
         return [None] if imported else _classes_around(path, use)
     if target.type == "this":
@@ -37,7 +38,8 @@ def owners(types: Types, path: str, use: Node) -> list[Place | None]:
         return [types.named(path, field(target, "type"))]
     if target.type != "identifier" or parts(use, "super"):
         return [None]
-    if declared := _declarations(types, path, text_of(target)):
+    declared = _declarations(types, path, text_of(target))
+    if declared:
         return [types.named(path, _type_in_scope(declared, use))]
     return [types.named(path, target) if text_of(target)[0].isupper() else None]
 
@@ -71,7 +73,8 @@ def _type_in_scope(declared: list[tuple[Node, Node]], use: Node) -> Node | None:
     """The type of a variable, if all of that name in the method and among the fields agree."""
     above = list(ancestors(use))
     member = [use, *(node for node in above if "_body" in kind(node.parent))][-1]
-    types, found = set(), None
+    types = set()
+    found = None
     for word, holder in declared:
         if is_inside(word, member) or holder.type == "field_declaration":
             types.add(field_text(holder, "type"))

@@ -59,7 +59,8 @@ class Types(Checker):
         holders = [word.parent for word in self.tokens(path, text_of(name)) if word.parent]
         if any(holder.type == "type_parameter" for holder in holders):
             return None
-        if own := [holder for holder in holders if holder.type in TYPES]:
+        own = [holder for holder in holders if holder.type in TYPES]
+        if own:
             in_scope = is_inside(name, own[0].parent)
             return (path, own[0]) if len(own) == 1 and in_scope else None
         return self._top_level(path, text_of(name))
@@ -85,7 +86,8 @@ class Types(Checker):
 
     def members(self, start: Place, until: str) -> set[str] | None:
         """With all that is inherited, or as many as include `until`. None if some are hidden."""
-        names, lineage = set(OF_EVERY_TYPE), [start]
+        names = set(OF_EVERY_TYPE)
+        lineage = [start]
         for path, declaration in lineage:
             if declaration.has_error or re.search(USES_LOMBOK, self.source(path)):
                 return None
@@ -93,7 +95,8 @@ class Types(Checker):
             if until in names:
                 break
             for base in bases_of(declaration):
-                if found := self.named(path, base):
+                found = self.named(path, base)
+                if found:
                     if found not in lineage:
                         lineage.append(found)
                 elif (known := PLATFORM_BASES.get(text_of(base).partition("<")[0])) is not None:

@@ -72,8 +72,11 @@ class Scope:
 
     def inner(self) -> Scope:
         inner = Scope()
-        inner.titles, inner.skips, inner.tables = [*self.titles], [*self.skips], [*self.tables]
-        inner.override, inner.shared = self.override, self.shared.new_child()
+        inner.titles = [*self.titles]
+        inner.skips = [*self.skips]
+        inner.tables = [*self.tables]
+        inner.override = self.override
+        inner.shared = self.shared.new_child()
         return inner
 
     def apply(self, modifier: str, argument: Node | None, line: int) -> None:
@@ -81,7 +84,8 @@ class Scope:
             self.skips.append(Skip(line, expects_failure=modifier.startswith("fail")))
         elif modifier in ("skipIf", "runIf", "if"):
             make = skip_if if modifier == "skipIf" else skip_unless
-            if skip := make(truth(argument), line):
+            skip = make(truth(argument), line)
+            if skip:
                 self.skips.append(skip)
         elif modifier == "only":
             self.override = Override("test-focused", "is marked `only`, so other tests stop", line)
@@ -98,7 +102,8 @@ class FileReader:
         if node.type == "call_expression" and _declares(chain := self._unaliased(chain_of(node))):
             yield from self._declared(node, chain, scope.inner())
             return
-        if name := field(node, "name"):
+        name = field(node, "name")
+        if name:
             yield from self._named(node, name, scope)
         if node.type == "if_statement":
             scope = scope.inner()
@@ -125,7 +130,8 @@ class FileReader:
             self.values.append(value)
         elif value.type in CLOSURES:
             read = partial(_body, value, [], scope.shared)
-            title, source = text_of(name), text_of(node)
+            title = text_of(name)
+            source = text_of(node)
             yield Function(scope.titles, title, lines_of(node), source, read, is_test=False)
 
     def _note_alias(self, alias: Node | None, meaning: Node) -> None:
@@ -140,7 +146,8 @@ class FileReader:
 
     def _declared(self, node: Node, chain: Chain, scope: Scope) -> Iterator[Function]:
         heading, *rest = chain.arguments
-        title, line = re.sub(r"""(?s)^(['"`])(.*)\1$""", r"\2", text_of(heading)), line_of(node)
+        title = re.sub(r"""(?s)^(['"`])(.*)\1$""", r"\2", text_of(heading))
+        line = line_of(node)
         work = next((a for a in reversed(chain.arguments) if a.type in CLOSURES), None)
         for modifier, argument in _modifiers(chain):
             scope.apply(modifier, argument, line)
@@ -154,7 +161,8 @@ class FileReader:
         source = "".join(map(text_of, (*scope.tables, node)))
         read = partial(_body, work, scope.tables, scope.shared)
         test = Function(scope.titles, title, lines_of(node), source, read, is_test=True)
-        test.skips, test.override = scope.skips, scope.override
+        test.skips = scope.skips
+        test.override = scope.override
         if not work:
             test.skips.append(Skip(line))
         elif work.type == "generator_function" and "yield" not in source:
@@ -198,14 +206,16 @@ def _is_group(chain: Chain) -> bool:
 
 def _modifiers(chain: Chain) -> Iterator[tuple[str, Node | None]]:
     """Each with its argument. All of `xit`, `it.skip` and `it(title, {skip: true})` give "skip"."""
-    if (declared := re.fullmatch(DECLARING, chain.owner)) and declared["prefix"]:
+    declared = re.fullmatch(DECLARING, chain.owner)
+    if declared and declared["prefix"]:
         yield "skip" if declared["prefix"] == "x" else "only", None
     for link in chain.links[1:]:
         has_own_argument = link.arguments and link is not chain.links[-1]
         yield link.name, link.arguments[0] if has_own_argument else None
     for options in (argument for argument in chain.arguments if argument.type == "object"):
         for option in parts(options, "pair"):
-            name, value = key_of(option) or "", field(option, "value")
+            name = key_of(option) or ""
+            value = field(option, "value")
             if truth(value) or kind(value) == "string":
                 yield name, None
             elif name == "skip":

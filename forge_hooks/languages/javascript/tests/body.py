@@ -90,7 +90,8 @@ class JavaScript(Walker):
         return Skip(line, conditions=1 if is_conditional else 0)
 
     def rows(self, node: Node) -> list[Node]:
-        table = (over := looped_over(node)) and self.variables.value(over)
+        over = looped_over(node)
+        table = over and self.variables.value(over)
         return parts(table) if table and table.type == "array" else []
 
 

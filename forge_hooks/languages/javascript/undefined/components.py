@@ -36,7 +36,8 @@ def script_of(markup: bytes) -> tuple[bytes, str]:
     is_nested = any(b.start() and not markup.endswith(LINE_ENDS, 0, b.start()) for b in blocks)
     if is_nested or len(blocks) > 2 or "" in suffixes:
         return AS_A_MODULE, ".js"
-    code, position = b"", 0
+    code = b""
+    position = 0
     for block in blocks:
         code += b"\n" * markup.count(b"\n", position, block.start("code")) + block["code"] + b";"
         position = block.end("code")

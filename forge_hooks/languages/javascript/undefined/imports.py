@@ -36,7 +36,8 @@ def import_faults(program: Program, path: str, focus: Focus) -> Iterator[Candida
             continue
         if link.module in reported or re.search(NOT_A_PATH, link.module):
             continue
-        if found := program.locate(link.module, path):
+        found = program.locate(link.module, path)
+        if found:
             faults = list(missing_export(program, link, link.name, link.line, found))
         else:
             reported.add(link.module)
@@ -83,7 +84,9 @@ def _is_extended(program: Program, name: str, files: list[str]) -> bool:
 
 
 def _unresolved(program: Program, path: str, link: Link) -> Iterator[Candidate]:
-    project, folder, specifier = program.project, dirname(path), link.module
+    project = program.project
+    folder = dirname(path)
+    specifier = link.module
     if imports.is_relative(specifier):
         places = list(imports.places(project, specifier, folder))
     else:
@@ -100,7 +103,8 @@ def _unresolved(program: Program, path: str, link: Link) -> Iterator[Candidate]:
     generated = re.search(GENERATED, specifier) and not project.files_in(dirname(places[0]))
     name = basename(specifier).partition(".")[0] or specifier
     certain = not (merged or generated or "generated" in words_in(name))
-    message, fix = f"there is no module {specifier}", _nearest_module(program, specifier, places[0])
+    message = f"there is no module {specifier}"
+    fix = _nearest_module(program, specifier, places[0])
     yield Candidate(MISSING_MODULE, link.module_line, name, message, certain=certain, fix=fix)
 
 
@@ -128,7 +132,8 @@ def _is_replaced(program: Program, place: str) -> bool:
 def _nearest_module(program: Program, specifier: str, place: str) -> str:
     name, dot, ending = basename(specifier).partition(".")
     stems = {basename(path).partition(".")[0] for path in program.project.files_in(dirname(place))}
-    if matches := nearest(name, stems):
+    matches = nearest(name, stems)
+    if matches:
         return f"did you mean {join(dirname(specifier), matches[0])}{dot}{ending}?"
     elsewhere = (p for added in imports.ENDINGS for p in program.project.named(name + added))
     return next((f"did you mean {path}?" for path in elsewhere), "")

@@ -58,11 +58,13 @@ def member_faults(program: Program, path: str, focus: Focus) -> Iterator[Candida
     for access in focus.nodes(program.module(path).root):
         if access.type not in MEMBER_ACCESS or access.has_error:
             continue
-        target, member = access.children[0], access.children[-1]
+        target = access.children[0]
+        member = access.children[-1]
         if not focus.holds(line_of(member), text_of(member)):
             continue
         if target.type in ("this", "super"):
-            if (owner := _class_around(target)) and _is_needed(program, path, member):
+            owner = _class_around(target)
+            if owner and _is_needed(program, path, member):
                 yield from _missing(program, path, (path, owner), member, may_be_subclass=True)
         elif target.type == "identifier":
             yield from _on_name(program, path, target, member)
@@ -70,7 +72,8 @@ def member_faults(program: Program, path: str, focus: Focus) -> Iterator[Candida
 
 def _on_name(program: Program, path: str, target: Node, member: Node) -> Iterator[Candidate]:
     scopes = program.scopes(path)
-    if not (binding := scopes.binding_of(target)) or not _may_be_known(binding):
+    binding = scopes.binding_of(target)
+    if not binding or not _may_be_known(binding):
         return
     if isinstance(binding, Link) and not binding.name:
         yield from _missing_from_module(program, path, binding, member)
@@ -152,7 +155,9 @@ def _missing_from_module(
 def _missing(
     program: Program, path: str, place: Place, member: Node, *, may_be_subclass: bool = False
 ) -> Iterator[Candidate]:
-    name, names, lineage = text_of(member), set[str](), [place]
+    name = text_of(member)
+    names = set[str]()
+    lineage = [place]
     for home, owner in lineage:
         names |= program.members(home, owner)
         if name in names or name in OBJECT_MEMBERS or name in FUNCTION_MEMBERS:

@@ -58,7 +58,8 @@ GLOBAL_TYPE_PACKAGES = r"@types/(?:dom-|w3c-|wicg-|web|google|.*-script$)|(?!@ty
 def name_faults(program: Program, path: str, focus: Focus) -> Iterator[Candidate]:
     reported = set()
     for node, scope in program.references(path, focus):
-        name, line = text_of(node), line_of(node)
+        name = text_of(node)
+        line = line_of(node)
         if not name or name in scope or name in reported or not focus.holds(line, name):
             continue
         reported.add(name)
@@ -140,7 +141,8 @@ def _script_declares(program: Program, other: str, user: str, name: str) -> bool
 
 
 def _may_come_from_outside(program: Program, path: str, name: str) -> bool:
-    module, packages = program.module(path), program.declared_packages(path)
+    module = program.module(path)
+    packages = program.declared_packages(path)
     if name.startswith(("__", "$")) or _is_unchecked(program, path):
         return True
     if not packages.isdisjoint(AUTO_IMPORTERS):

@@ -44,7 +44,8 @@ def package_faults(program: Program, path: str, link: Link) -> Iterator[Candidat
         return
     if suffix(path) == f".{name}":  # whatever compiles a component brings `vue` or `svelte` along
         return
-    project, declared = program.project, program.declared_packages(path)
+    project = program.project
+    declared = program.declared_packages(path)
     types = "@types/" + name.removeprefix("@").replace("/", "__")
     if name in declared or types in declared or name in project.once(manifests.own_packages):
         return

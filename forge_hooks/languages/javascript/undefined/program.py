@@ -98,7 +98,9 @@ class Program(Checker):
 
         Reading stops once `until` is among them, which spares most of a large index file.
         """
-        names, complete, queue = set[str](), bool(paths), list(paths)
+        names = set[str]()
+        complete = bool(paths)
+        queue = list(paths)
         for path in queue:
             if until in names or suffix(path) not in JAVASCRIPT.suffixes:
                 complete = False

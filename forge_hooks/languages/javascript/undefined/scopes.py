@@ -86,7 +86,8 @@ class Scopes:
         stack = [(body, outer, outer)]
         while stack:
             node, scope, function = stack.pop()
-            if (shape := node.type) in NAMES:
+            shape = node.type
+            if shape in NAMES:
                 self._references[node] = scope
                 continue
             if shape in UNREAD or not node.named_child_count:
@@ -102,7 +103,8 @@ class Scopes:
             children = _children(node)
             if shape in FUNCTIONS:
                 function = scope
-                if (block := field(node, "body")) and block.type == "statement_block":
+                block = field(node, "body")
+                if block and block.type == "statement_block":
                     self._unread.append((block, function))
                     children = [child for child in children if child != block]
             stack += [(child, scope, function) for child in reversed(children)]
@@ -138,7 +140,8 @@ def _open(node: Node, outer: Scope, function: Scope) -> Scope:
 
 def _children(node: Node) -> list[Node]:
     """The children that may hold references."""
-    shape, children = node.type, node.named_children
+    shape = node.type
+    children = node.named_children
     if shape == "export_statement":
         return [] if field(node, "source") or has_token(node, "namespace") else children
     if shape in ("export_specifier", "nested_type_identifier"):

@@ -42,12 +42,14 @@ def read(source: bytes, suffix: str) -> Outline:
 
 class Outliner:
     def __init__(self, source: bytes) -> None:
-        self.facts, self.lines = Outline(), source.splitlines()
+        self.facts = Outline()
+        self.lines = source.splitlines()
         self.named: dict[str, Definition] = {}
 
     def read(self, body: list[ast.stmt]) -> Outline:
         module = self.facts.module
-        module.end, module.doc = max(len(self.lines), 1), _doc(body)
+        module.end = max(len(self.lines), 1)
+        module.doc = _doc(body)
         self._block(body, module, 0)
         return self.facts
 
@@ -102,11 +104,13 @@ class Outliner:
     ) -> Definition:
         first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
         found = self._define(owner, node.name, kind, first, node.end_lineno or first)
-        found.signature, found.doc = self._header(node), _doc(node.body)
+        found.signature = self._header(node)
+        found.doc = _doc(node.body)
         for decorator in node.decorator_list:
             registry = self._registry(decorator)  # `@app.route(...)`
             self._walker(found, owner).visit(decorator, MENTIONED if registry else CALLED)
-            if name := dotted_name(decorator):
+            name = dotted_name(decorator)
+            if name:
                 self.facts.module.use(name, decorator.lineno, CALLED | DECORATES)
             if name.endswith("fixture"):
                 automatic = any(k.arg == "autouse" for k in getattr(decorator, "keywords", ()))
@@ -121,13 +125,15 @@ class Outliner:
     def _header(self, node: Function | ast.ClassDef) -> str:
         """The text from `def` or `class` to its colon."""
         first = node.body[0]
-        if (line := self.lines[node.lineno - 1]).endswith(b"):") and b"#" not in line:
+        line = self.lines[node.lineno - 1]
+        if line.endswith(b"):") and b"#" not in line:
             return line.strip()[:-1].decode(errors="replace")
         lines = self.lines[node.lineno - 1 : first.lineno]
         lines[-1:] = [line[: first.col_offset] for line in lines[-1:]]
         kept = []
         for line in lines:
-            kept.append(code := line.partition(b" #")[0].strip())
+            code = line.partition(b" #")[0].strip()
+            kept.append(code)
             if code.endswith(b":"):
                 break
         text = b" ".join(kept).decode(errors="replace").removesuffix(":")
@@ -143,10 +149,12 @@ class Outliner:
 
     def _function(self, node: Function, owner: Definition) -> None:
         found = self._block_definition(node, owner, METHOD if owner.name else FUNCTION)
-        name, walker = node.name, Walker(self.facts, found)
+        name = node.name
+        walker = Walker(self.facts, found)
         found.parameters = given = walker.parameters(node.args, 0)
         if owner.name and given and "staticmethod" not in found.uses:
-            walker.locals[given[0]], given = "self", given[1:]
+            walker.locals[given[0]] = "self"
+            given = given[1:]
         if name.startswith("__") and name.endswith("__"):
             found.traits |= IMPLICIT
         elif name.startswith("test") and not found.traits:
@@ -162,7 +170,8 @@ class Outliner:
         found.type = walker.annotation(node.returns) or inferred
         self.facts.words.update(walker.locals)
         for field, line, held in walker.fields:
-            if not (known := self.named.get(f"{owner.name}.{field}")):
+            known = self.named.get(f"{owner.name}.{field}")
+            if not known:
                 self._define(owner, field, ATTRIBUTE, line, line).type = held
             elif known.kind == ATTRIBUTE and known.type != held:
                 known.type = ""

@@ -22,7 +22,8 @@ def declared(node: ast.AST | None) -> str:
     if isinstance(node, ast.BinOp):
         sides = {declared(node.left), declared(node.right)} - {""}
         return sides.pop() if len(sides) == 1 else ""
-    last = (name := dotted_name(node)).rpartition(".")[2]
+    name = dotted_name(node)
+    last = name.rpartition(".")[2]
     if last in WRAPPERS and isinstance(node, ast.Subscript):
         return declared(node.slice.elts[0] if isinstance(node.slice, ast.Tuple) else node.slice)
     if last in BUILTIN_TYPES:
@@ -32,7 +33,8 @@ def declared(node: ast.AST | None) -> str:
 
 def imports_of(node: ast.Import | ast.ImportFrom, alias: ast.alias, *, lazy: bool) -> list[Import]:
     """What one name of an import statement binds."""
-    name, line = alias.name, alias.lineno
+    name = alias.name
+    line = alias.lineno
     if isinstance(node, ast.ImportFrom):
         bound = "" if name == "*" else alias.asname or name
         return [Import("." * node.level + (node.module or ""), name, bound, line, lazy)]

@@ -57,7 +57,8 @@ FUNCTIONS = {
 
 
 def binary(walker: Walker, node: ast.BinOp, how: int) -> str:
-    if type(text := getattr(node.left, "value", None)) is str and "%r" in text:
+    text = getattr(node.left, "value", None)
+    if type(text) is str and "%r" in text:
         walker.imply("", "__repr__", node, how)
     held = _operation(walker, node.left, node.op, node.right, how)
     return held if held == BUILTIN else ""
@@ -92,7 +93,8 @@ def formatted(walker: Walker, node: ast.FormattedValue, how: int) -> None:
 def _operation(walker: Walker, left: ast.expr, operator: ast.AST, right: ast.expr, how: int) -> str:
     """The type of the left operand."""
     forward, reflected = BINARY[type(operator)]
-    walker.imply(held := walker.visit(left, how), forward, left, how)
+    held = walker.visit(left, how)
+    walker.imply(held, forward, left, how)
     if type(right) is not ast.Constant:
         walker.imply(walker.visit(right, how), reflected, right, how)
     return held

@@ -47,7 +47,9 @@ class Walker:
     """Notes on `user` what the code that it is shown refers to."""
 
     def __init__(self, facts: Outline, user: Definition) -> None:
-        self.facts, self.user, self.use = facts, user, user.use
+        self.facts = facts
+        self.user = user
+        self.use = user.use
         self.locals: dict[str, str] = {}  # name: type
         self.results: set[str] = set()  # the types that it returns or yields
         self.fields: list[tuple[str, int, str]] = []  # `self.name = ...`: name, line, type
@@ -57,11 +59,13 @@ class Walker:
 
     def each(self, nodes: Iterable[Any], how: int) -> None:
         for node in nodes:
-            if (kind := type(node)) is not ast.Constant:
+            kind = type(node)
+            if kind is not ast.Constant:
                 HANDLERS[kind](self, node, how)
 
     def parameters(self, arguments: ast.arguments, how: int) -> list[str]:
-        if defaults := arguments.defaults + arguments.kw_defaults:
+        defaults = arguments.defaults + arguments.kw_defaults
+        if defaults:
             self.each(defaults, how | CONDITIONAL)
         names = []
         for parameter in parameters_of(arguments):
@@ -98,7 +102,9 @@ class Walker:
             self.use(f"{held}.{method}", node.lineno, how & ~CALLED | INFERRED)
 
     def _name(self, node: ast.Name, how: int) -> str:
-        if (held := self.locals.get(name := node.id)) is None:
+        name = node.id
+        held = self.locals.get(name)
+        if held is None:
             self.use(name, node.lineno, how)
             return name
         if held and how & CALLED:
@@ -108,9 +114,11 @@ class Walker:
         return held
 
     def _attribute(self, node: ast.Attribute, how: int) -> str:
-        rest, base = node.attr, node.value
+        rest = node.attr
+        base = node.value
         while type(base) is ast.Attribute:
-            rest, base = f"{base.attr}.{rest}", base.value
+            rest = f"{base.attr}.{rest}"
+            base = base.value
         if type(base) is not ast.Name:
             head = HANDLERS[type(base)](self, base, how & ~CALLED) or ""
             how |= INFERRED
@@ -119,14 +127,16 @@ class Walker:
             how |= INFERRED
         if head == BUILTIN:
             return ""
-        self.use(reference := f"{head}.{rest}", node.end_lineno or 0, how)
+        reference = f"{head}.{rest}"
+        self.use(reference, node.end_lineno or 0, how)
         return reference if head and reference.count(".") < LONGEST_CHAIN else ""
 
     def _call(self, node: ast.Call, how: int) -> str:
         result = HANDLERS[type(node.func)](self, node.func, how | CALLED) or ""
         arguments = node.args
         if result in operators.FUNCTIONS and arguments:
-            held, arguments = self.visit(arguments[0], how), arguments[1:]
+            held = self.visit(arguments[0], how)
+            arguments = arguments[1:]
             for method in operators.FUNCTIONS[result]:
                 self.imply(held, method, node, how)
         elif result in ("isinstance", "issubclass"):
@@ -135,10 +145,12 @@ class Walker:
         elif result == "getattr" and len(arguments) > 1:
             self._getattr(arguments[0], arguments[1], how)
         for argument in arguments:
-            if (kind := type(argument)) is not ast.Constant:
+            kind = type(argument)
+            if kind is not ast.Constant:
                 HANDLERS[kind](self, argument, how)
         for keyword in node.keywords:
-            if (kind := type(keyword.value)) is not ast.Constant:
+            kind = type(keyword.value)
+            if kind is not ast.Constant:
                 mood = MENTIONED if keyword.arg in MOCK_SHAPES else 0
                 HANDLERS[kind](self, keyword.value, how | mood)
         return BUILTIN if result in BUILTIN_TYPES else result
@@ -153,7 +165,8 @@ class Walker:
 
     def _sequence(self, node: ast.List | ast.Tuple | ast.Set, how: int) -> str:
         for part in node.elts:
-            if (kind := type(part)) is not ast.Constant:
+            kind = type(part)
+            if kind is not ast.Constant:
                 HANDLERS[kind](self, part, how)
         return BUILTIN
 
@@ -240,7 +253,8 @@ class Walker:
         if not isinstance(node, ast.Lambda):
             self.each(node.decorator_list, how | CALLED)
             self.locals[node.name] = ""
-        outer, self.locals = self.locals, dict(self.locals)
+        outer = self.locals
+        self.locals = dict(self.locals)
         self.parameters(node.args, how)
         self.each([node.body] if isinstance(node, ast.Lambda) else node.body, how | NESTED)
         self.facts.words.update(self.locals)
@@ -249,7 +263,8 @@ class Walker:
     def _local_class(self, node: ast.ClassDef, how: int) -> None:
         self.each((*node.decorator_list, *node.bases, *node.keywords), how)
         self.locals[node.name] = dotted_name(node.bases[0]) if len(node.bases) == 1 else ""
-        outer, self.locals = self.locals, dict(self.locals)
+        outer = self.locals
+        self.locals = dict(self.locals)
         self.each(node.body, how)
         self.locals = outer
 

@@ -56,9 +56,11 @@ class Scope:
 
     def inside(self, owner: ast.ClassDef) -> Scope:
         inner = Scope()
-        inner.names, inner.bases = [*self.names, owner.name], owner.bases
+        inner.names = [*self.names, owner.name]
+        inner.bases = owner.bases
         inner.marks = [*self.marks, *owner.decorator_list]
-        inner.skips, inner.fixtures = [*self.skips], [*self.fixtures]
+        inner.skips = [*self.skips]
+        inner.fixtures = [*self.fixtures]
         return inner
 
 
@@ -116,7 +118,8 @@ class FileReader:
             case ast.Assign([ast.Name("__test__")], value) if truth(value) is False:
                 scope.hidden = "`__test__` is false"
             case ast.Expr(value) | ast.Assign(_, value) | ast.Raise(ast.expr() as value):
-                if skip := skips.of_call(value, self.source, guarded=guarded):
+                skip = skips.of_call(value, self.source, guarded=guarded)
+                if skip:
                     scope.skips.append(skip)
 
     def _function(self, node: Definition, scope: Scope, hidden: str) -> Function:
@@ -133,7 +136,8 @@ class FileReader:
 
     def _skips(self, marks: list[ast.expr]) -> Iterator[Skip]:
         for mark in marks:
-            if skip := skips.of_decorator(mark, self.source, self.path, self.snapshot):
+            skip = skips.of_decorator(mark, self.source, self.path, self.snapshot)
+            if skip:
                 yield skip
             if self.collection.deselects(last_name(mark)):
                 skip = Skip(mark.lineno, conditions=1)
@@ -179,7 +183,8 @@ def _flatten(
     """The statements that can run on import, and whether each depends on a condition."""
     for node in statements:
         if isinstance(node, ast.If):
-            if (known := truth(node.test)) is None:
+            known = truth(node.test)
+            if known is None:
                 yield from _flatten([*node.orelse, *node.body], guarded=True)
             else:
                 yield from _flatten(node.body if known else node.orelse, guarded)

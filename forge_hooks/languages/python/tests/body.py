@@ -40,9 +40,11 @@ MOST_CASES = 10_000
 
 class BodyReader:
     def __init__(self, source: Namespace) -> None:
-        self.source, self.body = source, Body()
+        self.source = source
+        self.body = Body()
         self.variables = Variables(source)
-        self.atoms, self.claims = self.variables.atoms, Claims(self.variables)
+        self.atoms = self.variables.atoms
+        self.claims = Claims(self.variables)
         self.mentioned: set[str] = set()
 
     def read(self, node: Function, marks: list[ast.expr], fixtures: list[str]) -> Body:
@@ -114,14 +116,16 @@ class BodyReader:
         return reach
 
     def _branch(self, node: ast.If, reach: Reach) -> Reach:
-        if (known := truth(self.source.resolve(self.variables.value(node.test)))) is not None:
+        known = truth(self.source.resolve(self.variables.value(node.test)))
+        if known is not None:
             self.block(node.orelse if known else node.body, reach.within(UNREACHABLE))
             return self.block(node.body if known else node.orelse, reach)
         self._note(node.test, reach)
         if any(map(is_failure, node.body)):
             self._record(self.claims.of_condition(ast.UnaryOp(ast.Not(), node.test)), node, reach)
             return self.block(node.orelse, reach)
-        then, otherwise = partial(self.block, node.body), partial(self.block, node.orelse)
+        then = partial(self.block, node.body)
+        otherwise = partial(self.block, node.orelse)
         return self.body.branch(reach, then, otherwise)
 
     def _attempt(self, node: ast.Try, reach: Reach) -> Reach:
@@ -130,7 +134,8 @@ class BodyReader:
             subject = self.atoms(*(step for step in node.body if not is_failure(step)))
             errors = self.atoms(*(handler.type for handler in node.handlers if handler.type))
             self._record([Assertion(PARTIAL, subject, errors)], node, reach)
-        after, leaves = self.block(node.body, inside), False
+        after = self.block(node.body, inside)
+        leaves = False
         for handler in node.handlers:
             self.variables.bound[handler.name or ""] = self.atoms(*node.body)
             leaves |= bool(self.block(handler.body, reach.within(guarded=True)).fault)
@@ -142,7 +147,8 @@ class BodyReader:
     def _context(self, node: ast.With | ast.AsyncWith, reach: Reach) -> Reach:
         inside = reach
         for item in node.items:
-            manager, name = item.context_expr, self.source.callee(item.context_expr)
+            manager = item.context_expr
+            name = self.source.callee(item.context_expr)
             made_from = self.atoms(manager)
             if isinstance(manager, ast.Call) and (name == "suppress" or is_raising(name)):
                 self.body.atoms |= made_from - {name}
@@ -215,11 +221,13 @@ class BodyReader:
         """Take down what a statement is made of and what it calls. True if it is an assertion."""
         value = getattr(node, "value", node) if isinstance(node, ast.stmt) else node
         self.body.atoms |= self.atoms(value or node)
-        calls, asserted = list(calls_in(node)), False
+        calls = list(calls_in(node))
+        asserted = False
         for call in calls:
             name = self.source.callee(call)
             self.variables.note_patch(call)
-            if claims := self.claims.of_call(call, name):
+            claims = self.claims.of_call(call, name)
+            if claims:
                 self._record(claims, call, reach)
                 asserted = True
             elif name:

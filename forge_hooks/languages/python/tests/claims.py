@@ -60,7 +60,9 @@ DEFAULT_TOLERANCE = 1e-6
 
 class Claims:
     def __init__(self, variables: Variables) -> None:
-        self.atoms, self.value, self.caught = variables.atoms, variables.value, variables.caught
+        self.atoms = variables.atoms
+        self.value = variables.value
+        self.caught = variables.caught
 
     def of_condition(self, node: ast.expr) -> Iterator[Assertion]:
         match node:
@@ -169,7 +171,8 @@ class Claims:
         return self._inequality(left, operator, right)
 
     def _is_with_itself(self, left: ast.expr, operator: type[ast.cmpop], right: ast.expr) -> bool:
-        left, right = self.value(left), self.value(right)
+        left = self.value(left)
+        right = self.value(right)
         if ast.dump(left) != ast.dump(right):
             return False
         # Two objects that are built alike need not be equal, nor one and the same.
@@ -190,8 +193,10 @@ class Claims:
         slack = 0.0
         match left:
             case ast.Call(ast.Name("abs"), [ast.BinOp(got, ast.Sub(), target)]):
-                strength, slack = EXACT, _number(right) or 0
-                left, right = got, target
+                strength = EXACT
+                slack = _number(right) or 0
+                left = got
+                right = target
             case ast.Call(ast.Name("len"), [whole]):
                 left = whole
                 if _number(right) == 0:

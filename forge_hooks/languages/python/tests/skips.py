@@ -73,7 +73,8 @@ def of_decorator(
 ) -> Skip | None:
     """Any decorator, which is followed to its definition in this file or in another."""
     mark = source.resolve(mark)
-    if skip := of_mark(mark, source):
+    skip = of_mark(mark, source)
+    if skip:
         return skip
     if isinstance(mark, ast.Lambda):
         return Skip(mark.lineno, expects_failure=True)
@@ -86,7 +87,8 @@ def of_decorator(
     elif hops and (dot or head in source.origins):
         dotted = source.origins.get(head, head) + dot + rest
         name = dotted.rpartition(".")[2]
-        if found := _module(dotted.removesuffix(name), dirname(path), snapshot):
+        found = _module(dotted.removesuffix(name), dirname(path), snapshot)
+        if found:
             skip = of_decorator(_renamed(mark, name), *found, snapshot, hops - 1)
     if skip:
         skip.line = mark.lineno
@@ -108,7 +110,8 @@ def _within(decorator: Function, source: Namespace) -> Skip | None:
     guarded = not kinds.isdisjoint((ast.If, ast.IfExp, ast.Try))
     for call in calls_in(decorator):
         is_mark = re.match(r"(pytest\.)?mark\.|unittest\.", ast.unparse(call.func))
-        if skip := of_call(call, source, guarded=guarded) or (is_mark and of_mark(call, source)):
+        skip = of_call(call, source, guarded=guarded) or (is_mark and of_mark(call, source))
+        if skip:
             skip.conditions = skip.conditions or int(guarded)
             return skip
     absorbs = any(isinstance(node, ast.Try) and swallows(node) for node in nodes)

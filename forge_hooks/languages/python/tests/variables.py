@@ -37,7 +37,8 @@ class Variables:
             elif isinstance(part, ast.Name) and part.id in self.bound:
                 found |= self.bound[part.id]
             elif isinstance(part, ast.Name | ast.Attribute):
-                found.add(name := last_name(part))
+                name = last_name(part)
+                found.add(name)
                 found |= self.source.literals_of(name)
             elif isinstance(part, ast.keyword) and part.arg:
                 found.add(part.arg)

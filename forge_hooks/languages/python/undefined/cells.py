@@ -46,7 +46,8 @@ class Notebook:
         if not (text.lstrip().startswith("%%") or _fails(cell) or re.fullmatch(BARE_COMMAND, text)):
             if parse_as_ours(text):
                 return text
-            if parse_as_ours(code := re.sub(MAGIC_LINE, r"\1pass", text)):
+            code = re.sub(MAGIC_LINE, r"\1pass", text)
+            if parse_as_ours(code):
                 self.unread += "".join(f"{magic[0]}\n" for magic in re.finditer(MAGIC_LINE, text))
                 return code
         self.unread += f"{text}\n"

@@ -72,7 +72,8 @@ def lineage(project: Project, cls: object, depth: int = 0) -> list[object]:
 @remembered
 def descendants(project: Project, cls: Defined) -> list[Defined]:
     """The repository's classes that derive from this one, or from one that may be it."""
-    family, seen = [cls], {cls}
+    family = [cls]
+    seen = {cls}
     for member in family:
         for path in project.mentioning(member.node.name):
             children = set(_children_in(project, path, member)) - seen

@@ -23,7 +23,8 @@ class Defined:
     """A class or a function in source code. Two are equal if they hold the same node."""
 
     def __init__(self, source: Source, node: Definition) -> None:
-        self.source, self.node = source, node
+        self.source = source
+        self.node = node
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Defined) and other.node is self.node
@@ -78,7 +79,8 @@ def resolve(project: Project, source: Source, node: ast.AST, hops: int = 0) -> o
         return _member(project, resolve(project, source, node.value, hops), node.attr, hops)
     if not isinstance(node, ast.Name):
         return None
-    if found := scopes.lookup(source, node, node.id)[1]:
+    found = scopes.lookup(source, node, node.id)[1]
+    if found:
         return _meaning(project, source, found, hops)
     return _member(project, source, node.id, hops) or getattr(builtins, node.id, None)
 
@@ -90,12 +92,14 @@ def _member(project: Project, owner: object, name: str, hops: int) -> object | N
         return _meaning(project, owner.source, scopes.bindings(owner.node).get(name, []), hops)
     if not isinstance(owner, Source):
         return standard.member(owner, name)
-    if found := _meaning(project, owner, scopes.module_bindings(owner, name), hops):
+    found = _meaning(project, owner, scopes.module_bindings(owner, name), hops)
+    if found:
         return found
     for star in owner.star_imports:
-        if found := _member(
+        found = _member(
             project, _module(project, owner, owner.imported_module(star)), name, hops + 4
-        ):
+        )
+        if found:
             return found
     return find_module(project, owner, f".{name}") if owner.is_package else None
 
@@ -106,7 +110,8 @@ def _meaning(project: Project, source: Source, found: list[ast.AST], hops: int) 
     repeated_import = len(imported) == 1 and all(isinstance(n, ast.alias) for n in found)
     if hops > MOST_HOPS or not (len(found) == 1 or repeated_import):
         return None
-    if isinstance(node := found[0], Definition):
+    node = found[0]
+    if isinstance(node, Definition):
         return Defined(source, node)
     statement = source.parent(node)
     if isinstance(node, ast.alias) and isinstance(statement, ast.ImportFrom):

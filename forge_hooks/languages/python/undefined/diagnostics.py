@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 class TyDiagnostics:
     def __init__(self, resolver: Resolver, removals: Removals | None) -> None:
-        self.resolver, self.project, self.removals = resolver, resolver.project, removals
+        self.resolver = resolver
+        self.project = resolver.project
+        self.removals = removals
 
     def candidates(self, paths: set[str]) -> list[NodeCandidate]:
         parsed = {path for path in paths if self.project.read(path)}
@@ -49,7 +51,8 @@ class TyDiagnostics:
         if not (removed or file):
             return
         source = self.project.source(diagnostic.path)
-        if not (node := _node(source, diagnostic, name)):
+        node = _node(source, diagnostic, name)
+        if not node:
             return
         added = self._is_added(source, node, name)
         if not (added or removed) or not (
@@ -89,7 +92,8 @@ class TyDiagnostics:
                 yield from filter(None, judged)
 
     def _is_added(self, source: Source, node: ast.AST, name: str) -> bool:
-        if not (file := self.project.change.by_path.get(source.path)):
+        file = self.project.change.by_path.get(source.path)
+        if not file:
             return False
         if name.startswith(".") and file.path != file.old_path:  # it now starts from elsewhere
             return True
@@ -105,12 +109,14 @@ class TyDiagnostics:
         if not isinstance(node, ast.Attribute):
             return False
         *_, (_, statement) = source.enclosing(node)
-        file, written = self.project.change.by_path[source.path], ast.dump(node)
+        file = self.project.change.by_path[source.path]
+        written = ast.dump(node)
         alike = (n for n in ast.walk(statement) if getattr(n, "attr", None) == node.attr)
         return any(ast.dump(n) == written and not file.adds(line_of(n)) for n in alike)
 
     def _is_removed(self, diagnostic: ty.Diagnostic, name: str) -> bool:
-        if not (removals := self.removals):
+        removals = self.removals
+        if not removals:
             return False
         if diagnostic.rule == ty.KEYWORD:
             return name in removals.keywords

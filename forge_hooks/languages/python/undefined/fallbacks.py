@@ -43,7 +43,8 @@ def _written_module(source: Source, node: ast.AST) -> str:
         case ast.Attribute(ast.Name() as owner, name, ast.Load()) if not name.startswith("__"):
             match scopes.lookup(source, owner, owner.id)[1]:
                 case [ast.alias() as alias, *_]:
-                    if package := source.imported_module(source.parent(alias)):
+                    package = source.imported_module(source.parent(alias))
+                    if package:
                         return submodule(package, alias.name)
                     return alias.name if alias.asname else owner.id
     return ""

@@ -41,7 +41,8 @@ IGNORE_FILE = r"# *(?:flake8|ruff): *noqa:.*F82"
 
 def is_guarded(candidate: NodeCandidate) -> bool:
     """Whether the code around the candidate expects it to fail, or runs only where it cannot."""
-    source, deferred = candidate.source, False
+    source = candidate.source
+    deferred = False
     for outer, child in source.enclosing(candidate.node):
         if not deferred and _catches(candidate, outer, child):
             return True
@@ -60,7 +61,8 @@ def ignoring_line(candidate: NodeCandidate) -> int | None:
     statement = next(node for node in around if isinstance(node, ast.stmt))
     first, last = span(candidate.node)
     for number in (*range(first, last + 1), statement.lineno):
-        if "#" in (line := source.lines[number - 1]) and re.search(IGNORE, line):
+        line = source.lines[number - 1]
+        if "#" in line and re.search(IGNORE, line):
             return number
     return _line_ignoring_file(source)
 

@@ -19,20 +19,24 @@ def unknown(
     project: Project, source: Source, node: ast.keyword, message: str
 ) -> NodeCandidate | None:
     """Judge ty's `message` that this keyword matches no parameter."""
-    call, name = source.parent(node), node.arg or ""
+    call = source.parent(node)
+    name = node.arg or ""
     if not isinstance(call, ast.Call) or "`object." in message:  # a mixin's `super().__init__`
         return None
-    callee, title = resolve(project, source, call.func), last_name(call.func)
+    callee = resolve(project, source, call.func)
+    title = last_name(call.func)
     certain = callee is not None
     if not certain and isinstance(call.func, ast.Attribute) and "method" in message:
         cls, exact = classes.class_of(project, source, call.func.value)
         if not exact and _an_override_takes(project, title, name):
             return None
-        callee, certain = _method(project, cls, title), True
+        callee = _method(project, cls, title)
+        certain = True
     elif isinstance(callee, Defined) and isinstance(callee.node, ast.ClassDef):
         certain = not any(map(_is_opaque, classes.lineage(project, callee)))
         callee = _method(project, callee, "__init__")
-    if name in (options := _signature(callee)):
+    options = _signature(callee)
+    if name in options:
         return None
     # Stubs leave private parameters out.
     certain = certain and not name.startswith("_") and not (callee and _is_opaque(callee))
@@ -76,7 +80,8 @@ def _signature(callee: object) -> list[str]:
     """The names of the parameters, and `**` if it takes any other. Empty when unknown."""
     if not isinstance(callee, Defined):
         return standard.parameters_of(callee)
-    if not isinstance(function := callee.node, Function):
+    function = callee.node
+    if not isinstance(function, Function):
         return []
     return ["**" if p is function.args.kwarg else p.arg for p in parameters(function.args)]
 
@@ -85,7 +90,8 @@ def _method(project: Project, cls: object, name: str) -> object | None:
     for member in classes.lineage(project, cls):
         if not isinstance(member, Defined):
             return standard.member(member, name) if member else None
-        if found := classes.methods(member.node, name):
+        found = classes.methods(member.node, name)
+        if found:
             return Defined(member.source, found[0])
     return None
 

@@ -30,24 +30,30 @@ UNINFORMATIVE_TYPES = r"None|object|.* [|&] .*|\(.*|def .*|bound method .*|<supe
 
 def of_module(project: Project, source: Source, node: ast.AST, dotted: str) -> NodeCandidate | None:
     """`node` imports a name from the module, or reads an attribute of it."""
-    statement, owner = source.parent(node), None
+    statement = source.parent(node)
+    owner = None
     if isinstance(node, ast.alias) and isinstance(statement, ast.ImportFrom):
-        rule, name = MISSING_IMPORT, node.name
+        rule = MISSING_IMPORT
+        name = node.name
         written = source.imported_module(statement)
         owner = find_module(project, source, written) or standard.load(written)
     else:
         assert isinstance(node, ast.Attribute)
-        rule, name, written = MISSING_ATTRIBUTE, node.attr, dotted
+        rule = MISSING_ATTRIBUTE
+        name = node.attr
+        written = dotted
         owner = find_module(project, source, dotted) or resolve(project, source, node.value)
     if isinstance(owner, Source):
-        if (options := exports(project, owner, name)) is None:
+        options = exports(project, owner, name)
+        if options is None:
             return None
         options |= modules.inside(project, source, written)
         fix = modules.unstaged(project, source, written, name)
     elif owner is not None:
         if is_standard_name(project, owner, name):
             return None
-        options, fix = set(dir(owner)), ""
+        options = set(dir(owner))
+        fix = ""
     elif rule == MISSING_IMPORT and modules.is_own_folder(project, source, written):
         options = modules.inside(project, source, written)
         fix = modules.unstaged(project, source, written, name)
@@ -118,7 +124,8 @@ def exports(project: Project, module: Source, name: str, depth: int = 0) -> set[
     if names.is_dynamic(module) or fallbacks.may_serve(module, name):
         return None
     for star in module.star_imports:
-        if (more := _passed_on(project, module, module.imported_module(star), name, depth)) is None:
+        more = _passed_on(project, module, module.imported_module(star), name, depth)
+        if more is None:
             return None
         found |= more
     return found
@@ -128,9 +135,11 @@ def _passed_on(
     project: Project, module: Source, dotted: str, name: str, depth: int
 ) -> set[str] | None:
     """What `from dotted import *` gives the module, in the terms of `exports`."""
-    if library := standard.load(dotted):
+    library = standard.load(dotted)
+    if library:
         return None if name in dir(library) else set()
-    if not (inner := find_module(project, module, dotted)):
+    inner = find_module(project, module, dotted)
+    if not inner:
         return None
     hidden = name.startswith("_") or "__all__" in scopes.bindings(inner.tree)
     if not hidden and inner.is_package and name in modules.inside(project, inner, "."):

@@ -43,12 +43,11 @@ def missing(project: Project, source: Source, node: ast.AST, dotted: str) -> Nod
     if not (package or standard.load(parent) or is_own_folder(project, source, parent)):
         return None  # not installed, or a namespace that several packages share
     module = submodule(parent, name)
-    options, advice = (
-        inside(project, source, parent),
-        "create the module, or import one that exists",
-    )
+    options = inside(project, source, parent)
+    advice = "create the module, or import one that exists"
     fix = unstaged(project, source, parent, name) or Suggestion(name, options, advice)
-    message, certain = f"there is no module {module}", not may_be_built(project, source, module)
+    message = f"there is no module {module}"
+    certain = not may_be_built(project, source, module)
     return NodeCandidate(MISSING_MODULE, source, node, module, message, fix, certain=certain)
 
 
@@ -71,7 +70,8 @@ def inside(project: Project, importer: Source, package: str) -> set[str]:
     bases += getattr(standard.load(package), "__path__", [])
     found = set()
     for base in bases:
-        folder, prefix = project.repo.path(base), f"{base}/".removeprefix("./")
+        folder = project.repo.path(base)
+        prefix = f"{base}/".removeprefix("./")
         on_disk = os.listdir(folder) if os.path.isdir(folder) else []
         files = [n for n in on_disk if "." in n or _holds_code(project, prefix + n)]
         files = [name for name in files if prefix + name not in project.stale]

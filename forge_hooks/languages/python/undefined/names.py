@@ -32,7 +32,8 @@ DYNAMIC = (
     r"|global_enum|\._convert_\("
 )
 # Files that a tool runs with names of its own in scope.
-HOSTED_MARK, HOSTED = "# Databricks notebook source", r"get_ipython\(\)|c = get_config\(\)"
+HOSTED_MARK = "# Databricks notebook source"
+HOSTED = r"get_ipython\(\)|c = get_config\(\)"
 HOSTED_NAMES = {"tags": "conf.py", "c": "_config.py"}  # by Sphinx, and by Jupyter and its kin
 OUT_OF_ORDER = ("TypeAlias", "TypeVar", "IfExp")  # nodes not evaluated as they are read
 BUILTINS_STUB = "__builtins__.pyi"

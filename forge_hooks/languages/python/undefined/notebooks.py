@@ -37,7 +37,8 @@ def candidates(project: Project, file: ChangedFile) -> Iterator[NodeCandidate]:
 
 
 def _names(project: Project, file: ChangedFile, notebook: Notebook) -> Iterator[NodeCandidate]:
-    if not (unbound := _unbound(notebook)):
+    unbound = _unbound(notebook)
+    if not unbound:
         return
     old = {node.id for node in _unbound(Notebook(file.old_path, file.old_content or b""))}
     # A cell that has just run got the name from somewhere, if only from a cell that is gone.

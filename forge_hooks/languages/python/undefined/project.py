@@ -33,7 +33,9 @@ class Project:
     """`paths` are the files in question. They share one environment, found from `folder`."""
 
     def __init__(self, change: Change, folder: str, paths: list[str]) -> None:
-        self.change, self.repo, self.paths = change, change.repo, paths
+        self.change = change
+        self.repo = change.repo
+        self.paths = paths
         self.disk = WorkTree(change.repo)
         self.environment: Environment | None = None
         self.complaint = ""  # why the environment that the settings name is of no use
@@ -54,7 +56,8 @@ class Project:
         """The environment's import path, less what leads back into the repository."""
         if not self.environment:
             return []
-        libraries, folders = self.environment.site_packages, self.environment.import_path
+        libraries = self.environment.site_packages
+        folders = self.environment.import_path
         return [folder for folder in folders if folder in libraries or self._inside(folder) is None]
 
     @cached_property
@@ -108,7 +111,8 @@ class Project:
     @remembered
     def read(self, path: str) -> bytes | None:
         """A file of the snapshot. Ignored files, submodules and installed code come from disk."""
-        if (file := self.change.by_path.get(path)) and file.is_regular:
+        file = self.change.by_path.get(path)
+        if file and file.is_regular:
             return file.content
         if os.path.isabs(path) or path not in self.stale:
             full = self.repo.path(path)
@@ -143,6 +147,8 @@ class Project:
         """A worktree often borrows the main checkout's environment, whose links lead there."""
         if is_inside(path, root := os.path.realpath(self.repo.root)):
             return path[len(root) + 1 :]
-        if (main := main_checkout(root)) and is_inside(path, main):
-            return inside if self._exists(inside := path[len(main) + 1 :], "") else None
+        main = main_checkout(root)
+        if main and is_inside(path, main):
+            inside = path[len(main) + 1 :]
+            return inside if self._exists(inside, "") else None
         return None

@@ -33,7 +33,8 @@ class Removals:
             self._add_module(file.old_path)
         if file.status == DELETED or not (new := self.project.source(file.path)).is_parsed:
             return
-        if lost := scopes.bindings(old.tree).keys() - scopes.bindings(new.tree).keys():
+        lost = scopes.bindings(old.tree).keys() - scopes.bindings(new.tree).keys()
+        if lost:
             self.names |= lost
             self._look_for(self._importers(file.path), "|".join(map(re.escape, lost)))
         # A definition whose text is still there has lost nothing.
@@ -66,7 +67,8 @@ class Removals:
     def _compare(self, path: str, before: dict[str, ast.AST], new: ast.AST, owner: str) -> None:
         after = _definitions(statements(new))
         for name in before.keys() & after.keys():
-            was, now = before[name], after[name]
+            was = before[name]
+            now = after[name]
             if isinstance(was, ast.ClassDef) and isinstance(now, ast.ClassDef):
                 self._compare_classes(path, was, now)
             elif isinstance(was, Function) and isinstance(now, Function) and not now.args.kwarg:
@@ -89,10 +91,14 @@ class Removals:
 
     def _importers(self, path: str) -> set[str]:
         """The files that name this module, or one that passes all of its names on."""
-        found, seen = set[str](), {path}
-        for module in (pending := [path]):
-            name, folder = module_name(module), module.rpartition("/")[0]
-            found.update(naming := self.project.mentioning(name))
+        found = set[str]()
+        seen = {path}
+        pending = [path]
+        for module in pending:
+            name = module_name(module)
+            folder = module.rpartition("/")[0]
+            naming = self.project.mentioning(name)
+            found.update(naming)
             if module.endswith("/__init__.py"):  # `from . import x` does not name it
                 paths = self.project.change.after.entries
                 found.update(p for p in paths if p.startswith(f"{folder}/") and p.endswith(".py"))

@@ -31,12 +31,15 @@ class Resolver:
             self._early = paths, self._run(root, paths)
 
     def diagnostics(self, paths: Iterable[str]) -> list[ty.Diagnostic]:
-        if not (wanted := sorted(paths)):
+        wanted = sorted(paths)
+        if not wanted:
             return []
-        folder, runs = self._folder(wanted), []
+        folder = self._folder(wanted)
+        runs = []
         if self._early and folder == self.project.repo.root:
             started, run = self._early
-            self._early, runs = None, [run]
+            self._early = None
+            runs = [run]
             wanted = sorted(set(wanted).difference(started))
         self._cancel()
         if wanted:
@@ -113,7 +116,8 @@ class Resolver:
 
         differences: dict[str, bytes | None] = dict.fromkeys(self.project.stale)
         for path in differences:
-            if (content := self.project.change.after.read(path)) is not None:
+            content = self.project.change.after.read(path)
+            if content is not None:
                 differences[path] = ty.plain(as_text(content) or "")
         return differences
 

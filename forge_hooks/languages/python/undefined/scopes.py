@@ -16,7 +16,8 @@ Bindings = dict[str, list[ast.AST]]
 def lookup(source: Source, node: ast.AST, name: str) -> tuple[ast.AST | None, list[ast.AST]]:
     """The scope that gives `name` its meaning at `node`, and what binds the name there."""
     for scope in visible_scopes(source, node):
-        if found := bindings(scope).get(name):
+        found = bindings(scope).get(name)
+        if found:
             if not any(isinstance(binding, ast.Global) for binding in found):
                 return scope, found
             break
@@ -35,7 +36,8 @@ def module_bindings(source: Source, name: str) -> list[ast.AST]:
 
 def visible_scopes(source: Source, node: ast.AST) -> Iterator[ast.AST]:
     """Innermost first, without the module. A class's names are hidden from its methods."""
-    nested, way = False, set[ast.AST]()
+    nested = False
+    way = set[ast.AST]()
     for outer, child in source.enclosing(node):
         way.add(child)
         if isinstance(outer, Comprehension):
@@ -52,7 +54,8 @@ def visible_scopes(source: Source, node: ast.AST) -> Iterator[ast.AST]:
 
 def bindings(scope: ast.AST) -> Bindings:
     """Each name that a scope binds, with the nodes that bind it."""
-    if (known := vars(scope).get("bindings")) is None:
+    known = vars(scope).get("bindings")
+    if known is None:
         known = vars(scope)["bindings"] = {}
         for name, node in _bound_in(scope):
             known.setdefault(name, []).append(node)

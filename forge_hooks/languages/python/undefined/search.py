@@ -34,7 +34,9 @@ MOST_QUESTIONS = 40  # past this many, ty answers sooner than we can
 
 class EnvironmentSearch:
     def __init__(self, project: Project, resolver: Resolver | None) -> None:
-        self.project, self.change, self._resolver = project, project.change, resolver
+        self.project = project
+        self.change = project.change
+        self._resolver = resolver
         self._mine = set(project.paths)
         self._to_resolve: set[str] = set()  # the files that ty must check
         self._questions: list[tuple[Source, ast.AST]] = []  # what it may not be needed for
@@ -48,7 +50,8 @@ class EnvironmentSearch:
             edited = file.added or file.path != file.old_path
             if file.path not in self._mine or file.content is None or not edited:
                 continue
-            if (source := self.project.source(file.path)).is_parsed:
+            source = self.project.source(file.path)
+            if source.is_parsed:
                 candidates += self._on_added_lines(file, source)
                 self.project.release(file.path)
             else:
@@ -78,7 +81,8 @@ class EnvironmentSearch:
             self.project.look_for_untracked()
             new = (node for node in imports if file.adds(line_of(node)))
             yield from packages.candidates(self.project, source, new)
-        if added := [node for node in questions if file.adds(line_of(node))]:
+        added = [node for node in questions if file.adds(line_of(node))]
+        if added:
             from forge_hooks.languages.python.undefined import members
 
             yield from members.unseen_by_ty(self.project, source, added)
@@ -117,7 +121,8 @@ class EnvironmentSearch:
         """Uses, on lines that the change did not touch, of what it removes."""
         if any(file.status != MODIFIED for file, _ in self._shrunk):
             self.project.look_for_untracked()
-        if not (removals := self._removals):
+        removals = self._removals
+        if not removals:
             return
         for file, old in self._shrunk:
             if file.is_regular:

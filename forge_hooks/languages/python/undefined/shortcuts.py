@@ -18,7 +18,8 @@ from forge_hooks.languages.python.undefined.project import Project
 
 def is_sound(project: Project, source: Source, node: ast.AST) -> bool:
     """`node` is an import, an imported name, an attribute or a keyword argument."""
-    outer, dotted = source.parent(node), source.imported_module(node)
+    outer = source.parent(node)
+    dotted = source.imported_module(node)
     if isinstance(node, ast.alias) and isinstance(outer, ast.ImportFrom):
         if _has(project, _module(project, source, dotted), node.name):
             return True
@@ -33,7 +34,8 @@ def is_sound(project: Project, source: Source, node: ast.AST) -> bool:
 def _is_sound_attribute(project: Project, source: Source, node: ast.Attribute) -> bool:
     if not isinstance(node.ctx, ast.Load) or _is_untyped_parameter(source, node.value):
         return True
-    if isinstance(owner := resolve(project, source, node.value), Source | ModuleType):
+    owner = resolve(project, source, node.value)
+    if isinstance(owner, Source | ModuleType):
         return _has(project, owner, node.attr)
     cls, _ = classes.class_of(project, source, node.value)
     return cls is not None and classes.may_have(project, cls, node.attr)

@@ -47,7 +47,8 @@ class RustChecker(Modules):
             return {(name, path) for name in manifest.dependencies(self.project, path)}
         if not path.endswith(".rs") or not self.source(path):
             return set()
-        offered, holders = {(crates.module_name(path), path)}, [self.tree(path)]
+        offered = {(crates.module_name(path), path)}
+        holders = [self.tree(path)]
         for holder in holders:
             title = field_text(holder.parent, "name") or field_text(holder.parent, "type")
             offered |= {(name, title) for name in names_in(holder)}
@@ -76,7 +77,8 @@ class RustChecker(Modules):
         line = line_of(place)
         if not words or not focus.holds(line, *words):
             return
-        if gap := self.gap_in(path, place, words):
+        gap = self.gap_in(path, place, words)
+        if gap:
             index, options, certain = gap
             message = f"{'::'.join(words[:index])} has no {words[index]}"
             yield Candidate(rule, line, words[index], message, options, certain=certain)
@@ -84,7 +86,8 @@ class RustChecker(Modules):
             yield from crate_faults(self, path, line, words[0])
 
     def _module_file(self, path: str, item: Node) -> Iterator[Candidate]:
-        name, folder = field_text(item, "name"), crates.children_folder(self.project, path)
+        name = field_text(item, "name")
+        folder = crates.children_folder(self.project, path)
         plain = all(a.startswith(PLAIN_ATTRIBUTES) for a in attributes_of(item))
         if field(item, "body") or not plain or kind(item.parent) != "source_file":
             return

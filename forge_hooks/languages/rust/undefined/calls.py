@@ -59,7 +59,8 @@ def call_faults(modules: Modules, path: str, call: Node, focus: Focus) -> Iterat
 
 
 def _function(modules: Modules, path: str, name: Node) -> Iterator[Candidate]:
-    root, word = modules.tree(path), text_of(name)
+    root = modules.tree(path)
+    word = text_of(name)
     if not all(field(use.parent, "function") == use for use in modules.tokens(path, word)):
         return  # the file may bind it
     if word in PRELUDE or not modules.is_compiled(path):
@@ -89,7 +90,8 @@ def _owner(call: Node) -> list[str]:
 
 
 def _method(modules: Modules, path: str, name: Node, owner: list[str]) -> Iterator[Candidate]:
-    word, found = text_of(name), modules.item_at(path, name, owner)
+    word = text_of(name)
+    found = modules.item_at(path, name, owner)
     if word in COMMON_METHODS or not found or found[1].type not in ("struct_item", "enum_item"):
         return
     if f"fn {word}(".encode() in modules.source(found[0]) or modules.is_written(word, DEFINES):
@@ -105,7 +107,8 @@ def _method(modules: Modules, path: str, name: Node, owner: list[str]) -> Iterat
 
 def _has_only_plain_traits(modules: Modules, item: Node) -> bool:
     """Any other trait may bring methods of its own, or lead by `Deref` to another type's."""
-    attributes, title = attributes_of(item), field_text(item, "name")
+    attributes = attributes_of(item)
+    title = field_text(item, "name")
     traits = list(derives(item))
     for path in modules.mentioning(title):
         source = modules.source(path)

@@ -85,7 +85,8 @@ class Modules(Checker):
 
     def item_at(self, path: str, place: Node, words: list[str], depth: int = 0) -> Place | None:
         """What a path names, from the likeliest place at which it may start."""
-        if not (starts := self._starts(path, place, words[0], depth)):
+        starts = self._starts(path, place, words[0], depth)
+        if not starts:
             return None
         index, found = self._walk(starts[0], words, depth)
         return found if index == len(words) else None
@@ -123,9 +124,11 @@ class Modules(Checker):
         """From the place that the first word names: how many words were followed, and to where."""
         index = 1
         while index < len(words) and _is_module(at[1]):
-            if not (inner := self._enter(at, words[index], depth)):
+            inner = self._enter(at, words[index], depth)
+            if not inner:
                 break
-            at, index = inner, index + 1
+            at = inner
+            index = index + 1
         return index, at
 
     def _enter(self, at: Place, word: str, depth: int) -> Place | None:
@@ -134,14 +137,16 @@ class Modules(Checker):
         named = [item for item in parts(holder) if word in _names_of(item)]
         if len(named) != 1 or depth > LONGEST_DETOUR:
             return None
-        if (item := named[0]).type == "use_declaration":
+        item = named[0]
+        if item.type == "use_declaration":
             used = {alias: words for words, alias, _ in used_paths(field(item, "argument"), [])}
             return self.item_at(path, item, used[word], depth + 1)
         if item.type != "mod_item":
             return path, item
         if any(not re.match(INERT_ATTRIBUTE, a) or "path" in a for a in attributes_of(item)):
             return None
-        if body := field(item, "body"):
+        body = field(item, "body")
+        if body:
             return path, body
         if not holder.parent and (file := crates.child(self.project, path, word)):
             return file, self.tree(file)
@@ -225,7 +230,8 @@ def derives(item: Node) -> set[str]:
 
 def _may_generate(item: Node, word: str) -> bool:
     """A derive names what it makes after the item, and an attribute macro can make anything."""
-    if not (attributes := attributes_of(item)) or item.type == "attribute_item":
+    attributes = attributes_of(item)
+    if not attributes or item.type == "attribute_item":
         return False
     title = field_text(item, "name").lower()
     derived = derives(item) - PLAIN_TRAITS and title in word.lower().replace("_", "")

@@ -30,7 +30,8 @@ class Claims:
 
     def of_condition(self, node: Node, *, holds: bool = True) -> list[Assertion]:
         """The assertions that a condition is true, or that it is false."""
-        operator, operands = operation(node := bare(node))
+        node = bare(node)
+        operator, operands = operation(node)
         if truth(node) is not None:
             return [Assertion(INERT, self.atoms(node))]
         if operator == "!":
@@ -53,7 +54,8 @@ class Claims:
         self, name: str, operands: Sequence[Node], *, negated: bool = False
     ) -> list[Assertion]:
         """The subject is one of the first two operands. A third may be a tolerance."""
-        word, subject = matchers.word(name), operands[0]
+        word = matchers.word(name)
+        subject = operands[0]
         expected = operands[1] if len(operands) > 1 else None
         has_boolean = any(_boolean(operand) is not None for operand in operands[:2])
         if expected and has_boolean and matchers.equates(name):
@@ -80,7 +82,8 @@ class Claims:
 
     def _equality(self, left: Node, right: Node, *, holds: bool) -> list[Assertion]:
         for subject, other in ((left, right), (right, left)):
-            if (answer := _boolean(other)) is not None:
+            answer = _boolean(other)
+            if answer is not None:
                 return self.of_condition(subject, holds=answer == holds)
         return [self._comparison(EXACT if holds else VAGUE, left, right)]
 
@@ -107,7 +110,8 @@ def _tolerance(name: str, given: str) -> float:
 
 
 def _split(node: Node) -> float | str | tuple[Node, str, Node]:
-    operator, operands = operation(node := bare(node))
+    node = bare(node)
+    operator, operands = operation(node)
     if len(operands) == 2:
         return operands[0], operator, operands[1]
     return float(text) if re.fullmatch(r"\d+(\.\d+)?", text := text_of(node)) else text

@@ -11,7 +11,8 @@ import re
 from forge_hooks.languages.model.assertions import EXACT, PARTIAL, VAGUE
 
 PREFIX = r"^(?:debug_)?(?:assert_?|to(?:Be|Have(?:Been)?)?|is(?=[A-Z])|has(?=[A-Z]))"
-TRUE, FALSE = ("", "ok", "true", "truthy", "truef"), ("false", "falsy", "notok", "falsef")
+TRUE = ("", "ok", "true", "truthy", "truef")
+FALSE = ("false", "falsy", "notok", "falsef")
 VAGUE_WORDS = (
     r"defined|exists?|not(null|nil|equals?|equalto|same|sameinstanceas|strictequal|deepequal)|ne"
     r"|instanceof|typeof|type|an?|called|anything"

@@ -30,7 +30,8 @@ class Link:
     """A name, with its arguments if it is called. What is not a plain name has an empty one."""
 
     def __init__(self, name: str, arguments: list[Node] | None) -> None:
-        self.name, self.arguments = name, arguments or []
+        self.name = name
+        self.arguments = arguments or []
         self.is_call = arguments is not None
 
     def renamed(self, name: str) -> Link:
@@ -41,9 +42,12 @@ class Chain:
     """`a.b(x).c(y)` as its links. Its `owner` is `a`, its `name` `c` and its `arguments` `y`."""
 
     def __init__(self, links: list[Link]) -> None:
-        self.links, self.names = links, [link.name for link in links]
-        self.owner, self.name = links[0].name, links[-1].name
-        self.is_call, self.arguments = links[-1].is_call, links[-1].arguments
+        self.links = links
+        self.names = [link.name for link in links]
+        self.owner = links[0].name
+        self.name = links[-1].name
+        self.is_call = links[-1].is_call
+        self.arguments = links[-1].arguments
         self.calls = [link for link in links if link.is_call]
 
 
@@ -58,14 +62,16 @@ def chain_of(start: Node) -> Chain:
                 links.append(Link("", arguments))
             given = field(node, "arguments")
             arguments = [given] if given and given.type == "template_string" else parts(given)
-            if callee := field(node, "function"):
+            callee = field(node, "function")
+            if callee:
                 node = callee
                 continue
         if node.type not in (*MEMBERS, *CALLS):
             links.append(Link(_plain_name(node), arguments))
             break
         links.append(Link(_plain_name(any_field(node, "property", "field", "name")), arguments))
-        node, arguments = any_field(node, "object", "operand", "value"), None
+        node = any_field(node, "object", "operand", "value")
+        arguments = None
     return Chain(links[::-1])
 
 
@@ -77,7 +83,8 @@ def _plain_name(node: Node | None) -> str:
 
 def start_of_chain(node: Node) -> Node:
     while (node := bare(node)).type in (*CALLS, *MEMBERS):
-        if not (inner := any_field(node, "function", "object", "operand", "value")):
+        inner = any_field(node, "function", "object", "operand", "value")
+        if not inner:
             break
         node = inner
     return node
@@ -102,7 +109,8 @@ def bare(node: Node) -> Node:
 
 def statements(block: Node) -> list[Node]:
     while block.type in BLOCKS:
-        if len(inner := parts(block)) != 1:
+        inner = parts(block)
+        if len(inner) != 1:
             return inner
         block = inner[0]
     return [block]
@@ -128,7 +136,8 @@ def truth(node: Node | None) -> bool | None:
     """Whether a condition always holds, never holds, or (None) depends on something."""
     if node is None:
         return None
-    operator, operands = operation(node := bare(node))
+    node = bare(node)
+    operator, operands = operation(node)
     if operator == "!":
         return constants.negation(truth(operands[0]))
     if operator == "&&":

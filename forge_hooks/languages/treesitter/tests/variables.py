@@ -38,7 +38,8 @@ class Variables:
             elif node.type == "identifier" and text_of(node) in self.bound:
                 found |= self.bound[text_of(node)]
             elif node.type.endswith("identifier"):
-                if (name := text_of(node)) not in found and name in self.shared:
+                name = text_of(node)
+                if name not in found and name in self.shared:
                     pending.append(self.shared[name])
                 found.add(name)
             elif node.type in VALUES or node.type.endswith("_literal"):

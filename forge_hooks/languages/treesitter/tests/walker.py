@@ -59,8 +59,10 @@ class Walker:
     """Reads one function. Each language answers the questions that come before `read`."""
 
     def __init__(self, shared: Mapping[str, Node]) -> None:
-        self.body, self.variables = Body(), Variables(shared)
-        self.atoms, self.claims = self.variables.atoms, Claims(self.variables)
+        self.body = Body()
+        self.variables = Variables(shared)
+        self.atoms = self.variables.atoms
+        self.claims = Claims(self.variables)
         self.depth = 0  # of closures: a skip inside one is that of a subtest
         self.fails_in_the_end = False  # then the test passes only by returning early
 
@@ -118,7 +120,8 @@ class Walker:
         value = any_field(node, "value", "right") if node.type in BINDINGS else None
         if value:  # it is worked out before the name is bound
             reach = self.walk(value, reach)
-            if target := any_field(node, "name", "left", "pattern"):
+            target = any_field(node, "name", "left", "pattern")
+            if target:
                 self.variables.bind(target, value)
         if node.type.startswith(("while", "for")) and truth(field(node, "condition")) is False:
             reach = reach.within(UNREACHABLE)
@@ -130,8 +133,10 @@ class Walker:
         return reach
 
     def _chain(self, node: Node, reach: Reach) -> None:
-        chain, line = chain_of(node), line_of(node)
-        if skip := self.skip(chain, line):
+        chain = chain_of(node)
+        line = line_of(node)
+        skip = self.skip(chain, line)
+        if skip:
             skip.conditions = skip.conditions or int(reach.guarded or self.depth > 0)
             if not reach.fault:
                 self.body.skips.append(skip)
@@ -159,7 +164,8 @@ class Walker:
         return chain.name == "catch_unwind"
 
     def _branch(self, node: Node, reach: Reach) -> Reach:
-        condition, then = field(node, "condition"), field(node, "consequence")
+        condition = field(node, "condition")
+        then = field(node, "consequence")
         otherwise = field(node, "alternative")
         assert condition and then
         self._arm(field(node, "initializer"), reach)
@@ -173,7 +179,8 @@ class Walker:
         returns = any(one_line(step).rstrip(";") == "return" for step in statements(then))
         if returns and self.fails_in_the_end and not self.depth:
             self.record(self.claims.of_condition(condition), condition, reach)
-        if (known := truth(condition)) is None:
+        known = truth(condition)
+        if known is None:
             return self.body.branch(reach, partial(self.walk, then), partial(self._arm, otherwise))
         self._arm(otherwise if known else then, reach.within(UNREACHABLE))
         return self._arm(then if known else otherwise, reach)
@@ -182,7 +189,8 @@ class Walker:
         return self.walk(node, reach) if node else reach
 
     def _attempt(self, node: Node, reach: Reach) -> None:
-        block, handlers = field(node, "body"), parts(node, "catch_clause")
+        block = field(node, "body")
+        handlers = parts(node, "catch_clause")
         swallowed = any(self.catches_failure(h) and not self._is_watchful(h) for h in handlers)
         inside = reach.within(SWALLOWED if swallowed else "")
         if block and handlers and self.leads_to_failure(block):  # "throws", spelled out

@@ -47,11 +47,14 @@ def look(lens: str, subject: Subject) -> Opinion:
 
 def _plan(copy: Workspace, tools: list[Tool], paths: list[str]) -> tuple[list[Job], list[str]]:
     """Each file goes to the first tool that can check it. Also names the tools that are absent."""
-    jobs, absent, waiting = [], [], set(paths)
+    jobs = []
+    absent = []
+    waiting = set(paths)
     for tool in tools:
         projects: dict[str, list[str]] = {}
         for path in sorted(path for path in waiting if path.endswith(tool.suffixes)):
-            if (folder := tool.project_of(copy, path)) is not None:
+            folder = tool.project_of(copy, path)
+            if folder is not None:
                 projects.setdefault(folder, []).append(path)
         for folder, chosen in projects.items():
             if tool.is_installed(copy, folder):
@@ -66,7 +69,8 @@ def _run(subject: Subject, copy: Workspace, jobs: list[Job]) -> list[Finding]:
     """A tool that complains runs again without the change, to see what is new."""
     for job in jobs:
         job.complaints = job.tool.run(copy, job.folder, job.paths)
-    if not (complaining := [job for job in jobs if job.complaints]):
+    complaining = [job for job in jobs if job.complaints]
+    if not complaining:
         return []
     subject.undo(copy, subject.files)
     return [f for job in complaining for f in _new(subject, job, _earlier(subject, copy, job))]

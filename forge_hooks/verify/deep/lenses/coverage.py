@@ -16,14 +16,17 @@ from forge_hooks.verify.deep.tracing import Trace
 
 
 def look(subject: Subject) -> Opinion:
-    if (trace := subject.trace()).fault:
+    trace = subject.trace()
+    if trace.fault:
         raise Incomplete(trace.fault)
     executed = [hit for lines in trace.lines.values() for hit in lines.values()]
     if not executed:
         why = "no changed statement that can be measured"
         return Opinion(why, measured=trace.lines, skipped=NOT_APPLICABLE)
-    percent, threshold = 100 * sum(executed) / len(executed), subject.config["coverageThreshold"]
-    if too_low := percent < threshold:
+    percent = 100 * sum(executed) / len(executed)
+    threshold = subject.config["coverageThreshold"]
+    too_low = percent < threshold
+    if too_low:
         trace.require_sound()
     findings = _findings(subject, trace, ERROR if too_low else WARNING)
     share = f"{int(percent)}%; {threshold:g}% is needed" if too_low else f"{int(percent)}%"
@@ -33,7 +36,8 @@ def look(subject: Subject) -> Opinion:
 
 def _findings(subject: Subject, trace: Trace, severity: Severity) -> Iterator[Finding]:
     for path, lines in trace.lines.items():
-        if missed := sorted(line for line, hit in lines.items() if not hit):
+        missed = sorted(line for line, hit in lines.items() if not hit)
+        if missed:
             text = (subject.change.by_path[path].content or b"").split(b"\n")
             yield Finding(
                 "coverage",

@@ -34,9 +34,11 @@ Job = TypeVar("Job")
 
 
 def look(subject: Subject) -> Opinion:
-    if (trace := subject.trace()).fault:
+    trace = subject.trace()
+    if trace.fault:
         raise Incomplete(trace.fault)
-    if not (functions := functions_to_try(trace)):
+    functions = functions_to_try(trace)
+    if not functions:
         return Opinion.not_applicable(
             "tests run no changed Python or JavaScript that takes a fault"
         )
@@ -127,20 +129,23 @@ def _opinion(functions: list[Function]) -> Opinion:
     tried = {mutant: caught for f in settled for mutant, caught in f.caught.items()}
     planned = sum(len(function.mutants) for function in functions)
     verdict = Verdict(finding for function in settled for finding in _findings(function))
-    if causes := [function.unsettled for function in functions if function.unsettled]:
+    causes = [function.unsettled for function in functions if function.unsettled]
+    if causes:
         verdict.incomplete = [f"mutation: {plural(len(causes), 'function')} left: {causes[0]}"]
     survivors = [_described(mutant) for mutant, caught in tried.items() if not caught]
     verdict.details["mutants"] = {"planned": planned, "tried": len(tried), "survivors": survivors}
     evidence = f"tests caught {sum(tried.values())} of {plural(len(tried), 'fault')}"
     evidence += f" in {plural(len(settled), 'function')}"
-    if untried := planned - len(tried):
+    untried = planned - len(tried)
+    if untried:
         evidence += f"; {untried} more not tried"
     return Opinion(evidence, verdict, {mutant.path for mutant in tried})
 
 
 def _findings(function: Function) -> Iterator[Finding]:
     if function.is_unchecked:
-        first, count = function.survivors[0], plural(len(function.survivors), "fault")
+        first = function.survivors[0]
+        count = plural(len(function.survivors), "fault")
         opening = f"the tests run {first.function} but caught none of {count}, as"
         yield _finding("unchecked-function", ERROR, opening, first)
     else:

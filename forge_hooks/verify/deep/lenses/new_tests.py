@@ -60,7 +60,8 @@ def _finding(test: Function) -> Finding:
 
 def _new_tests(subject: Subject) -> NewTests:
     """Those whose title no changed file had before, so that a test that moved is not new."""
-    tree, files = scratch.reopened(subject.space.snapshot), subject.tests
+    tree = scratch.reopened(subject.space.snapshot)
+    files = subject.tests
     with closing(tree.repo):
         old = {test.title for f in files for test in _tests(f.old_path, f.old_content, tree)}
         now = [test for file in files for test in _tests(file.path, file.content, tree)]
@@ -78,7 +79,8 @@ def _tests(path: str, content: bytes | None, tree: Snapshot) -> list[Function]:
 def _passing_twice(copy: Workspace, suite: Suite, only: list[str], new: NewTests) -> set[str]:
     first = run_suite(copy, suite, only, trial=True)  # on old code, even a crash is a failure
     copy.watch.check()
-    if not (passing := _passing(first, new, suite)):
+    passing = _passing(first, new, suite)
+    if not passing:
         return set()
     cases = [case for case in first.cases(PASSED) if _name(case, new) in passing]
     again = narrowed(suite, [address(suite, case) for case in cases]) or only
@@ -88,7 +90,8 @@ def _passing_twice(copy: Workspace, suite: Suite, only: list[str], new: NewTests
 def _passing(outcome: Outcome, new: NewTests, suite: Suite) -> set[str]:
     """The new tests that passed in this run."""
     failing = {_name(case, new) for case in outcome.cases(FAILED)}
-    if named := outcome.cases(PASSED):
+    named = outcome.cases(PASSED)
+    if named:
         return {_name(case, new) for case in named} - failing - {""}
     # A runner that names only its failures, or nothing.
     all_ran = outcome.status == PASS or (failing and all(c.loaded for c in outcome.cases(FAILED)))

@@ -29,13 +29,13 @@ FIX = "mend the code; if the behaviour was meant to change, a person waives this
 
 def look(subject: Subject) -> Opinion:
     edited = _edited(subject.tests)
-    if not (
-        selection := select_around(
-            [file.old_path for file in edited], subject.space.suites, subject.space.files
-        )
-    ):
+    selection = select_around(
+        [file.old_path for file in edited], subject.space.suites, subject.space.files
+    )
+    if not (selection):
         return Opinion.not_applicable("no existing test or fixture was edited")
-    findings, ran = list[Finding](), 0
+    findings = list[Finding]()
+    ran = 0
     with subject.copy(undo=subject.tests, faulty=True) as copy:
         for suite, only in selection.items():
             outcome = finished(copy, suite, only)
@@ -70,7 +70,8 @@ def _findings(
     subject: Subject, suite: Suite, old: Outcome, edited: list[ChangedFile]
 ) -> Iterator[Finding]:
     def finding(rule: str, severity: Severity, message: str, case: Case | None = None) -> Finding:
-        file, name = _file_of(case, edited), stem(case.name) if case else None
+        file = _file_of(case, edited)
+        name = stem(case.name) if case else None
         # A waiver lasts while the edited tests stay as they are.
         anchored = (
             [file]

@@ -16,7 +16,8 @@ SEVERE = ("ERROR", "HIGH", "CRITICAL")
 
 def look(subject: Subject) -> Opinion:
     tops = {path.partition("/")[0] for path in subject.space.snapshot.entries}
-    rules, required = [name for name in RULES if name in tops], subject.is_required("semgrep")
+    rules = [name for name in RULES if name in tops]
+    required = subject.is_required("semgrep")
     files = {file.path: file for file in subject.files if file.is_regular}
     if not files:
         return Opinion.not_applicable("no code changed")
@@ -25,7 +26,8 @@ def look(subject: Subject) -> Opinion:
     if not (required or shutil.which("semgrep")):
         return Opinion.not_applicable("semgrep is not installed")
     with subject.copy() as copy:
-        chosen, limit = rules or [semgrep.BUNDLED_RULES], subject.config["deepBudget"]
+        chosen = rules or [semgrep.BUNDLED_RULES]
+        limit = subject.config["deepBudget"]
         matches = semgrep.run(chosen, list(files), copy.root, timeout=limit)
     findings = [_finding(m) for m in matches if files[m.path].adds(m.line, m.end_line)]
     evidence = f"{plural(len(findings), 'finding')} from {', '.join(rules) or 'the bundled rules'}"

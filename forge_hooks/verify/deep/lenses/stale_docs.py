@@ -23,7 +23,8 @@ def look(subject: Subject) -> Opinion:
     removed -= edits.still_defined(removed)
     if not removed:
         return Opinion.not_applicable("no public name was removed")
-    tree, files = subject.change.after, files_of(subject.change)
+    tree = subject.change.after
+    files = files_of(subject.change)
     pages = [
         path for path in tree.grep(removed) if files.kind(path) == DOCS and not tells_history(path)
     ]
@@ -39,7 +40,8 @@ def _is_public(name: str) -> bool:
 def _mentions(tree: Snapshot, path: str, names: set[str]) -> Iterator[Finding]:
     text = decode(tree.read(path) or b"")
     for name in sorted(names):
-        if found := re.search(_mention_of(name), text):
+        found = re.search(_mention_of(name), text)
+        if found:
             yield Finding(
                 "stale-docs",
                 "removed-name",

@@ -76,7 +76,8 @@ def _faults(design: Design) -> list[Faint]:
     found: dict[tuple[Place, Colour, Colour], Faint] = {}
     for source in design.sources:
         for pair in _pairs(design, source):
-            if fault := _judge(design, source, pair):
+            fault = _judge(design, source, pair)
+            if fault:
                 key = fault.place, fault.text, fault.background
                 if key not in found or (fault.is_sure and not found[key].is_sure):
                     found[key] = fault
@@ -97,10 +98,12 @@ def _judge(design: Design, source: Source, pair: Pair) -> Faint | None:
     def inherited(name: str) -> str | None:
         return next((value_of(d) for s in pair.styles if (d := font_part(s, name))), None)
 
-    if not (ink := next(filter(None, (style.last("color") for style in pair.styles)), None)):
+    ink = next(filter(None, (style.last("color") for style in pair.styles)), None)
+    if not ink:
         return None
     papers = [found for style in pair.styles if (found := style.last(*BACKGROUND))]
-    text, background = colours.parse(value_of(ink)), colours.flatten(map(value_of, papers))
+    text = colours.parse(value_of(ink))
+    background = colours.flatten(map(value_of, papers))
     if not (text and text.alpha and background) or text == background:  # hidden on purpose
         return None
     stated = inherited("font-size")
@@ -109,7 +112,8 @@ def _judge(design: Design, source: Source, pair: Pair) -> Faint | None:
     required = wcag.required_ratio(size or BODY_SIZE, weight)
     if not IMPLAUSIBLE[pair.sureness] <= wcag.contrast(text, background) < required:
         return None
-    if not (place := _blamed(design, pair, [ink, *papers])):
+    place = _blamed(design, pair, [ink, *papers])
+    if not place:
         return None
     written = ink.value, papers[0].value
     return Faint(pair, place, text, background, required, size is not None, written)

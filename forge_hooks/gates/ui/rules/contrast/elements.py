@@ -25,7 +25,8 @@ def pairs(design: Design, source: Source, scheme: str, page: Rule) -> Iterator[P
             continue
         hovers = any(rule.selectors == ("&:hover",) for rule in element.rules)
         for state in ("", ":hover") if hovers else ("",):
-            if pair := _pair(cascade, list(element.lineage()), scheme, state, page):
+            pair = _pair(cascade, list(element.lineage()), scheme, state, page)
+            if pair:
                 yield pair
 
 
@@ -34,7 +35,8 @@ def _pair(
 ) -> Pair | None:
     element, *around = lineage
     styles = [cascade.style(element, scheme, state), *(cascade.style(e, scheme) for e in around)]
-    if (sureness := _sureness(cascade, lineage, styles, scheme)) is None:
+    sureness = _sureness(cascade, lineage, styles, scheme)
+    if sureness is None:
         return None
     # Whether `dark:` or `hover:` wins depends on Tailwind's setup.
     if scheme == DARK and (state or not _is_dark_aware(lineage)):
@@ -42,7 +44,8 @@ def _pair(
     pair = Pair(f"{element}{state}", [*styles, page], scheme, sureness, element=element.place)
     if cascade.sees_everything or all(map(cascade.is_certain, lineage)):
         pair.size = BODY_SIZE
-        if heading := next((e for e in lineage if e.tag in HEADINGS), None):
+        heading = next((e for e in lineage if e.tag in HEADINGS), None)
+        if heading:
             pair.size = HEADINGS[heading.tag]
             if not any(map(tailwind.is_utility, heading.classes)):  # Tailwind's are not bold
                 pair.weight = 700
@@ -62,7 +65,8 @@ def _sureness(
             sureness = min(sureness, Sureness.LIKELY)
         if has_ink and has_paper:
             return sureness
-        is_out_of_flow = (position := style.last("position")) and position.value != "relative"
+        position = style.last("position")
+        is_out_of_flow = position and position.value != "relative"
         if is_out_of_flow or (element.tag in HAS_OWN_COLOURS and not has_ink):
             return None
         if not cascade.is_certain(element) or element in cascade.over_backdrops:
@@ -73,7 +77,8 @@ def _sureness(
 
 
 def _is_opaque(cascade: Cascade, styles: list[Rule], style: Rule, scheme: str) -> bool:
-    if not (paper := style.last(*BACKGROUND)):
+    paper = style.last(*BACKGROUND)
+    if not paper:
         return False
     value = cascade.design.resolve(paper.value, cascade.source.path, scheme, *styles)
     return colours.flatten([value]) is not None

@@ -25,7 +25,8 @@ def pairs(design: Design, source: Source, scheme: str, page: Rule) -> Iterator[P
         if not re.search(EXEMPT, selectors.without_negations(selector)):
             for conditions in dict.fromkeys(rule.conditions for rule in rules):
                 yield from _token_pairs(sheet.style(selector, conditions), selector, scheme)
-                if pair := sheet.pair(selector, conditions):
+                pair = sheet.pair(selector, conditions)
+                if pair:
                     yield pair
     for rule in source.variants:
         if rule.selectors == ("&",) and rule.scheme == scheme:
@@ -36,7 +37,10 @@ class _Sheet:
     """One file's rules for the screen, in one scheme."""
 
     def __init__(self, design: Design, source: Source, scheme: str, page: Rule) -> None:
-        self.design, self.source, self.scheme, self.page = design, source, scheme, page
+        self.design = design
+        self.source = source
+        self.scheme = scheme
+        self.page = page
         self.by_selector: dict[str, list[Rule]] = {}
         self._styles: dict[tuple[str, Conditions], Rule] = {}
         for rule in sorted(source.rules, key=lambda rule: rule.scheme != LIGHT):
@@ -45,14 +49,16 @@ class _Sheet:
                     self.by_selector.setdefault(selector, []).append(rule)
 
     def style(self, selector: str, conditions: Conditions) -> Rule:
-        if (key := (selector, conditions)) not in self._styles:
+        key = (selector, conditions)
+        if key not in self._styles:
             rules = self.by_selector.get(selector, ())
             self._styles[key] = merged(r for r in rules if r.conditions in ((), conditions))
         return self._styles[key]
 
     def pair(self, selector: str, conditions: Conditions) -> Pair | None:
         style = self.style(selector, conditions)
-        ink, paper = style.last("color"), style.last(*BACKGROUND)
+        ink = style.last("color")
+        paper = style.last(*BACKGROUND)
         if not (ink or paper):
             return None
         if ink and paper and self._is_opaque(paper, style):
@@ -87,7 +93,8 @@ def _token_pairs(style: Rule, selector: str, scheme: str) -> Iterator[Pair]:
         partners = [f"{stem}-bg", f"{stem}-background"]
         if role == "foreground":
             partners.append(stem)
-        if paper := next(filter(None, map(tokens.get, partners)), None):
+        paper = next(filter(None, map(tokens.get, partners)), None)
+        if paper:
             pair = Rule((), declarations=[_as("color", ink), _as("background", paper)])
             subject = name if selectors.is_root(selector) else f"{selector} {name}"
             yield Pair(subject, [pair, style], scheme, Sureness.LIKELY)
