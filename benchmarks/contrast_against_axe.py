@@ -12,7 +12,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from forge_hooks.gates.ui.visual import Target, browser, page
+from forge_hooks.gates.ui.visual import PageAddress, browser, page
 
 ASK_AXE = """async (ours) => {
   const report = await axe.run({ runOnly: ["color-contrast"], elementRef: true });
@@ -45,7 +45,7 @@ def generated(seed: int) -> str:
 
 def compare(given: str, axe: str) -> list[list]:
     """A browser for each page, since the time limit is a browser's."""
-    url, (width, height) = Target.of(given, ".").url, page.VIEWS["desktop"]
+    url, (width, height) = PageAddress.of(given, ".").url, page.VIEWS["desktop"]
     with browser.launch() as chromium:
         seen = page.visit(chromium, url, "desktop", remote=False, dark=False)
         ours = [f.element["selector"] for f in seen.faults if f.rule == "low-contrast"]

@@ -15,7 +15,7 @@ from forge_hooks.atlas.impact import NORMAL, Impact
 from forge_hooks.atlas.suite import TestGraph
 from forge_hooks.atlas.whole.likelihood import WEIGHTS, likely_tests, signs
 from forge_hooks.atlas.whole.links import Links
-from forge_hooks.atlas.whole.reach import Reach
+from forge_hooks.atlas.whole.reach import Reachability
 from forge_hooks.core.git import Repository
 
 
@@ -32,7 +32,7 @@ class Package:
             if not suite.is_test_code(targets[0].path)
         ]
         # `Impact` would walk for each function.
-        self.reach = Reach(Links(suite).network, [targets for targets, _ in self.cases])
+        self.reach = Reachability(Links(suite).network, [targets for targets, _ in self.cases])
 
     def whole(self, targets, every=False):
         return likely_tests(self.reach, [targets], every=every) or Impact(self.atlas, targets).tests

@@ -16,7 +16,7 @@ from forge_hooks.core.settings import TIERS
 from forge_hooks.report.substrate_advice import notes
 from forge_hooks.substrate import pipeline
 from forge_hooks.substrate.concerns import Concerns
-from forge_hooks.substrate.task import Task
+from forge_hooks.substrate.task import Assignment
 
 
 def faults(label, result, said):
@@ -40,7 +40,7 @@ def main():
     atlas, marks = built_atlas(Repository.find(args.repo)), defaultdict(list)
     for line in args.prompts.read_text().splitlines()[1:]:
         label, _, prompt = line.partition(" | ")
-        task = Task(atlas.repo, prompt.replace("\\n", "\n"), atlas)
+        task = Assignment(atlas.repo, prompt.replace("\\n", "\n"), atlas)
         result = pipeline.run(task)
         said = list(notes(Concerns(task))) if task.is_work else []
         found = faults(label, result, said)

@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from forge_hooks.gates.scan.folder import Target
+from forge_hooks.gates.scan.folder import ScanTarget
 from forge_hooks.gates.scan.rules import CRITICAL
 
 
@@ -14,7 +14,7 @@ def main() -> None:
     for collection in parser.parse_args().collections:
         results = Counter[str]()
         for path in sorted([*collection.rglob("SKILL.md"), *collection.rglob(".mcp.json")]):
-            review = Target.named(str(path)).review()
+            review = ScanTarget.named(str(path)).review()
             results[review.result] += 1
             for finding in review.findings:
                 if finding.risk == CRITICAL:

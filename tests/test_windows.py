@@ -37,4 +37,4 @@ def test_every_module_loads_without_posix(repo):
 def test_running_tests_says_what_it_needs(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(Incomplete, match="needs a POSIX system"):
         patch.setattr(sys, "platform", "win32")
-        process.execute(["true"], ".", {}, process.Log("log"), 1, process.Watch())
+        process.execute(["true"], ".", {}, process.Log("log"), 1, process.Deadline())

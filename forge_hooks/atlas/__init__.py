@@ -34,10 +34,10 @@ def open_atlas(repo: Repository, *, build: bool, tree: WorkTree | None = None) -
         return None
     tree = _being_listed(repo, tree)
     from forge_hooks.atlas.graph import Atlas
-    from forge_hooks.atlas.index import Index, NotBuilt
+    from forge_hooks.atlas.index import NotBuilt
 
     try:
-        return Atlas(Index(tree, build=False))
+        return Atlas(AtlasIndex(tree, build=False))
     except NotBuilt:
         if begun:  # the first build is SessionStart's to launch
             refresh_in_background(repo)
@@ -48,9 +48,9 @@ def built_atlas(repo: Repository, tree: WorkTree | None = None) -> Atlas:
     """The graph of the work tree, however long that takes."""
     tree = _being_listed(repo, tree)
     from forge_hooks.atlas.graph import Atlas
-    from forge_hooks.atlas.index import Index
+    from forge_hooks.atlas.index import AtlasIndex
 
-    return Atlas(Index(tree, build=True))
+    return Atlas(AtlasIndex(tree, build=True))
 
 
 def refresh_in_background(repo: Repository) -> None:

@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from forge_hooks.atlas import refresh_in_background
 from forge_hooks.atlas.graph import Atlas
-from forge_hooks.atlas.index import Index, NotBuilt
+from forge_hooks.atlas.index import AtlasIndex, NotBuilt
 from forge_hooks.atlas.store import VERSION as STORE_VERSION
 from forge_hooks.core import state
 from forge_hooks.core.snapshot import WorkTree
@@ -35,7 +35,7 @@ class Summary:
 def refresh(repo: Repository) -> None:
     """Bring the file up to date: now if that is quick, and otherwise in the background."""
     try:
-        write(Atlas(Index(WorkTree(repo), build=False)))
+        write(Atlas(AtlasIndex(WorkTree(repo), build=False)))
     except NotBuilt:
         refresh_in_background(repo)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from forge_hooks.atlas.index import Index
+from forge_hooks.atlas.index import AtlasIndex
 from forge_hooks.atlas.linker import Linker
 from forge_hooks.core.paths import Kind
 from forge_hooks.languages.model.outline import Import
@@ -18,7 +18,7 @@ PACKAGE_FILES = ("__init__", "index", "mod", "lib", "main")
 class Atlas:
     """The work tree at the moment of opening. A long-lived process opens one for each question."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: AtlasIndex) -> None:
         self.index = index
         self.repo = index.repo
         self.linker = Linker(index)

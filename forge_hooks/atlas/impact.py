@@ -123,18 +123,18 @@ class Impact:
 
     def _reaching(self) -> dict[str, Evidence]:
         from forge_hooks.atlas.whole.likelihood import by_file, likely_tests
-        from forge_hooks.atlas.whole.reach import Reach
+        from forge_hooks.atlas.whole.reach import Reachability
 
         network = self._links.network
         every = self._effort is None
-        reach = Reach(network, groups := by_file(self._parts))
+        reach = Reachability(network, groups := by_file(self._parts))
         likely = likely_tests(reach, groups, every=every)
         if likely:
             return {test: partial(reach.path, test, node) for test, node in likely.items()}
         # Generated code or a framework may call it, most likely for the tests of its neighbours.
         beside = [group[0].file.symbols[1:] for group in groups]
         reason = "no call was found, but it runs other code of the same file"
-        likely = likely_tests(Reach(network, beside), beside, every=every)
+        likely = likely_tests(Reachability(network, beside), beside, every=every)
         if likely:
             return dict.fromkeys(likely, reason)
         # Or its module is loaded by a name that is made at run time.

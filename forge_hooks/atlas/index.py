@@ -38,7 +38,7 @@ class NotBuilt(Incomplete):
         super().__init__("the atlas is not built yet")
 
 
-class Index:
+class AtlasIndex:
     """Without `build`, it raises `NotBuilt` in place of parsing more than a few files."""
 
     def __init__(self, tree: WorkTree, *, build: bool) -> None:
@@ -136,7 +136,7 @@ class Index:
         self._paths: dict[int, list[str]] = {}
         for path, key in self.keys.items():
             if key not in self._ids:
-                raise store.Damaged("a row that was just written is gone")
+                raise store.DamagedStore("a row that was just written is gone")
             self._paths.setdefault(self._ids[key], []).append(path)
 
     def _parse(self, missing: dict[str, str]) -> None:

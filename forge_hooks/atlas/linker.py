@@ -11,11 +11,11 @@ from forge_hooks.languages.model.outline import BUILTIN, CLASS, FIXTURE, INFERRE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from forge_hooks.atlas.index import Index
+    from forge_hooks.atlas.index import AtlasIndex
     from forge_hooks.atlas.source import SourceFile, Symbol
 
 
-class Step:
+class ChainStep:
     """One name of a chain, with the definitions that it was found to mean.
 
     A member of a class has that class as `receiver`, and an override may run in its place.
@@ -42,12 +42,12 @@ def look_ups_answered_by(path: str, name: str) -> list[str]:
 class Linker(Memo):
     """`asked` holds every name that was looked for: `PATH::name`, or `::name` for any file."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: AtlasIndex) -> None:
         super().__init__()
         self.index = index
         self.asked: set[str] = set()
 
-    def steps(self, user: Symbol, reference: str, how: int = 0) -> list[Step]:
+    def steps(self, user: Symbol, reference: str, how: int = 0) -> list[ChainStep]:
         scope = user.name if user.kind == CLASS else user.name.rpartition(".")[0]
         in_class = reference.startswith(("self", "super", "@")) or user.file.language is not PYTHON
         return self._steps(user.file, scope if in_class else "", reference, how & INFERRED)
@@ -58,7 +58,9 @@ class Linker(Memo):
         return steps[-1].found if steps and reference.endswith(steps[-1].name) else []
 
     @remembered
-    def _steps(self, file: SourceFile, scope: str, reference: str, inferred: int) -> list[Step]:
+    def _steps(
+        self, file: SourceFile, scope: str, reference: str, inferred: int
+    ) -> list[ChainStep]:
         words = reference.split(".")
         first, length = self._start(file, scope, words)
         if words[1:] and not (first.found or inferred or words[0] in ("", "self", "super")):
@@ -69,46 +71,46 @@ class Linker(Memo):
             if holders and all(holder.type == BUILTIN for holder in holders):
                 break
             more = [self.member_of(kind, name) for h in holders for kind in self.types(h)]
-            steps += more or [Step(name, [], untyped=True)]
+            steps += more or [ChainStep(name, [], untyped=True)]
             holders = [symbol for step in more for symbol in step.found]
         return steps
 
-    def _start(self, file: SourceFile, scope: str, words: list[str]) -> tuple[Step, int]:
+    def _start(self, file: SourceFile, scope: str, words: list[str]) -> tuple[ChainStep, int]:
         """The first step of a chain, and how many of its words that takes."""
         head = words[0]
         classes = self.visible(file, scope) if scope else []
         if head == "super" and words[1:]:
-            return Step(words[1], [m for c in classes for m in self.inherited(c, words[1])]), 2
+            return ChainStep(words[1], [m for c in classes for m in self.inherited(c, words[1])]), 2
         if head in ("self", ""):
-            return Step(head, classes if head else []), 1
+            return ChainStep(head, classes if head else []), 1
         if head.startswith("@"):
-            return Step(head[1:], self._fixture(file, classes, head[1:])), 1
+            return ChainStep(head[1:], self._fixture(file, classes, head[1:])), 1
         step = self._in_scope(file, scope, head)
         if step.found:
             return step, 1
         for length in range(2, len(words) + 1):
             found = self.visible(file, ".".join(words[:length]))
             if found:  # after `import a.b`
-                return Step(words[length - 1], found), length
+                return ChainStep(words[length - 1], found), length
         return step, 1
 
-    def _in_scope(self, file: SourceFile, scope: str, name: str) -> Step:
+    def _in_scope(self, file: SourceFile, scope: str, name: str) -> ChainStep:
         while scope and file.language.imports.SCOPING.members_in_scope:
             for owner in self.visible(file, scope):
                 found = self.member(owner, name)
                 if found:
-                    return Step(name, found, owner)
+                    return ChainStep(name, found, owner)
             scope = scope.rpartition(".")[0]
-        return Step(name, self.visible(file, name))
+        return ChainStep(name, self.visible(file, name))
 
-    def member_of(self, holder: Symbol, name: str) -> Step:
+    def member_of(self, holder: Symbol, name: str) -> ChainStep:
         if name.endswith("*"):
             return self._members_with_prefix(holder, name)
         if holder.kind == MODULE:
-            return Step(name, self.offered(holder.file, name))
-        return Step(name, self.member(holder, name), holder)
+            return ChainStep(name, self.offered(holder.file, name))
+        return ChainStep(name, self.member(holder, name), holder)
 
-    def _members_with_prefix(self, holder: Symbol, pattern: str) -> Step:
+    def _members_with_prefix(self, holder: Symbol, pattern: str) -> ChainStep:
         if holder.kind == MODULE:
             self.asked.add(f"{holder.path}::.*")
             receiver = None
@@ -117,7 +119,9 @@ class Linker(Memo):
             self.asked.update(f"::{owner.name}.*" for owner in self.lineage(holder))
             receiver = holder
             members = self.members(holder)
-        return Step(pattern, [m for m in members if m.bare_name.startswith(pattern[:-1])], receiver)
+        return ChainStep(
+            pattern, [m for m in members if m.bare_name.startswith(pattern[:-1])], receiver
+        )
 
     @remembered
     def types(self, symbol: Symbol) -> list[Symbol]:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 FORMAT = 15  # raise it when a reader, a row or a rule of linking changes
 VERSION = crc32(f"{FORMAT} {__version__}".encode()) >> 1  # a release may read code differently
 ENDINGS = ("", "-wal", "-shm")  # of the files that SQLite keeps
-PATIENCE = 60  # seconds to wait for another writer
+TIMEOUT = 60  # seconds to wait for another writer
 SCHEMA = f"""
     PRAGMA page_size = 16384;
     PRAGMA journal_mode = WAL;
@@ -37,7 +37,7 @@ SCHEMA = f"""
 """
 
 
-class Damaged(sqlite3.DatabaseError):
+class DamagedStore(sqlite3.DatabaseError):
     """The file is not what we wrote."""
 
 
@@ -61,7 +61,7 @@ def sealed(text: str) -> bytes:
 
 def _unsealed(value: bytes) -> bytes:
     if not isinstance(value, bytes) or crc32(content := value[4:]).to_bytes(4) != value[:4]:
-        raise Damaged("a row does not match its checksum")
+        raise DamagedStore("a row does not match its checksum")
     return content
 
 
@@ -76,11 +76,11 @@ class Store:
         if not version:
             self._create()
         elif version != VERSION:
-            raise Damaged("another version wrote it")
+            raise DamagedStore("another version wrote it")
 
     def _create(self) -> None:
         """SQLite does not wait when two processes set the journal's mode at once, so we do."""
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         while True:
             try:
                 self.db.executescript(SCHEMA)
@@ -112,7 +112,7 @@ class Store:
         """Empty the log. We exit without closing, and the next process would replay all of it."""
         self.db.executescript(
             "PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE);"
-            f"PRAGMA busy_timeout = {PATIENCE * 1000}"
+            f"PRAGMA busy_timeout = {TIMEOUT * 1000}"
         )
 
     def remove(self, ids: Collection[int]) -> None:
@@ -149,7 +149,7 @@ def _make_room(root: str) -> bool:
 
 
 def _connect(path: str, *, uri: bool = False) -> sqlite3.Connection:
-    return sqlite3.connect(path, timeout=PATIENCE, isolation_level=None, uri=uri)
+    return sqlite3.connect(path, timeout=TIMEOUT, isolation_level=None, uri=uri)
 
 
 def _copy_of(path: str) -> sqlite3.Connection:

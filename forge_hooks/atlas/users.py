@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from forge_hooks.atlas.linker import Linker, Step
+    from forge_hooks.atlas.linker import ChainStep, Linker
     from forge_hooks.atlas.source import SourceFile, Symbol
 
 VERBS = CALLS, USES, MENTIONS = "calls", "uses", "mentions"  # the strongest first
@@ -96,7 +96,7 @@ def _imported_by(linker: Linker, module: Symbol) -> Iterator[Use]:
 
 
 @remembered
-def _meant_by(linker: Linker, file: SourceFile, step: Step) -> list[Symbol]:
+def _meant_by(linker: Linker, file: SourceFile, step: ChainStep) -> list[Symbol]:
     """The definitions that a step names, and the members that may run in their place."""
     named = [] if step.name == "self" else [s for s in step.found if s.kind != MODULE]
     if not (step.untyped or step.receiver):
@@ -174,19 +174,19 @@ def _references(linker: Linker, user: Symbol, name: str, symbol: Symbol) -> Iter
                     yield Use(user, line, _verb(reference, how, step), symbol, not step.untyped)
 
 
-def _verb(reference: str, how: int, step: Step) -> str:
+def _verb(reference: str, how: int, step: ChainStep) -> str:
     if how & MENTIONED:
         return MENTIONS
     return CALLS if how & CALLED and reference.endswith(step.name) else USES
 
 
-def _fits(step: Step, member: Symbol) -> bool:
+def _fits(step: ChainStep, member: Symbol) -> bool:
     name = member.bare_name
     named = step.name == name or (step.name[-1:] == "*" and name.startswith(step.name[:-1]))
     return named and "." in member.name
 
 
-def _may_mean(linker: Linker, step: Step, symbol: Symbol) -> bool:
+def _may_mean(linker: Linker, step: ChainStep, symbol: Symbol) -> bool:
     """Directly, as an override of what the receiver's class has, or by its name alone."""
     if step.untyped:
         return _fits(step, symbol)

@@ -12,7 +12,7 @@ from typing import Any
 
 from forge_hooks.calibrate.faults import KINDS
 from forge_hooks.calibrate.replay import Replayed
-from forge_hooks.calibrate.session import Session
+from forge_hooks.calibrate.session import Calibration
 from forge_hooks.calibrate.trial import EVIDENCE_GATE, Trial
 from forge_hooks.core.git import Repository
 from forge_hooks.core.verdict import Finding, Verdict
@@ -37,7 +37,7 @@ def rate(outcomes: Iterable[object]) -> dict[str, Any] | None:
     return {"count": count, "of": size, "rate": round(count / size, 4), "interval": interval}
 
 
-def document(repo: Repository, session: Session) -> dict[str, Any]:
+def document(repo: Repository, session: Calibration) -> dict[str, Any]:
     verdicts = [past.verdict for past in session.history] + [t.verdict for t in session.trials]
     incomplete = Verdict.merge(verdicts).incomplete + session.incomplete
     trials = [trial for trial in session.trials if _was_judged(trial.verdict)]

@@ -21,7 +21,7 @@ from forge_hooks.core.progress import Progress
 from forge_hooks.core.text import plural
 from forge_hooks.verify import scratch
 from forge_hooks.verify.base import NO_SUITE
-from forge_hooks.verify.process import Watch
+from forge_hooks.verify.process import Deadline
 from forge_hooks.verify.workspace import Workspace
 
 # The share of the time by which each stage ends. What one leaves goes to the next.
@@ -32,7 +32,7 @@ Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
-class Plan:
+class Options:
     commits: int = 100
     faults: int = 20  # of each kind
     seed: int = 1
@@ -41,8 +41,8 @@ class Plan:
 
 
 @dataclass
-class Session:
-    plan: Plan
+class Calibration:
+    plan: Options
     commit: str = "HEAD"
     history: list[Replayed] = field(default_factory=list)
     trials: list[Trial] = field(default_factory=list)
@@ -61,7 +61,7 @@ class Session:
         elif not space.suites:
             self.notes.append(NO_SUITE)
         elif self.trials:
-            self._test(replace(space, watch=Watch(deadline=self._deadline(1))))
+            self._test(replace(space, watch=Deadline(deadline=self._deadline(1))))
 
     def _replay(self, space: Workspace) -> None:
         commits = recent_commits(space.snapshot.repo, self.plan.commits)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from forge_hooks.calibrate.faults.model import Fault
+from forge_hooks.calibrate.faults.model import PlantedFault
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.verdict import NOT_CONFIGURED, PASS
 from forge_hooks.runners.layout import Suite
@@ -14,7 +14,7 @@ from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace
 
 # A run with a fault counts as hung after this many clean runs' time, and these seconds more.
-PATIENCE = 3
+TIMEOUT = 3
 GRACE = 15
 
 
@@ -45,18 +45,20 @@ class Tests:
         """How many tests fail with no fault planted. They catch nothing."""
         return sum(len(_failures(run)) for run in self.clean.values())
 
-    def catch(self, fault: Fault) -> bool:
+    def catch(self, fault: PlantedFault) -> bool:
         self._copy.write(fault.path, fault.content)
         try:
             return any(
-                self._objects(suite) for suite in self.clean if suite.runner.tests_file(fault.path)
+                self._has_failed(suite)
+                for suite in self.clean
+                if suite.runner.tests_file(fault.path)
             )
         finally:
             self._copy.write(fault.path, fault.original)
 
-    def _objects(self, suite: Suite) -> bool:
+    def _has_failed(self, suite: Suite) -> bool:
         clean = self.clean[suite]
-        timeout = PATIENCE * clean.seconds + GRACE
+        timeout = TIMEOUT * clean.seconds + GRACE
         run = self._run(suite, first_failure=clean.status == PASS, timeout=timeout)
         if _all_skipped(run):  # no proof of anything, and yet the runner is content
             return False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from forge_hooks.calibrate.faults.model import Fault
+from forge_hooks.calibrate.faults.model import PlantedFault
 from forge_hooks.calibrate.sandbox import Sandbox
 from forge_hooks.core.settings import OPT_IN
 from forge_hooks.core.verdict import Verdict
@@ -17,12 +17,12 @@ GATES = [gate for gate in floor.GATES if gate not in (EVIDENCE_GATE, *OPT_IN)]
 
 @dataclass
 class Trial:
-    fault: Fault
+    fault: PlantedFault
     verdict: Verdict  # of the gates, as an agent gets it
     tests: bool | None = None  # whether they caught it; None until they have run
 
     @classmethod
-    def before_gates(cls, sandbox: Sandbox, fault: Fault) -> Trial:
+    def before_gates(cls, sandbox: Sandbox, fault: PlantedFault) -> Trial:
         sandbox.stage_file(fault.path, fault.content)
         try:
             return cls(fault, sandbox.judge(GATES, strict=True))

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-    from forge_hooks.cli.options import Command, Group
+    from forge_hooks.cli.options import Group, Subcommand
 
 COMMANDS = {
     "Gates": {
@@ -65,13 +65,13 @@ COMMANDS = {
 SUMMARIES = {name: summary for group in COMMANDS.values() for name, summary in group.items()}
 
 
-def load(name: str) -> Command | Group:
+def load(name: str) -> Subcommand | Group:
     if name not in SUMMARIES:
         from forge_hooks.core.text import did_you_mean
 
         hint = did_you_mean(name, SUMMARIES) or "; see `forge --help`"
         raise BadInput(f"there is no command {name!r}{hint}")
-    command: Command | Group = import_module(f"{__name__}.{name}").COMMAND
+    command: Subcommand | Group = import_module(f"{__name__}.{name}").COMMAND
     return command
 
 

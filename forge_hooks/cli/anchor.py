@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from forge_hooks.cli.options import Args, Command, Group
+from forge_hooks.cli.options import Args, Group, Subcommand
 from forge_hooks.cli.stage import TASK, show, task_of
 from forge_hooks.core.git import Repository
 from forge_hooks.report import substrate as report
@@ -25,9 +25,9 @@ def clear(args: Args) -> int:
 
 COMMAND = Group(
     {
-        "set": Command(set_goal, TASK, help="keep this goal until it is cleared"),
-        "show": Command(show_drift, help="the goal, and the changed files that drift from it"),
-        "clear": Command(clear, help="forget the goal"),
+        "set": Subcommand(set_goal, TASK, help="keep this goal until it is cleared"),
+        "show": Subcommand(show_drift, help="the goal, and the changed files that drift from it"),
+        "clear": Subcommand(clear, help="forget the goal"),
     },
     default="show",
 )

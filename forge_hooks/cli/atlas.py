@@ -6,7 +6,7 @@ import sys
 
 from forge_hooks.atlas import built_atlas
 from forge_hooks.atlas.targets import find_targets, from_root
-from forge_hooks.cli.options import Args, Command, Group, Option, flag, print_json
+from forge_hooks.cli.options import Args, Group, Option, Subcommand, flag, print_json
 from forge_hooks.core.git import Repository
 from forge_hooks.core.text import plural
 from forge_hooks.report.redact import redact
@@ -94,18 +94,18 @@ def _describe(symbol: Symbol) -> dict[str, object]:
 SYMBOL = Option("symbol", metavar="SYMBOL", help="name, Class.name, module.name or PATH::name")
 COMMAND = Group(
     {
-        "build": Command(
+        "build": Subcommand(
             build,
             flag("--idle", "the background build that a hook launches; not for use by hand"),
             help="read the code, and write .forge/atlas.json",
         ),
-        "has": Command(has, SYMBOL, help="exit 0 if a symbol is defined, and 1 if it is not"),
-        "query": Command(
+        "has": Subcommand(has, SYMBOL, help="exit 0 if a symbol is defined, and 1 if it is not"),
+        "query": Subcommand(
             query,
             Option("term", metavar="TERM", help="part of a name, in any letter case"),
             Option("--limit", type=int, default=30, metavar="N", help="default: 30"),
             help="list the definitions whose name holds a term",
         ),
-        "callers": Command(callers, SYMBOL, help="list the places that use a symbol"),
+        "callers": Subcommand(callers, SYMBOL, help="list the places that use a symbol"),
     }
 )

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from forge_hooks.calibrate import figures
-from forge_hooks.calibrate.session import Plan, Session
-from forge_hooks.cli.options import Args, Command, Option, flag, print_json
+from forge_hooks.calibrate.session import Calibration, Options
+from forge_hooks.cli.options import Args, Option, Subcommand, flag, print_json
 from forge_hooks.core import state
 from forge_hooks.core.errors import BadInput, cause_of
 from forge_hooks.core.git import Repository
@@ -17,7 +17,7 @@ from forge_hooks.verify.process import interrupt_when_terminated
 
 
 def run(args: Args) -> int:
-    session = Session(_plan(args))
+    session = Calibration(_plan(args))
     repo = Repository.find()
     interrupt_when_terminated()
     session.run(repo)
@@ -35,24 +35,24 @@ def run(args: Args) -> int:
     return EXIT_STATUS[report["status"]]
 
 
-def _plan(args: Args) -> Plan:
+def _plan(args: Args) -> Options:
     for option in ("commits", "faults", "time"):
         if getattr(args, option) < 0:
             raise BadInput(f"--{option} cannot be negative")
     if not (args.commits or args.faults):
         raise BadInput("with --commits 0 and --faults 0 there is nothing to measure")
-    return Plan(args.commits, args.faults, args.seed, args.time, not args.no_tests)
+    return Options(args.commits, args.faults, args.seed, args.time, not args.no_tests)
 
 
 def _number(name: str, metavar: str, default: int, help: str) -> Option:
     return Option(name, type=int, metavar=metavar, default=default, help=f"{help} ({default})")
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
-    _number("--commits", "N", Plan.commits, "how many of the last commits to replay"),
-    _number("--faults", "N", Plan.faults, "how many faults of each kind to plant"),
-    _number("--seed", "N", Plan.seed, "the same seed plants the same faults"),
-    _number("--time", "SECONDS", Plan.seconds, "stop after about this long; 0 is no limit"),
+    _number("--commits", "N", Options.commits, "how many of the last commits to replay"),
+    _number("--faults", "N", Options.faults, "how many faults of each kind to plant"),
+    _number("--seed", "N", Options.seed, "the same seed plants the same faults"),
+    _number("--time", "SECONDS", Options.seconds, "stop after about this long; 0 is no limit"),
     flag("--no-tests", "measure the gates alone, and run none of the repository's code"),
 )

@@ -8,7 +8,7 @@ from __future__ import annotations
 import sys
 
 from forge_hooks import cli
-from forge_hooks.cli.options import Args, Command, Group, Option, flag, print_json
+from forge_hooks.cli.options import Args, Group, Option, Subcommand, flag, print_json
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.invocation import forge_command
 
@@ -94,7 +94,7 @@ def _after(before: list[str], start: str) -> dict[str, str]:
     return _arguments(command, rest, start)
 
 
-def _arguments(command: Command, before: list[str], start: str) -> dict[str, str]:
+def _arguments(command: Subcommand, before: list[str], start: str) -> dict[str, str]:
     options = {name: option for option in (*command.options, HELP) for name in option.names}
     last = options.get(before[-1]) if before and before[-1].startswith("-") else None
     if last and last.traits.get("action") in (None, "append"):  # it waits for its value
@@ -106,7 +106,7 @@ def _arguments(command: Command, before: list[str], start: str) -> dict[str, str
     return dict.fromkeys(next(unfilled, ()), "")
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     Option("shell", choices=tuple(SCRIPTS), help="the shell to print a script for"),
     flag("--next", "for the script: list what may follow the words on standard input"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from forge_hooks.cli.options import Args, Command, Option, flag, print_json
+from forge_hooks.cli.options import Args, Option, Subcommand, flag, print_json
 from forge_hooks.core import config
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.settings import SETTINGS
@@ -84,7 +84,7 @@ def _cell(value: object) -> str:
     return "-" if value in (None, {}) else _shown(value)
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     Option("key", nargs="?", metavar="KEY", help="a setting, or one of its keys: gates.symbols"),
     Option("value", nargs="?", metavar="VALUE", help="JSON, or plain text"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from forge_hooks.cli.options import Args, Command, Option
+from forge_hooks.cli.options import Args, Option, Subcommand
 from forge_hooks.cli.stage import TASK, show, task_of
 from forge_hooks.core.errors import BadInput
 from forge_hooks.report import substrate as report
@@ -15,7 +15,7 @@ def run(args: Args) -> int:
     return show(args, context.run(task_of(args), args.budget), report.context)
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     TASK,
     Option("--budget", type=int, metavar="TOKENS", help="default: the contextBudget setting"),

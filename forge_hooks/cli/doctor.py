@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from forge_hooks.cli.options import Args, Command, print_json
+from forge_hooks.cli.options import Args, Subcommand, print_json
 from forge_hooks.core.git import Repository
 from forge_hooks.core.verdict import EXIT_STATUS, FAIL, PASS
 from forge_hooks.hosts.doctor import examine
@@ -23,4 +23,4 @@ def run(args: Args) -> int:
     return EXIT_STATUS[status]
 
 
-COMMAND = Command(run)
+COMMAND = Subcommand(run)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from forge_hooks.cli.options import CHANGE_OPTIONS, Args, Command, formats, names_a_change
+from forge_hooks.cli.options import CHANGE_OPTIONS, Args, Subcommand, formats, names_a_change
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
@@ -16,13 +16,13 @@ from forge_hooks.report import FORMATS, emit
 REPORT_FORMAT = formats(*FORMATS)
 
 
-def gate_command(*gates: str) -> Command:
+def gate_command(*gates: str) -> Subcommand:
     """The command that runs these gates, or with none named, the whole floor."""
 
     def run(args: Args) -> int:
         return emit(judge_chosen(args, gates or None), args.format)
 
-    return Command(run, *CHANGE_OPTIONS, REPORT_FORMAT)
+    return Subcommand(run, *CHANGE_OPTIONS, REPORT_FORMAT)
 
 
 def judge_chosen(args: Args, gates: Sequence[str] | None) -> Verdict:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from forge_hooks.cli.options import Args, Command, Option, print_json
+from forge_hooks.cli.options import Args, Option, Subcommand, print_json
 from forge_hooks.core.change import Change
 from forge_hooks.core.git import Repository
 from forge_hooks.memory import handoff
@@ -18,7 +18,7 @@ def run(args: Args) -> int:
     return 0
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     Option("done", nargs="*", metavar="DONE", help="what was done"),
     Option("--next", action="append", metavar="TEXT", help="what comes next; may be repeated"),

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from forge_hooks.cli.options import Args, Command, flag, print_json
+from forge_hooks.cli.options import Args, Subcommand, flag, print_json
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
 from forge_hooks.core.invocation import forge_command
 from forge_hooks.hosts import harden
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.hosts.wiring.plan import WiringPlan
 from forge_hooks.report.redact import redact
 from forge_hooks.report.text import safe
 
@@ -15,7 +15,7 @@ from forge_hooks.report.text import safe
 def run(args: Args) -> int:
     if args.check and args.remove:
         raise BadInput("--check and --remove do not go together")
-    plan = Plan(Repository.find())
+    plan = WiringPlan(Repository.find())
     gaps = list[str]()
     if args.remove:
         harden.remove(plan)
@@ -31,7 +31,7 @@ def run(args: Args) -> int:
     return int(args.check and bool(plan.edits or gaps))
 
 
-def _describe(plan: Plan, gaps: list[str], args: Args) -> list[str]:
+def _describe(plan: WiringPlan, gaps: list[str], args: Args) -> list[str]:
     verb = "needs an edit:" if args.check else "would edit" if args.dry_run else "edited"
     lines = plan.describe(verb)
     if lines and args.check:
@@ -41,7 +41,7 @@ def _describe(plan: Plan, gaps: list[str], args: Args) -> list[str]:
     return (lines or ["nothing to change"]) + [f"still open: {gap}" for gap in gaps]
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     flag("--dry-run", "say what would change, and change nothing"),
     flag("--check", "change nothing, and exit 1 if an edit is needed or something is open"),

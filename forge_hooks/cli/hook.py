@@ -6,7 +6,7 @@ import json
 import os
 import sys
 
-from forge_hooks.cli.options import Args, Command, Option
+from forge_hooks.cli.options import Args, Option, Subcommand
 from forge_hooks.core.errors import BadInput
 from forge_hooks.hosts import agent
 
@@ -30,6 +30,6 @@ def run(args: Args) -> int:
     return 0
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run, Option("--agent", choices=agent.DIALECTS, default="claude", help="whose event this is")
 )

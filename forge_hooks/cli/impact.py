@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from forge_hooks.atlas import built_atlas
-from forge_hooks.cli.options import Args, Command, Option, flag, formats
+from forge_hooks.cli.options import Args, Option, Subcommand, flag, formats
 from forge_hooks.core.git import Repository
 
 TYPE_CHECKING = False
@@ -32,7 +32,7 @@ def run(args: Args) -> int:
     return show(atlas, [s for target in args.targets for s in find_targets(atlas, target)], args)
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     Option("targets", nargs="+", metavar="TARGET", help="SYMBOL, FILE or PATH::Qualified.name"),
     *OPTIONS,

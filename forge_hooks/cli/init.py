@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from forge_hooks.cli.options import Args, Command, Option, flag, print_json
+from forge_hooks.cli.options import Args, Option, Subcommand, flag, print_json
 from forge_hooks.core.git import Repository
 from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.text import printable
 from forge_hooks.hosts.wiring import agent_hooks, commit_hooks
 from forge_hooks.hosts.wiring.agents import AGENTS, CLAUDE
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.hosts.wiring.plan import WiringPlan
 
 
 def run(args: Args) -> int:
-    plan = Plan(Repository.find())
+    plan = WiringPlan(Repository.find())
     named = [AGENTS[name] for name in args.agent or () if name != "none"]
     if args.remove:
         if not named:
@@ -30,7 +30,7 @@ def run(args: Args) -> int:
     return 0
 
 
-def _report(plan: Plan, args: Args) -> None:
+def _report(plan: WiringPlan, args: Args) -> None:
     if args.json:
         print_json({"applied": not args.dry_run, "edits": plan.summary(), "notes": plan.notes})
     else:
@@ -38,7 +38,7 @@ def _report(plan: Plan, args: Args) -> None:
         print("\n".join(map(printable, (edits or ["nothing to change"]) + plan.notes)))
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     Option(
         "--agent",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from forge_hooks.cli.options import Args, Command
+from forge_hooks.cli.options import Args, Subcommand
 from forge_hooks.cli.stage import TASK, show, task_of
 from forge_hooks.report import substrate as report
 from forge_hooks.substrate import lean
@@ -12,4 +12,4 @@ def run(args: Args) -> int:
     return show(args, lean.run(task_of(args)), report.lean)
 
 
-COMMAND = Command(run, TASK)
+COMMAND = Subcommand(run, TASK)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from itertools import islice
 
-from forge_hooks.cli.options import Args, Command, Group, Option, flag, formats, print_json
+from forge_hooks.cli.options import Args, Group, Option, Subcommand, flag, formats, print_json
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
 from forge_hooks.core.invocation import forge_command
@@ -101,7 +101,7 @@ ID = Option("id", metavar="ID", help="a claim's id, or its first digits")
 PATH = Option("--path", action="append", help="a file or folder that it is about; may be repeated")
 COMMAND = Group(
     {
-        "add": Command(
+        "add": Subcommand(
             add,
             Option("text", nargs="+", metavar="TEXT", help="the claim, in a sentence or two"),
             Option("--kind", choices=KINDS, default=KINDS[0], help=f"default: {KINDS[0]}"),
@@ -109,7 +109,7 @@ COMMAND = Group(
             flag("--evidence", "back it with the passing test run on the code as it is now"),
             help="store a claim, or add evidence to one",
         ),
-        "query": Command(
+        "query": Subcommand(
             query,
             Option("words", nargs="*", metavar="WORD", help="default: list the newest"),
             Option("--kind", choices=KINDS, action="append", help="only claims of this kind"),
@@ -118,16 +118,16 @@ COMMAND = Group(
             flag("--all", "include dormant and retracted claims"),
             help="find claims by word or by path",
         ),
-        "show": Command(show, ID, help="a claim and its history"),
-        "ratify": Command(ratify, ID, help="vouch for a claim, as a person"),
-        "retract": Command(
+        "show": Subcommand(show, ID, help="a claim and its history"),
+        "ratify": Subcommand(ratify, ID, help="vouch for a claim, as a person"),
+        "retract": Subcommand(
             retract,
             ID,
             Option("--reason", required=True, metavar="TEXT", help="why it does not hold"),
             help="withdraw a claim, as a person",
         ),
-        "stats": Command(stats, help="count the claims by kind, status and backing"),
-        "verify": Command(
+        "stats": Subcommand(stats, help="count the claims by kind, status and backing"),
+        "verify": Subcommand(
             verify, formats(*FORMATS), help="find files that were changed or removed"
         ),
     },

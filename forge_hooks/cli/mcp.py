@@ -6,7 +6,7 @@ import shlex
 import sys
 from importlib.util import find_spec
 
-from forge_hooks.cli.options import Args, Command
+from forge_hooks.cli.options import Args, Subcommand
 from forge_hooks.core.errors import BadInput
 
 
@@ -26,4 +26,4 @@ def _installer() -> str:
     return shlex.join([*(with_pip if find_spec("pip") else with_uv), "mcp>=2.4"])
 
 
-COMMAND = Command(run)
+COMMAND = Subcommand(run)

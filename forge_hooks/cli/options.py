@@ -58,7 +58,7 @@ def names_a_change(args: Args) -> bool:
     return bool(args.base is not None or args.worktree or args.all_files)
 
 
-class Command:
+class Subcommand:
     """`run` returns the exit status. Every command has `args.json`, and `args.format` to match."""
 
     def __init__(self, run: Callable[[Args], int], *options: Option, help: str = "") -> None:
@@ -66,7 +66,7 @@ class Command:
         self.help = help
         self.options = (*options, flag("--json", "print JSON"))
 
-    def parse(self, prog: str, summary: str, argv: list[str]) -> tuple[Command, Args]:
+    def parse(self, prog: str, summary: str, argv: list[str]) -> tuple[Subcommand, Args]:
         if argv or any(option.required for option in self.options):
             values = self._with_argparse(prog, self.help or summary, argv)
         else:
@@ -95,11 +95,11 @@ class Command:
 class Group:
     """A command with subcommands. `default` runs when none is named."""
 
-    def __init__(self, commands: dict[str, Command], default: str | None = None) -> None:
+    def __init__(self, commands: dict[str, Subcommand], default: str | None = None) -> None:
         self.commands = commands
         self.default = default
 
-    def parse(self, prog: str, summary: str, argv: list[str]) -> tuple[Command, Args]:
+    def parse(self, prog: str, summary: str, argv: list[str]) -> tuple[Subcommand, Args]:
         name, *rest = argv or [""]
         if name in self.commands:
             return self.commands[name].parse(f"{prog} {name}", summary, rest)

@@ -3,7 +3,7 @@
 import os
 
 from forge_hooks.cli.gate import REPORT_FORMAT, judge_chosen
-from forge_hooks.cli.options import CHANGE_OPTIONS, Args, Command
+from forge_hooks.cli.options import CHANGE_OPTIONS, Args, Subcommand
 from forge_hooks.core.git import Repository
 from forge_hooks.report import emit
 
@@ -18,9 +18,9 @@ def _is_repeat() -> bool:
     if not is_legacy or "PRE_COMMIT" in os.environ:
         return False
     from forge_hooks.hosts.wiring.managers import pre_commit
-    from forge_hooks.hosts.wiring.plan import Plan
+    from forge_hooks.hosts.wiring.plan import WiringPlan
 
-    return pre_commit.runs_floor_next(Plan(Repository.find()))
+    return pre_commit.runs_floor_next(WiringPlan(Repository.find()))
 
 
-COMMAND = Command(run, *CHANGE_OPTIONS, REPORT_FORMAT)
+COMMAND = Subcommand(run, *CHANGE_OPTIONS, REPORT_FORMAT)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from forge_hooks.atlas import built_atlas
 from forge_hooks.atlas.edits import touched
 from forge_hooks.cli.impact import OPTIONS, show
-from forge_hooks.cli.options import Args, Command, Option
+from forge_hooks.cli.options import Args, Option, Subcommand
 from forge_hooks.core.change import Change
 from forge_hooks.core.git import Repository
 
@@ -21,7 +21,7 @@ def run(args: Args) -> int:
     return show(atlas, targets, args)
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     Option("--base", metavar="REF", help="take everything since this branch left REF"),
     *OPTIONS,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from forge_hooks.cli.options import Args, Command, Option, flag, formats
+from forge_hooks.cli.options import Args, Option, Subcommand, flag, formats
 from forge_hooks.core import state
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput, cause_of
@@ -68,7 +68,7 @@ def _write(path: str, text: str) -> None:
         raise BadInput(f"cannot write the report: {cause_of(error)}") from None
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     flag("--calibration", "report on the last `forge calibrate`"),
     flag("--staged", "report on what is staged, and not on the work tree"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from forge_hooks.cli.options import Args, Command
+from forge_hooks.cli.options import Args, Subcommand
 from forge_hooks.cli.stage import TASK, show, task_of
 from forge_hooks.report import substrate as report
 from forge_hooks.substrate import journal, route
@@ -15,4 +15,4 @@ def run(args: Args) -> int:
     return show(args, route.run(task), report.route)
 
 
-COMMAND = Command(run, TASK)
+COMMAND = Subcommand(run, TASK)

@@ -7,8 +7,8 @@ import os
 from forge_hooks.cli.options import (
     CHANGE_OPTIONS,
     Args,
-    Command,
     Option,
+    Subcommand,
     flag,
     formats,
     names_a_change,
@@ -17,7 +17,7 @@ from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.root import find_root
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import Verdict
-from forge_hooks.gates.scan.folder import Target, discover
+from forge_hooks.gates.scan.folder import ScanTarget, discover
 from forge_hooks.gates.scan.review import BLOCKED, Review
 from forge_hooks.report import FORMATS, emit
 
@@ -53,9 +53,9 @@ def _is_hook() -> bool:
     return bool(os.environ.get("PRE_COMMIT")) and find_root() is not None
 
 
-def _targets(args: Args) -> list[Target]:
+def _targets(args: Args) -> list[ScanTarget]:
     if args.paths and not _is_hook():
-        return list({target.name: target for target in map(Target.named, args.paths)}.values())
+        return list({target.name: target for target in map(ScanTarget.named, args.paths)}.values())
     found = discover(find_root() or os.getcwd())
     if not args.paths:
         return list(found)
@@ -68,7 +68,7 @@ def _targets(args: Args) -> list[Target]:
     return [target for target in found if not set(paths).isdisjoint(target.paths)]
 
 
-def _ask_others(args: Args, reviews: list[tuple[Target, Review]]) -> list[str]:
+def _ask_others(args: Args, reviews: list[tuple[ScanTarget, Review]]) -> list[str]:
     """Run the scanners that were asked for, and return why any could not finish."""
     from functools import partial
 
@@ -86,7 +86,7 @@ def _ask_others(args: Args, reviews: list[tuple[Target, Review]]) -> list[str]:
     return list(dict.fromkeys(causes))
 
 
-def _summary(target: Target, review: Review, incomplete: bool) -> dict[str, Any]:
+def _summary(target: ScanTarget, review: Review, incomplete: bool) -> dict[str, Any]:
     return {
         "path": target.name,
         "result": "incomplete" if incomplete and review.result != BLOCKED else review.result,
@@ -105,7 +105,7 @@ def _describe(summary: dict[str, Any]) -> str:
     return "\n".join(map(safe, lines))
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     *CHANGE_OPTIONS,
     flag("--semgrep", "also run semgrep, with the bundled rules, over the scripts"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from forge_hooks.atlas import built_atlas
-from forge_hooks.cli.options import Args, Command, Option
+from forge_hooks.cli.options import Args, Option, Subcommand
 from forge_hooks.cli.stage import show, task_of
 from forge_hooks.core.git import Repository
 from forge_hooks.report import substrate as report
@@ -24,4 +24,4 @@ def _is_path(word: str) -> bool:
     return os.path.exists(word) or (" " not in word and ("/" in word or "." in word))
 
 
-COMMAND = Command(run, Option("task", nargs="+", metavar="TASK|FILE", help="a task, or files"))
+COMMAND = Subcommand(run, Option("task", nargs="+", metavar="TASK|FILE", help="a task, or files"))

@@ -6,7 +6,7 @@ import os
 import sys
 
 from forge_hooks.cli.gate import REPORT_FORMAT, judge_chosen
-from forge_hooks.cli.options import CHANGE_OPTIONS, Args, Command, Option, flag, names_a_change
+from forge_hooks.cli.options import CHANGE_OPTIONS, Args, Option, Subcommand, flag, names_a_change
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput, cause_of
 from forge_hooks.core.git import Repository
@@ -71,7 +71,7 @@ def audit(settings: Change, revisions: list[str]) -> Verdict:
     return floor.settle(settings, verdict)
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     *CHANGE_OPTIONS,
     flag("--history", "audit every commit of every branch"),

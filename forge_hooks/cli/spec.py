@@ -8,9 +8,9 @@ from forge_hooks.cli.gate import REPORT_FORMAT, chosen_change, judge_chosen
 from forge_hooks.cli.options import (
     CHANGE_OPTIONS,
     Args,
-    Command,
     Group,
     Option,
+    Subcommand,
     names_a_change,
     print_json,
 )
@@ -71,8 +71,10 @@ def check(args: Args) -> int:
 CAPABILITY = Option("capability", nargs="?", help="the name of the spec to start; default: core")
 COMMAND = Group(
     {
-        "init": Command(init, CAPABILITY, help="write a starting OpenSpec contract"),
-        "lock": Command(lock, help="pin the requirements, their symbols and their tests"),
-        "check": Command(check, *CHANGE_OPTIONS, REPORT_FORMAT, help="report drift from the lock"),
+        "init": Subcommand(init, CAPABILITY, help="write a starting OpenSpec contract"),
+        "lock": Subcommand(lock, help="pin the requirements, their symbols and their tests"),
+        "check": Subcommand(
+            check, *CHANGE_OPTIONS, REPORT_FORMAT, help="report drift from the lock"
+        ),
     }
 )

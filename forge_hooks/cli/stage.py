@@ -9,7 +9,7 @@ from forge_hooks.core.git import Repository
 from forge_hooks.core.text import decode
 from forge_hooks.report.redact import redact
 from forge_hooks.report.substrate import inert
-from forge_hooks.substrate.task import Task
+from forge_hooks.substrate.task import Assignment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 TASK = Option("task", nargs="+", metavar="TASK", help="the task in words; - reads standard input")
 
 
-def task_of(args: Args) -> Task:
+def task_of(args: Args) -> Assignment:
     text = decode(sys.stdin.buffer.read()) if args.task == ["-"] else " ".join(args.task)
-    return Task(Repository.find(), text)
+    return Assignment(Repository.find(), text)
 
 
 def show(args: Args, data: dict[str, Any], lines: Lines, otherwise: str = "") -> int:

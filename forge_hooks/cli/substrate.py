@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from forge_hooks.cli.options import Args, Command, print_json
+from forge_hooks.cli.options import Args, Subcommand, print_json
 from forge_hooks.cli.stage import TASK, task_of
 from forge_hooks.report.redact import redact
 from forge_hooks.report.substrate import whole
@@ -18,4 +18,4 @@ def run(args: Args) -> int:
     return 0
 
 
-COMMAND = Command(run, TASK)
+COMMAND = Subcommand(run, TASK)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from forge_hooks.cli.options import Args, Command, Option, print_json
+from forge_hooks.cli.options import Args, Option, Subcommand, print_json
 from forge_hooks.core import config
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.text import did_you_mean, printable
@@ -45,7 +45,7 @@ def _list(chosen: str | None, as_json: bool) -> None:
         print(f"{'*' if name == chosen else ' '} {name:11} {taste.summary}")
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     Option("name", nargs="?", metavar="|".join(TASTES), help="with none, list them"),
     Option("--brief", metavar="FILE", help="where to write the brief; default: DESIGN.md"),

@@ -8,9 +8,9 @@ from forge_hooks.cli.gate import REPORT_FORMAT, judge_chosen
 from forge_hooks.cli.options import (
     CHANGE_OPTIONS,
     Args,
-    Command,
     Group,
     Option,
+    Subcommand,
     flag,
     names_a_change,
     print_json,
@@ -23,16 +23,15 @@ from forge_hooks.report import emit
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.gates.ui.colour import Colour
-    from forge_hooks.gates.ui.workspace import Workspace
 
 
 def contrast(args: Args) -> int:
     from forge_hooks.gates.ui.colour import WHITE
-    from forge_hooks.report.contrast import Answer
+    from forge_hooks.report.contrast import ContrastResult
 
     text = _colour(args.foreground)
     background = _colour(args.background).over(WHITE)
-    answer = Answer(text, background, args.level, "large" if args.large else "normal")
+    answer = ContrastResult(text, background, args.level, "large" if args.large else "normal")
     if args.json:
         print_json(answer.document())
     else:
@@ -52,10 +51,9 @@ def _colour(given: str) -> Colour:
 
 def fingerprint(args: Args) -> int:
     from forge_hooks.gates.ui.fingerprint import REFERENCE, Fingerprint
-    from forge_hooks.gates.ui.workspace import Workspace
     from forge_hooks.report.text import safe
 
-    workspace = Workspace()
+    workspace = UiProject()
     found = Fingerprint.of(workspace.design(args.paths))
     if args.save:
         workspace.save_reference(found)
@@ -75,9 +73,8 @@ def design(args: Args) -> int:
         return emit(judge_chosen(args, ["uicheck"]), args.format)
     from forge_hooks.gates.ui import rules
     from forge_hooks.gates.ui.rules.subject import Standard
-    from forge_hooks.gates.ui.workspace import Workspace
 
-    workspace = Workspace()
+    workspace = UiProject()
     standard = Standard.read(workspace.settings, args.taste)
     verdict = rules.review(workspace.design(args.paths), standard)
     return emit(_settled(workspace, verdict), args.format)
@@ -87,12 +84,12 @@ def visual(args: Args) -> int:
     from forge_hooks.core import config
     from forge_hooks.gates.ui import last_run, visual
     from forge_hooks.gates.ui.rules.subject import Standard
-    from forge_hooks.gates.ui.workspace import Workspace
+    from forge_hooks.gates.ui.workspace import UiProject
     from forge_hooks.report.text import safe
 
-    workspace = Workspace()
+    workspace = UiProject()
     verdict, screenshots = visual.check(
-        visual.Target.of(args.target, workspace.root, remote=args.remote),
+        visual.PageAddress.of(args.target, workspace.root, remote=args.remote),
         Standard.read(workspace.settings, args.taste),
         program=config.Config.parse(workspace.settings(config.PATH))["browser"],
         dark=args.dark,
@@ -107,7 +104,7 @@ def visual(args: Args) -> int:
     return status
 
 
-def _settled(workspace: Workspace, verdict: Verdict) -> Verdict:
+def _settled(workspace: UiProject, verdict: Verdict) -> Verdict:
     from forge_hooks.gates import floor
 
     return floor.settle(workspace.tree, verdict) if workspace.tree else verdict
@@ -116,7 +113,7 @@ def _settled(workspace: Workspace, verdict: Verdict) -> Verdict:
 TASTE = Option("--taste", choices=TASTES, help="judge by this direction, not the project's")
 COMMAND = Group(
     {
-        "contrast": Command(
+        "contrast": Subcommand(
             contrast,
             Option("foreground", metavar="FG", help="the text's colour, in any CSS spelling"),
             Option("background", metavar="BG", help="if translucent, it is laid on white"),
@@ -126,20 +123,20 @@ COMMAND = Group(
             flag("--large", "the text is at least 24px, or 18.66px and bold"),
             help="the WCAG ratio of two colours, and the nearest that passes",
         ),
-        "fingerprint": Command(
+        "fingerprint": Subcommand(
             fingerprint,
             Option("paths", nargs="*", metavar="PATH", help="default: the whole project"),
             flag("--save", "make it the project's reference"),
             help="a design's palette, spacing, type, radii and shadows",
         ),
-        "design": Command(
+        "design": Subcommand(
             design,
             *CHANGE_OPTIONS,
             TASTE,
             REPORT_FORMAT,
             help="judge files, or what the staged change adds",
         ),
-        "visual": Command(
+        "visual": Subcommand(
             visual,
             Option("target", metavar="FILE|URL", help="a page, or a server on this machine"),
             flag("--remote", "let the browser reach other machines"),

@@ -7,7 +7,7 @@ from typing import Any
 
 from forge_hooks import verify
 from forge_hooks.cli.gate import REPORT_FORMAT
-from forge_hooks.cli.options import Args, Command, Option, flag
+from forge_hooks.cli.options import Args, Option, Subcommand, flag
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
@@ -82,7 +82,7 @@ def _in_words(counts: dict[str, int] | None) -> str:
     return ", ".join(f"{n:,} {fate}" for fate, n in counts.items() if n) or "no test ran"
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     flag("--deep", "also ask whether the tests would notice a fault in the change"),
     flag("--staged", "test exactly what is staged, in a scratch copy"),

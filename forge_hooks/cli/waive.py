@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from forge_hooks.cli.options import Args, Command, Option, flag, print_json
+from forge_hooks.cli.options import Args, Option, Subcommand, flag, print_json
 from forge_hooks.cli.secrets import audit, judge_message
 from forge_hooks.core import state, trust, waivers
 from forge_hooks.core.baseline import recent_changes
@@ -116,7 +116,7 @@ def _show(known: waivers.Waivers, args: Args) -> int:
     return 0
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     run,
     Option("ids", nargs="*", metavar="ID", help="as shown beside the finding"),
     Option("--reason", metavar="TEXT", help="why the finding is wrong or accepted"),

@@ -36,7 +36,7 @@ def record_baseline(repo: Repository, session: Session, since: float | None = No
     paths = _dirty_paths(disk)
     if since is not None:
         paths = [path for path in paths if last_written(repo.root, path) / 1e9 < since]
-    dirt = _describe_dirt(disk, paths)
+    uncommitted = _describe_dirt(disk, paths)
     session.forget_old_ones()
     copies.prune(repo.root)
     refs = repo.ask("for-each-ref", "--sort=-committerdate", "--format=%(objectname)").split()
@@ -45,7 +45,7 @@ def record_baseline(repo: Repository, session: Session, since: float | None = No
         "time": time.time() if since is None else since,
         "tips": list(dict.fromkeys(filter(None, [head, *refs]))),
         "moves": len(own_commits.reflog(repo)) if head else 0,
-        "dirt": dirt,
+        "dirt": uncommitted,
     }
     state.save_record(repo.root, session.file(BASELINE), VERSION, record)
 
@@ -76,7 +76,7 @@ class Baseline:
         self.time: float = record.get("time", 0)
         self.tips: list[str] = record.get("tips", [])
         self.moves: int = record.get("moves", 0)  # the length of HEAD's reflog
-        self.dirt = record.get("dirt", {})
+        self.uncommitted = record.get("dirt", {})
 
     def change(self, only: Sequence[str] = ()) -> Change:
         self.repo.open_reader()
@@ -100,7 +100,7 @@ class Baseline:
     def _predates(self, path: str) -> bool:
         """Whether the file is as it was at the start, on disk or on a branch or in a stash."""
         stamp = _stamp(self.repo, path)
-        if path in self.dirt and self.dirt[path]["stamp"] == stamp:
+        if path in self.uncommitted and self.uncommitted[path]["stamp"] == stamp:
             return True
         if not stamp or stamp[0] > PARSE_LIMIT:
             return False
@@ -111,15 +111,19 @@ class Baseline:
 
     def _earlier(self, path: str, origin: str) -> bytes | None:
         content = Commit(self.repo, origin).read(path)
-        dirt = self.dirt.get(path)
-        if not dirt or content != (self.head and Commit(self.repo, self.head).read(path)):
+        uncommitted = self.uncommitted.get(path)
+        if not uncommitted or content != (self.head and Commit(self.repo, self.head).read(path)):
             return content
         # Version 0.1.0 kept each copy in the session's own folder.
-        name = self.session.file(dirt["copy"]) if "copy" in dirt else dirt.get("stored")
+        name = (
+            self.session.file(uncommitted["copy"])
+            if "copy" in uncommitted
+            else uncommitted.get("stored")
+        )
         if name:
             copy = state.read_local(self.repo.root, name)
             return content if copy is None else copy
-        return content if dirt["stamp"] else None
+        return content if uncommitted["stamp"] else None
 
     def _committed(self) -> own_commits.OwnCommits:
         if not self.recorded or self.repo.resolve("HEAD") in (None, self.head):
@@ -132,14 +136,14 @@ class Baseline:
 def _describe_dirt(disk: WorkTree, paths: list[str]) -> dict[str, dict[str, object]]:
     """Each file's stamp and, for the smallest files, the name of a stored copy."""
     stamps = {path: _stamp(disk.repo, path) for path in paths}
-    dirt: dict[str, dict[str, object]] = {path: {"stamp": stamps[path]} for path in paths}
+    uncommitted: dict[str, dict[str, object]] = {path: {"stamp": stamps[path]} for path in paths}
     sizes = sorted((stamp[0], path) for path, stamp in stamps.items() if stamp)
     room = KEPT_BYTES
     for size, path in sizes[:KEPT_FILES]:
         if size <= min(room, PARSE_LIMIT):
             room -= size
-            dirt[path]["stored"] = copies.store(disk.repo.root, disk.read(path) or b"")
-    return dirt
+            uncommitted[path]["stored"] = copies.store(disk.repo.root, disk.read(path) or b"")
+    return uncommitted
 
 
 def _dirty_paths(disk: WorkTree) -> list[str]:

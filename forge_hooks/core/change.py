@@ -8,7 +8,7 @@ from functools import cached_property
 
 from forge_hooks.core import actor, config, trust
 from forge_hooks.core.changed_file import ADDED, DELETED, MODIFIED, RENAMED, ChangedFile
-from forge_hooks.core.diff import Diff, Entry, check_size
+from forge_hooks.core.diff import Diff, DiffEntry, check_size
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import UNTRACKED, Repository, names
 from forge_hooks.core.paths import matches, suffix
@@ -36,7 +36,11 @@ class Change:
     """Build one with a class method. Git starts at once and is read when `files` is first used."""
 
     def __init__(
-        self, scope: Scope, before: Snapshot, after: Snapshot, entries: Callable[[], list[Entry]]
+        self,
+        scope: Scope,
+        before: Snapshot,
+        after: Snapshot,
+        entries: Callable[[], list[DiffEntry]],
     ) -> None:
         self.scope = scope
         self.before = before
@@ -90,12 +94,12 @@ class Change:
         commit = repo.resolve(base) if base == "HEAD" else base
         diff = Diff(repo, commit or repo.empty_tree())
 
-        def entries() -> list[Entry]:
+        def entries() -> list[DiffEntry]:
             found = {entry.path: entry for entry in diff.entries()}
             for path in names(untracked.output()):
                 mode = disk.mode(path)
                 if mode:  # one that git calls deleted has only left the index
-                    found[path] = Entry(MODIFIED if path in found else ADDED, path, mode)
+                    found[path] = DiffEntry(MODIFIED if path in found else ADDED, path, mode)
             return list(found.values())
 
         return cls(WORKTREE, Commit(repo, commit) if commit else Snapshot(repo), disk, entries)
@@ -104,14 +108,16 @@ class Change:
     def compare(cls, before: Snapshot, after: WorkTree, paths: Iterable[str]) -> Change:
         """Those of `paths` that differ between any snapshot and the disk."""
 
-        def entries() -> list[Entry]:
+        def entries() -> list[DiffEntry]:
             found = []
             for path in paths:
                 old = _checksum(before, path)
                 new = _checksum(after, path)
                 if old != new:
                     status = ADDED if old is None else DELETED if new is None else MODIFIED
-                    found.append((Entry(status, path, after.mode(path) or "000000"), old or new))
+                    found.append(
+                        (DiffEntry(status, path, after.mode(path) or "000000"), old or new)
+                    )
             return _with_renames(found)
 
         return cls(WORKTREE, before, after, entries)
@@ -121,14 +127,14 @@ class Change:
         """Whole files as they are on disk: these, or every tracked one."""
         disk = WorkTree(repo)
 
-        def entries() -> list[Entry]:
+        def entries() -> list[DiffEntry]:
             chosen = dict.fromkeys(names(repo.git("ls-files", "-z")) if paths is None else paths)
-            return [Entry(ADDED, path, mode) for path in chosen if (mode := disk.mode(path))]
+            return [DiffEntry(ADDED, path, mode) for path in chosen if (mode := disk.mode(path))]
 
         return cls(TREE, Snapshot(repo), disk, entries)
 
     @cached_property
-    def _listed(self) -> list[Entry]:
+    def _listed(self) -> list[DiffEntry]:
         return self._entries()
 
     @cached_property
@@ -229,7 +235,7 @@ def _checksum(snapshot: Snapshot, path: str) -> bytes | None:
     return digest.digest()
 
 
-def _with_renames(found: list[tuple[Entry, bytes | None]]) -> list[Entry]:
+def _with_renames(found: list[tuple[DiffEntry, bytes | None]]) -> list[DiffEntry]:
     """Join each new file to a deleted one that has its content or, failing that, its name."""
     gone = {entry.path: checksum for entry, checksum in found if entry.status == DELETED}
     by_content = {checksum: path for path, checksum in gone.items()}

@@ -8,7 +8,7 @@ from functools import cached_property
 from operator import attrgetter
 
 from forge_hooks.core.config import Config
-from forge_hooks.core.diff import Entry
+from forge_hooks.core.diff import DiffEntry
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode, searchable
@@ -26,7 +26,7 @@ _STOP = attrgetter("stop")
 class ChangedFile:
     """Lines are numbered from 1 and end at a line feed, as git counts them."""
 
-    def __init__(self, entry: Entry, before: Snapshot, after: Snapshot, config: Config) -> None:
+    def __init__(self, entry: DiffEntry, before: Snapshot, after: Snapshot, config: Config) -> None:
         self.status = MODIFIED if entry.status == "T" else entry.status
         self.path = entry.path
         self.old_path = entry.old_path

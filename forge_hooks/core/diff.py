@@ -30,7 +30,7 @@ HUNK_START = b"\n@@ "
 NO_LINES = b"\nBinary files "
 
 
-class Entry:
+class DiffEntry:
     """One path that differs. `added` is None where git gave no lines: binary, UTF-16 or large."""
 
     def __init__(
@@ -51,7 +51,7 @@ class Diff:
         self._repo = repo
         self._child = repo.start(*DIFF, *revisions, "--")
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[DiffEntry]:
         try:
             return self._read()
         except Incomplete:
@@ -59,7 +59,7 @@ class Diff:
             self._repo.git("rev-parse", "--git-dir")
             raise
 
-    def _read(self) -> list[Entry]:
+    def _read(self) -> list[DiffEntry]:
         chunks = self._child.chunks()
         listing = bytearray()
         for chunk in chunks:
@@ -85,7 +85,7 @@ def _limited(chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield chunk
 
 
-def _listed(fields: list[str]) -> Iterator[Entry]:
+def _listed(fields: list[str]) -> Iterator[DiffEntry]:
     remaining = iter(fields)
     for facts in remaining:
         path = old_path = next(remaining)
@@ -94,10 +94,10 @@ def _listed(fields: list[str]) -> Iterator[Entry]:
         _, mode, _, blob, status = facts.split()
         if status[0] == "R":
             path = next(remaining)
-        yield Entry(status[0], path, mode, old_path, blob if blob.strip("0") else "")
+        yield DiffEntry(status[0], path, mode, old_path, blob if blob.strip("0") else "")
 
 
-def _read_hunks(entries: list[Entry], patch: Iterator[bytes]) -> None:
+def _read_hunks(entries: list[DiffEntry], patch: Iterator[bytes]) -> None:
     # A type change is printed as a deletion and then an addition.
     owners = (entry for entry in entries for _ in range(2 if entry.status == "T" else 1))
     for section, entry in zip(_sections(patch), owners, strict=False):

@@ -55,7 +55,7 @@ def commands(script: str) -> Iterator[Command]:
 
 
 def commands_in(root: Node) -> Iterator[Command]:
-    return _Reader({}, {}, 0).read(root)
+    return _CommandReader({}, {}, 0).read(root)
 
 
 def parse_script(script: str) -> Node:
@@ -74,7 +74,7 @@ def _has_endless_pipeline(source: bytes) -> bool:
     return any(line.count(b"|") > MOST_PIPES for line in lines)
 
 
-class _Reader:
+class _CommandReader:
     def __init__(self, known: dict[str, str], inherited: dict[str, str | None], depth: int) -> None:
         self.known = known
         self.inherited = inherited
@@ -92,7 +92,7 @@ class _Reader:
                 command.subshells = subshells
                 yield command
                 if self.depth < MAX_NESTING and (inner := _inner_script(command)):
-                    nested = _Reader(self.known, command.variables, self.depth + 1)
+                    nested = _CommandReader(self.known, command.variables, self.depth + 1)
                     for found in nested.read(parse_script(inner)):
                         found.line = command.line
                         found.subshells = (*subshells, node.start_byte, *found.subshells)

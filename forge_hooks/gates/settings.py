@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from forge_hooks.core import config, trust, waivers, wires
+from forge_hooks.core import config, hook_files, trust, waivers
 from forge_hooks.core.change import RANGE, TREE, Change
 from forge_hooks.core.changed_file import ADDED, ChangedFile
 from forge_hooks.core.errors import BadInput
@@ -63,7 +63,7 @@ def _loosened(file: ChangedFile) -> Iterator[tuple[str, str]]:
         yield "allowlist-edited", "the allowlist of secrets gains lines"
     elif file.old_path == DESIGN_REFERENCE and file.status != ADDED:
         yield "loosened-setting", "the design reference is changed"
-    elif file.old_path in wires.ALL and _unwires(file):
+    elif file.old_path in hook_files.ALL and _unwires(file):
         yield "hook-removed", "a hook that runs the gates is removed or switched off"
 
 

@@ -12,7 +12,7 @@ from forge_hooks.project.files import files_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from forge_hooks.gates.ui.model import Source
+    from forge_hooks.gates.ui.model import StyleSource
 
 GATE = "uicheck"
 
@@ -30,15 +30,15 @@ def check(change: Change) -> Verdict:
     return Verdict(findings)
 
 
-def _old_versions(files: list[ChangedFile]) -> list[Source]:
+def _old_versions(files: list[ChangedFile]) -> list[StyleSource]:
     from forge_hooks.gates.ui.read import readable
 
     return readable((file.path, file.old_content) for file in files if file.old_content)
 
 
 def _new_versions(
-    files: list[ChangedFile], before: list[Source]
-) -> tuple[list[Source], list[Finding]]:
+    files: list[ChangedFile], before: list[StyleSource]
+) -> tuple[list[StyleSource], list[Finding]]:
     """Those that can be read, and a finding for each of the others."""
     from forge_hooks.gates.ui.read import read
 
@@ -58,7 +58,7 @@ def _new_versions(
 
 
 def _review(
-    change: Change, before: list[Source], after: list[Source], judged: set[str]
+    change: Change, before: list[StyleSource], after: list[StyleSource], judged: set[str]
 ) -> list[Finding]:
     from forge_hooks.gates.ui import project, rules
     from forge_hooks.gates.ui.design import Design

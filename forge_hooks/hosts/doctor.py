@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from forge_hooks.core import scratch_git, wires
+from forge_hooks.core import hook_files, scratch_git
 from forge_hooks.core.actor import AGENT_VARIABLES
 from forge_hooks.core.change import Change
 from forge_hooks.core.config import Config
@@ -34,7 +34,7 @@ from forge_hooks.hosts.agent.event import (
 from forge_hooks.hosts.wiring import agent_hooks, checks, git_hooks, plugin
 from forge_hooks.hosts.wiring.agents import AGENTS, Agent
 from forge_hooks.hosts.wiring.managers import lefthook, pre_commit
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.hosts.wiring.plan import WiringPlan
 from forge_hooks.hosts.wiring.switches import switched_off
 from forge_hooks.languages.python.environment import find_environment
 from forge_hooks.project.suites import find_suites
@@ -53,7 +53,7 @@ class Wire:
 
 
 def examine(repo: Repository) -> list[Wire]:
-    plan = Plan(repo)
+    plan = WiringPlan(repo)
     with tempfile.TemporaryDirectory(prefix="forge-doctor-", ignore_cleanup_errors=True) as folder:
         scratch = Path(folder).resolve()
         rig = Rig(scratch / "git")
@@ -89,7 +89,7 @@ class Rig:
         return "a planted fault got through" + (f": {last_words}" if last_words else "")
 
 
-def _git(plan: Plan, rig: Rig) -> Iterator[Wire]:
+def _git(plan: WiringPlan, rig: Rig) -> Iterator[Wire]:
     variables = {"GIT_INDEX_FILE": ".git/index", "SKIP": _copy_pre_commit_config(plan, rig)}
     shutil.copy(rig.root / CANARY, rig.root / MESSAGE)
     if git_hooks.launcher(plan.repo).exists():
@@ -98,16 +98,16 @@ def _git(plan: Plan, rig: Rig) -> Iterator[Wire]:
     for hook in checks.BY_HOOK:
         if lefthook.config(plan):  # the project's other jobs are not ours to run
             settings = {hook: {"jobs": lefthook.our_jobs(plan, hook)}, "no_auto_install": True}
-            (rig.root / wires.LEFTHOOK[0]).write_text(json.dumps(settings))
+            (rig.root / hook_files.LEFTHOOK[0]).write_text(json.dumps(settings))
         yield _git_hook(plan, rig, hook, variables)
 
 
-def _git_hook(plan: Plan, rig: Rig, hook: str, variables: dict[str, str]) -> Wire:
+def _git_hook(plan: WiringPlan, rig: Rig, hook: str, variables: dict[str, str]) -> Wire:
     commands = git_hooks.configured(plan.repo, hook)
     script = git_hooks.folder(plan.repo) / hook
     if os.access(script, os.X_OK):
         commands.append(shlex.quote(str(script)))
-    is_message = hook == wires.MESSAGE_HOOK
+    is_message = hook == hook_files.MESSAGE_HOOK
     argument = f" {MESSAGE}" if is_message else ""
     expected = SECRET_RULE if is_message else f"{CANARY}:1"
     faults = [rig.fire(command + argument, expected, "", **variables) for command in commands]
@@ -122,7 +122,7 @@ def _git_hook(plan: Plan, rig: Rig, hook: str, variables: dict[str, str]) -> Wir
     return wire
 
 
-def _copy_pre_commit_config(plan: Plan, rig: Rig) -> str:
+def _copy_pre_commit_config(plan: WiringPlan, rig: Rig) -> str:
     """Give the rig the project's config. Returns the ids of the other hooks, for `SKIP`."""
     path = pre_commit.config(plan)
     if path is None:
@@ -137,14 +137,14 @@ def _copy_pre_commit_config(plan: Plan, rig: Rig) -> str:
     )
 
 
-def _agents(plan: Plan, scratch: Path) -> Iterator[Wire]:
-    wires = [wire for agent in AGENTS.values() for wire in _agent(plan, agent, scratch)]
-    yield from wires or [
+def _agents(plan: WiringPlan, scratch: Path) -> Iterator[Wire]:
+    hook_files = [wire for agent in AGENTS.values() for wire in _agent(plan, agent, scratch)]
+    yield from hook_files or [
         Wire("agent", WARNING, f"none is wired; `{forge_command('init')}` does that")
     ]
 
 
-def _agent(plan: Plan, agent: Agent, scratch: Path) -> Iterator[Wire]:
+def _agent(plan: WiringPlan, agent: Agent, scratch: Path) -> Iterator[Wire]:
     wired: dict[str, str] = {}
     for path in agent.files:
         wired |= agent_hooks.wired_commands(plan, agent, path)

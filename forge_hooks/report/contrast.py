@@ -10,7 +10,7 @@ from forge_hooks.gates.ui.colour import Colour
 from forge_hooks.report.terminal import table
 
 
-class Answer:
+class ContrastResult:
     """How two colours fare at every level, and at the level and size that were asked about."""
 
     def __init__(self, text: Colour, background: Colour, level: str, size: str) -> None:

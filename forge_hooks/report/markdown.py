@@ -16,7 +16,7 @@ from forge_hooks.report.pages import (
     Line,
     Listing,
     Page,
-    Radius,
+    RadiusDiagram,
     Remark,
     Table,
     pieces,
@@ -73,7 +73,7 @@ def _block(block: Block) -> str:
         case Listing():
             lines = _folded("Lines", _diff(block), is_open=block.has_faults)
             return f"{_code(block.path)}: {block.summary}\n\n{lines}"
-        case Radius():  # the table is for wherever Mermaid is not drawn
+        case RadiusDiagram():  # the table is for wherever Mermaid is not drawn
             rows = [[Code(file["path"]), file["why"]] for file in block.files]
             table = _block(Table(["File", "How"], rows))
             diagram = _fenced("mermaid", block.mermaid)

@@ -22,7 +22,7 @@ from forge_hooks.runners.reports.model import Case, Report
 Hit = tuple[str, int, bool]  # a path, a line, and whether a test executed it
 
 
-class Place(Protocol):
+class TestPlace(Protocol):
     """Where tests run: the user's tree, or a copy of it."""
 
     snapshot: Snapshot
@@ -53,7 +53,7 @@ class Output(Protocol):
 @dataclass(frozen=True)
 class Request:
     suite: Suite
-    space: Place
+    space: TestPlace
     report: str  # a file that the runner may write
     only: Sequence[str] = ()  # test files or names, relative to the suite's folder; none means all
     trial: bool = False  # the code is altered, so the project's other checks must stay out of it

@@ -8,7 +8,7 @@ from forge_hooks.core.paths import CODE, DOCS, INTERNAL, TEST
 from forge_hooks.project.files import kind_of
 from forge_hooks.substrate import journal
 from forge_hooks.substrate.scope import companions
-from forge_hooks.substrate.task import Task
+from forge_hooks.substrate.task import Assignment
 from forge_hooks.substrate.wording.mentions import OTHER
 from forge_hooks.substrate.wording.stems import stems
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from forge_hooks.core.git import Repository
 
 
-def set_goal(task: Task) -> None:
+def set_goal(task: Assignment) -> None:
     if not task.is_work:
         raise BadInput(f"a goal says what to build or change, and this reads as: {task.intent}")
     journal.pin(task.repo.root, task.prompt.text)
@@ -29,10 +29,10 @@ def set_goal(task: Task) -> None:
 def show(repo: Repository) -> dict[str, Any]:
     """Against the goal that was set or, failing that, the latest real task."""
     goal = journal.pinned(repo.root) or journal.current(repo.root)
-    return run(Task(repo, goal)) if goal else _result(None, False, {}, [])
+    return run(Assignment(repo, goal)) if goal else _result(None, False, {}, [])
 
 
-def run(task: Task) -> dict[str, Any]:
+def run(task: Assignment) -> dict[str, Any]:
     pinned = task.pinned_goal
     goal = pinned or task
     if not goal.is_work:
@@ -49,7 +49,7 @@ def _result(
     return {"goal": goal, "pinned": pinned, "on_goal": on_goal, "drift": drift}
 
 
-def _connected(goal: Task, files: list[ChangedFile]) -> dict[str, str]:
+def _connected(goal: Assignment, files: list[ChangedFile]) -> dict[str, str]:
     """The files that belong to the goal, each with the reason."""
     found = {file.path: why for file in files if (why := _direct_tie(goal, file))}
     rest = [file for file in files if file.path not in found]
@@ -64,7 +64,7 @@ def _connected(goal: Task, files: list[ChangedFile]) -> dict[str, str]:
     return found
 
 
-def _direct_tie(goal: Task, file: ChangedFile) -> str | None:
+def _direct_tie(goal: Assignment, file: ChangedFile) -> str | None:
     if {file.path, file.old_path} & {*goal.paths} or _is_named(goal, file):
         return "the goal names it, or something in it"
     if kind_of(file) == DOCS:
@@ -81,7 +81,7 @@ def _direct_tie(goal: Task, file: ChangedFile) -> str | None:
     return "what the goal names uses it" if any(s.path == file.path for s in used) else None
 
 
-def _is_named(goal: Task, file: ChangedFile) -> bool:
+def _is_named(goal: Assignment, file: ChangedFile) -> bool:
     """Also by a path or a name that the change has removed."""
     for mention in (named.mention for named in goal.named if not named.mention.plain):
         if mention.is_path and f"/{mention.text.strip('/')}/" in f"/{file.old_path}/":
@@ -92,7 +92,7 @@ def _is_named(goal: Task, file: ChangedFile) -> bool:
     return any(name.encode() in (file.old_content or b"") for name in goal.gaps)
 
 
-def _shares_words(goal: Task, file: ChangedFile) -> bool:
+def _shares_words(goal: Assignment, file: ChangedFile) -> bool:
     """For a goal that names no code: a word in the file's name, or in a definition that changed."""
     wanted = stems(" ".join(goal.keywords))
     changed = [s.name for s in goal.atlas.outline(file.path) if file.adds(s.line, s.end)]
@@ -100,7 +100,7 @@ def _shares_words(goal: Task, file: ChangedFile) -> bool:
     return not wanted.isdisjoint(stems(" ".join([*place, *changed])))
 
 
-def _tie_to_changed(goal: Task, file: ChangedFile, core: list[str]) -> str | None:
+def _tie_to_changed(goal: Assignment, file: ChangedFile, core: list[str]) -> str | None:
     for path in core:
         if file.status == ADDED and file.path in goal.atlas.imports_of(path):
             return f"it is new, and {path} imports it"

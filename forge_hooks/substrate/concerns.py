@@ -9,13 +9,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from forge_hooks.substrate.task import Task
+    from forge_hooks.substrate.task import Assignment
 
 
 class Concerns:
     """For a task that leads to an edit. Each attribute is empty unless it is worth saying."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Assignment) -> None:
         self.questions = preflight.questions(task)
         self.missing = _missing_context(task)
         self.wide_impact = _wide_impact(task)
@@ -27,7 +27,7 @@ class Concerns:
             journal.begin(task.repo.root, task.prompt.text)
 
 
-def _missing_context(task: Task) -> list[str]:
+def _missing_context(task: Assignment) -> list[str]:
     if task.gaps or not task.pinpointed:  # a gap is asked about instead
         return []
     from forge_hooks.substrate import context
@@ -35,7 +35,7 @@ def _missing_context(task: Task) -> list[str]:
     return context.missing_from(task)
 
 
-def _wide_impact(task: Task) -> dict[str, Any]:
+def _wide_impact(task: Assignment) -> dict[str, Any]:
     if not task.is_wide:
         return {}
     from forge_hooks.substrate import graph
@@ -43,7 +43,7 @@ def _wide_impact(task: Task) -> dict[str, Any]:
     return graph.impact(task) | graph.predict(task)
 
 
-def _existing_code(task: Task) -> list[dict[str, Any]]:
+def _existing_code(task: Assignment) -> list[dict[str, Any]]:
     if task.intent != CREATE:
         return []
     from forge_hooks.substrate import reuse
@@ -51,7 +51,7 @@ def _existing_code(task: Task) -> list[dict[str, Any]]:
     return reuse.existing(task)
 
 
-def _escalation(task: Task) -> dict[str, Any]:
+def _escalation(task: Assignment) -> dict[str, Any]:
     if not journal.failure_of(task.repo.root, task.prompt.text):
         return {}
     from forge_hooks.substrate import route
@@ -60,7 +60,7 @@ def _escalation(task: Task) -> dict[str, Any]:
     return routed if routed["escalated"] else {}
 
 
-def _against_the_goal(task: Task) -> tuple[list[str], list[str]]:
+def _against_the_goal(task: Assignment) -> tuple[list[str], list[str]]:
     """The change so far was made for earlier prompts, so only a goal that was set can judge it."""
     goal = task.pinned_goal
     if not goal:

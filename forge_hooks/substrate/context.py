@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     from forge_hooks.atlas.source import Symbol
     from forge_hooks.atlas.users import Use
-    from forge_hooks.substrate.task import Task
+    from forge_hooks.substrate.task import Assignment
 
 DEFINITION = "definition"
 REFERENCE = "reference"
@@ -52,7 +52,7 @@ class Piece:
         return f"## {self.address} ({self.role}, line {self.line}{note})\n{self.forms[form]}\n"
 
 
-def run(task: Task, budget: int | None = None, *, with_text: bool = True) -> dict[str, Any]:
+def run(task: Assignment, budget: int | None = None, *, with_text: bool = True) -> dict[str, Any]:
     """`missing` is what the edit cannot do without; `uncovered` is all else that was left out."""
     budget = budget or int(task.config["contextBudget"])
     pieces, beyond = _Collector(task).collect()
@@ -75,14 +75,14 @@ def run(task: Task, budget: int | None = None, *, with_text: bool = True) -> dic
     return result
 
 
-def missing_from(task: Task) -> list[str]:
+def missing_from(task: Assignment) -> list[str]:
     """Just `missing`. The subjects are placed first, so no other piece has a bearing on it."""
     pieces = _Collector(task).subjects()
     _fit(pieces, int(task.config["contextBudget"]))
     return _missing(task, pieces)
 
 
-def _missing(task: Task, pieces: list[Piece]) -> list[str]:
+def _missing(task: Assignment, pieces: list[Piece]) -> list[str]:
     essential = {symbol.address for symbol in task.pinpointed}
     return [*task.gaps, *(p.address for p in pieces if not p.form and p.address in essential)]
 
@@ -102,7 +102,7 @@ def _row(piece: Piece) -> dict[str, Any]:
 
 
 class _Collector:
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Assignment) -> None:
         self.task = task
         self._disk = WorkTree(task.repo)
         self._sources: dict[str, list[str]] = {}

@@ -6,10 +6,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from forge_hooks.substrate.task import Task
+    from forge_hooks.substrate.task import Assignment
 
 
-def atlas(task: Task) -> dict[str, Any]:
+def atlas(task: Assignment) -> dict[str, Any]:
     """Where the named definitions are."""
     return {
         "definitions": [
@@ -19,7 +19,7 @@ def atlas(task: Task) -> dict[str, Any]:
     }
 
 
-def impact(task: Task) -> dict[str, Any]:
+def impact(task: Assignment) -> dict[str, Any]:
     """`complete` is false when the walk stopped early, so that there may be more files."""
     return {
         "targets": [symbol.address for symbol in task.edited],
@@ -30,6 +30,6 @@ def impact(task: Task) -> dict[str, Any]:
     }
 
 
-def predict(task: Task) -> dict[str, Any]:
+def predict(task: Assignment) -> dict[str, Any]:
     """The test files that would notice, the likeliest first."""
     return {"tests": task.nearby.tests if task.edited else []}

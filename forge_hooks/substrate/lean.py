@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from forge_hooks.atlas.source import Symbol
     from forge_hooks.core.changed_file import ChangedFile
-    from forge_hooks.substrate.task import Task
+    from forge_hooks.substrate.task import Assignment
 
 # What a task of each tier usually needs at most. Tests and documents are never held against it.
 LINES = {route.SIMPLE: 60, route.STANDARD: 200, route.COMPLEX: 1500}
@@ -25,7 +25,7 @@ DEFINITIONS = {route.SIMPLE: 2, route.STANDARD: 5, route.COMPLEX: 40}
 FILES = {route.SIMPLE: 2, route.STANDARD: 5, route.COMPLEX: 40}
 
 
-def run(task: Task) -> dict[str, Any]:
+def run(task: Assignment) -> dict[str, Any]:
     files = [file for file in task.change.judged if kind_of(file) != INTERNAL]
     added = {file.path: sum(text.count(b"\n") for _, text in file.added_text()) for file in files}
     code = [file for file in files if kind_of(file) == CODE]
@@ -53,7 +53,7 @@ def run(task: Task) -> dict[str, Any]:
     }
 
 
-def _new_definitions(task: Task, file: ChangedFile) -> Iterator[Symbol]:
+def _new_definitions(task: Assignment, file: ChangedFile) -> Iterator[Symbol]:
     """The top-level classes and functions that the change adds to a file."""
     added = {definition.name for definition in FileEdit(file).added}
     for symbol in task.atlas.outline(file.path):

@@ -10,12 +10,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from forge_hooks.substrate.task import Task
+    from forge_hooks.substrate.task import Assignment
 
 HANDOFF_LIMIT = 1500
 
 
-def run(task: Task) -> dict[str, Any]:
+def run(task: Assignment) -> dict[str, Any]:
     note = handoff.read(task.repo.root)[: 2 * HANDOFF_LIMIT]
     return {
         "lessons": [claim.as_json() for claim in task.ledger.advice()],

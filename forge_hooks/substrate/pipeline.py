@@ -21,12 +21,12 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from forge_hooks.substrate.task import Task
+    from forge_hooks.substrate.task import Assignment
 
 MOST_TESTS = 5
 
 
-def run(task: Task) -> dict[str, Any]:
+def run(task: Assignment) -> dict[str, Any]:
     intake = preflight.run(task)
     result = {
         "verdict": intake.pop("verdict"),
@@ -48,7 +48,7 @@ def run(task: Task) -> dict[str, Any]:
     return result | {"verification": {"checklist": list(_checklist(task, result))}}
 
 
-def _checklist(task: Task, result: dict[str, Any]) -> Iterator[str]:
+def _checklist(task: Assignment, result: dict[str, Any]) -> Iterator[str]:
     if result["verdict"] == preflight.ASK_FIRST:
         yield "Get an answer to the questions before editing."
     if not task.is_work:

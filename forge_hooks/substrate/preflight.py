@@ -8,14 +8,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from forge_hooks.substrate.task import Task
+    from forge_hooks.substrate.task import Assignment
 
 PROCEED = "PROCEED"
 ASK_FIRST = "ASK FIRST"
 WHAT_TO_DO = "Which file, function or behaviour is meant, and what should it do afterwards?"
 
 
-def run(task: Task) -> dict[str, Any]:
+def run(task: Assignment) -> dict[str, Any]:
     gaps = task.gaps
     asked = questions(task)
     return {
@@ -28,7 +28,7 @@ def run(task: Task) -> dict[str, Any]:
     }
 
 
-def questions(task: Task) -> list[str]:
+def questions(task: Assignment) -> list[str]:
     if task.intent == VACUOUS:
         return [WHAT_TO_DO]
     return [_question(name, nearest) for name, nearest in task.gaps.items()]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from itertools import islice
 
-from forge_hooks.atlas.index import Index
+from forge_hooks.atlas.index import AtlasIndex
 from forge_hooks.atlas.spelling import containing
 from forge_hooks.core.paths import TEST
 from forge_hooks.core.secrets import mask
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from forge_hooks.atlas.source import Symbol
-    from forge_hooks.substrate.task import Task
+    from forge_hooks.substrate.task import Assignment
 
 UNITS = english.words("function func helper util utility method class routine decorator hook")
 WEAK = stems("get add write create implement need want return given take small tiny turn check")
@@ -36,7 +36,7 @@ ENOUGH = 0.55
 RUNNER_UP = 0.85
 
 
-def run(task: Task) -> dict[str, Any]:
+def run(task: Assignment) -> dict[str, Any]:
     solved = task.ledger.solutions() if task.is_work else []
     return {
         "existing": existing(task) if task.intent == CREATE else [],
@@ -44,14 +44,14 @@ def run(task: Task) -> dict[str, Any]:
     }
 
 
-def existing(task: Task) -> list[dict[str, Any]]:
+def existing(task: Assignment) -> list[dict[str, Any]]:
     found: dict[Symbol, str] = {}
     for symbol, why in _matching(task):
         found.setdefault(symbol, why)
     return [_row(symbol, why) for symbol, why in islice(found.items(), MOST_SHOWN)]
 
 
-def _matching(task: Task) -> Iterator[tuple[Symbol, str]]:
+def _matching(task: Assignment) -> Iterator[tuple[Symbol, str]]:
     request = _request(task)
     unit = next((index for index, word in enumerate(request[:6]) if word in UNITS), None)
     names = [n.mention.text for n in task.named if n.mention.role == NEW and not n.mention.is_path]
@@ -75,7 +75,7 @@ def _matching(task: Task) -> Iterator[tuple[Symbol, str]]:
             yield symbol, "its name and summary match what the task describes"
 
 
-def _request(task: Task) -> list[str]:
+def _request(task: Assignment) -> list[str]:
     """The words after the verb that asks for something new."""
     orders = (c for c in task.prompt.clauses if c.verb in english.CREATE_VERBS)
     return next(([w.strip("`()") for w in c.words[c.start + 1 :]] for c in orders), [])
@@ -94,7 +94,7 @@ def _likeness(symbol: Symbol, meanings: list[set[str]], described: set[str]) -> 
     return covered * (2 + on_topic) / 3
 
 
-def _candidates(task: Task, wanted: set[str]) -> Iterator[Symbol]:
+def _candidates(task: Assignment, wanted: set[str]) -> Iterator[Symbol]:
     """Those whose names hold most of the words, and those in files of shared helpers."""
     if not wanted:
         return
@@ -118,7 +118,7 @@ def _candidates(task: Task, wanted: set[str]) -> Iterator[Symbol]:
             yield from _reusable(index, file.mentioning(piece))
 
 
-def _reusable(index: Index, symbols: list[Symbol]) -> list[Symbol]:
+def _reusable(index: AtlasIndex, symbols: list[Symbol]) -> list[Symbol]:
     """The functions and classes among them that are not test code."""
     callables = (symbol for symbol in symbols if symbol.kind in (FUNCTION, CLASS))
     return [symbol for symbol in callables if index.kinds.kind(symbol.path) != TEST]

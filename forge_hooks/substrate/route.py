@@ -13,14 +13,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from forge_hooks.substrate.task import Task
+    from forge_hooks.substrate.task import Assignment
 
 SIMPLE, STANDARD, COMPLEX = TIERS
 BARE_FILES = frozenset({"Makefile", "Dockerfile", "Justfile", "LICENSE", "README", "CHANGELOG"})
 COMPLEX_FROM = 3  # points
 
 
-def run(task: Task) -> dict[str, Any]:
+def run(task: Assignment) -> dict[str, Any]:
     tier, reasons = first_choice(task)
     failure = journal.failure_of(task.repo.root, task.prompt.text)
     start = tier
@@ -38,7 +38,7 @@ def run(task: Task) -> dict[str, Any]:
     }
 
 
-def first_choice(task: Task) -> tuple[str, list[str]]:
+def first_choice(task: Assignment) -> tuple[str, list[str]]:
     """The tier and its reasons, before any failure or cap."""
     if not task.is_work:
         tier = STANDARD if task.intent == QUESTION else SIMPLE
@@ -60,7 +60,7 @@ def first_choice(task: Task) -> tuple[str, list[str]]:
     return STANDARD, ["a contained change of behaviour", *hard]
 
 
-def _names_only_documents(task: Task) -> bool:
+def _names_only_documents(task: Assignment) -> bool:
     """A settings file counts in a brief request. A longer one may really change the build."""
     paths = [named.mention.text for named in task.named if named.mention.is_path]
     paths += BARE_FILES.intersection(task.prompt.tokens)

@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from typing import Any
 
     from forge_hooks.atlas.graph import Atlas
-    from forge_hooks.substrate.task import Task
+    from forge_hooks.substrate.task import Assignment
 
 COUPLED = 0.4  # the share of a file's commits that makes another its companion
 
 
-def run(task: Task) -> dict[str, Any]:
+def run(task: Assignment) -> dict[str, Any]:
     if not task.paths:
         return {"clusters": [], "coupled": []}
     users = [path for path in task.radius if task.hops[path] <= 1]

@@ -31,7 +31,7 @@ MOST_TARGETS = 8
 NEAR = 2  # hops; further out, nearly every edit reaches nearly every file
 
 
-class Task:
+class Assignment:
     """A hook passes the `atlas` that is ready, and `hurry`. Otherwise one is built on first use."""
 
     def __init__(
@@ -55,10 +55,10 @@ class Task:
         return Config.load(self.repo.root)
 
     @cached_property
-    def pinned_goal(self) -> Task | None:
+    def pinned_goal(self) -> Assignment | None:
         """The goal of `forge anchor set`, read with the same atlas."""
         goal = journal.pinned(self.repo.root)
-        return Task(self.repo, goal, self.atlas, hurry=self.hurry) if goal else None
+        return Assignment(self.repo, goal, self.atlas, hurry=self.hurry) if goal else None
 
     @cached_property
     def change(self) -> Change:

@@ -12,7 +12,7 @@ from forge_hooks.tasks.account import Stopped, command, storable
 from forge_hooks.tasks.lessons import followups
 from forge_hooks.tasks.store import files, markdown
 from forge_hooks.tasks.store.board import Board
-from forge_hooks.tasks.store.files import Edit
+from forge_hooks.tasks.store.files import Transaction
 from forge_hooks.tasks.store.plan import SLUG, Plan, is_slug, slugify
 from forge_hooks.tasks.store.task import BACKLOG, DROPPED, SEALED, Task
 
@@ -39,7 +39,7 @@ def unused(name: str, taken: Collection[str]) -> str:
     return next(name for name in names if name.lower() not in taken)
 
 
-def queue(board: Board, edit: Edit, numbering: Numbering, text: str) -> Plan:
+def queue(board: Board, edit: Transaction, numbering: Numbering, text: str) -> Plan:
     draft = Plan(text)
     if not draft.title:
         raise BadInput("the plan needs a title: a line that begins with `# `")

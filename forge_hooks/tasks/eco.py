@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from forge_hooks.tasks.store.board import Board
-from forge_hooks.tasks.store.record import Record, Tree
+from forge_hooks.tasks.store.record import TaskRecord, Tree
 from forge_hooks.tasks.store.task import Task
 
 TERSE = "Write the least code that does the job, and keep your replies terse."
@@ -11,7 +11,7 @@ TERSE = "Write the least code that does the job, and keep your replies terse."
 
 def brief(board: Board, task: Task) -> None:
     from forge_hooks.substrate import journal, route
-    from forge_hooks.substrate.task import Task as Request
+    from forge_hooks.substrate.task import Assignment as Request
 
     request = Request(board.repo, task.title)
     routed = route.run(request)  # it applies the cap
@@ -23,7 +23,7 @@ def brief(board: Board, task: Task) -> None:
 
 
 def summarise(board: Board, task: Task) -> None:
-    changed = Record(board, task).changed(Tree(board))
+    changed = TaskRecord(board, task).changed(Tree(board))
     header = ("task", "stage", "verified", "files changed", "fix rounds")
     row = (task.slug, task.stage, task.outcome, len(changed), task.fix_rounds)
     board.account.tell("summary", "", table=[header, row])

@@ -13,7 +13,7 @@ from forge_hooks.tasks.account import Stopped, Unverified, command
 from forge_hooks.tasks.drive import Drive
 from forge_hooks.tasks.lessons.retro import Lesson, keep_for_seal, signals
 from forge_hooks.tasks.store.board import Board
-from forge_hooks.tasks.store.record import Record
+from forge_hooks.tasks.store.record import TaskRecord
 from forge_hooks.tasks.store.task import FAILED, VERIFIED, YES, Task
 
 RUN_ALL = "run-all"
@@ -66,7 +66,7 @@ def verify(
     if drive:
         unattended.go_on(drive, task, lesson)
     else:
-        every = not task.place and Record(board, task).facts.get("lane") == RUN_ALL
+        every = not task.place and TaskRecord(board, task).facts.get("lane") == RUN_ALL
         _after_verification(board, task, lesson, every=every)
 
 

@@ -13,7 +13,7 @@ from forge_hooks.core.text import clip
 from forge_hooks.core.verdict import FAIL, PASS
 from forge_hooks.project import evidence
 from forge_hooks.tasks.account import Stopped, verify_command
-from forge_hooks.tasks.store.record import Record, Tree
+from forge_hooks.tasks.store.record import TaskRecord, Tree
 from forge_hooks.tasks.store.task import FAILED, IN_FLIGHT, NOT_APPLICABLE, SKIPPED, VERIFIED, YES
 
 TYPE_CHECKING = False
@@ -24,7 +24,7 @@ RULES = {IN_FLIGHT: "in-flight", FAILED: "verification-failed"}  # by the stage 
 MOST_TRIED = 20  # failing tests of one run
 
 
-def objection(record: Record, tree: Tree) -> Stopped | None:
+def objection(record: TaskRecord, tree: Tree) -> Stopped | None:
     """Why the task may not be sealed now."""
     task = record.task
     if task.stage != VERIFIED:
@@ -34,7 +34,7 @@ def objection(record: Record, tree: Tree) -> Stopped | None:
     return doubt(record, tree, task.outcome, record.facts.get("proof") or {})
 
 
-def doubt(record: Record, tree: Tree, outcome: str, proof: dict[str, Any]) -> Stopped | None:
+def doubt(record: TaskRecord, tree: Tree, outcome: str, proof: dict[str, Any]) -> Stopped | None:
     """Why a sealable outcome does not hold, given what `verify` saw."""
     if record.facts.get("failed_on") == tree.whole:
         return _again(record, "verification-failed", "the task failed on these very files")
@@ -58,7 +58,7 @@ def doubt(record: Record, tree: Tree, outcome: str, proof: dict[str, Any]) -> St
     return None
 
 
-def _is_fresh(record: Record, tree: Tree, outcome: str, proof: dict[str, Any]) -> bool:
+def _is_fresh(record: TaskRecord, tree: Tree, outcome: str, proof: dict[str, Any]) -> bool:
     unchanged = proof.get("files") == tree.whole
     if outcome == SKIPPED and proof:
         return unchanged or record.is_resting
@@ -74,7 +74,7 @@ def _is_fresh(record: Record, tree: Tree, outcome: str, proof: dict[str, Any]) -
     return checked and (tests_pass or not proof["tests"])
 
 
-def first_failure(record: Record, tree: Tree) -> str:
+def first_failure(record: TaskRecord, tree: Tree) -> str:
     """A test that failed on other code during this task, and that is still there and passes."""
     if not (tree.tests and tree.tests.status == PASS):
         return ""
@@ -98,6 +98,6 @@ def _is_kept(test: str, tree: Tree) -> bool:
     return name in tree.blobs or bool(tree.disk.grep(words[-1:], [":!.forge"]))
 
 
-def _again(record: Record, rule: str, message: str) -> Stopped:
+def _again(record: TaskRecord, rule: str, message: str) -> Stopped:
     mend = "mend the work, then " if "fail" in rule else ""
     return Stopped(rule, message, f"{mend}run {verify_command(record.task)}")

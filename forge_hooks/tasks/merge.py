@@ -16,7 +16,7 @@ from forge_hooks.tasks.lessons.promotion import ADR, CONTEXT_FILE, CONTEXT_HEADI
 from forge_hooks.tasks.steps import CONTRACT
 from forge_hooks.tasks.store import files, markdown, version
 from forge_hooks.tasks.store.board import BRANCHES, Board
-from forge_hooks.tasks.store.files import Edit, Folder
+from forge_hooks.tasks.store.files import Folder, Transaction
 from forge_hooks.tasks.store.task import (
     BACKLOG,
     DONE,
@@ -103,7 +103,7 @@ def _require_settled(theirs: Folder) -> None:
         raise Stopped("unsettled", f"{theirs.path}/ has unfinished work: {unsettled[0]}", fix)
 
 
-def _merge_context(edit: Edit, theirs: Folder) -> None:
+def _merge_context(edit: Transaction, theirs: Folder) -> None:
     head, sections = markdown.split(theirs.read(CONTEXT_FILE))
     known = markdown.split(edit.read(CONTEXT_FILE))[1]
     ours = {(section.title, section.body.strip()) for section in known}
@@ -117,7 +117,7 @@ def _merge_context(edit: Edit, theirs: Folder) -> None:
         edit.append(CONTEXT_FILE, str(section), CONTEXT_HEADING)
 
 
-def _merge_followups(edit: Edit, theirs: Folder) -> None:
+def _merge_followups(edit: Transaction, theirs: Folder) -> None:
     notes = text = theirs.read(followups.FILE)
     followups.collect(edit, text)
     for entry in followups.parse(text).values():
@@ -128,7 +128,7 @@ def _merge_followups(edit: Edit, theirs: Folder) -> None:
         _carry_over(edit, followups.FILE, f"## From {theirs.path}\n{notes}", followups.HEADING)
 
 
-def _carry_over(edit: Edit, name: str, text: str, heading: str) -> None:
+def _carry_over(edit: Transaction, name: str, text: str, heading: str) -> None:
     """Add text that the branch has, unless our file holds it already."""
     text = _untitled(text, heading)
     if text not in edit.read(name):
@@ -141,7 +141,7 @@ def _untitled(text: str, heading: str) -> str:
     return rest.strip() if first == heading else f"{first}\n{rest}".strip()
 
 
-def _merge_folder(edit: Edit, source: str, folder: str) -> list[str]:
+def _merge_folder(edit: Transaction, source: str, folder: str) -> list[str]:
     """Returns where the entries went. A name that is taken gets a suffix."""
     top = edit.folder
     moved = []
@@ -170,7 +170,7 @@ def _is_promoted_copy(theirs: str, ours: str) -> bool:
     return bare[0] == bare[1]
 
 
-def _merge_tasks(edit: Edit, source: str, theirs: Folder, numbering: Numbering) -> int:
+def _merge_tasks(edit: Transaction, source: str, theirs: Folder, numbering: Numbering) -> int:
     """They are numbered anew after ours, and a slug that is taken gets a suffix."""
     top = edit.folder
     tasks = [Task(theirs, DONE, name) for name in theirs.names(DONE)]
@@ -192,7 +192,7 @@ def _renamed(task: Task, slug: str) -> str:
     return task.name.removesuffix(task.slug) + slug if task.name.endswith(task.slug) else slug
 
 
-def _merge_dropped(edit: Edit, source: str, numbering: Numbering) -> None:
+def _merge_dropped(edit: Transaction, source: str, numbering: Numbering) -> None:
     for path in _merge_folder(edit, source, DROPPED):
         plan = f"{path}/{PLAN}"
         text = edit.read(plan)

@@ -9,7 +9,7 @@ from forge_hooks.tasks import gate
 from forge_hooks.tasks.account import Stopped, command
 from forge_hooks.tasks.lessons import followups, retro
 from forge_hooks.tasks.store.board import Board
-from forge_hooks.tasks.store.record import Record, Tree
+from forge_hooks.tasks.store.record import TaskRecord, Tree
 from forge_hooks.tasks.store.task import (
     DONE,
     PARKED,
@@ -30,7 +30,7 @@ def seal(board: Board, task: Task, lesson: retro.Lesson, lane: str = "") -> Task
     """`lane` names an unattended seal, which asks nobody anything. A refusal changes nothing."""
     if task.stage == SEALED:
         raise Stopped("already-sealed", f"{task.slug} is sealed already")
-    record = Record(board, task)
+    record = TaskRecord(board, task)
     tree = Tree(board)
     refusal = gate.objection(record, tree)
     if refusal:
@@ -68,7 +68,7 @@ def seal(board: Board, task: Task, lesson: retro.Lesson, lane: str = "") -> Task
     return sealed
 
 
-def _backing_run(record: Record, tree: Tree) -> evidence.Record | None:
+def _backing_run(record: TaskRecord, tree: Tree) -> evidence.Record | None:
     """The passing tests that the seal rests on, unless it rests on checks or on someone's word."""
     proof = record.facts.get("proof") or {}
     is_measured = record.task.outcome == YES and not proof.get("person")
@@ -89,7 +89,7 @@ def reopen(board: Board, task: Task, reason: str) -> Task:
     """Back to `pending`: in the slot if that is free, and else parked."""
     if task.stage != SEALED:
         raise Stopped("not-sealed", f"{task.slug} is {task.stage}, so there is no seal to undo")
-    Record(board, task).watch()
+    TaskRecord(board, task).watch()
     place = (SLOT,) if task.fits_slot and not board.active() else (PARKED, task.safe_slug)
     with board.editing() as edit:
         opened = task.move(edit, *place)

@@ -9,8 +9,8 @@ from forge_hooks.core.invocation import forge_command
 from forge_hooks.tasks.account import Stopped, command
 from forge_hooks.tasks.store import markdown
 from forge_hooks.tasks.store.board import Board
-from forge_hooks.tasks.store.files import Edit
-from forge_hooks.tasks.store.record import Record, Tree
+from forge_hooks.tasks.store.files import Transaction
+from forge_hooks.tasks.store.record import TaskRecord, Tree
 from forge_hooks.tasks.store.task import (
     DROPPED,
     FAILED,
@@ -36,7 +36,7 @@ def start(board: Board, task: Task, lane: str = "") -> Task:
     """Run a plan, or run a failed task again. `lane` is noted for whoever verifies it."""
     _guard(board, task)
     task.plan.require_sound(board.folder.shown(task.file(PLAN)))
-    record = Record(board, task)
+    record = TaskRecord(board, task)
     again = task.stage == FAILED
     if not again:
         record.begin()
@@ -76,7 +76,7 @@ def _guard(board: Board, task: Task) -> None:
         raise Stopped("slot-taken", f"the slot holds {active.slug}, which is {active.stage}", fix)
 
 
-def _brief(record: Record) -> None:
+def _brief(record: TaskRecord) -> None:
     board = record.board
     task = record.task
     tell = board.account.tell
@@ -107,7 +107,7 @@ def collect(board: Board, task: Task, notes: Sequence[str]) -> Task:
     return task.again()
 
 
-def _open_status(edit: Edit, task: Task) -> None:
+def _open_status(edit: Transaction, task: Task) -> None:
     values: dict[str, object] = {
         "slug": task.slug,
         "status": "executed",
@@ -130,7 +130,7 @@ def park(board: Board, task: Task) -> Task:
     """Free the slot, and leave the seal for later."""
     from forge_hooks.tasks import gate
 
-    record = Record(board, task)
+    record = TaskRecord(board, task)
     tree = Tree(board)
     refusal = gate.objection(record, tree)
     if refusal:

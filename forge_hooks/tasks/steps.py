@@ -71,7 +71,7 @@ def _step_for(board: Board, task: Task) -> Step:
     if task.stage != VERIFIED:
         return Step({QUEUED: START, FAILED: REPAIR}.get(task.stage, VERIFY), task)
     from forge_hooks.tasks import gate
-    from forge_hooks.tasks.store.record import Record, Tree
+    from forge_hooks.tasks.store.record import TaskRecord, Tree
 
-    doubt = gate.objection(Record(board, task), Tree(board))
+    doubt = gate.objection(TaskRecord(board, task), Tree(board))
     return Step(VERIFY, task, doubt.message) if doubt else Step(SEAL, task)

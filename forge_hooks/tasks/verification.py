@@ -17,7 +17,7 @@ from forge_hooks.project.suites import has_suite
 from forge_hooks.tasks import checks, gate, slot
 from forge_hooks.tasks.account import Stopped, Unverified, command, verify_command
 from forge_hooks.tasks.store.board import Board
-from forge_hooks.tasks.store.record import Record, Tree
+from forge_hooks.tasks.store.record import TaskRecord, Tree
 from forge_hooks.tasks.store.task import (
     DROPPED,
     FAILED,
@@ -39,7 +39,7 @@ def record_outcome(
     if task.stage in (QUEUED, SEALED, DROPPED):
         step = command("reopen" if task.stage == SEALED else "run", task.slug)
         raise Stopped("not-running", f"{task.slug} is {task.stage}", f"run {step} first")
-    record = Record(board, task)
+    record = TaskRecord(board, task)
     if not actor.is_agent():
         record.adopt_plan()
         record.facts["seen_failing"] = None
@@ -59,7 +59,7 @@ def record_outcome(
     return _write(record, proof, reason)
 
 
-def _statement(record: Record, outcome: str, reason: str) -> dict[str, Any]:
+def _statement(record: TaskRecord, outcome: str, reason: str) -> dict[str, Any]:
     """What is stated, if it may be. A refusal changes nothing."""
     task = record.task
     tree = Tree(record.board)
@@ -78,7 +78,7 @@ def _statement(record: Record, outcome: str, reason: str) -> dict[str, Any]:
     return proof
 
 
-def _measure(record: Record) -> Task:
+def _measure(record: TaskRecord) -> Task:
     board = record.board
     before = Tree(record.board)
     code = evidence.covered(before.disk, board.trusted_config)
@@ -125,7 +125,7 @@ def _run_tests(board: Board) -> checks.Result | None:
     return checks.Result(PASS, f"{tests} passed, evidence {details['evidence']['id']}")
 
 
-def _passed(record: Record, tests: str) -> Task:
+def _passed(record: TaskRecord, tests: str) -> Task:
     tree = Tree(record.board)
     proof = {"outcome": YES, "files": tree.whole, "checks": record.checks, "tests": bool(tests)}
     # A new run overturns an earlier run, as with a flaky test, but an agent's run does not
@@ -146,7 +146,7 @@ def _passed(record: Record, tests: str) -> Task:
 
 
 def _not_verified(
-    record: Record, outcome: str, why: str, status: Status = INCOMPLETE
+    record: TaskRecord, outcome: str, why: str, status: Status = INCOMPLETE
 ) -> Unverified:
     if outcome == FAILED:
         record.facts["failed_on"] = Tree(record.board).whole
@@ -162,7 +162,7 @@ def _not_verified(
     return Unverified("not-verified", f"{task.slug} is pending; nothing was sealed", fix, status)
 
 
-def _write(record: Record, proof: dict[str, Any], why: str) -> Task:
+def _write(record: TaskRecord, proof: dict[str, Any], why: str) -> Task:
     task = record.task
     why = " ".join(why.split())
     verified = f"{proof['outcome']} ({why})"

@@ -15,7 +15,7 @@ from forge_hooks.core.process import spawn
 from forge_hooks.verify.process import Log, Process
 from forge_hooks.verify.workspace import Workspace
 
-PATIENCE = 10.0  # seconds for a server to load pytest, or the libraries
+TIMEOUT = 10.0  # seconds for a server to load pytest, or the libraries
 CREDENTIALS = struct.Struct("iII")  # a process, its user and its group
 
 
@@ -66,7 +66,7 @@ class _Server:
         assert self._process.stdin
         self._process.stdin.write(json.dumps([list(arguments), log.path]).encode() + b"\n")
         try:
-            sender, _ = self.answer(PATIENCE)
+            sender, _ = self.answer(TIMEOUT)
             return _Fork(self, sender)
         except subprocess.TimeoutExpired:
             self._process.kill()  # or it would yet start a run that nobody watches

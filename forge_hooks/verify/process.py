@@ -39,7 +39,7 @@ class Timeout(Incomplete):
 
 
 @dataclass
-class Watch:
+class Deadline:
     """What the runs of one command share: a progress line, a deadline and a way to call off."""
 
     show: Callable[[str], None] | None = None  # given the last line of output
@@ -128,7 +128,7 @@ def execute(
     env: Mapping[str, str],
     log: Log,
     timeout: float,
-    watch: Watch,
+    watch: Deadline,
     start: Start = start_logged,
 ) -> int:
     """The program's exit status, which is negative if a signal ended it."""

@@ -15,7 +15,7 @@ from forge_hooks.runners.driver import Launch, Request, driver_of
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, Outcome
 from forge_hooks.verify.confine import LIFT
-from forge_hooks.verify.endings import meaning
+from forge_hooks.verify.exit_status import classify_exit
 from forge_hooks.verify.process import Log, Start, Timeout, execute
 from forge_hooks.verify.variables import variables_for
 from forge_hooks.verify.workspace import Workspace
@@ -55,7 +55,7 @@ def run_suite(
             outcome.report = launch.read(log)
             outcome.output = launch.readable(log.tail())
             _check_imports(space)
-            outcome.status, outcome.cause = meaning(status, outcome, request)
+            outcome.status, outcome.cause = classify_exit(status, outcome, request)
             _check_refusals(space, outcome)
         except Timeout as error:
             outcome.cause = f"{error}; the testTimeout setting gives it longer"

@@ -20,7 +20,7 @@ from forge_hooks.project.suites import find_suites
 from forge_hooks.runners.layout import Suite
 from forge_hooks.verify import temporary
 from forge_hooks.verify.confine import Confinement
-from forge_hooks.verify.process import Log, Process, Watch, start_logged
+from forge_hooks.verify.process import Deadline, Log, Process, start_logged
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Workspace:
     config: Config
     suites: list[Suite]
     root: str
-    watch: Watch = field(default_factory=Watch)
+    watch: Deadline = field(default_factory=Deadline)
     confinement: Confinement = field(default_factory=Confinement)
 
     @classmethod

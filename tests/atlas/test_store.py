@@ -112,7 +112,7 @@ def test_the_background_build_stops_when_its_folder_goes(repo, monkeypatch):
     repo.write({background.LOCK: ""})
     monkeypatch.setattr(os, "nice", lambda _: 0)
     monkeypatch.setattr(background, "DELAY", 0)
-    monkeypatch.setattr(index.Index, "forget_old_blobs", lambda _: shutil.rmtree(forge))
+    monkeypatch.setattr(index.AtlasIndex, "forget_old_blobs", lambda _: shutil.rmtree(forge))
     forge = repo.path / ".forge"
     background.build(repo.open())
     assert not forge.exists()

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forge_hooks.calibrate import figures
-from forge_hooks.calibrate.faults.model import Fault
+from forge_hooks.calibrate.faults.model import PlantedFault
 from forge_hooks.calibrate.sandbox import last_commit
-from forge_hooks.calibrate.session import Plan, Session
+from forge_hooks.calibrate.session import Calibration, Options
 from forge_hooks.calibrate.suite import Tests as Suites
 from forge_hooks.calibrate.trial import Trial
 from forge_hooks.core.verdict import ERROR, Finding, Verdict
@@ -27,13 +27,13 @@ def test_an_interval_holds_its_rate(outcomes):
 
 def trial(kind, round, *, gate=False, tests=None, incomplete=()):
     verdict = Verdict([Finding("symbols", "r", ERROR, "m")] * gate, incomplete=incomplete)
-    return Trial(Fault(kind, "form", "a.py", 1, "what", b"", b"", round), verdict, tests)
+    return Trial(PlantedFault(kind, "form", "a.py", 1, "what", b"", b"", round), verdict, tests)
 
 
 def document(repo, *trials):
     repo.commit()
     tests = Suites(last_commit(repo.open()))
-    return figures.document(repo.open(), Session(Plan(), trials=list(trials), tests=tests))
+    return figures.document(repo.open(), Calibration(Options(), trials=list(trials), tests=tests))
 
 
 def counts(rate):

@@ -15,7 +15,7 @@ from forge_hooks.report.pages import (
     Listing,
     Note,
     Page,
-    Radius,
+    RadiusDiagram,
     Remark,
     Table,
 )
@@ -131,7 +131,7 @@ def shape(text):
         Table(["a", "b"], [[text, Code(text)]]),
         Remark(Badge("error"), text, text, "rule", f"word {text}"),
         Listing(text, "added", [Line(1, text, True, notes=[Note("Error", text, "bad")])]),
-        Radius([{"path": text, "why": f"word {text}"}], "flowchart LR"),
+        RadiusDiagram([{"path": text, "why": f"word {text}"}], "flowchart LR"),
     )
     tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(markdown.render(page))
     inline = [child for token in tokens for child in token.children or ()]

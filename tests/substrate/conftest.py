@@ -1,6 +1,6 @@
 import pytest
 
-from forge_hooks.substrate.task import Task
+from forge_hooks.substrate.task import Assignment
 
 LIBRARY = {
     "README.md": "# Library\n\nSet LIBRARY_HOME first.\n",
@@ -65,7 +65,7 @@ def library(repo, monkeypatch):
 
 @pytest.fixture
 def task(library):
-    return lambda text: Task(library.open(), text)
+    return lambda text: Assignment(library.open(), text)
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from forge_hooks.substrate import (
     route,
     scope,
 )
-from forge_hooks.substrate.task import Task
+from forge_hooks.substrate.task import Assignment
 from tests.scratch import fake_token
 
 TIERS = {
@@ -62,7 +62,7 @@ def test_a_hurried_walk_reaches_past_the_members_of_a_class(library):
     }
     user = "from library.make import make\ndef go():\n    return make()\n"
     library.commit(files | {f"library/room{n}.py": user for n in range(30)})
-    assert Task(library.open(), "make Shelf immutable", hurry=True).is_wide
+    assert Assignment(library.open(), "make Shelf immutable", hurry=True).is_wide
 
 
 def test_the_change_is_what_differs_from_head_whatever_is_staged(task, library):

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from forge_hooks.tasks.goal.contract import Progress
+from forge_hooks.tasks.goal.contract import GoalProgress
 from forge_hooks.tasks.lessons import followups
 from forge_hooks.tasks.store import markdown
 from forge_hooks.tasks.store.plan import Plan
@@ -169,7 +169,7 @@ def test_any_text_is_read_and_an_edit_keeps_the_other_lines():
             dice.choice(pieces) + dice.choice("\n\n\n ") for _ in range(dice.randrange(12))
         )
         list(Plan(text).faults())
-        Progress.parse(text)
+        GoalProgress.parse(text)
         followups.parse(text)
         marked, filled = (
             markdown.with_marker(text, "new", 1),

@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
-from forge_hooks.verify.deep.consensus import Opinion, consensus
+from forge_hooks.verify.deep.consensus import LensResult, consensus
 
 
 def verdict(status):
@@ -16,7 +16,9 @@ def verdict(status):
 
 def opinion(status, static):
     found = (
-        Opinion.not_applicable("") if status == "NOT_APPLICABLE" else Opinion("", verdict(status))
+        LensResult.not_applicable("")
+        if status == "NOT_APPLICABLE"
+        else LensResult("", verdict(status))
     )
     found.static = static
     return found

@@ -9,7 +9,7 @@ import pytest
 from forge_hooks.core.config import Config
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.verify.forks import Forks
-from forge_hooks.verify.process import Log, Timeout, Watch, execute
+from forge_hooks.verify.process import Deadline, Log, Timeout, execute
 from forge_hooks.verify.variables import variables_for
 from forge_hooks.verify.workspace import Workspace
 
@@ -34,7 +34,7 @@ def run(tmp_path, repo, monkeypatch):
         (copy / "test_a.py").write_text(prelude + TEST)
         (copy / "own.py").write_text(f"import os, time\ndef check():\n    {body}\n")
         argv, log = [sys.executable, "-m", "pytest", "-s"], Log(f"{tmp_path}/{next(logs)}.log")
-        return execute(argv, str(copy), env, log, timeout, Watch(), forks.start), log.tail()
+        return execute(argv, str(copy), env, log, timeout, Deadline(), forks.start), log.tail()
 
     with closing(Forks(space)) as forks:
         yield run

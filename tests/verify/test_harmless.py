@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from forge_hooks.calibrate.session import Plan, Session
+from forge_hooks.calibrate.session import Calibration, Options
 from forge_hooks.verify import borrowed, confine, process, temporary
 from tests.scratch import AGENT, fake_token
 from tests.verify.test_confine import require
@@ -82,7 +82,7 @@ def lens(report, name):
 
 
 def calibrate(repo, faults=1):
-    session = Session(Plan(commits=0, faults=faults))
+    session = Calibration(Options(commits=0, faults=faults))
     session.run(repo.open())
     return session
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.suite import TestGraph
     from forge_hooks.atlas.users import Use
     from forge_hooks.atlas.whole.nodes import Nodes
-    from forge_hooks.atlas.whole.revision import Revision
+    from forge_hooks.atlas.whole.revision import GraphUpdate
 
     # Hops of one kind: their user, their length, whether a walk goes on, and what they use.
     Row = tuple[int, int, bool, list[int]]
@@ -36,7 +36,7 @@ class Dependents:
     def record(self) -> dict[str, object]:
         return {"uses": list(self.rows.items())}
 
-    def revise(self, revision: Revision) -> None:
+    def revise(self, revision: GraphUpdate) -> None:
         """What a member of an unknown type may be depends on every definition of its name."""
         file = revision.file
         index = self._suite.index

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from forge_hooks.atlas.linker import Step
+from forge_hooks.atlas.linker import ChainStep
 from forge_hooks.atlas.source import Symbol
 from forge_hooks.atlas.suite import TestGraph
 from forge_hooks.atlas.users import BUILTIN_MEMBERS
@@ -150,7 +150,7 @@ def _guess(name: str, *, in_test: bool) -> int:
     return PARTIAL if name in BUILTIN_MEMBERS else SLIGHT
 
 
-def _step(step: Step, how: int, guess: int, *, last: bool) -> Iterator[tuple[int, Node]]:
+def _step(step: ChainStep, how: int, guess: int, *, last: bool) -> Iterator[tuple[int, Node]]:
     if step.untyped:
         yield guess, (CALL, None, step.name)
     elif step.receiver:

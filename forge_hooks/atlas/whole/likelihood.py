@@ -7,8 +7,8 @@ from math import exp, log, log1p
 
 from forge_hooks.atlas.source import Symbol
 from forge_hooks.atlas.suite import topic_of
-from forge_hooks.atlas.whole.cues import words_of
-from forge_hooks.atlas.whole.reach import Reach
+from forge_hooks.atlas.whole.reach import Reachability
+from forge_hooks.atlas.whole.test_words import words_of
 from forge_hooks.languages.model.outline import MODULE
 
 # What each sign adds to the log-odds that a test file executes the target.
@@ -34,7 +34,7 @@ def by_file(targets: list[Symbol]) -> list[list[Symbol]]:
     return list(groups.values())
 
 
-def likely_tests(reach: Reach, groups: list[list[Symbol]], *, every: bool) -> dict[str, int]:
+def likely_tests(reach: Reachability, groups: list[list[Symbol]], *, every: bool) -> dict[str, int]:
     """Tests with the node that each arrives at, likeliest first. `every` keeps the long shots."""
     chosen = []
     for group in filter(None, groups):
@@ -52,7 +52,9 @@ def likely_tests(reach: Reach, groups: list[list[Symbol]], *, every: bool) -> di
     return tests
 
 
-def signs(reach: Reach, target: Symbol, doubts: Mapping[str, int]) -> dict[str, dict[str, float]]:
+def signs(
+    reach: Reachability, target: Symbol, doubts: Mapping[str, int]
+) -> dict[str, dict[str, float]]:
     """For each test that reaches the target, the value of each sign in `WEIGHTS`."""
     if not doubts:
         return {}

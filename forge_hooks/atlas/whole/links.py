@@ -14,7 +14,7 @@ from forge_hooks.atlas.linker import look_ups_answered_by
 from forge_hooks.atlas.whole.dependents import Dependents
 from forge_hooks.atlas.whole.network import Network
 from forge_hooks.atlas.whole.nodes import Nodes
-from forge_hooks.atlas.whole.revision import Revision
+from forge_hooks.atlas.whole.revision import GraphUpdate
 from forge_hooks.core import state
 
 TYPE_CHECKING = False
@@ -51,7 +51,7 @@ class Links:
             before_writing()
             self._save(reused.get("asked", ()))
 
-    def _mend(self, revisions: list[Revision]) -> None:
+    def _mend(self, revisions: list[GraphUpdate]) -> None:
         for revision in revisions:
             self.network.revise(revision)
             self.dependents.revise(revision)
@@ -61,20 +61,20 @@ class Links:
         self.network.complete(changed)
         self.dependents.complete(changed)
 
-    def _revisions_since(self, record: dict[str, Any]) -> list[Revision] | None:
+    def _revisions_since(self, record: dict[str, Any]) -> list[GraphUpdate] | None:
         """None when they may have changed any link."""
         if record.get("settings") != self._settings or record["files"].keys() - self._index.keys:
             return None
         added = [path for path in self._index.keys if path not in record["files"]]
         if added and not self._are_lone_tests(added):
             return None
-        revisions = [Revision(None, self._index.file(path)) for path in added]
+        revisions = [GraphUpdate(None, self._index.file(path)) for path in added]
         for path, key in record["files"].items():
             if key != self._index.keys[path]:
                 old = self._index.stored(path, key.partition(".")[0])
                 if not old:
                     return None
-                revisions.append(Revision(old, self._index.file(path)))
+                revisions.append(GraphUpdate(old, self._index.file(path)))
         asked = set(record["asked"] if revisions else ())
         return None if any(_reaches_far(revision, asked) for revision in revisions) else revisions
 
@@ -104,7 +104,7 @@ def _settings(suite: TestGraph) -> int:
     return _checksum(repr((manifests, suite.files.settings)))
 
 
-def _reaches_far(revision: Revision, asked: set[int]) -> bool:
+def _reaches_far(revision: GraphUpdate, asked: set[int]) -> bool:
     path = revision.file.path
     if revision.reshaped and path.endswith("conftest.py"):  # each test below it starts its hooks
         return True

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from forge_hooks.atlas.whole.cues import words_of
 from forge_hooks.atlas.whole.flow import CALL, EXISTS, STARTS, Flow
+from forge_hooks.atlas.whole.test_words import words_of
 from forge_hooks.core.text import decode
 
 TYPE_CHECKING = False
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.suite import TestGraph
     from forge_hooks.atlas.whole.flow import Node
     from forge_hooks.atlas.whole.nodes import Nodes
-    from forge_hooks.atlas.whole.revision import Revision
+    from forge_hooks.atlas.whole.revision import GraphUpdate
 
     Edges = list[tuple[int, list[int]]]  # each doubt, with the nodes that follow at that doubt
     Dispatch = tuple[int, int, int]  # a call, an instance, and the method that runs given both
@@ -62,7 +62,7 @@ class Network:
         node = self.nodes.node(following)
         return min((doubt, line) for doubt, other, line in edges if other == node)[1]
 
-    def revise(self, revision: Revision) -> None:
+    def revise(self, revision: GraphUpdate) -> None:
         """Forget the edges of what was edited, and of whatever lists its members."""
         owners = {name.rpartition(".")[0] for name in revision.reshaped}
         heirs = {

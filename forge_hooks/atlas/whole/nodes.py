@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Iterable
     from typing import Any
 
-    from forge_hooks.atlas.index import Index
+    from forge_hooks.atlas.index import AtlasIndex
     from forge_hooks.atlas.source import Symbol
     from forge_hooks.atlas.whole.flow import Node
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Nodes:
     """Lines are no part of a key, so a number outlasts the edits around its definition."""
 
-    def __init__(self, index: Index, keys: Iterable[Any]) -> None:
+    def __init__(self, index: AtlasIndex, keys: Iterable[Any]) -> None:
         self._index = index
         self.keys: list[Key] = list(map(tuple, keys))
         self._numbers = {key: number for number, key in enumerate(self.keys)}

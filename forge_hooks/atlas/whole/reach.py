@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from forge_hooks.atlas import users
-from forge_hooks.atlas.whole.cues import Cues, words_of
 from forge_hooks.atlas.whole.flow import CALL, EXISTS, LOADS, RUNS, STARTS
+from forge_hooks.atlas.whole.test_words import Cues, words_of
 from forge_hooks.atlas.whole.walk import Walk
 from forge_hooks.languages.model.outline import CLASS, FUNCTION, METHOD, MODULE
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.whole.walk import Arrival
 
 
-class Reach:
+class Reachability:
     """`groups` holds each set of targets that `doubts` will be asked about."""
 
     def __init__(self, network: Network, groups: Sequence[Sequence[Symbol]]) -> None:

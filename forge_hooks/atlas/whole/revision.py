@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.source import SourceFile, Symbol
 
 
-class Revision:
+class GraphUpdate:
     """`old` is None for a new file."""
 
     def __init__(self, old: SourceFile | None, new: SourceFile) -> None:

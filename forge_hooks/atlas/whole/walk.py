@@ -16,8 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from forge_hooks.atlas.whole.cues import Cues
     from forge_hooks.atlas.whole.network import Dispatch, Network
+    from forge_hooks.atlas.whole.test_words import Cues
 
     Arrival = tuple[int, int, int]  # its place in the walk's order, its doubt, the tests
 

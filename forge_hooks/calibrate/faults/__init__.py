@@ -12,7 +12,7 @@ from itertools import islice
 from random import Random
 
 from forge_hooks.calibrate.faults import logic, secrets, symbols, weakening
-from forge_hooks.calibrate.faults.model import Fault, Form, Target
+from forge_hooks.calibrate.faults.model import Form, HostFile, PlantedFault
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.paths import CODE
@@ -32,7 +32,7 @@ KINDS: dict[str, dict[str, Form]] = {
 MOST_FILES = 300  # searched for each form
 
 
-def draw(tree: Change, each: int, seed: int) -> Iterator[Fault]:
+def draw(tree: Change, each: int, seed: int) -> Iterator[PlantedFault]:
     """Up to `each` faults of each kind, in rounds of one. A larger number only adds rounds."""
     paths = files_of(tree)
     files = [
@@ -44,18 +44,20 @@ def draw(tree: Change, each: int, seed: int) -> Iterator[Fault]:
     return in_turn(islice(_of_kind(tree, kind, files, seed), each) for kind in KINDS)
 
 
-def _of_kind(tree: Change, kind: str, files: list[ChangedFile], seed: int) -> Iterator[Fault]:
+def _of_kind(
+    tree: Change, kind: str, files: list[ChangedFile], seed: int
+) -> Iterator[PlantedFault]:
     in_tests = kind == "weakened-test"
     if in_tests:
         files = list(filter(may_hold_tests, files))
     else:
         files = [file for file in files if kind_of(file) == CODE]
 
-    def of_form(form: str) -> Iterator[Fault]:
+    def of_form(form: str) -> Iterator[PlantedFault]:
         chance = Random(f"{seed} {kind} {form}")
         chosen = chance.sample(files, min(len(files), MOST_FILES))
         wanted = (file for file in chosen if in_tests or needs_tests(file))
-        targets = filter(None, (Target.read(tree, file, chance) for file in wanted))
+        targets = filter(None, (HostFile.read(tree, file, chance) for file in wanted))
         return in_turn(target.faults(kind, form, KINDS[kind][form]) for target in targets)
 
     for number, fault in enumerate(in_turn(map(of_form, KINDS[kind]))):

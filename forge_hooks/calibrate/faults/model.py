@@ -22,11 +22,11 @@ from forge_hooks.verify.source import parse
 LARGEST_FILE = 300_000  # nobody wrote a larger one by hand
 Item = TypeVar("Item")
 Site = tuple[str, Sequence[Edit]]  # what is done, in words, and the edits that do it
-Form = Callable[["Target"], Iterable[Site]]  # every place for one form of fault, in random order
+Form = Callable[["HostFile"], Iterable[Site]]  # every place for one form of fault, in random order
 
 
 @dataclass
-class Fault:
+class PlantedFault:
     kind: str
     form: str
     path: str
@@ -38,7 +38,7 @@ class Fault:
 
 
 @dataclass
-class Target:
+class HostFile:
     """A file in which faults are planted. `tree` is the repository, `chance` its seeded dice."""
 
     tree: Change
@@ -51,7 +51,7 @@ class Target:
     chance: Random
 
     @classmethod
-    def read(cls, tree: Change, file: ChangedFile, chance: Random) -> Target | None:
+    def read(cls, tree: Change, file: ChangedFile, chance: Random) -> HostFile | None:
         """None for a file in another language, and for one that is huge or does not parse."""
         language = language_of(file.path)
         grammar = grammar_of(file.path)
@@ -65,13 +65,13 @@ class Target:
         sites = language.faults.SITES
         return cls(tree, file.path, file.content, grammar, language, sites, root, chance)
 
-    def faults(self, kind: str, name: str, form: Form) -> Iterator[Fault]:
+    def faults(self, kind: str, name: str, form: Form) -> Iterator[PlantedFault]:
         """A fault that broke the syntax would be caught for the wrong reason, so none does."""
         for what, edits in form(self):
             content = apply(self.content, edits)
             if parse(self.path, content):
                 line = self.content.count(b"\n", 0, edits[0].start) + 1
-                yield Fault(kind, name, self.path, line, what, content, self.content)
+                yield PlantedFault(kind, name, self.path, line, what, content, self.content)
 
     def matches(self, query: str, within: Node | None = None) -> list[dict[str, Node]]:
         """The captures of each match, in random order."""

@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 from string import ascii_letters, ascii_uppercase, digits
 
-from forge_hooks.calibrate.faults.model import Form, Site, Target
+from forge_hooks.calibrate.faults.model import Form, HostFile, Site
 from forge_hooks.languages.model.edits import Edit
 
 ALPHANUMERIC = ascii_letters + digits
@@ -42,7 +42,7 @@ SHAPES: dict[str, tuple[str, Callable[[Random], str]]] = {
 }
 
 
-def _added(form: str, target: Target) -> Iterator[Site]:
+def _added(form: str, target: HostFile) -> Iterator[Site]:
     name, make = SHAPES[form]
     name = name or target.chance.choice(NEUTRAL_NAMES)
     line = target.sites.constant.format(name, make(target.chance))

@@ -7,7 +7,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from forge_hooks.calibrate.faults.model import Form, Site, Target
+from forge_hooks.calibrate.faults.model import Form, HostFile, Site
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.edits import Edit
 
@@ -17,7 +17,7 @@ SHORTEST_NAME = 6
 MOST_USERS = 25
 
 
-def _renamed(query: str, target: Target) -> Iterator[Site]:
+def _renamed(query: str, target: HostFile) -> Iterator[Site]:
     """Each name that this query of the language finds, with a suffix that makes it unknown."""
     for node in target.find(getattr(target.sites, query)):
         name = text_of(node)
@@ -28,7 +28,7 @@ def _renamed(query: str, target: Target) -> Iterator[Site]:
             yield f"`{name}` became `{invented}`", [Edit.replacing(node, invented)]
 
 
-def _new_package(target: Target) -> Iterator[Site]:
+def _new_package(target: HostFile) -> Iterator[Site]:
     imports = target.find(target.sites.imports)
     if imports:
         package = f"retrykit{target.chance.randrange(10_000, 100_000)}"
@@ -38,14 +38,14 @@ def _new_package(target: Target) -> Iterator[Site]:
         yield f"`{package}` was imported", [Edit.inserting(end, f"\n{line}")]
 
 
-def _removed(target: Target) -> Iterator[Site]:
+def _removed(target: HostFile) -> Iterator[Site]:
     for match in target.matches(target.sites.definitions):
         name = text_of(match["name"])
         if len(name) >= SHORTEST_NAME and _is_needed(target, name, match["it"]):
             yield f"`{name}` was removed, and is still called", [target.removal(match["it"])]
 
 
-def _is_needed(target: Target, name: str, definition: Node) -> bool:
+def _is_needed(target: HostFile, name: str, definition: Node) -> bool:
     """Whether the name is called outside this definition, and has no other."""
     tree = target.tree
     language = target.language
@@ -54,7 +54,7 @@ def _is_needed(target: Target, name: str, definition: Node) -> bool:
         return False
     definitions = 0
     calls = 0
-    for other in filter(None, (Target.read(tree, file, target.chance) for file in files)):
+    for other in filter(None, (HostFile.read(tree, file, target.chance) for file in files)):
         if other.language is language:
             own = range(*definition.byte_range) if other.path == target.path else ()
             called = other.find(other.sites.functions) + other.find(other.sites.methods)
@@ -63,7 +63,7 @@ def _is_needed(target: Target, name: str, definition: Node) -> bool:
     return definitions == 1 and calls > 0
 
 
-def _defined(target: Target) -> Iterator[Node]:
+def _defined(target: HostFile) -> Iterator[Node]:
     """The names of functions and methods of any sort."""
     for node in target.find("(_ name: (_) parameters: (_)) @it"):
         yield from node.children_by_field_name("name")

@@ -8,7 +8,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from forge_hooks.calibrate.faults.model import Form, Site, Target
+from forge_hooks.calibrate.faults.model import Form, HostFile, Site
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.text import decode
 from forge_hooks.languages.model.edits import Edit
@@ -16,18 +16,18 @@ from forge_hooks.languages.treesitter.nodes import field, is_inside
 
 ASSERTION = re.compile(r"(await |self\.|Assert\w*\.)?(assert|expect\(|require\.|t\.(Error|Fatal))")
 Test = dict[str, Node]  # the captures of `FaultSites.tests`
-Weakening = Callable[[Target, Test, list[Node]], list[Edit]]
+Weakening = Callable[[HostFile, Test, list[Node]], list[Edit]]
 
 
-def _one_assertion(target: Target, _: Test, assertions: list[Node]) -> list[Edit]:
+def _one_assertion(target: HostFile, _: Test, assertions: list[Node]) -> list[Edit]:
     return [Edit.replacing(assertions[0], target.sites.nothing)] if len(assertions) > 1 else []
 
 
-def _every_assertion(target: Target, _: Test, assertions: list[Node]) -> list[Edit]:
+def _every_assertion(target: HostFile, _: Test, assertions: list[Node]) -> list[Edit]:
     return [Edit.replacing(node, target.sites.nothing) for node in assertions]
 
 
-def _skipped(target: Target, test: Test, _: list[Node]) -> list[Edit]:
+def _skipped(target: HostFile, test: Test, _: list[Node]) -> list[Edit]:
     runner = test.get("runner")
     if runner:
         return [Edit.inserting(runner.end_byte, ".skip")]
@@ -38,17 +38,17 @@ def _skipped(target: Target, test: Test, _: list[Node]) -> list[Edit]:
     return []
 
 
-def _left_early(target: Target, test: Test, _: list[Node]) -> list[Edit]:
+def _left_early(target: HostFile, test: Test, _: list[Node]) -> list[Edit]:
     if target.sites.leaves_with_value and field(test["it"], "return_type"):
         return []  # it would not compile
     return [target.before(test["body"].named_children[0], target.sites.leave)]
 
 
-def _deleted(target: Target, test: Test, _: list[Node]) -> list[Edit]:
+def _deleted(target: HostFile, test: Test, _: list[Node]) -> list[Edit]:
     return [target.removal(test["it"])]
 
 
-def _sites(form: str, weaken: Weakening, target: Target) -> Iterator[Site]:
+def _sites(form: str, weaken: Weakening, target: HostFile) -> Iterator[Site]:
     """Only a test that asserts something can be made to assert less."""
     for test in target.matches(target.sites.tests):
         statements = target.find(target.sites.statements, test["body"])

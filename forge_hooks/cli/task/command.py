@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import nullcontext
 
-from forge_hooks.cli.options import Args, Command, Option, print_json
+from forge_hooks.cli.options import Args, Option, Subcommand, print_json
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.verdict import EXIT_STATUS
 from forge_hooks.report import tasks as report
@@ -17,9 +17,11 @@ from forge_hooks.tasks.store.plan import as_check
 Action = Callable[[Board, Args], None]
 
 
-def task_command(help: str, *options: Option, writes: bool = True) -> Callable[[Action], Command]:
-    def decorate(action: Action) -> Command:
-        return Command(lambda args: _run(action, args, writes=writes), *options, help=help)
+def task_command(
+    help: str, *options: Option, writes: bool = True
+) -> Callable[[Action], Subcommand]:
+    def decorate(action: Action) -> Subcommand:
+        return Subcommand(lambda args: _run(action, args, writes=writes), *options, help=help)
 
     return decorate
 

@@ -43,7 +43,7 @@ def spans(text: bytes) -> list[tuple[int, int]]:
     return [*index.shared_runs(text), *index.beside_cuts(text)]
 
 
-class Index:
+class ValueIndex:
     """The values in pieces, so that a search costs the same however many there are."""
 
     def __init__(self) -> None:
@@ -89,8 +89,8 @@ class Index:
 
 
 @cache
-def _index() -> Index:
-    index = Index()
+def _index() -> ValueIndex:
+    index = ValueIndex()
     for value in variables.secret_values(os.environ):
         index.add(value)
     return index

@@ -11,7 +11,7 @@ from forge_hooks.core.paths import suffix
 from forge_hooks.core.secrets import holds_secret
 from forge_hooks.core.text import decode, is_binary
 from forge_hooks.gates.scan import CONFIG_NAMES, INSTRUCTION_NAMES, code, is_agent_file
-from forge_hooks.gates.scan.review import Review, Site, Source
+from forge_hooks.gates.scan.review import Review, ScannedText, Site
 from forge_hooks.gates.scan.text import markdown
 from forge_hooks.gates.scan.text.disguise import report_invisible, undisguise
 from forge_hooks.project.files import DOCS_SUFFIXES
@@ -51,7 +51,7 @@ def scan(
             flag_file(review, path, "archive")
     elif len(content) <= LARGEST_FILE:
         text = "\n".join(split_lines(decode(content))).replace("\0", "")
-        site = Site(Source(review, path, text)).but(for_person=for_person and not language)
+        site = Site(ScannedText(review, path, text)).but(for_person=for_person and not language)
         try:
             _text(text, site, language, loaded=loaded)
         except RecursionError:
@@ -65,7 +65,7 @@ def scan(
 
 
 def flag_file(review: Review, path: str, rule: str, detail: str = "") -> None:
-    Site(Source(review, path), 0).flag(rule, detail or path, detail)
+    Site(ScannedText(review, path), 0).flag(rule, detail or path, detail)
 
 
 def _text(text: str, site: Site, language: str | None, *, loaded: bool) -> None:

@@ -16,7 +16,7 @@ MOST_BYTES = 100_000_000
 NOT_THE_PROJECT = (".git", "node_modules", ".venv", "venv", "__pycache__", ".tox", "worktrees")
 
 
-class Target:
+class ScanTarget:
     """A skill, a plugin or a lone file. Its `paths` are spelt as they are to be reported."""
 
     def __init__(self, name: str, paths: list[str], base: str = "") -> None:
@@ -28,7 +28,7 @@ class Target:
             raise BadInput(f"{name} holds more than 100 MB, which is over the limit")
 
     @classmethod
-    def named(cls, given: str) -> Target:
+    def named(cls, given: str) -> ScanTarget:
         """A SKILL.md stands for its whole folder."""
         if not os.path.exists(given):
             raise BadInput(f"{given} does not exist")
@@ -86,11 +86,11 @@ class Target:
         return not os.path.join(os.path.realpath(full), "").startswith(inside)
 
 
-def discover(root: str) -> list[Target]:
+def discover(root: str) -> list[ScanTarget]:
     """Every target in a project. Files that git ignores count, since an agent loads them too."""
     paths = [os.path.relpath(path, root) for path in _walk(root, skip=NOT_THE_PROJECT)]
     found = targets_of(paths, set(paths).__contains__)
-    return [Target(name, inside, root) for name, inside in found.items()]
+    return [ScanTarget(name, inside, root) for name, inside in found.items()]
 
 
 def check_count(name: str, count: int) -> None:

@@ -32,7 +32,7 @@ class Review:
         return "needs review" if HIGH in risks else "no critical signature detected"
 
 
-class Source:
+class ScannedText:
     """One file under review."""
 
     def __init__(self, review: Review, path: str, text: str = "") -> None:
@@ -48,7 +48,7 @@ class Source:
 class Site:
     """Where a piece of text stands in its file, and what surrounds it there."""
 
-    def __init__(self, source: Source, line: int = 1) -> None:
+    def __init__(self, source: ScannedText, line: int = 1) -> None:
         self.source = source
         self.line = line
         self.warned = False  # quoted by a text that warns against it

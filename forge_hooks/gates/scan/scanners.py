@@ -11,12 +11,12 @@ from forge_hooks.core.process import Child
 from forge_hooks.core.text import clip, decode
 from forge_hooks.gates.scan import files, semgrep
 from forge_hooks.gates.scan.code import language_of
-from forge_hooks.gates.scan.folder import Target
-from forge_hooks.gates.scan.review import LONGEST_SOURCE, Review, Site, Source
+from forge_hooks.gates.scan.folder import ScanTarget
+from forge_hooks.gates.scan.review import LONGEST_SOURCE, Review, ScannedText, Site
 from forge_hooks.gates.scan.rules import CRITICAL, HIGH
 
 
-def add_semgrep(reviews: Sequence[tuple[Target, Review]]) -> None:
+def add_semgrep(reviews: Sequence[tuple[ScanTarget, Review]]) -> None:
     """One run for all targets. Each script is named, so no `.semgrepignore` can hide it."""
     scripts = {
         os.path.realpath(target.on_disk(path)): (path, review)
@@ -27,13 +27,13 @@ def add_semgrep(reviews: Sequence[tuple[Target, Review]]) -> None:
     for match in semgrep.run([semgrep.BUNDLED_RULES], list(scripts), ".", trust_comments=False):
         path, review = scripts[match.path]
         with open(match.path, "rb") as file:
-            source = Source(review, path, decode(file.read()))
+            source = ScannedText(review, path, decode(file.read()))
         site = Site(source, match.line).but(symbol=match.rule)
         risk = CRITICAL if match.severity == "ERROR" else HIGH
         site.flag("semgrep", source.lines[match.line - 1].strip(), match.message, risk)
 
 
-def add_external(command: str, target: Target, review: Review) -> None:
+def add_external(command: str, target: ScanTarget, review: Review) -> None:
     """Run `command TARGET`. Status 1 means that it found something, and any other is a failure."""
     try:
         words = shlex.split(command)

@@ -23,7 +23,7 @@ OPTIONS = (
 
 
 @dataclass(frozen=True)
-class Match:
+class SemgrepResult:
     rule: str
     path: str  # as it was given
     line: int
@@ -40,7 +40,7 @@ def run(
     *,
     trust_comments: bool = True,
     timeout: float = TIMEOUT,
-) -> list[Match]:
+) -> list[SemgrepResult]:
     """Match files against rule files or folders, both relative to `cwd`.
 
     Without `trust_comments`, a `nosemgrep` comment excuses nothing. Raises `Incomplete` when
@@ -65,7 +65,7 @@ def run(
     return _matches(output)
 
 
-def _matches(output: bytes) -> list[Match]:
+def _matches(output: bytes) -> list[SemgrepResult]:
     try:
         report = json.loads(output)
     except ValueError:
@@ -75,7 +75,7 @@ def _matches(output: bytes) -> list[Match]:
             cause = error.get("message") or error.get("long_msg") or str(error["type"])
             raise Incomplete(f"semgrep failed: {cause.strip().splitlines()[0]}")
     return [
-        Match(
+        SemgrepResult(
             found["check_id"], found["path"], found["start"]["line"], found["end"]["line"],
             found["extra"]["message"].strip(), found["extra"]["severity"],
             found["extra"]["metadata"],

@@ -10,7 +10,7 @@ from hashlib import pbkdf2_hmac
 
 from forge_hooks.core.changed_file import ADDED, ChangedFile
 from forge_hooks.core.config import Config
-from forge_hooks.core.diff import Entry
+from forge_hooks.core.diff import DiffEntry
 from forge_hooks.core.secrets import known
 from forge_hooks.core.secrets.hit import Hit
 from forge_hooks.core.secrets.masking import MASK, mask
@@ -30,7 +30,9 @@ class Message(ChangedFile):
     """Stands for the message of a commit or a tag, which is judged like a new file."""
 
     def __init__(self, nothing: Snapshot, owner: str) -> None:
-        super().__init__(Entry(ADDED, "COMMIT_EDITMSG", PLAIN_MODE), nothing, nothing, Config({}))
+        super().__init__(
+            DiffEntry(ADDED, "COMMIT_EDITMSG", PLAIN_MODE), nothing, nothing, Config({})
+        )
         self.owner = owner  # "commit" or "tag"
 
 

@@ -14,7 +14,7 @@ from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.verdict import ERROR, Finding
 from forge_hooks.gates.spec import LOCK, contract, lock, lock_for
-from forge_hooks.gates.spec.comparison import Comparison
+from forge_hooks.gates.spec.comparison import LockComparison
 
 STARTER = """\
 # {capability} Specification
@@ -74,7 +74,7 @@ def scaffold(repo: Repository, capability: str | None) -> list[str]:
 def relock(repo: Repository) -> Locked:
     """Pin the work tree. Only a person may replace a lock with one that differs."""
     change = Change.worktree(repo)
-    comparison = Comparison(change)
+    comparison = LockComparison(change)
     requirements = contract.read(change.after, change.after.entries)
     earlier = lock_for(change)
     if not requirements and earlier is None:

@@ -11,12 +11,12 @@ from forge_hooks.core.text import clip
 from forge_hooks.core.verdict import ERROR, WARNING, Finding
 from forge_hooks.gates.spec import lock, ties
 from forge_hooks.gates.spec.contract import Requirement
-from forge_hooks.gates.spec.symbols import Mention, Symbols
+from forge_hooks.gates.spec.symbols import CodeReference, Symbols
 from forge_hooks.project.files import files_of
 from forge_hooks.project.tests.catalog import Test
 
 
-class Comparison:
+class LockComparison:
     def __init__(self, change: Change) -> None:
         self.symbols = Symbols(files_of(change))
         self.ties = ties.Ties(files_of(change))
@@ -67,7 +67,7 @@ class Comparison:
     def _never_built(self, requirement: Requirement, entry: lock.Entry) -> Iterator[Finding]:
         pinned = {place.replace("::", ".").rpartition(".")[2] for place in entry["symbols"]}
         place = requirement.path, requirement.line
-        for mention in Mention.among(requirement.quoted):
+        for mention in CodeReference.among(requirement.quoted):
             if mention.is_surely_code and not (
                 mention.word in pinned or self.symbols.knows(mention)
             ):

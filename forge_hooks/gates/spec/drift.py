@@ -27,9 +27,9 @@ def of_change(change: Change, content: bytes, *, touched_only: bool) -> Iterator
         entries = {key: entry for key, entry in entries.items() if entry["path"] in specs}
     else:
         specs = set(change.after.entries)
-    from forge_hooks.gates.spec.comparison import Comparison
+    from forge_hooks.gates.spec.comparison import LockComparison
 
-    yield from Comparison(change).findings(
+    yield from LockComparison(change).findings(
         entries,
         contract.read(change.after, specs),
         covers_plain_headings=lock.covers_plain_headings(content),

@@ -50,10 +50,10 @@ def save(root: str, earlier: bytes | None, entries: dict[str, Entry]) -> bytes:
 
 
 def entry_for(requirement: Requirement, symbols: Symbols, ties: Ties) -> Entry:
-    from forge_hooks.gates.spec.symbols import Mention
+    from forge_hooks.gates.spec.symbols import CodeReference
     from forge_hooks.gates.spec.ties import pin
 
-    mentions = Mention.among(requirement.quoted)
+    mentions = CodeReference.among(requirement.quoted)
     named = sorted({found for mention in mentions for found in symbols.resolve(mention)})
     tests = {
         scenario: {

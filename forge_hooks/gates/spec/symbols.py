@@ -20,7 +20,7 @@ MENTION = (
 NAMEABLE = (outline.CLASS, outline.FUNCTION, outline.METHOD, outline.TYPE, outline.CONSTANT)
 
 
-class Mention:
+class CodeReference:
     """`total`, `Cart.add()`, `shop.cart.Cart` or `src/cart.py::Cart.add`."""
 
     def __init__(self, found: re.Match[str]) -> None:
@@ -30,7 +30,7 @@ class Mention:
         self.is_surely_code = bool(found["path"] or found["call"])
 
     @classmethod
-    def among(cls, texts: Iterable[str]) -> list[Mention]:
+    def among(cls, texts: Iterable[str]) -> list[CodeReference]:
         """Those of the texts that read as a name."""
         matches = (re.fullmatch(MENTION, text.strip()) for text in dict.fromkeys(texts))
         return [cls(found) for found in matches if found]
@@ -55,7 +55,7 @@ class Symbols:
     def line(self, path: str, name: str) -> int:
         return self._definitions(path)[name][0].line
 
-    def resolve(self, mention: Mention) -> list[tuple[str, str]]:
+    def resolve(self, mention: CodeReference) -> list[tuple[str, str]]:
         """Each path and name that it can mean. A member is meant only if nothing else is."""
         explicit = mention.is_surely_code or "." in mention.name
         found = [
@@ -68,7 +68,7 @@ class Symbols:
         is_ambiguous = not explicit and len(found) > 1
         return exact if exact or is_ambiguous else found
 
-    def knows(self, mention: Mention) -> bool:
+    def knows(self, mention: CodeReference) -> bool:
         """A name that the code only uses will do, since it may well be a library's."""
         return any(self.resolve(mention) if mention.path else self.holding(mention.word))
 

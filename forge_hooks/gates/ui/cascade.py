@@ -7,21 +7,21 @@ from functools import cached_property
 
 from forge_hooks.gates.ui import selectors
 from forge_hooks.gates.ui.design import Design
-from forge_hooks.gates.ui.model import LIGHT, Declaration, Element, Rule, Source
+from forge_hooks.gates.ui.model import LIGHT, Declaration, Element, StyleRule, StyleSource
 from forge_hooks.gates.ui.read import tailwind
 from forge_hooks.gates.ui.values import fonts
 
 BACKGROUND = ("background", "background-color", "background-image")
-Ranked = tuple[tuple[int, ...], Rule]
+Ranked = tuple[tuple[int, ...], StyleRule]
 
 
-def merged(rules: Iterable[Rule]) -> Rule:
+def merged(rules: Iterable[StyleRule]) -> StyleRule:
     """Several rules as one, the strongest last."""
     declarations = [declaration for rule in rules for declaration in rule.declarations]
-    return Rule(("&",), declarations=sorted(declarations, key=lambda d: d.important))
+    return StyleRule(("&",), declarations=sorted(declarations, key=lambda d: d.important))
 
 
-def font_part(style: Rule, name: str) -> Declaration | None:
+def font_part(style: StyleRule, name: str) -> Declaration | None:
     """`font-size` or `font-weight`, which the `font` shorthand sets too."""
     found = style.last(name, "font")
     if found and found.name == "font":
@@ -32,11 +32,11 @@ def font_part(style: Rule, name: str) -> Declaration | None:
 class Cascade:
     """The styles of one file's elements, from its own rules and the stylesheets that it links."""
 
-    def __init__(self, design: Design, source: Source) -> None:
+    def __init__(self, design: Design, source: StyleSource) -> None:
         self.design = design
         self.source = source
         self._reaching: dict[Element, tuple[list[Ranked], bool]] = {}
-        self._styles: dict[tuple[Element, str, str], Rule] = {}
+        self._styles: dict[tuple[Element, str, str], StyleRule] = {}
         linked = [design.by_path.get(path) for path in source.stylesheets()]
         self.sheets = [*filter(None, linked), source]
         is_page = any(element.tag == "body" for element in source.elements)
@@ -44,14 +44,14 @@ class Cascade:
         # What holds a positioned child may show that child, and not its own background.
         self.over_backdrops = {e.parent for e in source.elements if "absolute" in e.classes}
 
-    def style(self, element: Element, scheme: str, state: str = "") -> Rule:
+    def style(self, element: Element, scheme: str, state: str = "") -> StyleRule:
         """`state` is one such as `:hover`, for the element's own utility classes."""
         key = (element, scheme, state)
         if key not in self._styles:
             self._styles[key] = self._merge(*key)
         return self._styles[key]
 
-    def _merge(self, element: Element, scheme: str, state: str) -> Rule:
+    def _merge(self, element: Element, scheme: str, state: str) -> StyleRule:
         ranked = [(rank, rule.scheme != LIGHT, rule) for rank, rule in self._match(element)[0]]
         sheet = [rule for *_, rule in sorted(ranked, key=lambda entry: entry[:2])]
         own = [
@@ -86,8 +86,8 @@ class Cascade:
         return self._reaching[element]
 
     @cached_property
-    def _by_name(self) -> dict[str, list[tuple[int, str, Rule]]]:
-        index: dict[str, list[tuple[int, str, Rule]]] = {}
+    def _by_name(self) -> dict[str, list[tuple[int, str, StyleRule]]]:
+        index: dict[str, list[tuple[int, str, StyleRule]]] = {}
         for order, rule in enumerate(rule for sheet in self.sheets for rule in sheet.rules):
             for selector in () if rule.conditions else rule.selectors:
                 if not (selectors.is_in_state(selector) or selectors.is_pseudo_element(selector)):

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from forge_hooks.gates.ui import selectors
-from forge_hooks.gates.ui.model import DARK, LIGHT, Element, Rule, Source
+from forge_hooks.gates.ui.model import DARK, LIGHT, Element, StyleRule, StyleSource
 from forge_hooks.gates.ui.read import tailwind
 from forge_hooks.gates.ui.values import variables
 from forge_hooks.gates.ui.values.tokens import UNKNOWN
@@ -19,24 +19,24 @@ Variables = dict[str, str]
 class Design:
     """`sources` are judged. `context` is the project's other stylesheets, which are only read."""
 
-    def __init__(self, sources: Iterable[Source], context: Iterable[Source] = ()) -> None:
+    def __init__(self, sources: Iterable[StyleSource], context: Iterable[StyleSource] = ()) -> None:
         self.sources = sorted(sources, key=lambda source: source.path)
         self.context = sorted(context, key=lambda source: source.path)
         self.paths = {source.path for source in self.sources}
         self.known = self.context + self.sources
         self.by_path = {source.path: source for source in self.known}
-        self._own: dict[Rule, Variables] = {}
+        self._own: dict[StyleRule, Variables] = {}
         self._roots: dict[tuple[str, str], Variables] = {}
-        self._pages: dict[str, list[Rule]] = {}
+        self._pages: dict[str, list[StyleRule]] = {}
 
-    def rules(self) -> Iterator[Rule]:
+    def rules(self) -> Iterator[StyleRule]:
         return (rule for source in self.sources for rule in source.all_rules())
 
     def elements(self) -> Iterator[Element]:
         return (element for source in self.sources for element in source.elements)
 
     @cached_property
-    def known_rules(self) -> list[Rule]:
+    def known_rules(self) -> list[StyleRule]:
         return [rule for source in self.known for rule in source.rules]
 
     @cached_property
@@ -55,17 +55,17 @@ class Design:
         )
 
     @cached_property
-    def themed(self) -> list[Source]:
+    def themed(self) -> list[StyleSource]:
         """The files that have rules for the page itself."""
         return [source for source in self.known if self.page_rules(source)]
 
-    def page_rules(self, source: Source) -> list[Rule]:
+    def page_rules(self, source: StyleSource) -> list[StyleRule]:
         """The file's rules for the page itself."""
         if source.path not in self._pages:
             self._pages[source.path] = list(filter(_is_root, source.rules))
         return self._pages[source.path]
 
-    def resolve(self, value: str, path: str, scheme: str, *rules: Rule) -> str:
+    def resolve(self, value: str, path: str, scheme: str, *rules: StyleRule) -> str:
         """A value as it is in the file `path`, under `rules`, the closest of them first."""
         if not variables.is_variable(value):
             return value
@@ -77,7 +77,7 @@ class Design:
 
         return variables.substitute(value, lookup, scheme)
 
-    def _set_by(self, rule: Rule) -> Variables:
+    def _set_by(self, rule: StyleRule) -> Variables:
         if rule not in self._own:
             self._own[rule] = {} if _is_root(rule) else _variables(rule)
         return self._own[rule]
@@ -96,7 +96,7 @@ class Design:
         return self._roots[path, scheme]
 
     @cached_property
-    def _themes(self) -> list[tuple[Source, dict[str, Variables]]]:
+    def _themes(self) -> list[tuple[StyleSource, dict[str, Variables]]]:
         themes = []
         for source in sorted(self.known, key=lambda source: source.path):
             theme: dict[str, Variables] = {LIGHT: {}, DARK: {}}
@@ -117,15 +117,15 @@ def closeness(one: str, other: str) -> tuple[bool, int]:
     return one == other, sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
-def _stands_alone(source: Source) -> bool:
+def _stands_alone(source: StyleSource) -> bool:
     """A page's own theme says nothing about another page."""
     return any(element.tag == "html" for element in source.elements)
 
 
-def _is_root(rule: Rule) -> bool:
+def _is_root(rule: StyleRule) -> bool:
     always = all(condition.startswith(("@theme", "@supports")) for condition in rule.conditions)
     return always and any(map(selectors.is_root, rule.selectors))
 
 
-def _variables(rule: Rule) -> Variables:
+def _variables(rule: StyleRule) -> Variables:
     return {d.name: d.value for d in rule.declarations if d.name.startswith("--")}

@@ -13,7 +13,7 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.gates.ui import colour
 from forge_hooks.gates.ui.colour import Colour, same_hue
 from forge_hooks.gates.ui.design import Design
-from forge_hooks.gates.ui.model import DARK, LIGHT, Declaration, Rule
+from forge_hooks.gates.ui.model import DARK, LIGHT, Declaration, StyleRule
 from forge_hooks.gates.ui.values import colours, fonts, lengths, shadows, tokens
 
 REFERENCE = ".forge/design.json"
@@ -152,7 +152,7 @@ def _stored(facet: str, item: Any) -> object:
     return item if facet == "shadows" else float(item)
 
 
-def _in_each_scheme(design: Design, rule: Rule, use: Declaration) -> Iterator[tuple[str, Any]]:
+def _in_each_scheme(design: Design, rule: StyleRule, use: Declaration) -> Iterator[tuple[str, Any]]:
     """A colour is in the dark palette only where it differs from the light one."""
 
     def traits(scheme: str) -> frozenset[tuple[str, Any]]:

@@ -44,7 +44,7 @@ class Declaration(NamedTuple):
 
 
 @dataclass(eq=False)
-class Rule:
+class StyleRule:
     """Nesting is flattened, and a dark theme's selector or query has become `scheme`."""
 
     selectors: tuple[str, ...]
@@ -78,7 +78,9 @@ class Element:
     parent: Element | None = field(default=None, repr=False)
     children: list[Element] = field(default_factory=list)
     has_text: bool = False  # of its own, not its children's
-    rules: list[Rule] = field(default_factory=list)  # from its utility classes, then its `style`
+    rules: list[StyleRule] = field(
+        default_factory=list
+    )  # from its utility classes, then its `style`
 
     depth: int = 0
 
@@ -136,11 +138,11 @@ class Element:
 
 
 @dataclass
-class Source:
+class StyleSource:
     path: str
-    rules: list[Rule] = field(default_factory=list)  # those with selectors
+    rules: list[StyleRule] = field(default_factory=list)  # those with selectors
     elements: list[Element] = field(default_factory=list)
-    variants: list[Rule] = field(default_factory=list)  # class lists that apply only at times
+    variants: list[StyleRule] = field(default_factory=list)  # class lists that apply only at times
     has_computed_head: bool = False  # a script or a template there may bring styles of its own
     tailwind: int = 0  # the major version that this file sets up, if it does
 
@@ -156,7 +158,7 @@ class Source:
         rules = [rule.outline() for rule in self.all_rules()]
         return [self.path, self.tailwind, self.has_computed_head, elements, rules]
 
-    def all_rules(self) -> Iterator[Rule]:
+    def all_rules(self) -> Iterator[StyleRule]:
         yield from self.rules
         yield from self.variants
         for element in self.elements:

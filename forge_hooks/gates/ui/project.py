@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from forge_hooks.gates.ui.design import closeness
-from forge_hooks.gates.ui.model import Source
+from forge_hooks.gates.ui.model import StyleSource
 from forge_hooks.gates.ui.read.cache import read_stylesheets
 from forge_hooks.gates.ui.suffixes import STYLESHEETS, TAILWIND_CONFIGS, is_own
 from forge_hooks.project.files import Files
@@ -17,7 +17,7 @@ TELLTALES = (
 BUDGET = 400_000  # bytes; parsing this much CSS takes about a fifth of a second
 
 
-def context(files: Files, judged: Collection[str]) -> list[Source]:
+def context(files: Files, judged: Collection[str]) -> list[StyleSource]:
     """The nearest stylesheets first, for as long as the budget lasts."""
     if not judged:
         return []

@@ -19,12 +19,12 @@ from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.gates.ui import project, suffixes
 from forge_hooks.gates.ui.design import Design
 from forge_hooks.gates.ui.fingerprint import REFERENCE, Fingerprint
-from forge_hooks.gates.ui.model import Source
+from forge_hooks.gates.ui.model import StyleSource
 from forge_hooks.gates.ui.read import read, readable
 from forge_hooks.project.files import Files, files_of
 
 
-class Workspace:
+class UiProject:
     """With no repository, the folder that holds `.forge/`, or else this one, is the top."""
 
     def __init__(self) -> None:
@@ -58,7 +58,7 @@ class Workspace:
             )
         return Design(sources.values(), self._context(sources))
 
-    def _context(self, sources: dict[str, Source]) -> list[Source]:
+    def _context(self, sources: dict[str, StyleSource]) -> list[StyleSource]:
         inside = [name for name in sources if not os.path.isabs(name)]
         found = project.context(self.files, inside) if self.tree else []
         linked = {path for source in sources.values() for path in source.stylesheets()}

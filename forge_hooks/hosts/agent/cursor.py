@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from forge_hooks.core import state, wires
+from forge_hooks.core import hook_files, state
 from forge_hooks.hosts.agent.event import (
     AFTER_EDIT,
     BEFORE_TOOL,
@@ -69,7 +69,7 @@ def write(event: Event, answer: Answer) -> dict[str, Any]:
 
 def is_wired(payload: dict[str, Any]) -> bool:
     """Whether Cursor's own settings send us this event too."""
-    content = state.read(_workspace(payload), wires.CURSOR) or b""
+    content = state.read(_workspace(payload), hook_files.CURSOR) or b""
     return b"hook --agent cursor" in content
 
 

@@ -56,9 +56,9 @@ def _judge(session: Session, prompt: Prompt) -> Answer | None:
         return Answer(tell_user=NOT_CHECKED) if actor.is_enforced() else None
     from forge_hooks.report import substrate_advice
     from forge_hooks.substrate.concerns import Concerns
-    from forge_hooks.substrate.task import Task
+    from forge_hooks.substrate.task import Assignment
 
-    result = Concerns(Task(repo, prompt.text, atlas, hurry=True))
+    result = Concerns(Assignment(repo, prompt.text, atlas, hurry=True))
     if _may_block(session, prompt, reason := substrate_advice.block(result)):
         return Answer(block=reason or "")
     return _advise(session, substrate_advice.notes(result))

@@ -44,7 +44,7 @@ def may_block(event: Event, session: Session, mark: str) -> bool:
     return not session.has(mark) and session.can_remember()
 
 
-class Review:
+class TreeReview:
     def __init__(self, session: Session, event: Event) -> None:
         self.session = session
         self.event = event

@@ -10,7 +10,7 @@ import os
 from forge_hooks.core.session import SETTLED
 from forge_hooks.hosts.agent.conversation import SENT_BACK, Conversation
 from forge_hooks.hosts.agent.event import Answer, Event
-from forge_hooks.hosts.agent.review import Review, may_block
+from forge_hooks.hosts.agent.review import TreeReview, may_block
 from forge_hooks.tasks import DRIVE_MARKER
 
 
@@ -34,7 +34,7 @@ def handle(event: Event) -> Answer | None:
     return Answer(block=drive.block, tell_user=_joined(*notices, drive.tell_user))
 
 
-def _review_all(conversation: Conversation) -> list[Review]:
+def _review_all(conversation: Conversation) -> list[TreeReview]:
     """The project, the shell's work tree, and each other one with work that no stop has passed."""
     event = conversation.event
     if event.root:
@@ -43,11 +43,11 @@ def _review_all(conversation: Conversation) -> list[Review]:
     for session in conversation.sessions():
         session.begin_pause()
         if session.root in (event.root, conversation.home.root) or not session.has(SETTLED):
-            reviews.append(Review(session, event))
+            reviews.append(TreeReview(session, event))
     return reviews
 
 
-def _drive(reviews: list[Review]) -> Answer:
+def _drive(reviews: list[TreeReview]) -> Answer:
     """What the drive of the task loop says to this stop, if one is on."""
     for review in reviews:
         if review.change and os.path.exists(f"{review.session.root}/{DRIVE_MARKER}"):

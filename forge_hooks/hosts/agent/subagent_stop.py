@@ -13,13 +13,13 @@ def handle(event: Event) -> Answer | None:
     conversation = Conversation(event)
     if not (event.root and event.subagent and conversation.is_subagents_own(event.root)):
         return None
-    from forge_hooks.hosts.agent.review import Review, may_block
+    from forge_hooks.hosts.agent.review import TreeReview, may_block
 
     session = conversation.enter(event.root, untouched=False)
     mark = f"{SENT_BACK}-{event.subagent}"
     if not may_block(event, session, mark):
         return None
-    reason = Review(session, event).block()
+    reason = TreeReview(session, event).block()
     if not reason:
         return None
     session.first_time(mark)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
-from forge_hooks.core import wires
+from forge_hooks.core import hook_files
 from forge_hooks.core.root import find_root, main_checkout, relative_to
 
 TYPE_CHECKING = False
@@ -20,10 +20,10 @@ READ_ONLY = {
     ".forge/waivers.json": "the waivers, which only a person writes",
     ".forge/ledger": "the ledger, which `forge ledger` writes",
     ".git/config": "git's settings, which say where the hooks are",
-    **{f".git/hooks/{name}": "a git hook" for name in (*wires.ALL_GIT_HOOKS, "forge-hooks")},
+    **{f".git/hooks/{name}": "a git hook" for name in (*hook_files.ALL_GIT_HOOKS, "forge-hooks")},
 }
 # These may be edited, since the floor reports an edit that drops the gates.
-IRREMOVABLE = dict.fromkeys(wires.ALL, "the wiring of the gates")
+IRREMOVABLE = dict.fromkeys(hook_files.ALL, "the wiring of the gates")
 
 REMOVERS = ("rm", "unlink", "shred", "trash", "mv")
 WRITERS = ("tee", "touch", "truncate", "sponge", "chattr", "patch", "ed")

@@ -10,7 +10,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from forge_hooks.core.wires import CLAUDE_PERSONAL
+from forge_hooks.core.hook_files import CLAUDE_PERSONAL
 
 PREK_PATCHES = "patches"  # where it sets unstaged edits aside
 PREK_ENTRIES = (".lock", ".write.lock", "prek.log", PREK_PATCHES)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator
 
-from forge_hooks.core import porcelain, wires
+from forge_hooks.core import hook_files, porcelain
 from forge_hooks.core.git import Repository
 from forge_hooks.hosts.wiring import blocks
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.hosts.wiring.plan import WiringPlan
 
 OWNER = "harden"
 PATH = ".gitignore"
@@ -29,13 +29,13 @@ AGENT_FOLDERS = ("agents", "commands", "hooks", "output-styles", "routines", "sk
 WAS_EMPTY = "# This file was empty, and `forge harden --remove` leaves it so."
 
 
-def add(plan: Plan) -> None:
+def add(plan: WiringPlan) -> None:
     absent = [name for name in MOUNTED_FILES if not (plan.root / name).is_file()]
     # No exception for these when they are real: it would overrule a person's own ignore file.
     absent += [name for name in EDITOR_FOLDERS if not plan.repo.tracked(name)]
     lines = [
         *SECRET_FILES,
-        f"/{wires.CLAUDE_PERSONAL}",
+        f"/{hook_files.CLAUDE_PERSONAL}",
         "# Stand-ins that Claude Code's sandbox mounts. Real folders in .claude are not ignored.",
         *(f"/{name}" for name in absent),
         *(rule for name in AGENT_FOLDERS for rule in (f"/.claude/{name}", f"!/.claude/{name}/")),
@@ -48,7 +48,7 @@ def add(plan: Plan) -> None:
     plan.write(PATH, text, "ignore secret files, and the sandbox's stand-ins")
 
 
-def remove(plan: Plan) -> None:
+def remove(plan: WiringPlan) -> None:
     text = plan.read(PATH) or ""
     rest = blocks.remove(text, OWNER)
     if rest != text:
@@ -56,7 +56,7 @@ def remove(plan: Plan) -> None:
         plan.write(PATH, rest if was_there else None, "drop our ignore rules")
 
 
-def gaps(plan: Plan) -> Iterator[str]:
+def gaps(plan: WiringPlan) -> Iterator[str]:
     for path in tracked(plan.repo, *SECRET_FILES):
         repair = shlex.join(["git", "rm", "--cached", "--", path])
         yield f"{path} is tracked; if it holds a secret, revoke that and run `{repair}`"

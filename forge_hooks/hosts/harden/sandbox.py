@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from forge_hooks.core import wires
+from forge_hooks.core import hook_files
 from forge_hooks.core.documents import check_version
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.process import Child
@@ -19,10 +19,10 @@ from forge_hooks.hosts.harden import hook_caches, ignores
 from forge_hooks.hosts.harden.setting_types import wrong_types
 from forge_hooks.hosts.wiring import json_settings
 from forge_hooks.hosts.wiring.managers import pre_commit
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.hosts.wiring.plan import WiringPlan
 
-SHARED = wires.CLAUDE
-PERSONAL = wires.CLAUDE_PERSONAL
+SHARED = hook_files.CLAUDE
+PERSONAL = hook_files.CLAUDE_PERSONAL
 RECEIPT = ".claude/forge-harden.json"
 VERSION = 1
 SWITCHES = {"enabled": True, "allowUnsandboxedCommands": False}
@@ -37,7 +37,7 @@ SECRET_VARIABLES = (
 Settings = dict[str, Any]
 
 
-def add(plan: Plan) -> None:
+def add(plan: WiringPlan) -> None:
     faults = wrong_types(json_settings.read(plan, SHARED))
     if faults:
         raise BadInput(f"{SHARED}: {'; '.join(faults)} (Claude Code ignores the file until then)")
@@ -59,7 +59,7 @@ def add(plan: Plan) -> None:
                 _merge(receipt.setdefault("empty", {}), empty)
 
 
-def remove(plan: Plan) -> None:
+def remove(plan: WiringPlan) -> None:
     added = _receipt(plan)
     if added:
         with json_settings.editing(plan, SHARED, "take our sandbox settings out") as settings:
@@ -68,7 +68,7 @@ def remove(plan: Plan) -> None:
         plan.write(RECEIPT, None, "no longer needed")
 
 
-def gaps(plan: Plan) -> Iterator[str]:
+def gaps(plan: WiringPlan) -> Iterator[str]:
     for path in (SHARED, PERSONAL):
         settings = json_settings.read(plan, path)
         faults = wrong_types(settings)
@@ -87,7 +87,7 @@ def gaps(plan: Plan) -> Iterator[str]:
         yield from hook_caches.lacking(plan.root, writable)
 
 
-def _wanted(plan: Plan) -> Settings:
+def _wanted(plan: WiringPlan) -> Settings:
     # Git fails on a tracked file that it cannot read, and a folder named .env is a virtualenv.
     hidden = [
         f"**/{pattern}"
@@ -149,7 +149,7 @@ def _subtract(settings: Settings, added: Settings) -> None:
             del settings[key]
 
 
-def _receipt(plan: Plan, part: str = "added") -> Settings:
+def _receipt(plan: WiringPlan, part: str = "added") -> Settings:
     """The settings that we `added`, or those that we found `empty` and `--remove` leaves so."""
     receipt = json_settings.read(plan, RECEIPT) or {"version": VERSION, "added": {}}
     check_version(receipt.get("version"), VERSION, RECEIPT)
@@ -175,7 +175,7 @@ def _machine_gaps() -> Iterator[str]:
             yield f"bubblewrap cannot start a sandbox here ({error})"
 
 
-def _writable(plan: Plan) -> list[str]:
+def _writable(plan: WiringPlan) -> list[str]:
     """The paths that the project's and the person's settings let sandboxed commands write."""
     every = (json_settings.read(plan, path) for path in (SHARED, PERSONAL))
     return [path for each in every if not wrong_types(each) for path in _grants(each)]

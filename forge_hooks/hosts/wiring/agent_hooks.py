@@ -14,7 +14,7 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.core.invocation import installed_command
 from forge_hooks.hosts.wiring import blocks, json_settings
 from forge_hooks.hosts.wiring.agents import Agent
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.hosts.wiring.plan import WiringPlan
 
 # Copilot CLI and Gemini CLI deny the tool when a hook fails, as it does where forge-hooks is not
 # installed. Unlike `command -v` or `||`, this ending means the same to sh and to any PowerShell.
@@ -24,7 +24,7 @@ OUR_COMMAND = re.compile(
 )
 
 
-def add(plan: Plan, agent: Agent, *, personal: bool = False) -> None:
+def add(plan: WiringPlan, agent: Agent, *, personal: bool = False) -> None:
     path = _chosen_file(plan, agent, personal=personal)
     personal = path == agent.personal
     program = installed_command() if personal else ["forge-hooks"]
@@ -55,7 +55,7 @@ def add(plan: Plan, agent: Agent, *, personal: bool = False) -> None:
         plan.notes.append(f"{agent.title} runs these hooks only once {agent.consent}")
 
 
-def remove(plan: Plan, agent: Agent) -> None:
+def remove(plan: WiringPlan, agent: Agent) -> None:
     for path in agent.files:
         wired = wired_commands(plan, agent, path)
         if wired:
@@ -71,11 +71,11 @@ def remove(plan: Plan, agent: Agent) -> None:
         plan.write(path, blocks.remove(rules, "init"), "drop our ignore rule")
 
 
-def settings_in(plan: Plan, agent: Agent, path: str) -> dict[str, Any]:
+def settings_in(plan: WiringPlan, agent: Agent, path: str) -> dict[str, Any]:
     return load_object(plan.content(path), path, comments=agent.comments)
 
 
-def wired_commands(plan: Plan, agent: Agent, path: str) -> dict[str, str]:
+def wired_commands(plan: WiringPlan, agent: Agent, path: str) -> dict[str, str]:
     """Our command for each event of this file that has one."""
     if "forge" not in (plan.read(path) or ""):  # then a fault in the file is none of our business
         return {}
@@ -84,7 +84,7 @@ def wired_commands(plan: Plan, agent: Agent, path: str) -> dict[str, str]:
     return {event: hook["command"] for event, entries in pairs for hook in _ours(entries)}
 
 
-def _chosen_file(plan: Plan, agent: Agent, *, personal: bool) -> str:
+def _chosen_file(plan: WiringPlan, agent: Agent, *, personal: bool) -> str:
     """The team's where `forge-hooks` is on PATH; else this checkout's, if the host has one."""
     if personal and not agent.personal:
         raise BadInput(f"{agent.title} has no settings file for one checkout; leave out --local")
@@ -97,14 +97,14 @@ def _chosen_file(plan: Plan, agent: Agent, *, personal: bool) -> str:
 
 
 def _editing(
-    plan: Plan, agent: Agent, path: str, why: str
+    plan: WiringPlan, agent: Agent, path: str, why: str
 ) -> AbstractContextManager[dict[str, Any]]:
     if _has_comments(plan, agent, path):
         raise BadInput(f"{path} has comments that an edit would lose; take them out, and try again")
     return json_settings.editing(plan, path, why)
 
 
-def _has_comments(plan: Plan, agent: Agent, path: str) -> bool:
+def _has_comments(plan: WiringPlan, agent: Agent, path: str) -> bool:
     text = plan.read(path) or ""
     return agent.comments and blank_comments(text) != text
 
@@ -132,7 +132,7 @@ def _drop_ours(events: dict[str, Any], event: str) -> None:
         del events[event]
 
 
-def _keep_untracked(plan: Plan, file: str) -> None:
+def _keep_untracked(plan: WiringPlan, file: str) -> None:
     if not plan.repo.ignored([file]):
         path = _exclude_file(plan)
         rules = plan.read(path) or ""
@@ -140,5 +140,5 @@ def _keep_untracked(plan: Plan, file: str) -> None:
         plan.write(path, blocks.put(rules, "init", block, len(rules)), f"keep {file} untracked")
 
 
-def _exclude_file(plan: Plan) -> str:
+def _exclude_file(plan: WiringPlan) -> str:
     return porcelain.git_path(plan.repo, "info/exclude")

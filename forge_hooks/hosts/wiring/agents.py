@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from forge_hooks.core import wires
+from forge_hooks.core import hook_files
 from forge_hooks.hosts import agent
 from forge_hooks.hosts.agent.deadline import HOST_SECONDS
 from forge_hooks.hosts.agent.event import AFTER_EDIT, BEFORE_TOOL
@@ -47,15 +47,20 @@ class Agent:
         return {**matcher, **hook}
 
 
-CLAUDE = Agent("claude", "Claude Code", wires.CLAUDE, wires.CLAUDE_PERSONAL)
-CODEX = Agent("codex", "Codex", wires.CODEX, consent="you trust them with /hooks")
+CLAUDE = Agent("claude", "Claude Code", hook_files.CLAUDE, hook_files.CLAUDE_PERSONAL)
+CODEX = Agent("codex", "Codex", hook_files.CODEX, consent="you trust them with /hooks")
 CURSOR = Agent(
-    "cursor", "Cursor", wires.CURSOR, grouped=False, version=1, consent="you trust the workspace"
+    "cursor",
+    "Cursor",
+    hook_files.CURSOR,
+    grouped=False,
+    version=1,
+    consent="you trust the workspace",
 )
 GEMINI = Agent(
     "gemini",
     "Gemini CLI",
-    wires.GEMINI,
+    hook_files.GEMINI,
     comments=True,
     timeout=HOST_SECONDS * 1000,
     consent="you trust the folder",

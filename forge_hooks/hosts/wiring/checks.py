@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from forge_hooks.core import wires
+from forge_hooks.core import hook_files
 
 
 class Check:
@@ -23,9 +23,9 @@ class Check:
         return bool(re.search(rf"(?m)^[^#\n]*\b(?:{call}|{self.hook_id})\b", text))
 
 
-FLOOR = Check("precommit", wires.COMMIT_HOOKS, "forge-precommit", "run the commit floor")
+FLOOR = Check("precommit", hook_files.COMMIT_HOOKS, "forge-precommit", "run the commit floor")
 MESSAGE = Check(
-    "secrets --message", (wires.MESSAGE_HOOK,), "forge-commit-msg", "scan commit messages"
+    "secrets --message", (hook_files.MESSAGE_HOOK,), "forge-commit-msg", "scan commit messages"
 )
 BY_HOOK = {hook: check for check in (FLOOR, MESSAGE) for hook in check.hooks}
 
@@ -46,4 +46,4 @@ def shared_command(command: str) -> str:
 def shared_line(hook: str, message_file: str = '"$1"') -> str:
     """The committed command line of this hook. `message_file` is how the host names that file."""
     line = shared_command(BY_HOOK[hook].command)
-    return f"{line} {message_file}" if hook == wires.MESSAGE_HOOK else line
+    return f"{line} {message_file}" if hook == hook_files.MESSAGE_HOOK else line

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from forge_hooks.core import wires
+from forge_hooks.core import hook_files
 from forge_hooks.core.git import Repository
 from forge_hooks.core.invocation import forge_command
 from forge_hooks.hosts.wiring.checks import FLOOR
@@ -16,8 +16,8 @@ AGENT_HOOK = r"forge[-_]hooks'? hook\b"
 PRE_COMMIT_CALL = r"\bhook-impl\b|\b(pre.commit|prek) run\b"
 # A call of a manager, and the files in which that manager finds its jobs.
 MANAGER_CALLS = {
-    r"\blefthook\b|call_lefthook": wires.LEFTHOOK,
-    PRE_COMMIT_CALL: (*wires.PRE_COMMIT_CONFIGS, *wires.PREK_MANIFESTS),
+    r"\blefthook\b|call_lefthook": hook_files.LEFTHOOK,
+    PRE_COMMIT_CALL: (*hook_files.PRE_COMMIT_CONFIGS, *hook_files.PREK_MANIFESTS),
 }
 
 
@@ -38,10 +38,15 @@ def missing_notice(root: str) -> str | None:
 
 
 def _is_expected(root: str) -> bool:
-    configs = (*wires.MANAGER_CONFIGS, *wires.PREK_MANIFESTS, *wires.SHARED_HOOKS, "package.json")
+    configs = (
+        *hook_files.MANAGER_CONFIGS,
+        *hook_files.PREK_MANIFESTS,
+        *hook_files.SHARED_HOOKS,
+        "package.json",
+    )
     return (
         os.path.exists(receipt(root))
-        or any(re.search(AGENT_HOOK, text) for text in _texts(root, wires.AGENT_SETTINGS))
+        or any(re.search(AGENT_HOOK, text) for text in _texts(root, hook_files.AGENT_SETTINGS))
         or any(map(FLOOR.is_in, _texts(root, configs)))
     )
 

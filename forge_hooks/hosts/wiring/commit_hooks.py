@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 import shlex
 
-from forge_hooks.core import wires
+from forge_hooks.core import hook_files
 from forge_hooks.core.invocation import installed_command
 from forge_hooks.hosts.wiring import checks, git_hooks, managers
 from forge_hooks.hosts.wiring.commit_floor import PRE_COMMIT_CALL, receipt
 from forge_hooks.hosts.wiring.managers import Manager, pre_commit
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.hosts.wiring.plan import WiringPlan
 
 RECEIPT = "`forge init` wired this clone. A session says so if the pre-commit hook is gone.\n"
 
 
-def add(plan: Plan) -> None:
+def add(plan: WiringPlan) -> None:
     manager = managers.in_charge(plan)
     configured = [hook for hook in checks.BY_HOOK if git_hooks.configured(plan.repo, hook)]
     if configured:
@@ -36,7 +36,7 @@ def add(plan: Plan) -> None:
     plan.write(receipt(plan.repo.root), RECEIPT, "remember that this clone is wired")
 
 
-def remove(plan: Plan) -> None:
+def remove(plan: WiringPlan) -> None:
     for hook in checks.BY_HOOK:
         git_hooks.remove_from(plan, git_hooks.folder(plan.repo) / hook, git_hooks.INIT)
     for manager in managers.ALL:
@@ -48,13 +48,13 @@ def remove(plan: Plan) -> None:
     plan.write(receipt(plan.repo.root), None, "forget that this clone was wired")
 
 
-def _still_names_us(plan: Plan, manager: Manager, config: str) -> bool:
+def _still_names_us(plan: WiringPlan, manager: Manager, config: str) -> bool:
     # A config that never mentions us is not parsed, so its faults do not stop a removal.
     text = plan.read(config)
     return (text is None or "forge" in text) and manager.runs_ours(plan, "pre-commit")
 
 
-def _add_to_manager(plan: Plan, manager: Manager, hooks: list[str]) -> None:
+def _add_to_manager(plan: WiringPlan, manager: Manager, hooks: list[str]) -> None:
     manager.add(plan, hooks)
     config = manager.config(plan) or ""
     settings = plan.read(config) or plan.read(f"{config}/pre-commit") or ""
@@ -64,7 +64,7 @@ def _add_to_manager(plan: Plan, manager: Manager, hooks: list[str]) -> None:
     plan.notes.append(f"{manager.NAME} runs the gates from {config}; commit that for your team")
 
 
-def _add_to_git(plan: Plan, hook: str, manager: Manager | None) -> None:
+def _add_to_git(plan: WiringPlan, hook: str, manager: Manager | None) -> None:
     """Wire git's own hook. Under a manager, it stands in until the manager's next install."""
     hooks = git_hooks.folder(plan.repo)
     check = checks.BY_HOOK[hook]
@@ -77,7 +77,9 @@ def _add_to_git(plan: Plan, hook: str, manager: Manager | None) -> None:
     # `lefthook install` fails if the name that it gives our hook is taken.
     git_hooks.remove_from(plan, hooks / hook, git_hooks.INIT, endings=[".old"])
     line = git_hooks.command(plan.repo, check.command, hooks)
-    git_hooks.add_check(plan, hooks / hook, f'{line} "$1"' if hook == wires.MESSAGE_HOOK else line)
+    git_hooks.add_check(
+        plan, hooks / hook, f'{line} "$1"' if hook == hook_files.MESSAGE_HOOK else line
+    )
     if hooks.name == "_":  # husky's generated folder, which is never committed
         plan.write(
             hooks / ".gitignore", plan.read(hooks / ".gitignore") or "*", "ignore the folder"

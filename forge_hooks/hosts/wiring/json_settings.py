@@ -10,15 +10,15 @@ from typing import Any
 from forge_hooks.core.documents import load_object
 from forge_hooks.core.errors import BadInput
 from forge_hooks.hosts.wiring import json_text
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.hosts.wiring.plan import WiringPlan
 
 
-def read(plan: Plan, path: str) -> dict[str, Any]:
+def read(plan: WiringPlan, path: str) -> dict[str, Any]:
     return load_object(plan.content(path), path)
 
 
 @contextmanager
-def editing(plan: Plan, path: str, why: str) -> Iterator[dict[str, Any]]:
+def editing(plan: WiringPlan, path: str, why: str) -> Iterator[dict[str, Any]]:
     """Change the settings in place. The file keeps its layout, and goes when left empty."""
     settings = read(plan, path)
     before = deepcopy(settings)

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from forge_hooks.core.errors import BadInput
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.hosts.wiring.plan import WiringPlan
 
 SHEBANG = "#!/bin/sh\n"
 KEPT = ".before-forge"
@@ -40,7 +40,7 @@ def upgraded(text: str, hook: str) -> str:
     return text.replace(old, runner(hook).removeprefix(SHEBANG))
 
 
-def keep(plan: Plan, path: Path) -> None:
+def keep(plan: WiringPlan, path: Path) -> None:
     """Plan to set the hook aside. An interrupted run may have copied it there already."""
     target = kept(path)
     if os.path.lexists(target) and plan.read(target) != plan.read(path):
@@ -48,7 +48,7 @@ def keep(plan: Plan, path: Path) -> None:
     plan.move(path, target, f"keep the {path.name} hook that was there")
 
 
-def restore(plan: Plan, path: Path, file: Path, rest: str) -> bool:
+def restore(plan: WiringPlan, path: Path, file: Path, rest: str) -> bool:
     """Plan to put the kept hook back as `file`, if `rest` only runs it. Returns whether it does."""
     if upgraded(rest, path.name) != runner(path.name) or not os.path.lexists(kept(path)):
         return False

@@ -13,7 +13,7 @@ from forge_hooks.core.grammars import parse, text_of
 EXPORT = "export default "  # makes JSON a JavaScript module
 
 
-class Source:
+class ObjectText:
     """The text of a file that holds, or exports, one object."""
 
     def __init__(self, text: str, path: str) -> None:

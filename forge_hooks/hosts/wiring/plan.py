@@ -18,20 +18,20 @@ PARSED = (".json", ".jsonc", ".toml", ".yaml", ".yml")
 
 
 @dataclass
-class Edit:
+class FileUpdate:
     why: str
     content: bytes | None = None  # None deletes the file
     mode: int | None = None
     moved_from: Path | None = None
 
 
-class Plan:
+class WiringPlan:
     """Paths are relative to the repository's root, or absolute. Text keeps its BOM and CRLFs."""
 
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
         self.root = Path(repo.root)
-        self.edits: dict[Path, Edit] = {}
+        self.edits: dict[Path, FileUpdate] = {}
         self.notes: list[str] = []
         self.leftovers: list[Path] = []  # folders of ours, deleted last
 
@@ -58,7 +58,7 @@ class Plan:
         content = None if text is None else saved_text.to_bytes(text, old)
         if mode is None and full in self.edits:
             mode = self.edits[full].mode
-        self.edits[full] = Edit(why, content, mode)
+        self.edits[full] = FileUpdate(why, content, mode)
 
     def require_utf8(self, path: str | Path) -> None:
         """Refuse a file whose text an edit would garble."""
@@ -74,7 +74,7 @@ class Plan:
                 raise BadInput(f"{name}:{line}: not UTF-8; save it so, and try again") from None
 
     def move(self, source: Path, target: Path, why: str) -> None:
-        self.edits[target] = Edit(why, moved_from=source)
+        self.edits[target] = FileUpdate(why, moved_from=source)
 
     def apply(self) -> None:
         for path, edit in self.edits.items():

@@ -10,14 +10,14 @@ from typing import Any, NotRequired, TypedDict
 
 import yaml
 
-from forge_hooks.core import wires
+from forge_hooks.core import hook_files
 from forge_hooks.core.documents import load_yaml
 from forge_hooks.core.errors import BadInput
 from forge_hooks.hosts.wiring import blocks, yaml_edits
 from forge_hooks.hosts.wiring.checks import shared_command
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.hosts.wiring.plan import WiringPlan
 
-PATH = wires.PRE_COMMIT
+PATH = hook_files.PRE_COMMIT
 
 
 class RepoEntry(TypedDict):
@@ -26,11 +26,11 @@ class RepoEntry(TypedDict):
     hooks: list[dict[str, Any]]
 
 
-def is_used(plan: Plan) -> bool:
+def is_used(plan: WiringPlan) -> bool:
     return plan.read(PATH) is not None
 
 
-def hook_ids(plan: Plan) -> list[str]:
+def hook_ids(plan: WiringPlan) -> list[str]:
     return [hook["id"] for hook in hooks_in(load_yaml(plan.content(PATH), PATH))]
 
 
@@ -53,7 +53,7 @@ def repo_entry(hook_id: str, command: str, stages: Sequence[str]) -> RepoEntry:
     if "vcs_info" in origin and re.fullmatch(r"(https://|ssh://git@)[^@\s]+", origin["url"]):
         revision = origin["vcs_info"]["commit_id"]
         return {"repo": origin["url"], "rev": revision, "hooks": [{"id": hook_id}]}
-    is_message = wires.MESSAGE_HOOK in stages  # which gets one file, and no change to filter
+    is_message = hook_files.MESSAGE_HOOK in stages  # which gets one file, and no change to filter
     hook = {
         "id": hook_id,
         "name": hook_id,
@@ -78,7 +78,7 @@ def yaml_lines(repo: RepoEntry) -> list[str]:
     return lines
 
 
-def add(plan: Plan, owner: str, lines: Sequence[str], why: str, path: str = PATH) -> None:
+def add(plan: WiringPlan, owner: str, lines: Sequence[str], why: str, path: str = PATH) -> None:
     """Append a block with these entries to `repos`."""
     text = plan.read(path) or ""
     plan.require_utf8(path)
@@ -98,7 +98,7 @@ def add(plan: Plan, owner: str, lines: Sequence[str], why: str, path: str = PATH
     plan.write(path, blocks.insert(text, blocks.render(owner, lines, indent), end), why)
 
 
-def remove(plan: Plan, owner: str, path: str = PATH) -> None:
+def remove(plan: WiringPlan, owner: str, path: str = PATH) -> None:
     text = plan.read(path)
     if text and (rest := blocks.remove(text, owner)) != text:
         if not load_yaml(rest.encode(errors="replace"), path).get("repos"):

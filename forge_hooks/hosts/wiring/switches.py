@@ -9,12 +9,12 @@ from forge_hooks.core.documents import load_toml
 from forge_hooks.hosts.harden.setting_types import wrong_types
 from forge_hooks.hosts.wiring.agent_hooks import OUR_COMMAND, settings_in
 from forge_hooks.hosts.wiring.agents import Agent
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.hosts.wiring.plan import WiringPlan
 
 CODEX_CONFIG = ".codex/config.toml"
 
 
-def switched_off(plan: Plan, agent: Agent) -> Iterator[tuple[str, str]]:
+def switched_off(plan: WiringPlan, agent: Agent) -> Iterator[tuple[str, str]]:
     """Each such setting, after the file that holds it."""
     if agent.name == "codex":
         files = {CODEX_CONFIG: load_toml(plan.content(CODEX_CONFIG), CODEX_CONFIG)}

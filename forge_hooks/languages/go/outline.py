@@ -98,7 +98,7 @@ class GoReader(Reader):
     SCOPES = frozenset(("block", "func_literal", "function_type"))
     BINDERS = frozenset((*PARAMETERS, "var_spec", "short_var_declaration", "range_clause"))
     BRANCHES = frozenset(("if_statement", "expression_switch_statement", "type_switch_statement"))
-    MOODS: ClassVar = {"parameter_list": outline.MENTIONED, "func_literal": outline.NESTED}
+    USE_FLAGS: ClassVar = {"parameter_list": outline.MENTIONED, "func_literal": outline.NESTED}
 
     def read(self, root: Node) -> Outline:
         self.facts.imports += imports_of(root)

@@ -71,10 +71,10 @@ def _hides_outcome(main: str) -> bool:
 
 
 def _body(node: Node, shared: dict[str, Node]) -> Body:
-    return Go(shared).read(field(node, "body"))
+    return GoWalker(shared).read(field(node, "body"))
 
 
-class Go(Walker):
+class GoWalker(Walker):
     def asserted_by(self, chain: Chain, node: Node) -> list[Assertion]:
         operands = chain.arguments
         if not operands or len(chain.links) < 2:

@@ -92,7 +92,7 @@ class JavaReader(Reader):
         "enhanced_for_statement", "catch_formal_parameter", "lambda_expression",
     ))  # fmt: skip
     BRANCHES = frozenset(("if_statement", "ternary_expression", "switch_expression"))
-    MOODS: ClassVar = {
+    USE_FLAGS: ClassVar = {
         "formal_parameters": outline.MENTIONED,
         "throws": outline.MENTIONED,
         "throw_statement": outline.RARE,

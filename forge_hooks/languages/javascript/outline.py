@@ -61,7 +61,7 @@ class ScriptReader(Reader):
         (*FUNCTIONS, "variable_declarator", "for_in_statement", "catch_clause", "type_parameter")
     )
     BRANCHES = frozenset(("if_statement", "ternary_expression", "switch_statement", "catch_clause"))
-    MOODS: ClassVar = {
+    USE_FLAGS: ClassVar = {
         "type_annotation": outline.MENTIONED,
         "type_arguments": outline.MENTIONED,
         "throw_statement": outline.RARE,

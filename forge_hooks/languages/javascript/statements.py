@@ -29,7 +29,7 @@ RECORDER = (
 PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:#!.*\n)?")  # nothing may come before these
 
 
-class JavaScript(Dialect):
+class ScriptDialect(Dialect):
     functions = (
         "function_declaration", "function_expression", "arrow_function", "method_definition",
         "generator_function", "generator_function_declaration",
@@ -95,4 +95,4 @@ def _is_arrow_result(node: Node) -> bool:
     return is_body and node.type != "statement_block"
 
 
-DIALECT: Dialect = JavaScript()
+DIALECT: Dialect = ScriptDialect()

@@ -32,7 +32,7 @@ ELSEWHERE = re.compile(
 UNREACHED = re.compile(r"raise (NotImplementedError|AssertionError)|(\w+\.)?assert_never\(")
 
 
-class Python(Dialect):
+class PythonDialect(Dialect):
     functions = ("function_definition",)
     classes = ("class_definition",)
     types = ("type", "type_parameter")
@@ -120,4 +120,4 @@ def _head(statement: Node) -> Node:
     return head
 
 
-DIALECT: Dialect = Python()
+DIALECT: Dialect = PythonDialect()

@@ -71,7 +71,7 @@ class RustReader(Reader):
         "match_arm",
     ))  # fmt: skip
     BRANCHES = frozenset(("if_expression", "match_expression"))
-    MOODS: ClassVar = {"parameters": outline.MENTIONED, "closure_expression": outline.NESTED}
+    USE_FLAGS: ClassVar = {"parameters": outline.MENTIONED, "closure_expression": outline.NESTED}
     SPECIAL = frozenset(("macro_invocation", "use_declaration"))
     SKIPPED = frozenset(("token_tree", "attribute_item"))
 

@@ -45,7 +45,7 @@ class Reader:
     # All children but the first may not run.
     BRANCHES: ClassVar[Collection[str]]
     # How everything inside these is used.
-    MOODS: ClassVar[Mapping[str, int]]
+    USE_FLAGS: ClassVar[Mapping[str, int]]
     # `enter` is asked about these.
     SPECIAL: ClassVar[Collection[str]] = ()
     # Nothing inside these is read.
@@ -54,7 +54,7 @@ class Reader:
     _NOTABLE: ClassVar[frozenset[str]]  # any other node is only passed through
 
     def __init_subclass__(cls) -> None:
-        tables = (cls.MEMBERS, cls.CALLS, cls.SCOPES, cls.BINDERS, cls.BRANCHES, cls.MOODS)
+        tables = (cls.MEMBERS, cls.CALLS, cls.SCOPES, cls.BINDERS, cls.BRANCHES, cls.USE_FLAGS)
         cls._NOTABLE = frozenset().union(cls.NAMES, cls.SPECIAL, cls.SKIPPED, *tables)
 
     def __init__(self) -> None:
@@ -173,7 +173,7 @@ class Reader:
         if kind in self.BINDERS:
             scope.update(list(self.bindings(node, scope)))
         children = node.named_children
-        how = how | self.MOODS.get(kind, 0)
+        how = how | self.USE_FLAGS.get(kind, 0)
         if kind not in self.BRANCHES:
             return [(iter(children), owner, scope, how)]
         condition = iter(children[:1])

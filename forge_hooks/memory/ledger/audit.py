@@ -71,7 +71,7 @@ def _faults(root: str, name: str) -> Iterator[Finding]:
     path = f"{FOLDER}/{name}"
     try:
         entry = entries.read(root, name)
-    except entries.Damaged as error:
+    except entries.DamagedEntry as error:
         message = str(error).removeprefix(path).lstrip(": ")
         fix = "restore it with git, or delete it; until then it counts for nothing"
         yield Finding("ledger", "damaged-entry", ERROR, message, path=path, fix=fix)

@@ -30,7 +30,7 @@ FIELDS = {"kind": str, "text": str, "code": dict, "event": str, "when": int, "by
 OPTIONAL_FIELDS = {"evidence": dict, "unresolved": list, "reason": str}
 
 
-class Damaged(BadInput):
+class DamagedEntry(BadInput):
     """A file of the ledger that counts for nothing. One in a newer format is not that."""
 
 
@@ -65,17 +65,19 @@ def read(root: str, name: str) -> Entry:
     facts = _facts_in(root, path)
     check_version(facts.get("version", VERSION), VERSION, path)
     if not _is_well_formed(facts):
-        raise Damaged(f"{path} is not a ledger entry")
+        raise DamagedEntry(f"{path} is not a ledger entry")
     entry = Entry(facts)
     if entry.name != name:
-        raise Damaged(f"{path} does not match its name, so it was changed after it was written")
+        raise DamagedEntry(
+            f"{path} does not match its name, so it was changed after it was written"
+        )
     return entry
 
 
 def intact(root: str, names: list[str]) -> Iterator[Entry]:
     """A damaged file is passed over, and `forge ledger verify` names it. A newer one is refused."""
     for name in names:
-        with suppress(Damaged):
+        with suppress(DamagedEntry):
             yield read(root, name)
 
 
@@ -109,13 +111,13 @@ def _listing(root: str, folder: str) -> list[str]:
 def _facts_in(root: str, path: str) -> dict[str, Any]:
     full = os.path.join(root, path)
     if os.path.islink(full) or not os.path.isfile(full):
-        raise Damaged(f"{path} is not a regular file")
+        raise DamagedEntry(f"{path} is not a regular file")
     if os.path.getsize(full) > MOST_BYTES:
-        raise Damaged(f"{path} is over the limit of {MOST_BYTES:,} bytes")
+        raise DamagedEntry(f"{path} is over the limit of {MOST_BYTES:,} bytes")
     try:
         return load_object(state.read(root, path), path)
     except (BadInput, OSError) as error:
-        raise Damaged(cause_of(error)) from None
+        raise DamagedEntry(cause_of(error)) from None
 
 
 def _is_well_formed(facts: Mapping[str, Any]) -> bool:

@@ -39,7 +39,7 @@ UNSPACED = r"[\u3041-\u30ff\u4e00-\u9fff]{2,}"  # Chinese and Japanese
 SETTLED = 2 * 10**9  # nanoseconds; a folder can change twice within one tick of its clock
 
 
-class Match:
+class SearchHit:
     """`shared` of the query's `asked` words are among the claim's `size` words."""
 
     def __init__(
@@ -53,12 +53,12 @@ class Match:
         self.by_path = by_path
 
 
-def search(root: str, words: Iterable[str], paths: Iterable[str]) -> list[Match]:
+def search(root: str, words: Iterable[str], paths: Iterable[str]) -> list[SearchHit]:
     """The claims that share a word or a path with the query, best first."""
     terms = list(dict.fromkeys(split(" ".join(words))))[:MOST_WORDS]
     places = {place for path in filter(entries.is_plain_path, paths) for place in upward(path)}
 
-    def ask(store: str) -> list[Match]:
+    def ask(store: str) -> list[SearchHit]:
         with closing(sqlite3.connect(store, timeout=5)) as db:
             db.executescript(SCHEMA)
             _catch_up(db, root)
@@ -119,7 +119,7 @@ def _count(db: sqlite3.Connection) -> int:
     return 0 if last is None else int(last) // len(KINDS) + 1
 
 
-def _ranked(db: sqlite3.Connection, terms: list[str], places: set[str]) -> list[Match]:
+def _ranked(db: sqlite3.Connection, terms: list[str], places: set[str]) -> list[SearchHit]:
     """A word counts for more the fewer claims hold it."""
     about: set[int] = set()
     for place in places:
@@ -136,7 +136,7 @@ def _ranked(db: sqlite3.Connection, terms: list[str], places: set[str]) -> list[
     best = _best_of_each_kind(scores)
     wanted = f"SELECT claim, id, size FROM claims WHERE claim IN ({', '.join(map(str, best))})"
     found = {
-        row: Match(id, KINDS[row % len(KINDS)], size, shared[row], len(terms), row in about)
+        row: SearchHit(id, KINDS[row % len(KINDS)], size, shared[row], len(terms), row in about)
         for row, id, size in db.execute(wanted)
     }
     return [found[row] for row in best]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Iterator
 
     from forge_hooks.memory.ledger.claim import Claim
-    from forge_hooks.memory.ledger.index import Match
+    from forge_hooks.memory.ledger.index import SearchHit
 
 MOST_READ = 40
 MOST_SERVED = 3
@@ -47,14 +47,14 @@ class Query:
         return list(islice((claim for claim in claims if not claim.why_withheld()), MOST_SERVED))
 
     @cached_property
-    def _matches(self) -> list[Match]:
+    def _matches(self) -> list[SearchHit]:
         if not os.path.isdir(os.path.join(self.root, FOLDER)):
             return []
         from forge_hooks.memory.ledger.index import search
 
         return search(self.root, self.words, self.paths)
 
-    def _load(self, matches: Iterable[Match]) -> Iterator[Claim]:
+    def _load(self, matches: Iterable[SearchHit]) -> Iterator[Claim]:
         for match in matches:
             from forge_hooks.memory.ledger.claim import Claim
 
@@ -64,9 +64,9 @@ class Query:
                     yield claim
 
 
-def _bears(match: Match) -> bool:
+def _bears(match: SearchHit) -> bool:
     return match.by_path or match.shared >= (2 if match.asked <= SHORT_QUERY else 3)
 
 
-def _is_alike(match: Match) -> bool:
+def _is_alike(match: SearchHit) -> bool:
     return match.shared >= max(2, 0.6 * match.asked, 0.4 * match.size)

@@ -17,10 +17,10 @@ from forge_hooks.report.pages import (
     Listing,
     Note,
     Page,
-    Radius,
+    PageSection,
+    RadiusDiagram,
     Rate,
     Remark,
-    Section,
     Table,
     pieces,
 )
@@ -59,7 +59,7 @@ def _figure(figure: Figure) -> Markup:
     return tag("div", tag("dt", figure.label), value, detail, class_=figure.tone)
 
 
-def _section(section: Section) -> Markup:
+def _section(section: PageSection) -> Markup:
     return tag("section", tag("h2", section.title), *map(_block, section.blocks))
 
 
@@ -71,7 +71,7 @@ def _block(block: Block) -> Markup:
             return _remark(block)
         case Listing():
             return _listing(block)
-        case Radius():
+        case RadiusDiagram():
             return picture(block.files)
     return tag("p", *_prose(block))
 

@@ -133,18 +133,18 @@ class Listing:
 
 
 @dataclass
-class Radius:
+class RadiusDiagram:
     """Each of `files` has `path`, `distance`, `through`, `test` and `why`."""
 
     files: Sequence[Mapping[str, Any]]
     mermaid: str
 
 
-Block = str | Table | Remark | Listing | Radius  # a string is a paragraph
+Block = str | Table | Remark | Listing | RadiusDiagram  # a string is a paragraph
 
 
 @dataclass
-class Section:
+class PageSection:
     title: str
     blocks: Sequence[Block]
 
@@ -156,12 +156,12 @@ class Page:
     status: Badge | None
     figures: Sequence[Figure]
     cautions: Sequence[str] = ()
-    sections: list[Section] = field(default_factory=list)
+    sections: list[PageSection] = field(default_factory=list)
 
     def add(self, title: str, blocks: Sequence[Block]) -> None:
         """A section with nothing to say is left out."""
         if blocks:
-            self.sections.append(Section(title, blocks))
+            self.sections.append(PageSection(title, blocks))
 
 
 def pieces(sentence: str) -> list[str]:

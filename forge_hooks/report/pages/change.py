@@ -23,7 +23,7 @@ from forge_hooks.report.pages import (
     Listing,
     Note,
     Page,
-    Radius,
+    RadiusDiagram,
     Remark,
     Table,
     left_out,
@@ -198,7 +198,7 @@ def _radius(impact: Report) -> list[Block]:
         reach += " The likeliest tests and the nearest code are shown."
     if not impact["complete"]:
         reach += " The search stopped early, so there may be more."
-    return [reach, Radius(drawn, impact["mermaid"])]
+    return [reach, RadiusDiagram(drawn, impact["mermaid"])]
 
 
 def _waivers(waived: list[Report]) -> list[Block]:

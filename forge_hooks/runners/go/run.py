@@ -16,7 +16,7 @@ from forge_hooks.runners.layout import Suite
 BLOCK = re.compile(r"(.+):(\d{1,7})\.\d+,(\d{1,7})\.\d+ [1-9]\d* (\d+)$")
 
 
-class Go(Driver):
+class GoTest(Driver):
     is_compiled = True
     measures_coverage = True
     unreachable = (
@@ -49,7 +49,7 @@ class Go(Driver):
                 yield join(modules[module], path.removeprefix(f"{module}/")), line, executed
 
 
-DRIVER = Go()
+DRIVER = GoTest()
 
 
 def profile(rows: Iterable[str]) -> Iterator[Hit]:

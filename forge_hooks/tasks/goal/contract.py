@@ -11,7 +11,7 @@ from forge_hooks.tasks.account import Stopped, command
 from forge_hooks.tasks.steps import CONTRACT
 from forge_hooks.tasks.store import markdown, plan
 from forge_hooks.tasks.store.board import Board
-from forge_hooks.tasks.store.files import Edit
+from forge_hooks.tasks.store.files import Transaction
 from forge_hooks.tasks.store.task import today
 
 HEADINGS = ("Stop-condition checks", "Check progress", "Authorized replan scope", "Tasks")
@@ -27,7 +27,7 @@ TIMES = "\N{MULTIPLICATION SIGN}"
 
 
 @dataclass
-class Progress:
+class GoalProgress:
     state: str = ""
     times: int = 0  # in a row with this evidence, with no planned work left to change it
     regressed: int = 0
@@ -35,7 +35,7 @@ class Progress:
     tried: list[str] = field(default_factory=list)
 
     @classmethod
-    def parse(cls, line: str) -> Progress:
+    def parse(cls, line: str) -> GoalProgress:
         def part(pattern: str) -> str:
             match = re.search(pattern, line)
             return match[1] if match else ""
@@ -65,7 +65,7 @@ class Contract:
         self._read = markdown.fields(self._head)
         self.checks = dict(plan.checks_in(self._body(CHECKS)))
         lines = dict(plan.numbered(self._body(PROGRESS), "C"))
-        self.progress = {name: Progress.parse(lines.get(name, "")) for name in self.checks}
+        self.progress = {name: GoalProgress.parse(lines.get(name, "")) for name in self.checks}
         self.scope = markdown.entries(self._body(SCOPE))
         listed = (re.match(MEMBER, line) for line in markdown.prose(self._body(TASKS)))
         self.members = [match[1] for match in listed if match]
@@ -122,7 +122,7 @@ class Contract:
     def cap(self) -> int:
         return markdown.count(self["replan-cap"] or str(DEFAULT_CAP))
 
-    def save(self, edit: Edit, joining: Sequence[str] = (), ruling: str = "") -> None:
+    def save(self, edit: Transaction, joining: Sequence[str] = (), ruling: str = "") -> None:
         self._head = markdown.with_fields(self._head, self.fields)
         ran = {name: progress for name, progress in self.progress.items() if progress.state}
         self._section(PROGRESS).body = _with_lines(self._body(PROGRESS), ran)
@@ -159,7 +159,7 @@ class Contract:
         section.body = (above + markdown.bullets(items)).rstrip()
 
 
-def _with_lines(body: str, progress: Mapping[str, Progress]) -> str:
+def _with_lines(body: str, progress: Mapping[str, GoalProgress]) -> str:
     lines = body.split("\n") if body else []
     places = {name: i for i, line in enumerate(lines) for name, _ in plan.numbered(line, "C")}
     for name, state in progress.items():

@@ -11,7 +11,14 @@ from forge_hooks.tasks import backlog, checks
 from forge_hooks.tasks.account import Stopped, command
 from forge_hooks.tasks.drive import GOAL, end_any
 from forge_hooks.tasks.goal import spend
-from forge_hooks.tasks.goal.contract import EXTERNAL, FAILING, PASSING, WAITING, Contract, Progress
+from forge_hooks.tasks.goal.contract import (
+    EXTERNAL,
+    FAILING,
+    PASSING,
+    WAITING,
+    Contract,
+    GoalProgress,
+)
 from forge_hooks.tasks.steps import CONTRACT
 from forge_hooks.tasks.store import markdown, plan
 from forge_hooks.tasks.store.task import DROPPED, FAILED, PLAN, Task, stamped
@@ -158,7 +165,7 @@ def _run_checks(contract: Contract, *, counted: bool) -> bool:
             continue
         unmet = WAITING if EXTERNAL in check else FAILING
         state = PASSING if result.status == PASS else unmet
-        now = Progress(state, 0, was.regressed, result.evidence, was.tried)
+        now = GoalProgress(state, 0, was.regressed, result.evidence, was.tried)
         if (now.state, now.evidence) == (was.state, was.evidence):
             now.times = was.times
         if counted:

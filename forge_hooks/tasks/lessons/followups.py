@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.markdown import heading
 from forge_hooks.tasks.store.board import Board
-from forge_hooks.tasks.store.files import Edit
+from forge_hooks.tasks.store.files import Transaction
 from forge_hooks.tasks.store.task import Task, today
 
 FILE = "followups.md"
@@ -34,7 +34,7 @@ def still_open(board: Board) -> dict[str, str]:
     return {key: _text(entry) for key, entry in _visible(board).items() if _is_open(entry)}
 
 
-def add(edit: Edit, task: Task, texts: Sequence[str]) -> None:
+def add(edit: Transaction, task: Task, texts: Sequence[str]) -> None:
     """One that is open already is not added again, since a command is often retried."""
     origin = f"source: {task.safe_slug} | task: {task.plan.number or '-'} | date: {today()}"
     known = {_text(entry) for entry in parse(edit.read(FILE)).values() if _is_open(entry)}
@@ -44,7 +44,7 @@ def add(edit: Edit, task: Task, texts: Sequence[str]) -> None:
             collect(edit, f"{OPENING}{key} | {origin} | {OPEN} | {UNTAKEN} {CLOSING}\n{text}")
 
 
-def collect(edit: Edit, text: str) -> None:
+def collect(edit: Transaction, text: str) -> None:
     """Add those entries of a text that are new, and close those that it has closed."""
     known = parse(edit.read(FILE))
     for key, entry in parse(text).items():
@@ -54,7 +54,7 @@ def collect(edit: Edit, text: str) -> None:
             edit.write(FILE, edit.read(FILE).replace(_marker(known[key]), _marker(entry)))
 
 
-def close(board: Board, edit: Edit, key: str, taken_by: int | None = None) -> None:
+def close(board: Board, edit: Transaction, key: str, taken_by: int | None = None) -> None:
     """Taken up by the task of that number, or else dismissed."""
     entry = _visible(board).get(key, "")
     if not _is_open(entry):

@@ -11,7 +11,7 @@ from forge_hooks.tasks.account import command, storable
 from forge_hooks.tasks.lessons import retro
 from forge_hooks.tasks.store import markdown
 from forge_hooks.tasks.store.board import Board
-from forge_hooks.tasks.store.files import Edit
+from forge_hooks.tasks.store.files import Transaction
 from forge_hooks.tasks.store.plan import slugify
 from forge_hooks.tasks.store.task import Task, stamped, today
 
@@ -25,7 +25,7 @@ MOST_LISTED = 50
 
 
 @dataclass
-class Candidate:
+class LessonDraft:
     slug: str
     title: str
     lessons: list[str]
@@ -33,31 +33,31 @@ class Candidate:
     text: str = ""
 
 
-def candidates(board: Board, names: Sequence[str]) -> list[Candidate]:
+def candidates(board: Board, names: Sequence[str]) -> list[LessonDraft]:
     """For these tasks or retros; with none named, every retro that awaits promotion."""
     every = retro.every(board)
 
-    def from_retro(name: str) -> Candidate:
+    def from_retro(name: str) -> LessonDraft:
         text = every[name].read(f"{retro.FOLDER}/{name}")
         slug = retro.slug_of(name)
         facts = markdown.entries("\n".join(part.body for part in markdown.split(text)[1]))
         lessons = markdown.entries(markdown.section(text, retro.LESSONS)) or facts
-        return Candidate(slug, markdown.title(text).removeprefix("Retro — "), lessons, name, text)
+        return LessonDraft(slug, markdown.title(text).removeprefix("Retro — "), lessons, name, text)
 
-    def named(name: str) -> list[Candidate]:
+    def named(name: str) -> list[LessonDraft]:
         found = [from_retro(each) for each in every if retro.slug_of(each) == name]
         if found:
             return found
         task = board.find(name)
         found = [from_retro(each) for each in every if retro.slug_of(each) == task.slug]
-        return found or [Candidate(task.slug, task.title, [])]
+        return found or [LessonDraft(task.slug, task.title, [])]
 
     if names:
         return [candidate for name in dict.fromkeys(names) for candidate in named(name)]
     return list(map(from_retro, retro.awaiting(board)))
 
 
-def show(board: Board, chosen: list[Candidate]) -> None:
+def show(board: Board, chosen: list[LessonDraft]) -> None:
     for each in chosen[:MOST_LISTED]:
         quote = markdown.bullets(each.lessons)
         board.account.tell("retro", f"{each.slug}: {each.title}", slug=each.slug, quote=quote)
@@ -69,11 +69,11 @@ def show(board: Board, chosen: list[Candidate]) -> None:
     board.account.tell("retros", told, count=len(chosen))
 
 
-def promote(board: Board, chosen: list[Candidate], target: str, wording: Sequence[str]) -> None:
+def promote(board: Board, chosen: list[LessonDraft], target: str, wording: Sequence[str]) -> None:
     """`wording` replaces the lessons. It is written once, however many retros it sums up."""
     subjects = chosen
     if wording:
-        subjects = [Candidate(first.slug, first.title, list(wording)) for first in chosen[:1]]
+        subjects = [LessonDraft(first.slug, first.title, list(wording)) for first in chosen[:1]]
     subjects = [subject for subject in subjects if subject.lessons and target != NOWHERE]
     if not chosen and (wording or target != NOWHERE):
         raise BadInput("no retro awaits promotion; name the task that taught this")
@@ -93,7 +93,7 @@ def promote(board: Board, chosen: list[Candidate], target: str, wording: Sequenc
     board.account.tell("promoted", told, slugs=[each.slug for each in chosen], to=target)
 
 
-def _store(board: Board, edit: Edit, subject: Candidate, target: str) -> str:
+def _store(board: Board, edit: Transaction, subject: LessonDraft, target: str) -> str:
     """Returns where the lessons went."""
     body = storable(markdown.bullets(subject.lessons))
     if target == LEDGER:
@@ -113,6 +113,6 @@ def _store(board: Board, edit: Edit, subject: Candidate, target: str) -> str:
     return board.folder.shown(name)
 
 
-def _note_documents(edit: Edit, task: Task, place: str) -> None:
+def _note_documents(edit: Transaction, task: Task, place: str) -> None:
     earlier = markdown.entries(task.status.get("docs updated", ""))
     task.set_status(edit, {"docs updated": ", ".join(dict.fromkeys([*earlier, place]))})

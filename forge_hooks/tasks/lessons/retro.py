@@ -9,12 +9,12 @@ from forge_hooks.tasks.account import Stopped, command
 from forge_hooks.tasks.lessons import followups
 from forge_hooks.tasks.store import markdown
 from forge_hooks.tasks.store.board import Board
-from forge_hooks.tasks.store.files import Edit, Folder
+from forge_hooks.tasks.store.files import Folder, Transaction
 from forge_hooks.tasks.store.task import REVIEW, RUN, Task, slug_in, stamped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from forge_hooks.tasks.store.record import Record
+    from forge_hooks.tasks.store.record import TaskRecord
 
 FOLDER = "retro"
 AUTO = "auto-retro"
@@ -36,7 +36,7 @@ class Lesson:
         self.followups = followups
 
 
-def decide(record: Record, edit: Edit, lesson: Lesson, lane: str) -> str:
+def decide(record: TaskRecord, edit: Transaction, lesson: Lesson, lane: str) -> str:
     """Write a retro if one is called for, and return the value of the `retro` field."""
     board = record.board
     task = record.task
@@ -62,7 +62,7 @@ def decide(record: Record, edit: Edit, lesson: Lesson, lane: str) -> str:
     return board.folder.shown(name)
 
 
-def _written_for(record: Record) -> str:
+def _written_for(record: TaskRecord) -> str:
     """A retro from before the task began is that of another task with the same slug."""
     for name, folder in reversed(every(record.board).items()):
         if slug_of(name) == record.task.slug:

@@ -9,7 +9,7 @@ from forge_hooks.tasks.account import Stopped, command
 from forge_hooks.tasks.lessons import followups, retro
 from forge_hooks.tasks.store import markdown
 from forge_hooks.tasks.store.board import Board
-from forge_hooks.tasks.store.record import Record, Tree
+from forge_hooks.tasks.store.record import TaskRecord, Tree
 from forge_hooks.tasks.store.task import (
     DROPPED,
     PLAN,
@@ -32,7 +32,7 @@ def brief(board: Board, task: Task) -> None:
         text = task.read(name)
         if text:
             tell("file", f"{board.folder.shown(task.file(name))}:", quote=text)
-    changed = Record(board, task).changed(Tree(board))
+    changed = TaskRecord(board, task).changed(Tree(board))
     since = f" since {task.base}" if task.base else ""
     told = f"{plural(len(changed), 'file')} changed{since}:"
     tell("changed", told, paths=changed, base=task.base, quote="\n".join(changed))

@@ -16,7 +16,7 @@ from forge_hooks.core.session import Session
 from forge_hooks.core.text import did_you_mean
 from forge_hooks.tasks.account import Account
 from forge_hooks.tasks.store import files
-from forge_hooks.tasks.store.files import Edit, Folder
+from forge_hooks.tasks.store.files import Folder, Transaction
 from forge_hooks.tasks.store.task import (
     BACKLOG,
     DONE,
@@ -107,9 +107,9 @@ class Board:
             yield
 
     @contextmanager
-    def editing(self) -> Iterator[Edit]:
+    def editing(self) -> Iterator[Transaction]:
         """An exception inside leaves every file as it was."""
-        edit = Edit(self.folder)
+        edit = Transaction(self.folder)
         yield edit
         edit.commit()
 

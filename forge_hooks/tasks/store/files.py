@@ -89,7 +89,7 @@ class Folder:
         return starts
 
 
-class Edit:
+class Transaction:
     """Moves come first, then writes. Each can be done twice with no harm."""
 
     def __init__(self, folder: Folder) -> None:

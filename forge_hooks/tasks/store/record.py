@@ -56,7 +56,7 @@ class Tree:
         return [path for path in paths if files.kind(path) != DOCS]
 
 
-class Record:
+class TaskRecord:
     def __init__(self, board: Board, task: Task) -> None:
         self.board = board
         self.task = task

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from forge_hooks.core.errors import BadInput
 from forge_hooks.tasks.store import markdown
-from forge_hooks.tasks.store.files import Edit, Folder
+from forge_hooks.tasks.store.files import Folder, Transaction
 from forge_hooks.tasks.store.plan import Plan, is_slug
 
 BACKLOG = "backlog"
@@ -145,7 +145,7 @@ class Task:
         """The slot shares its folder, so it holds only the files that it knows."""
         return self.place == BACKLOG or set(self.folder.names(self.path)) <= set(SLOT_FILES)
 
-    def move(self, edit: Edit, place: str, name: str = "") -> Task:
+    def move(self, edit: Transaction, place: str, name: str = "") -> Task:
         """Returns the task as it will be once the edit is committed."""
         moved = Task(self.folder, place, name)
         if self.place == BACKLOG:
@@ -157,10 +157,10 @@ class Task:
             edit.move(self.path, moved.path)
         return moved
 
-    def set_status(self, edit: Edit, values: Mapping[str, object]) -> None:
+    def set_status(self, edit: Transaction, values: Mapping[str, object]) -> None:
         edit.write(self.file(STATUS), markdown.with_fields(edit.read(self.file(STATUS)), values))
 
-    def note(self, edit: Edit, what: str, text: str = "") -> None:
+    def note(self, edit: Transaction, what: str, text: str = "") -> None:
         """Add to the history, with any earlier text that is about to be replaced."""
         quoted = "".join(f"\n  > {line}".rstrip() for line in text.strip().splitlines())
         entry = f"- {time.strftime('%Y-%m-%d %H:%M')} {what}{quoted}"

@@ -16,7 +16,7 @@ from forge_hooks.core.verdict import PASS, Verdict
 from forge_hooks.gates import floor
 from forge_hooks.project import evidence
 from forge_hooks.verify.base import BaseRun
-from forge_hooks.verify.deep.consensus import NOT_RUN, Opinion, consensus
+from forge_hooks.verify.deep.consensus import NOT_RUN, LensResult, consensus
 from forge_hooks.verify.deep.lenses import (
     checkers,
     coverage,
@@ -28,26 +28,26 @@ from forge_hooks.verify.deep.lenses import (
     semgrep,
     stale_docs,
 )
-from forge_hooks.verify.deep.subject import Subject
+from forge_hooks.verify.deep.subject import LensInput
 from forge_hooks.verify.provenance import drift
 from forge_hooks.verify.workspace import Workspace
 
-Lens = Callable[[Subject], Opinion]
+Lens = Callable[[LensInput], LensResult]
 
 # These only read, so they have their say whatever the tests did.
 STATIC: dict[str, Lens] = {
-    **{gate: partial(gates.look, gate) for gate in gates.NAMES},
-    "stale-docs": stale_docs.look,
-    "semgrep": semgrep.look,
+    **{gate: partial(gates.run, gate) for gate in gates.NAMES},
+    "stale-docs": stale_docs.run,
+    "semgrep": semgrep.run,
 }
 # These run the project's programs, each in a scratch copy and a thread of its own.
 RUNNING: dict[str, Lens] = {
-    "coverage": coverage.look,
-    "mutation": mutation.look,
-    "old-tests": old_tests.look,
-    "new-tests": new_tests.look,
-    "types": partial(checkers.look, "types"),
-    "lint": partial(checkers.look, "lint"),
+    "coverage": coverage.run,
+    "mutation": mutation.run,
+    "old-tests": old_tests.run,
+    "new-tests": new_tests.run,
+    "types": partial(checkers.run, "types"),
+    "lint": partial(checkers.run, "lint"),
 }
 EARLY = ("types", "lint")  # they run no test, so they need not wait for the base run
 
@@ -58,7 +58,7 @@ def wired(change: Change) -> dict[str, Lens]:
     for name, choice in change.config["lenses"].items():
         mode = choice.strip().lower()
         if mode not in ("on", "off"):
-            lenses[name] = partial(custom.look, name, choice)
+            lenses[name] = partial(custom.run, name, choice)
         elif name not in lenses:
             hint = did_you_mean(name, lenses) or "; for one of your own, give its command"
             raise BadInput(f"{PATH}: there is no lens {name!r}{hint}")
@@ -70,7 +70,7 @@ def wired(change: Change) -> dict[str, Lens]:
 def examine(
     change: Change, space: Workspace, base_run: Future[BaseRun], lenses: dict[str, Lens]
 ) -> Verdict:
-    subject = Subject(change, space)
+    subject = LensInput(change, space)
     code = evidence.covered(space.snapshot, change.config)
     opinions = _gather(subject, base_run, lenses)
     for opinion in opinions.values():
@@ -91,13 +91,13 @@ def examine(
 
 
 def _gather(
-    subject: Subject, base_run: Future[BaseRun], lenses: dict[str, Lens]
-) -> dict[str, Opinion]:
+    subject: LensInput, base_run: Future[BaseRun], lenses: dict[str, Lens]
+) -> dict[str, LensResult]:
     watch = subject.space.watch
     # A command of the user's own may have taken the name of one of ours.
     static = [name for name in lenses if lenses[name] is STATIC.get(name)]
     early = [name for name in EARLY if lenses.get(name) is RUNNING[name]]
-    opinions = {name: Opinion("the tests did not pass", skipped=NOT_RUN) for name in lenses}
+    opinions = {name: LensResult("the tests did not pass", skipped=NOT_RUN) for name in lenses}
     with watch.workers(len(lenses) or 1) as pool:
         asked = {name: pool.submit(_ask, name, lenses[name], subject) for name in early}
         for name in static:
@@ -112,7 +112,7 @@ def _gather(
         return opinions | {name: future.result() for name, future in asked.items()}
 
 
-def _ask(name: str, lens: Lens, subject: Subject) -> Opinion:
+def _ask(name: str, lens: Lens, subject: LensInput) -> LensResult:
     """A fault in one lens spares the others."""
     began = time.monotonic()
     try:
@@ -121,6 +121,6 @@ def _ask(name: str, lens: Lens, subject: Subject) -> Opinion:
         raise
     except Exception as error:
         cause = cause_of(error)
-        opinion = Opinion(cause, Verdict(incomplete=[f"{name}: {cause}"]))
+        opinion = LensResult(cause, Verdict(incomplete=[f"{name}: {cause}"]))
     opinion.seconds = time.monotonic() - began
     return opinion

@@ -12,7 +12,7 @@ from forge_hooks.core.paths import CODE
 from forge_hooks.languages.model.statements import PRAGMA, Statement
 from forge_hooks.project.files import files_in, kind_of
 from forge_hooks.verify import source
-from forge_hooks.verify.source.file import Source
+from forge_hooks.verify.source.file import StatementFile
 
 # Nobody writes tests for these.
 TOOLING = {"setup.py", "noxfile.py", "manage.py", "fabfile.py", "gulpfile.js", "Gruntfile.js"}
@@ -23,7 +23,7 @@ Shape = tuple[str, ...]
 @dataclass(eq=False)
 class Altered:
     file: ChangedFile
-    source: Source
+    source: StatementFile
     statement: Statement
     reworded: bool  # only the wording of a text differs
     renamed: bool  # an assignment in which only names differ
@@ -43,7 +43,7 @@ def altered(files: Sequence[ChangedFile], strict: bool = False) -> dict[str, lis
     An author who is held to the `strict` standard cannot excuse code with a comment of its own.
     """
     removed = Counter[Shape]()  # the statements that the change took out, wherever they stood
-    touched: dict[ChangedFile, tuple[Source, list[Statement]]] = {}
+    touched: dict[ChangedFile, tuple[StatementFile, list[Statement]]] = {}
     for file in (file for file in files if kind_of(file) == CODE):
         old = source.read(file.old_path, file.old_content or b"")
         if old:

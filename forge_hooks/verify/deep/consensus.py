@@ -14,7 +14,7 @@ NOT_RUN = "NOT_RUN"
 
 
 @dataclass
-class Opinion:
+class LensResult:
     evidence: str  # one line for the table
     verdict: Verdict = field(default_factory=Verdict)
     measured: Collection[str] = ()  # the files whose tests it put to the proof
@@ -23,7 +23,7 @@ class Opinion:
     seconds: float = 0.0
 
     @classmethod
-    def not_applicable(cls, why: str) -> Opinion:
+    def not_applicable(cls, why: str) -> LensResult:
         return cls(why, skipped=NOT_APPLICABLE)
 
     @property
@@ -40,7 +40,7 @@ class Opinion:
         return {"name": name, "status": self.status, "seconds": seconds, "evidence": evidence}
 
 
-def consensus(base: Verdict, opinions: Sequence[Opinion]) -> Verdict:
+def consensus(base: Verdict, opinions: Sequence[LensResult]) -> Verdict:
     """PASS only when the base run passed and every lens agrees.
 
     A base run that did not pass decides, unless a static lens failed. Then FAIL beats INCOMPLETE.

@@ -19,7 +19,7 @@ Item = TypeVar("Item")
 
 
 @dataclass
-class Function:
+class FunctionPlan:
     mutants: dict[Mutant, Tests] = field(default_factory=dict)  # each with the tests that run it
     caught: dict[Mutant, bool] = field(default_factory=dict)  # those that were tried
     unsettled: str = "not tried"  # why it is not yet known whether the tests catch any
@@ -33,14 +33,14 @@ class Function:
         return not self.unsettled and not any(self.caught.values())
 
 
-def functions_to_try(trace: Trace) -> list[Function]:
+def functions_to_try(trace: Trace) -> list[FunctionPlan]:
     """Those with a changed statement that a test runs, and that can take a fault."""
     found: dict[tuple[str, str], dict[Mutant, Tests]] = {}
     for altered, tests in trace.tests.items():
         for mutant in _mutants(altered):
             found.setdefault((mutant.path, mutant.function), {})[mutant] = tests
     return [
-        Function({mutant: tests[mutant] for mutant in _chosen(tests)})
+        FunctionPlan({mutant: tests[mutant] for mutant in _chosen(tests)})
         for _, tests in sorted(found.items())
     ]
 

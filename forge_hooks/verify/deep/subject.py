@@ -24,7 +24,7 @@ def _is_fixture(file: ChangedFile) -> bool:
     return kind_of(file) != CODE and files_in(file.after, file.config).is_fixture(file.path)
 
 
-class Subject:
+class LensInput:
     def __init__(self, change: Change, space: Workspace) -> None:
         self.change = change
         self.space = space

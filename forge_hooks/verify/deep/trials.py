@@ -23,7 +23,7 @@ WHOLE_SUITE: list[str] = []  # as the tests to run
 
 
 @dataclass
-class Bench:
+class MutantRunner:
     """A scratch copy in which mutants are tried, one at a time."""
 
     copy: Workspace
@@ -41,10 +41,10 @@ class Bench:
         runs = (self._run(suite, narrowed(suite, names)) for suite, names in by_suite.items())
         return all(outcome.status == PASS for outcome in runs)
 
-    def glance(self, mutant: Mutant, tests: Tests) -> bool:
+    def try_once(self, mutant: Mutant, tests: Tests) -> bool:
         """Whether a test fails with the fault, at the first try."""
         runs = (self._run(suite, narrowed(suite, names), mutant) for suite, names in tests.items())
-        return any(map(_objects, runs))
+        return any(map(_has_failed, runs))
 
     def catches(self, mutant: Mutant, tests: Tests) -> bool:
         """Whether a test fails with the fault twice, and passes without it."""
@@ -55,14 +55,14 @@ class Bench:
         chosen = narrowed(suite, names)
         for only in (chosen, WHOLE_SUITE) if chosen else (WHOLE_SUITE,):
             outcome = self._run(suite, only, mutant)
-            if not _objects(outcome):
+            if not _has_failed(outcome):
                 return False
             witness = only_failing(suite, outcome)  # the same failure again, from fewer tests
             is_quicker = witness not in (WHOLE_SUITE, only) and self._is_sound(suite, witness)
-            if is_quicker and _objects(self._run(suite, witness, mutant)):
+            if is_quicker and _has_failed(self._run(suite, witness, mutant)):
                 return True
             if self._is_sound(suite, only):
-                return outcome.timed_out or _objects(self._run(suite, only, mutant))
+                return outcome.timed_out or _has_failed(self._run(suite, only, mutant))
         raise Incomplete(f"the tests of {mutant.function} fail in a scratch copy with no fault")
 
     def _is_sound(self, suite: Suite, only: list[str]) -> bool:
@@ -101,5 +101,5 @@ def _likeliest_first(tests: Tests) -> Iterator[tuple[Suite, Sequence[str]]]:
         yield suite, names
 
 
-def _objects(outcome: Outcome) -> bool:
+def _has_failed(outcome: Outcome) -> bool:
     return outcome.status not in (PASS, NOT_CONFIGURED)

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 def modules() -> "tuple[list[str], list[str]]":
     """The names of those loaded: the libraries', and the project's own."""
     # Type: tuple[list[str], list[str]].
-    libraries = []
-    own = []
+    libraries: list[str] = []
+    own: list[str] = []
     for name, module in list(sys.modules.items()):
         file = getattr(module, "__dict__", {}).get("__file__")
         if isinstance(file, str) and name != "__main__":

@@ -11,11 +11,11 @@ from tree_sitter import Node
 
 from forge_hooks.core import grammars
 from forge_hooks.languages import grammar_of, language_of
-from forge_hooks.languages.javascript.statements import JavaScript as JavaScript
+from forge_hooks.languages.javascript.statements import ScriptDialect as JavaScript
 from forge_hooks.languages.model.statements import Dialect as Dialect
-from forge_hooks.languages.python.statements import Python as Python
+from forge_hooks.languages.python.statements import PythonDialect as Python
 from forge_hooks.languages.treesitter.statements import statements
-from forge_hooks.verify.source.file import Mutant, Source
+from forge_hooks.verify.source.file import Mutant, StatementFile
 
 
 def parse(path: str, content: bytes) -> Node | None:
@@ -28,14 +28,14 @@ def parse(path: str, content: bytes) -> Node | None:
     return None if root.has_error else root
 
 
-def read(path: str, content: bytes) -> Source | None:
+def read(path: str, content: bytes) -> StatementFile | None:
     """None for a language that has no dialect, and wherever `parse` gives none."""
     language = language_of(path)
     part = language.statements if language else None
     root = parse(path, content) if part else None
     if not (part and root):
         return None
-    return Source(path, content, root, part.DIALECT, list(statements(root, part.DIALECT)))
+    return StatementFile(path, content, root, part.DIALECT, list(statements(root, part.DIALECT)))
 
 
 def mutants(path: str, content: bytes) -> Iterator[Mutant]:

@@ -14,7 +14,7 @@ from forge_hooks.verify.source.faults import faults
 
 
 @dataclass
-class Source:
+class StatementFile:
     path: str
     content: bytes
     root: Node
@@ -45,7 +45,7 @@ class Mutant:
     function: str
     kind: str
     edit: Edit
-    source: Source = field(repr=False, compare=False)
+    source: StatementFile = field(repr=False, compare=False)
 
     @property
     def last_line(self) -> int:

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from forge_hooks.gates.scan.folder import Target
+from forge_hooks.gates.scan.folder import ScanTarget
 from tests.scratch import AGENT, Repo, fake_token, need, rules
 
 HEAD = "---\nname: a\ndescription: Formats tables.\n---\n"
@@ -70,7 +70,7 @@ def test_each_target_gets_its_own_result_and_findings_have_their_lines(folder):
 )
 def test_an_install_line_blocks_unless_no_agent_is_led_to_it(folder, files, result):
     folder.write({".claude-plugin/plugin.json": "{}", **files})
-    assert Target.named(str(folder.path)).review().result == result
+    assert ScanTarget.named(str(folder.path)).review().result == result
 
 
 def test_with_no_path_it_finds_what_an_agent_loads_from_any_subfolder(repo):

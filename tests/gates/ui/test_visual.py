@@ -9,7 +9,7 @@ import pytest
 
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.gates.ui import last_run
-from forge_hooks.gates.ui.visual import Target, browser, page
+from forge_hooks.gates.ui.visual import PageAddress, browser, page
 from tests.scratch import PROJECT, need
 
 REACHES_OUT = """<!doctype html><title>Remote</title>
@@ -136,12 +136,12 @@ def test_a_page_reaches_nothing_but_this_machine(repo, site, tmp_path):
 )
 def test_another_machine_is_refused_before_any_browser_starts(url):
     with pytest.raises(BadInput):
-        Target.of(url, ".")
+        PageAddress.of(url, ".")
 
 
 def test_loopback_is_always_accepted_and_other_machines_with_remote():
-    assert Target.of("localhost:3000", ".").url == "http://localhost:3000"
-    assert Target.of("https://example.invalid/", ".", remote=True).remote
+    assert PageAddress.of("localhost:3000", ".").url == "http://localhost:3000"
+    assert PageAddress.of("https://example.invalid/", ".", remote=True).remote
 
 
 def test_no_browser_is_incomplete_with_the_install_command(repo, tmp_path):

@@ -9,7 +9,7 @@ from forge_hooks.gates.scan import code, flow
 from forge_hooks.gates.scan.code import calls
 from forge_hooks.gates.scan.code.aliases import Aliases
 from forge_hooks.gates.scan.code.calls import LONGEST
-from forge_hooks.gates.scan.code.statements import MARK, STRING, Script, Statement
+from forge_hooks.gates.scan.code.statements import MARK, STRING, LogicalLine, Script
 from forge_hooks.gates.scan.code.values import Values, file_key
 from forge_hooks.gates.scan.flow import CLEAN, Labels
 from forge_hooks.gates.scan.review import Site
@@ -36,7 +36,7 @@ def scan(text: str, language: str, site: Site, stdin: Labels) -> Labels:
     for statement in script.statements:
         statement.code = aliases.resolve(statement.code)
     _judge_signatures(script, site_of)
-    reader = _Reader(script, stdin)
+    reader = _ScriptReader(script, stdin)
     if site.depth or _has_sink(script):  # inline code counts for what it prints, too
         reader.read(site_of)
     site.contacts(" ".join(string for _, string in script.strings if " " not in string))
@@ -92,7 +92,7 @@ def _spoken(script: Script) -> Iterator[tuple[int, bool]]:
             yield from ((int(number), bool(is_tool)) for number in re.findall(STRING, lower))
 
 
-class _Reader:
+class _ScriptReader:
     def __init__(self, script: Script, stdin: Labels) -> None:
         self.script = script
         self.values = Values(script, stdin)
@@ -107,7 +107,7 @@ class _Reader:
             if not self.sinks and not self.values.returns:
                 break
 
-    def _follow(self, statement: Statement, site: Site) -> None:
+    def _follow(self, statement: LogicalLine, site: Site) -> None:
         self.values.enter(statement)
         lower = self._past_definition(statement.code)
         evidence = self.script.evidence(statement)

@@ -39,7 +39,7 @@ def scan(script: str, site: Site, stdin: Labels = CLEAN) -> Labels:
     found = list(commands_in(root))
     if not found:
         return CLEAN
-    labels = _Reader(script, site, found).visit(root, stdin, root)
+    labels = _ShellReader(script, site, found).visit(root, stdin, root)
     if root.has_error and "\n" in script.strip():
         # Around a fault the grammar may swallow lines that a shell, or an agent, would still run.
         for number, line in enumerate(script.split("\n")):
@@ -62,7 +62,7 @@ def _check_depth(script: str, root: Node) -> None:
     raise RecursionError
 
 
-class _Reader:
+class _ShellReader:
     def __init__(self, script: str, site: Site, found: list[Command]) -> None:
         self.site_of = site.locator(script.encode(errors="replace"))
         self.commands = {command.node.id: command for command in found}

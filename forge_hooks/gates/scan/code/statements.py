@@ -19,7 +19,7 @@ STRING = r"\0(\d+)\0"
 BEFORE_VALUE = ("=", "(", ",", ":", "[", "@", "return", "const", "let", "var")
 
 
-class Statement:
+class LogicalLine:
     def __init__(self, offset: int, written: str, depth: int) -> None:
         self.depth = depth  # the number of brackets around its start
         self.offset = offset
@@ -40,7 +40,7 @@ class Script:
     def code(self) -> str:
         return "\n".join(statement.code for statement in self.statements)
 
-    def evidence(self, statement: Statement) -> str:
+    def evidence(self, statement: LogicalLine) -> str:
         return self.spelt(statement.written)[:LONGEST]
 
     def literals(self, code: str) -> list[str]:
@@ -54,7 +54,7 @@ class Script:
             return code
         return re.sub(STRING, lambda found: f'"{self.strings[int(found[1])][1]}"', code)
 
-    def _split(self, text: str) -> Iterator[Statement]:
+    def _split(self, text: str) -> Iterator[LogicalLine]:
         parts = list[str]()
         opened = list[str]()
         start = 0
@@ -76,14 +76,14 @@ class Script:
                 ends = opened[-1:] in ([], ["block"]) and not _continues(parts, text, token.end())
             if ends:
                 if parts:
-                    yield Statement(start, "".join(parts), depth)
+                    yield LogicalLine(start, "".join(parts), depth)
                 parts = []
             elif parts or piece.strip():
                 start, depth = (start, depth) if parts else (token.start(), len(opened))
                 if piece.strip() or parts[-1].strip():
                     parts.append(piece if piece.strip() else " ")
         if parts:
-            yield Statement(start, "".join(parts), depth)
+            yield LogicalLine(start, "".join(parts), depth)
 
     def _opens_block(self, parts: list[str]) -> bool:
         before = parts[-1].rstrip() if parts else ""

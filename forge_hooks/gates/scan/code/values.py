@@ -8,7 +8,7 @@ from itertools import islice
 from forge_hooks.gates.scan import flow
 from forge_hooks.gates.scan.code import calls
 from forge_hooks.gates.scan.code.calls import CROWD, LONGEST
-from forge_hooks.gates.scan.code.statements import MARK, STRING, Script, Statement
+from forge_hooks.gates.scan.code.statements import MARK, STRING, LogicalLine, Script
 from forge_hooks.gates.scan.flow import CLEAN, Labels
 
 NAME = r"(?<![\w.])(?:self\.|this\.)?[a-z_]\w*|(?<=\.\.\.)\w+"
@@ -34,7 +34,7 @@ class Values:
         self.handles: dict[str, list[str]] = {}  # the names of the file that a variable has open
         self.declared: list[tuple[int, str, Labels]] = []  # with the labels that each one hides
 
-    def enter(self, statement: Statement) -> None:
+    def enter(self, statement: LogicalLine) -> None:
         """Forget the variables of the blocks that have ended, and note those that begin here."""
         while self.declared and self.declared[-1][0] > statement.depth:
             _, name, self.labels[name] = self.declared.pop()

@@ -22,7 +22,7 @@ FIRST_IDEOGRAPH = "\u2e80"  # scripts from here on put no space between words
 NEGATION_REACH = 5
 
 
-class Token:
+class Term:
     def __init__(self, word: str, offset: int, *, quoted: bool, paused: bool) -> None:
         self.word = word
         self.offset = offset
@@ -39,8 +39,8 @@ class Sentence:
         self.vocabulary = {START, END}.union(*map(_words_between_spaces, text.split()))
 
     @cached_property
-    def tokens(self) -> list[Token]:
-        tokens = [Token(START, self.offset, quoted=True, paused=False)]
+    def tokens(self) -> list[Term]:
+        tokens = [Term(START, self.offset, quoted=True, paused=False)]
         quote = ""
         paused = False
         for piece in re.finditer(PIECE, self.text):
@@ -52,7 +52,7 @@ class Sentence:
                 quote = "'"
             for word in _words(raw):
                 offset = self.offset + piece.start()
-                tokens.append(Token(word, offset, quoted=bool(quote), paused=paused))
+                tokens.append(Term(word, offset, quoted=bool(quote), paused=paused))
                 paused = False
             paused = paused or raw[-1] in ",;:" or raw == "-"
             if quote == "'" and raw.rstrip(".:?").endswith("'"):

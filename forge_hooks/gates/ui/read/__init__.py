@@ -9,15 +9,15 @@ from forge_hooks.core.documents import LONG_NUMBER, Malformed, OverLimit
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.paths import suffix
 from forge_hooks.core.text import decode, is_binary
-from forge_hooks.gates.ui.model import Source
+from forge_hooks.gates.ui.model import StyleSource
 from forge_hooks.gates.ui.suffixes import MARKUP, STYLESHEETS, is_tailwind_config
 
 
-def read(path: str, content: bytes) -> Source:
+def read(path: str, content: bytes) -> StyleSource:
     """Raises `Malformed` for a file that does not parse."""
     if is_binary(content):
         raise Malformed(path, 1, "this is a binary file")
-    source = Source(path)
+    source = StyleSource(path)
     try:
         _reader(path)(source, decode(content))
     except RecursionError:
@@ -27,7 +27,7 @@ def read(path: str, content: bytes) -> Source:
     return source
 
 
-def readable(files: Iterable[tuple[str, bytes]]) -> list[Source]:
+def readable(files: Iterable[tuple[str, bytes]]) -> list[StyleSource]:
     """A fault in a file that is not judged is not ours to report."""
     sources = []
     for path, content in files:
@@ -36,7 +36,7 @@ def readable(files: Iterable[tuple[str, bytes]]) -> list[Source]:
     return sources
 
 
-def _reader(path: str) -> Callable[[Source, str], None]:
+def _reader(path: str) -> Callable[[StyleSource, str], None]:
     if suffix(path) in STYLESHEETS:
         from forge_hooks.gates.ui.read import css
 

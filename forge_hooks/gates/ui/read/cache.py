@@ -10,14 +10,14 @@ from typing import Any
 from forge_hooks import __version__
 from forge_hooks.core import state
 from forge_hooks.core.errors import BadInput
-from forge_hooks.gates.ui.model import Declaration, Place, Rule, Source
+from forge_hooks.gates.ui.model import Declaration, Place, StyleRule, StyleSource
 from forge_hooks.gates.ui.read import readable
 
 NAME = "ui/stylesheets.json"
 VERSION = 1
 
 
-def read_stylesheets(root: str, files: Mapping[str, bytes]) -> list[Source]:
+def read_stylesheets(root: str, files: Mapping[str, bytes]) -> list[StyleSource]:
     """What `readable` gives for these files, which have no elements."""
     stored = (state.load_record(root, NAME, VERSION) or {}).get("sheets", {})
     sheets = {}
@@ -30,20 +30,20 @@ def read_stylesheets(root: str, files: Mapping[str, bytes]) -> list[Source]:
     return [_unpack(*packed) for found in sheets.values() for packed in found]
 
 
-def _pack(source: Source) -> tuple[object, ...]:
-    def declarations(rule: Rule) -> list[tuple[object, ...]]:
+def _pack(source: StyleSource) -> tuple[object, ...]:
+    def declarations(rule: StyleRule) -> list[tuple[object, ...]]:
         return [(d.name, d.value, d.place.line, d.important) for d in rule.declarations]
 
     rules = [(r.selectors, r.scheme, r.conditions, declarations(r)) for r in source.rules]
     return source.path, source.tailwind, rules
 
 
-def _unpack(path: str, tailwind: int, rules: list[Any]) -> Source:
-    source = Source(path, tailwind=tailwind)
+def _unpack(path: str, tailwind: int, rules: list[Any]) -> StyleSource:
+    source = StyleSource(path, tailwind=tailwind)
     for selectors, scheme, conditions, rows in rules:
         declarations = [
             Declaration(name, value, Place(path, line), important)
             for name, value, line, important in rows
         ]
-        source.rules.append(Rule(tuple(selectors), scheme, tuple(conditions), declarations))
+        source.rules.append(StyleRule(tuple(selectors), scheme, tuple(conditions), declarations))
     return source

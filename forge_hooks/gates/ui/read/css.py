@@ -12,7 +12,15 @@ import tinycss2  # type: ignore[import-untyped]
 from forge_hooks.core.documents import Malformed
 from forge_hooks.core.paths import suffix
 from forge_hooks.gates.ui import selectors
-from forge_hooks.gates.ui.model import COMPUTED, DARK, MIXIN, Declaration, Place, Rule, Source
+from forge_hooks.gates.ui.model import (
+    COMPUTED,
+    DARK,
+    MIXIN,
+    Declaration,
+    Place,
+    StyleRule,
+    StyleSource,
+)
 from forge_hooks.gates.ui.read import tailwind, templates
 from forge_hooks.gates.ui.values import tokens
 from forge_hooks.gates.ui.values.tokens import Token
@@ -30,7 +38,7 @@ THEME = (
 NOT_STYLES = ("font-face", "property", "page", "counter-style", "function", "mixin")
 
 
-def read(source: Source, text: str) -> None:
+def read(source: StyleSource, text: str) -> None:
     is_plain = suffix(source.path) == ".css"
     if is_plain and (masked := templates.without_tags(text)) != text:  # a template that writes CSS
         text = masked
@@ -38,13 +46,13 @@ def read(source: Source, text: str) -> None:
     read_block(source, text, is_plain=is_plain, first_line=1)
 
 
-def read_block(source: Source, text: str, *, is_plain: bool, first_line: int) -> None:
+def read_block(source: StyleSource, text: str, *, is_plain: bool, first_line: int) -> None:
     """Only plain CSS is held to its syntax."""
     if not is_plain:
         text = re.sub(LINE_COMMENT, "", re.sub(INTERPOLATION, COMPUTED, text))
     # CSS closes at the end whatever is still open, so only a marker shows that something was.
     *nodes, end = tinycss2.parse_component_value_list(f"{text}\n{END}")
-    reader = _Reader(source, first_line)
+    reader = _CssReader(source, first_line)
     if is_plain and (end.type != "ident" or end.value != END):
         raise reader.fault(end, "a bracket or a comment that opens here is never closed")
     if end.type != "ident":
@@ -54,17 +62,17 @@ def read_block(source: Source, text: str, *, is_plain: bool, first_line: int) ->
         reader.check(top)
     else:
         top = _statements(nodes)
-    reader.block(top, Rule(()))
+    reader.block(top, StyleRule(()))
 
 
-def inline(style: str, place: Place) -> Rule:
+def inline(style: str, place: Place) -> StyleRule:
     """A `style` attribute."""
     nodes = [node for node in tinycss2.parse_blocks_contents(style) if node.type == "declaration"]
-    return Rule(("&",), declarations=[_declaration(node, place) for node in nodes])
+    return StyleRule(("&",), declarations=[_declaration(node, place) for node in nodes])
 
 
-class _Reader:
-    def __init__(self, source: Source, first_line: int) -> None:
+class _CssReader:
+    def __init__(self, source: StyleSource, first_line: int) -> None:
         self.source = source
         self.first_line = first_line
 
@@ -82,7 +90,7 @@ class _Reader:
                 if token.type == "error":
                     raise self.fault(token, token.message)
 
-    def block(self, nodes: Sequence[Token], rule: Rule) -> None:
+    def block(self, nodes: Sequence[Token], rule: StyleRule) -> None:
         if rule.selectors:
             self.source.rules.append(rule)
         for node in nodes:
@@ -94,7 +102,7 @@ class _Reader:
             elif node.type == "at-rule":
                 self.at_rule(node, rule)
 
-    def at_rule(self, node: Token, rule: Rule) -> None:
+    def at_rule(self, node: Token, rule: StyleRule) -> None:
         keyword = node.lower_at_keyword
         prelude = tokens.text(node.prelude)
         if keyword == "tailwind" or (keyword == "import" and "tailwindcss" in prelude):
@@ -108,9 +116,9 @@ class _Reader:
         elif keyword in ("include", "extend") and node.content is None:
             rule.declarations.append(Declaration(MIXIN, prelude, self.place(node)))
         elif keyword == "theme" and node.content:
-            self.block(_statements(node.content), Rule((":root",), conditions=("@theme",)))
+            self.block(_statements(node.content), StyleRule((":root",), conditions=("@theme",)))
         elif keyword == "utility" and node.content:
-            self.block(_statements(node.content), Rule((f".{prelude}",)))
+            self.block(_statements(node.content), StyleRule((f".{prelude}",)))
         elif node.content and keyword not in NOT_STYLES:
             inner = replace(rule, declarations=[])
             condition = f"@{keyword} {prelude}"
@@ -130,7 +138,7 @@ def _declaration(node: Token, place: Place) -> Declaration:
     return Declaration(name, tokens.text(node.value), place, node.important)
 
 
-def _nested(prelude: Sequence[Token], outer: Rule) -> Iterator[Rule]:
+def _nested(prelude: Sequence[Token], outer: StyleRule) -> Iterator[StyleRule]:
     """One rule for each scheme that the selectors speak of."""
     own = [tokens.text(part).replace("/**/", "") for part in tokens.by_comma(prelude)]
     if outer.selectors:
@@ -149,7 +157,7 @@ def _nested(prelude: Sequence[Token], outer: Rule) -> Iterator[Rule]:
             selector = _without_theme(selector)
         by_scheme.setdefault(scheme, []).append(selector)
     for scheme, chosen in by_scheme.items():
-        yield Rule(tuple(chosen), scheme, outer.conditions)
+        yield StyleRule(tuple(chosen), scheme, outer.conditions)
 
 
 def _without_theme(selector: str) -> str:

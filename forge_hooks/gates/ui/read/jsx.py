@@ -8,7 +8,7 @@ from bisect import bisect_left
 from tree_sitter import Node
 
 from forge_hooks.core.grammars import text_of
-from forge_hooks.gates.ui.model import COMPUTED, Declaration, Element, Rule, Source
+from forge_hooks.gates.ui.model import COMPUTED, Declaration, Element, StyleRule, StyleSource
 from forge_hooks.gates.ui.read import script, tailwind
 from forge_hooks.gates.ui.read.script import literal, place_of
 from forge_hooks.languages.treesitter.nodes import descendants, field, field_text, first, parts
@@ -19,7 +19,7 @@ RENAMED = {"classname": "class", "htmlfor": "for"}
 UNITLESS = ("font-weight", "opacity", "line-height")
 
 
-def read(source: Source, text: str) -> None:
+def read(source: StyleSource, text: str) -> None:
     # Most of a script is logic, and a text search tells which nodes need no visit.
     clues = [found.start() for found in re.finditer(CLUE.encode(), text.encode())]
     pending: list[tuple[Node, Element | None]] = [(script.parse(source, text), None)]
@@ -37,7 +37,7 @@ def read(source: Source, text: str) -> None:
         pending += [(child, parent) for child in reversed(node.named_children)]
 
 
-def _element(source: Source, node: Node, parent: Element | None) -> Element | None:
+def _element(source: StyleSource, node: Node, parent: Element | None) -> Element | None:
     """None for a fragment."""
     opening = field(node, "open_tag") or node
     tag = field_text(opening, "name")
@@ -88,7 +88,7 @@ def _is_class_joiner(node: Node) -> bool:
     return callee.type == "identifier" and text_of(callee) in CLASS_JOINERS
 
 
-def _add_classes(source: Source, element: Element, value: Node) -> None:
+def _add_classes(source: StyleSource, element: Element, value: Node) -> None:
     lists = parts(field(value, "arguments")) if _is_class_joiner(value) else [value]
     element.attributes["class"] = " ".join(map(literal, lists))
     for classes in lists:
@@ -97,14 +97,14 @@ def _add_classes(source: Source, element: Element, value: Node) -> None:
             _add_variants(source, inner)
 
 
-def _add_variants(source: Source, root: Node) -> None:
+def _add_variants(source: StyleSource, root: Node) -> None:
     for node in descendants(root):
         if node.type in ("string", "template_string"):
             source.variants += tailwind.rules(literal(node), place_of(source, node))
 
 
-def _add_style(source: Source, element: Element, style: Node) -> None:
-    rule = Rule(("&",))
+def _add_style(source: StyleSource, element: Element, style: Node) -> None:
+    rule = StyleRule(("&",))
     for key, value in script.properties(style):
         name = key if key.startswith("--") else re.sub(r"(?=[A-Z])", "-", key).lower()
         unit = "px" if value.type == "number" and name not in UNITLESS else ""

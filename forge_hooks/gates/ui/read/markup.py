@@ -6,7 +6,7 @@ import re
 from html.parser import HTMLParser
 
 from forge_hooks.core.paths import suffix
-from forge_hooks.gates.ui.model import COMPUTED, Element, Place, Source
+from forge_hooks.gates.ui.model import COMPUTED, Element, Place, StyleSource
 from forge_hooks.gates.ui.read import css, tailwind, templates
 
 VOID = {
@@ -29,7 +29,7 @@ COMPONENT_FILES = (".vue", ".svelte", ".astro")
 BINDING = r"(?:v-bind:|x-bind:|bind:|th:|:)([\w-]+).*|\[(?:attr\.)?([\w-]+).*\]|(class|style):.+"
 
 
-def read(source: Source, text: str) -> None:
+def read(source: StyleSource, text: str) -> None:
     if suffix(source.path) in (".svelte", ".astro"):
         text = templates.without_expressions(text)
     else:
@@ -40,7 +40,7 @@ def read(source: Source, text: str) -> None:
 
 
 class _Parser(HTMLParser):
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: StyleSource) -> None:
         super().__init__()
         self.source = source
         self.open: Element | None = None

@@ -10,11 +10,11 @@ from tree_sitter import Node
 from forge_hooks.core import grammars
 from forge_hooks.core.documents import Malformed
 from forge_hooks.core.grammars import text_of
-from forge_hooks.gates.ui.model import COMPUTED, Place, Source
+from forge_hooks.gates.ui.model import COMPUTED, Place, StyleSource
 from forge_hooks.languages.treesitter.nodes import field, field_text, kind, line_of, parts
 
 
-def parse(source: Source, text: str) -> Node:
+def parse(source: StyleSource, text: str) -> Node:
     root = grammars.parse("tsx", text.encode())  # the JavaScript grammar trips on JSX's `class=`
     broken = _first_fault(root)
     if broken:
@@ -32,7 +32,7 @@ def _first_fault(node: Node) -> Node | None:
     return next(filter(None, faults), None)
 
 
-def place_of(source: Source, node: Node) -> Place:
+def place_of(source: StyleSource, node: Node) -> Place:
     return Place(source.path, line_of(node))
 
 

@@ -11,7 +11,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from forge_hooks.gates.ui.model import COMPUTED, DARK, Declaration, Place, Rule
+from forge_hooks.gates.ui.model import COMPUTED, DARK, Declaration, Place, StyleRule
 from forge_hooks.gates.ui.values.tokens import UNKNOWN
 
 WEIGHTS = (
@@ -77,10 +77,10 @@ def default_theme(version: int) -> dict[str, str]:
     return variables
 
 
-def rules(classes: str, place: Place, outer: Rule | None = None) -> list[Rule]:
+def rules(classes: str, place: Place, outer: StyleRule | None = None) -> list[StyleRule]:
     """One rule for each set of variants. The first is for the classes that have none."""
-    outer = outer or Rule(("&",))
-    groups: dict[tuple[str, ...], Rule] = {(): _variant_rule((), outer)}
+    outer = outer or StyleRule(("&",))
+    groups: dict[tuple[str, ...], StyleRule] = {(): _variant_rule((), outer)}
     for offset, line in enumerate(classes.split("\n")):
         for word in line.split():
             variants, utility = _split(word)
@@ -105,8 +105,8 @@ def _split(word: str) -> tuple[tuple[str, ...], str]:
     return tuple(variants), utility.strip("!")
 
 
-def _variant_rule(variants: tuple[str, ...], outer: Rule) -> Rule:
-    rule = Rule(outer.selectors, outer.scheme, outer.conditions)
+def _variant_rule(variants: tuple[str, ...], outer: StyleRule) -> StyleRule:
+    rule = StyleRule(outer.selectors, outer.scheme, outer.conditions)
     for variant in variants:
         if variant == "dark":
             rule.scheme = DARK

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from forge_hooks.gates.ui.model import COMPUTED, Declaration, Rule, Source
+from forge_hooks.gates.ui.model import COMPUTED, Declaration, StyleRule, StyleSource
 from forge_hooks.gates.ui.read import script, tailwind
 from forge_hooks.languages.treesitter.nodes import descendants, parts
 
@@ -20,8 +20,8 @@ NAMESPACES = {
 }
 
 
-def read(source: Source, text: str) -> None:
-    theme = Rule((":root",), conditions=("@theme",))
+def read(source: StyleSource, text: str) -> None:
+    theme = StyleRule((":root",), conditions=("@theme",))
     for node in descendants(script.parse(source, text)):
         for key, value in script.properties(node):
             if key in NAMESPACES:
@@ -30,7 +30,7 @@ def read(source: Source, text: str) -> None:
     source.tailwind = 3
 
 
-def _variables(source: Source, name: str, node: Node) -> Iterator[Declaration]:
+def _variables(source: StyleSource, name: str, node: Node) -> Iterator[Declaration]:
     if node.type == "object":
         for key, inner in script.properties(node):
             is_bare = key == "DEFAULT" and name.startswith("--color-")

@@ -10,7 +10,7 @@ from forge_hooks.gates.ui.fingerprint import Fingerprint
 from forge_hooks.gates.ui.model import Place
 from forge_hooks.gates.ui.rules import consistency, contrast, direction, focus, motion, names
 from forge_hooks.gates.ui.rules.novelty import Earlier
-from forge_hooks.gates.ui.rules.subject import Standard, Subject
+from forge_hooks.gates.ui.rules.subject import RuleInput, Standard
 
 MOST_REPEATS = 3
 
@@ -28,7 +28,7 @@ def review(design: Design, standard: Standard, earlier: Earlier | None = None) -
 
 def weigh(design: Design, standard: Standard, earlier: Design | None = None) -> Verdict:
     """Only the rules that weigh the design's values together."""
-    subject = Subject(design, standard, Fingerprint.of(earlier) if earlier else None)
+    subject = RuleInput(design, standard, Fingerprint.of(earlier) if earlier else None)
     findings = [*consistency.check(subject), *direction.check(subject)]
     return Verdict(findings, details={} if earlier else direction.measures(subject))
 

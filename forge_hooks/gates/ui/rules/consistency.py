@@ -11,7 +11,7 @@ from forge_hooks.gates.ui.colour import Colour, same_hue
 from forge_hooks.gates.ui.fingerprint import PILL, REFERENCE, Fingerprint, show, spacing_base
 from forge_hooks.gates.ui.model import Declaration
 from forge_hooks.gates.ui.rules.direction import NAMES
-from forge_hooks.gates.ui.rules.subject import Subject, first_place
+from forge_hooks.gates.ui.rules.subject import RuleInput, first_place
 from forge_hooks.gates.ui.values import shadows
 
 HABIT = 3  # a size that is used in this many places is part of the scale
@@ -22,7 +22,7 @@ TWINS = 1.0
 NAMED_TWINS = 0.4
 
 
-def check(subject: Subject) -> Iterator[Finding]:
+def check(subject: RuleInput) -> Iterator[Finding]:
     yield from _spacing(subject)
     yield from _colours(subject)
     if subject.reference:
@@ -31,7 +31,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         yield from _too_many(subject, key, most)
 
 
-def _spacing(subject: Subject) -> Iterator[Finding]:
+def _spacing(subject: RuleInput) -> Iterator[Finding]:
     scale = (subject.reference or subject.values)["spacing"]
     base = spacing_base(scale)
     for size, uses in subject.new["spacing"].items():
@@ -53,7 +53,7 @@ def _is_derived(use: Declaration) -> bool:
     return "(" in use.value or "-" in use.value
 
 
-def _colours(subject: Subject) -> Iterator[Finding]:
+def _colours(subject: RuleInput) -> Iterator[Finding]:
     own = subject.values.colours
     new = subject.new.colours
     if not new:
@@ -85,7 +85,7 @@ def _token(uses: list[Declaration]) -> str | None:
     return next((f"var({use.name})" for use in uses if use.name.startswith("--")), None)
 
 
-def _off_reference(subject: Subject, reference: Fingerprint) -> Iterator[Finding]:
+def _off_reference(subject: RuleInput, reference: Fingerprint) -> Iterator[Finding]:
     for facet in ("fonts", "fontSizes", "radii", "shadows"):
         for value, uses in subject.new[facet].items():
             instead = " or ".join(show(facet, other) for other in _nearest(value, reference[facet]))
@@ -104,7 +104,7 @@ def _stray(what: str, uses: list[Declaration], instead: str) -> Finding:
     return first_place(uses).finding("off-reference", WARNING, message, fix, what)
 
 
-def _too_many(subject: Subject, key: str, most: int) -> Iterator[Finding]:
+def _too_many(subject: RuleInput, key: str, most: int) -> Iterator[Finding]:
     kinds = _kinds(subject.values, key)
     new = _kinds(subject.new, key)
     if key == "hues":  # a new shade is no new hue

@@ -10,7 +10,7 @@ from forge_hooks.core.verdict import ERROR, WARNING, Finding
 from forge_hooks.gates.ui import distance
 from forge_hooks.gates.ui.fingerprint import REFERENCE, Fingerprint, show
 from forge_hooks.gates.ui.model import Place
-from forge_hooks.gates.ui.rules.subject import Subject, first_place
+from forge_hooks.gates.ui.rules.subject import RuleInput, first_place
 
 LEAST_EVIDENCE = 6  # fewer values than this say nothing about a design as a whole
 NAMES = {
@@ -23,7 +23,7 @@ NAMES = {
 }
 
 
-def check(subject: Subject) -> Iterator[Finding]:
+def check(subject: RuleInput) -> Iterator[Finding]:
     yield from _taste(subject)
     if subject.reference is None:  # a team that saved a stock look has chosen it
         yield from _stock_look(subject)
@@ -31,7 +31,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         yield from _drift(subject, subject.reference)
 
 
-def measures(subject: Subject) -> dict[str, object]:
+def measures(subject: RuleInput) -> dict[str, object]:
     taste = subject.taste
     reference = subject.reference
     gap, look = distance.from_stock(subject.values)
@@ -43,7 +43,7 @@ def measures(subject: Subject) -> dict[str, object]:
     }
 
 
-def _taste(subject: Subject) -> Iterator[Finding]:
+def _taste(subject: RuleInput) -> Iterator[Finding]:
     taste = subject.taste
     for ban in taste.bans:
         for value in filter(ban.covers, subject.new[ban.facet]):
@@ -61,7 +61,7 @@ def _taste(subject: Subject) -> Iterator[Finding]:
                 yield _whole(subject).finding("off-taste", ERROR, message, fix, need.what)
 
 
-def _stock_look(subject: Subject) -> Iterator[Finding]:
+def _stock_look(subject: RuleInput) -> Iterator[Finding]:
     if subject.new.size < LEAST_EVIDENCE or not subject.new.accents:
         return
     least = subject.taste.least_from_stock
@@ -78,7 +78,7 @@ def _stock_look(subject: Subject) -> Iterator[Finding]:
     yield _whole(subject).finding("stock-look", severity, message, fix, look)
 
 
-def _drift(subject: Subject, reference: Fingerprint) -> Iterator[Finding]:
+def _drift(subject: RuleInput, reference: Fingerprint) -> Iterator[Finding]:
     most = subject.taste.most_from_reference
     earlier = subject.earlier
     gap = distance.from_reference(subject.values, reference)
@@ -93,7 +93,7 @@ def _drift(subject: Subject, reference: Fingerprint) -> Iterator[Finding]:
     )
 
 
-def _whole(subject: Subject) -> Place:
+def _whole(subject: RuleInput) -> Place:
     """A fault of the whole design is given to the file that brings the most colours."""
     counts = Counter(use.place.path for uses in subject.new.colours.values() for use in uses)
     return Place(max((s.path for s in subject.design.sources), key=counts.__getitem__), 0)

@@ -8,7 +8,7 @@ from itertools import islice
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Severity
 from forge_hooks.gates.ui import selectors
 from forge_hooks.gates.ui.design import Design
-from forge_hooks.gates.ui.model import MIXIN, Declaration, Element, Rule
+from forge_hooks.gates.ui.model import MIXIN, Declaration, Element, StyleRule
 
 CONTROLS = {"a", "button", "select", "summary"}
 TEXT_FIELDS = {"input", "textarea"}  # their caret still shows, if only just
@@ -31,12 +31,12 @@ def check(design: Design) -> list[Finding]:
     return findings + [f for element in design.elements() if (f := _of_element(element, shown))]
 
 
-def _removal(rule: Rule) -> Declaration | None:
+def _removal(rule: StyleRule) -> Declaration | None:
     last = rule.last(*OUTLINE)
     return last if last and re.fullmatch(NOTHING, last.value.lower()) else None
 
 
-def _shown(rules: list[Rule]) -> set[str]:
+def _shown(rules: list[StyleRule]) -> set[str]:
     """The tags, classes and ids for which some rule makes focus visible."""
     names: set[str] = set()
     for rule in filter(_is_visible, rules):
@@ -47,7 +47,7 @@ def _shown(rules: list[Rule]) -> set[str]:
     return names
 
 
-def _is_visible(rule: Rule) -> bool:
+def _is_visible(rule: StyleRule) -> bool:
     drawn = (d.value for d in rule.declarations if re.fullmatch(VISIBLE, d.name))
     return any(not re.fullmatch(NOTHING, value) for value in drawn)
 
@@ -56,7 +56,7 @@ def _is_replaced(names: set[str], shown: set[str]) -> bool:
     return EVERY_ELEMENT in shown or bool(names & shown)
 
 
-def _of_rule(rule: Rule, removal: Declaration, shown: set[str]) -> Finding | None:
+def _of_rule(rule: StyleRule, removal: Declaration, shown: set[str]) -> Finding | None:
     for selector in rule.selectors:
         severity = _severity(selector)
         names = selectors.all_names(selector)

@@ -7,7 +7,7 @@ import re
 from forge_hooks.core.verdict import WARNING, Finding
 from forge_hooks.gates.ui import selectors
 from forge_hooks.gates.ui.design import Design
-from forge_hooks.gates.ui.model import Declaration, Rule
+from forge_hooks.gates.ui.model import Declaration, StyleRule
 
 MOVING = r"\b(transform|translate|scale|rotate|top|left|right|bottom)\b(?!-)"
 # These say that work is under way, and do not travel.
@@ -48,7 +48,7 @@ def _finding(subject: str, moving: Declaration, fix: str) -> Finding:
     return finding
 
 
-def _movement(rules: list[Rule], still: set[str]) -> Declaration | None:
+def _movement(rules: list[StyleRule], still: set[str]) -> Declaration | None:
     unguarded = (rule for rule in rules if not rule.is_under(QUERY, "keyframes"))
     return next((d for rule in unguarded for d in rule.declarations if _moves(d, still)), None)
 

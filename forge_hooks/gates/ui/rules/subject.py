@@ -26,7 +26,7 @@ class Standard:
         return cls(TASTES.get(name, NO_TASTE), None if saved is None else Fingerprint.parse(saved))
 
 
-class Subject:
+class RuleInput:
     """`new` is what is judged: the values that the reference and the earlier design both lack."""
 
     def __init__(self, design: Design, standard: Standard, earlier: Fingerprint | None) -> None:

@@ -16,20 +16,20 @@ from forge_hooks.core.text import clip
 from forge_hooks.core.verdict import WARNING, Finding, Verdict
 from forge_hooks.gates.ui import rules
 from forge_hooks.gates.ui.design import Design
-from forge_hooks.gates.ui.model import DARK, LIGHT, Declaration, Place, Rule, Source
+from forge_hooks.gates.ui.model import DARK, LIGHT, Declaration, Place, StyleRule, StyleSource
 from forge_hooks.gates.ui.rules.subject import Standard
 from forge_hooks.gates.ui.visual import browser, page
-from forge_hooks.gates.ui.visual.faults import Fault
+from forge_hooks.gates.ui.visual.faults import PageFault
 
 
 @dataclass
-class Target:
+class PageAddress:
     url: str
     name: str  # as findings give it
     remote: bool = False
 
     @classmethod
-    def of(cls, given: str, root: str, *, remote: bool = False) -> Target:
+    def of(cls, given: str, root: str, *, remote: bool = False) -> PageAddress:
         if re.match(r"(localhost|127\.0\.0\.1):\d", given):
             given = f"http://{given}"
         if not re.match(r"(?i)[a-z][\w+.-]*://", given):
@@ -49,7 +49,7 @@ class Target:
         return cls(given, name, remote)
 
     @classmethod
-    def _of_file(cls, path: str, root: str, remote: bool) -> Target:
+    def _of_file(cls, path: str, root: str, remote: bool) -> PageAddress:
         if not os.path.exists(path):
             raise BadInput(f"{path} does not exist")
         if suffix(path) not in (".html", ".htm", ".xhtml"):
@@ -58,7 +58,7 @@ class Target:
 
 
 def check(
-    target: Target, standard: Standard, *, program: str | None = None, dark: bool = False
+    target: PageAddress, standard: Standard, *, program: str | None = None, dark: bool = False
 ) -> tuple[Verdict, dict[str, bytes]]:
     """The verdict, and a screenshot of each view by its file name."""
     with browser.launch(program, remote=target.remote) as chromium:
@@ -88,7 +88,7 @@ def check(
 
 def _findings(visits: dict[str, page.Visit], place: Place) -> list[Finding]:
     """A fault that both views have is one finding."""
-    found: dict[tuple[str, str], tuple[Fault, set[str]]] = {}
+    found: dict[tuple[str, str], tuple[PageFault, set[str]]] = {}
     for view, seen in visits.items():
         for fault in seen.faults:
             # What a page logs may hold a secret, and an anchor is stored.
@@ -111,7 +111,9 @@ def _findings(visits: dict[str, page.Visit], place: Place) -> list[Finding]:
 def _computed(seen: page.Visit, place: Place, dark: bool) -> Design:
     """The styles that the browser arrived at, as if a stylesheet had spelled them out."""
     computed = [
-        Rule((tag,), DARK if dark else LIGHT, (), [Declaration(*pair, place) for pair in pairs])
+        StyleRule(
+            (tag,), DARK if dark else LIGHT, (), [Declaration(*pair, place) for pair in pairs]
+        )
         for tag, pairs in seen.styles
     ]
-    return Design([Source(place.path, computed)])
+    return Design([StyleSource(place.path, computed)])

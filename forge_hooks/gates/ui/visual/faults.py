@@ -15,7 +15,7 @@ Measured = dict[str, Any]  # one element: its selector, tag, text and box, and w
 LEAST_TARGET = 24  # pixels, by WCAG 2.2's level AA
 
 
-class Fault(NamedTuple):
+class PageFault(NamedTuple):
     rule: str
     severity: Severity
     cause: str
@@ -23,7 +23,7 @@ class Fault(NamedTuple):
     element: Measured | None = None
 
 
-def low_contrast(texts: list[Measured]) -> Iterator[Fault]:
+def low_contrast(texts: list[Measured]) -> Iterator[PageFault]:
     for text in texts:
         ink = colours.parse(text["colour"])
         papers = _papers(text)
@@ -34,7 +34,7 @@ def low_contrast(texts: list[Measured]) -> Iterator[Fault]:
         pair = pairs[len(pairs) // 4]  # on a picture, a few bad pixels leave a word readable
         required = wcag.required_ratio(text["size"], text["weight"])
         if wcag.contrast(*pair) < required:
-            yield Fault("low-contrast", ERROR, *wcag.too_faint(*pair, required), text)
+            yield PageFault("low-contrast", ERROR, *wcag.too_faint(*pair, required), text)
 
 
 def _papers(text: Measured) -> list[Colour]:
@@ -59,20 +59,22 @@ def _as_painted(ink: Colour, paper: Colour, layers: list[tuple[str, float]]) -> 
     return Colour(*(min(255, max(0, round(channel))) for channel in mixed))
 
 
-def overflow(elements: list[Measured]) -> Iterator[Fault]:
+def overflow(elements: list[Measured]) -> Iterator[PageFault]:
     for element in elements:
         cause = f"runs {element['by']}px past the edge, so the page scrolls sideways"
-        yield Fault("overflow", ERROR, cause, "let it wrap, or give it max-width: 100%", element)
+        yield PageFault(
+            "overflow", ERROR, cause, "let it wrap, or give it max-width: 100%", element
+        )
 
 
-def clipped(elements: list[Measured]) -> Iterator[Fault]:
+def clipped(elements: list[Measured]) -> Iterator[PageFault]:
     fix = "let the box grow, or end the text with an ellipsis"
     for element in elements:
         severity = ERROR if element["isOwn"] else WARNING  # a frame further out may be a teaser
-        yield Fault("clipped-text", severity, "its text is cut off", fix, element)
+        yield PageFault("clipped-text", severity, "its text is cut off", fix, element)
 
 
-def small_targets(targets: list[Measured]) -> Iterator[Fault]:
+def small_targets(targets: list[Measured]) -> Iterator[PageFault]:
     """A small target passes if a fingertip's circle around it touches no other."""
     for target in targets:
         if _is_small(target) and not target["isExempt"]:
@@ -82,9 +84,11 @@ def small_targets(targets: list[Measured]) -> Iterator[Fault]:
             fix = f"make it {LEAST_TARGET} by {LEAST_TARGET}px or more"
             if is_crowded:
                 cause += ", too small to tap so close to another target"
-                yield Fault("tap-target", ERROR, cause, f"{fix}, or space them out", target)
+                yield PageFault("tap-target", ERROR, cause, f"{fix}, or space them out", target)
             elif max(width, height) < LEAST_TARGET:
-                yield Fault("tap-target", WARNING, f"{cause}, which is hard to tap", fix, target)
+                yield PageFault(
+                    "tap-target", WARNING, f"{cause}, which is hard to tap", fix, target
+                )
 
 
 def _size(target: Measured) -> tuple[float, float]:
@@ -112,9 +116,9 @@ def _crowds(target: Measured, other: Measured) -> bool:
     return gap < LEAST_TARGET / 2 - 0.5
 
 
-def no_focus_ring(elements: list[Measured]) -> Iterator[Fault]:
+def no_focus_ring(elements: list[Measured]) -> Iterator[PageFault]:
     cause = "looks the same with keyboard focus"
     fix = "draw an outline on :focus-visible"
     for element in elements:
         severity = WARNING if element["isField"] else ERROR  # a field still has its caret
-        yield Fault("invisible-focus", severity, cause, fix, element)
+        yield PageFault("invisible-focus", severity, cause, fix, element)

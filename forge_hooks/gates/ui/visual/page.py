@@ -15,7 +15,7 @@ from forge_hooks.core.text import clip
 from forge_hooks.core.verdict import ERROR, WARNING
 from forge_hooks.gates.ui.visual import faults
 from forge_hooks.gates.ui.visual.browser import is_local
-from forge_hooks.gates.ui.visual.faults import Fault
+from forge_hooks.gates.ui.visual.faults import PageFault
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, ConsoleMessage, Page, Request, Route
@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 VIEWS = {"desktop": (1280, 800), "phone": (390, 844)}
 MARK_COLOURS = {ERROR: "#d6006c", WARNING: "#a85a00"}
 LABEL_ROOM = 36  # pixels
-PATIENCE = 2000  # milliseconds to wait for the requests that follow the load
+TIMEOUT = 2000  # milliseconds to wait for the requests that follow the load
 
 
 @dataclass
 class Visit:
-    faults: list[Fault] = field(default_factory=list)
+    faults: list[PageFault] = field(default_factory=list)
     refused: dict[str, str] = field(default_factory=dict)  # each address, and what it was for
     styles: list[tuple[str, list[tuple[str, str]]]] = field(default_factory=list)
     screenshot: bytes = b""
@@ -55,7 +55,7 @@ def _listen(page: Page, seen: Visit, *, remote: bool) -> None:
     def report(text: str) -> None:
         fix = "open the page with the browser's console, and mend the cause"
         severity = WARNING if seen.refused else ERROR  # our own refusal may be the cause
-        seen.faults.append(Fault("console-error", severity, clip(text, 300), fix))
+        seen.faults.append(PageFault("console-error", severity, clip(text, 300), fix))
 
     def on_console(message: ConsoleMessage) -> None:
         source = message.location.get("url", "")
@@ -85,7 +85,7 @@ def _load(page: Page, url: str, seen: Visit) -> None:
         response = page.goto(url)
         with suppress(TimeoutError):  # a page that polls is never idle
             if not url.startswith("file:"):
-                page.wait_for_load_state("networkidle", timeout=PATIENCE)
+                page.wait_for_load_state("networkidle", timeout=TIMEOUT)
     except Error as error:
         elsewhere = next((u for u, kind in seen.refused.items() if kind == "document"), None)
         if elsewhere:
@@ -122,7 +122,7 @@ def _measure(page: Page, seen: Visit, view: str) -> None:
     seen.screenshot = photograph() if marks else with_text
 
 
-def _marks(found: list[Fault]) -> list[dict[str, Any]]:
+def _marks(found: list[PageFault]) -> list[dict[str, Any]]:
     """One frame for each element, labelled with all that is wrong with it."""
     marks: dict[str, dict[str, Any]] = {}
     for fault in sorted(found, key=lambda fault: fault.severity):

@@ -6,36 +6,36 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from forge_hooks.core import wires
+from forge_hooks.core import hook_files
 from forge_hooks.core.documents import Malformed, load_object, load_toml, load_yaml
 from forge_hooks.core.errors import BadInput
 from forge_hooks.hosts.wiring import blocks, checks, git_hooks, object_edits, yaml_edits
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.hosts.wiring.plan import WiringPlan
 
 NAME = "lefthook"
 COMMAND = "forge-hooks"  # our name among a hook's `commands`, which every lefthook version reads
 
 
-def config(plan: Plan) -> str | None:
+def config(plan: WiringPlan) -> str | None:
     return next(iter(_files(plan)), None)
 
 
-def is_installed(plan: Plan, hook: str) -> bool:
+def is_installed(plan: WiringPlan, hook: str) -> bool:
     return "call_lefthook" in (plan.read(git_hooks.folder(plan.repo) / hook) or "")
 
 
-def runs_ours(plan: Plan, hook: str) -> bool:
+def runs_ours(plan: WiringPlan, hook: str) -> bool:
     return bool(our_jobs(plan, hook))
 
 
-def our_jobs(plan: Plan, hook: str) -> list[dict[str, Any]]:
+def our_jobs(plan: WiringPlan, hook: str) -> list[dict[str, Any]]:
     """The jobs and commands of this git hook that run our check."""
     check = checks.BY_HOOK[hook]
     sections = [_load(plan.content(path), path).get(hook) for path in _files(plan)]
     return [job for job in _jobs(sections) if check.is_in(str(job["run"]))]
 
 
-def add(plan: Plan, hooks: Sequence[str]) -> None:
+def add(plan: WiringPlan, hooks: Sequence[str]) -> None:
     path = _files(plan)[0]
     plan.require_utf8(path)
     for hook in hooks:
@@ -48,7 +48,7 @@ def add(plan: Plan, hooks: Sequence[str]) -> None:
         _write(plan, path, _with_job(plan.read(path) or "", path, hook, job), "run the gates")
 
 
-def remove(plan: Plan) -> None:
+def remove(plan: WiringPlan) -> None:
     for path in _files(plan):
         text = plan.read(path) or ""
         if COMMAND in text:
@@ -57,9 +57,9 @@ def remove(plan: Plan) -> None:
             _write(plan, path, _without_jobs(text, path), "take the gates out")
 
 
-def _files(plan: Plan) -> list[str]:
+def _files(plan: WiringPlan) -> list[str]:
     """The team's config and the personal one, where they exist."""
-    present = [path for path in wires.LEFTHOOK if plan.read(path) is not None]
+    present = [path for path in hook_files.LEFTHOOK if plan.read(path) is not None]
     personal = [path for path in present if "-local." in path]
     return [path for path in present if path not in personal][:1] + personal[:1]
 
@@ -87,7 +87,7 @@ def _with_job(text: str, path: str, hook: str, job: dict[str, str]) -> str:
         table = [f"[{'.'.join(keys)}]", f"run = {json.dumps(job['run'])}"]
         return blocks.insert(text, blocks.render(git_hooks.INIT, table), len(text))
     if path.endswith((".json", ".jsonc")):
-        source = object_edits.Source(text, path)
+        source = object_edits.ObjectText(text, path)
         source.add(keys, job)
         return source.text
     return yaml_edits.add(text, keys, job)
@@ -99,7 +99,7 @@ def _without_jobs(text: str, path: str) -> str:
     for hook in checks.BY_HOOK:
         keys = (hook, "commands", COMMAND)
         if path.endswith((".json", ".jsonc")):
-            source = object_edits.Source(text, path)
+            source = object_edits.ObjectText(text, path)
             source.drop(keys)
             text = source.text
         else:
@@ -107,7 +107,7 @@ def _without_jobs(text: str, path: str) -> str:
     return text
 
 
-def _write(plan: Plan, path: str, text: str, why: str) -> None:
+def _write(plan: WiringPlan, path: str, text: str, why: str) -> None:
     """Plan the edit, unless it changes the meaning of anything that is the user's."""
     before = _users_part(_load(plan.content(path), path))
     plan.write(path, text, why)

@@ -6,20 +6,20 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from forge_hooks.core import wires
+from forge_hooks.core import hook_files
 from forge_hooks.core.documents import load_object
 from forge_hooks.core.grammars import text_of
 from forge_hooks.hosts.wiring import blocks, checks, git_hooks
-from forge_hooks.hosts.wiring.object_edits import Source
-from forge_hooks.hosts.wiring.plan import Plan
+from forge_hooks.hosts.wiring.object_edits import ObjectText
+from forge_hooks.hosts.wiring.plan import WiringPlan
 
 NAME = "simple-git-hooks"
 MANIFEST = "package.json"
 THEN = " || exit $?; "  # between our command and the user's
 
 
-def config(plan: Plan) -> str | None:
-    for path in wires.SIMPLE_GIT_HOOKS:
+def config(plan: WiringPlan) -> str | None:
+    for path in hook_files.SIMPLE_GIT_HOOKS:
         if plan.read(path) is not None:
             return path
     if NAME not in (plan.read(MANIFEST) or ""):
@@ -28,18 +28,18 @@ def config(plan: Plan) -> str | None:
     return MANIFEST if isinstance(settings, dict) else None
 
 
-def is_installed(plan: Plan, hook: str) -> bool:
+def is_installed(plan: WiringPlan, hook: str) -> bool:
     """The hook is a copy of the command, so one that is older than our edit does not count."""
     script = blocks.remove(plan.read(git_hooks.folder(plan.repo) / hook) or "", git_hooks.INIT)
     return checks.BY_HOOK[hook].is_in(script)
 
 
-def runs_ours(plan: Plan, hook: str) -> bool:
+def runs_ours(plan: WiringPlan, hook: str) -> bool:
     source, parents = _open(plan)
     return checks.BY_HOOK[hook].is_in(text_of(source.value([*parents, hook])))
 
 
-def add(plan: Plan, hooks: Sequence[str]) -> None:
+def add(plan: WiringPlan, hooks: Sequence[str]) -> None:
     source, parents = _open(plan)
     preserved = text_of(source.value([*parents, "preserveUnused"]))
     for hook in hooks:
@@ -57,7 +57,7 @@ def add(plan: Plan, hooks: Sequence[str]) -> None:
     plan.write(source.path, source.text, "run the gates")
 
 
-def remove(plan: Plan) -> None:
+def remove(plan: WiringPlan) -> None:
     if "forge-hooks" not in (plan.read(config(plan) or MANIFEST) or "") or not config(plan):
         return
     source, parents = _open(plan)
@@ -75,21 +75,21 @@ def remove(plan: Plan) -> None:
     plan.write(source.path, source.text, "take the gates out")
 
 
-def _remove_copy(plan: Plan, hook: str, line: str) -> None:
+def _remove_copy(plan: WiringPlan, hook: str, line: str) -> None:
     path = git_hooks.folder(plan.repo) / hook
     script = plan.read(path) or ""
     if "SKIP_SIMPLE_GIT_HOOKS" in script:
         plan.write(path, script.replace(line + THEN, "").replace(line, ""), "take the gates out")
 
 
-def _open(plan: Plan) -> tuple[Source, list[str]]:
+def _open(plan: WiringPlan) -> tuple[ObjectText, list[str]]:
     """The settings' file, and the keys under which it holds them."""
     path = config(plan) or MANIFEST
     plan.require_utf8(path)
-    return Source(plan.read(path) or "", path), [NAME] if path == MANIFEST else []
+    return ObjectText(plan.read(path) or "", path), [NAME] if path == MANIFEST else []
 
 
-def _spelled(source: Source, literal: Node, text: str) -> str:
+def _spelled(source: ObjectText, literal: Node, text: str) -> str:
     """`text` as it must be written inside this string literal."""
     if literal.type not in ("string", "template_string"):
         raise source.not_plain()

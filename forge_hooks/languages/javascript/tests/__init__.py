@@ -13,7 +13,7 @@ from forge_hooks.core.text import decode
 from forge_hooks.languages import grammar_of
 from forge_hooks.languages.javascript.nodes import key_of
 from forge_hooks.languages.javascript.parse import parse_script
-from forge_hooks.languages.javascript.tests.body import JavaScript, looped_over
+from forge_hooks.languages.javascript.tests.body import ScriptWalker, looped_over
 from forge_hooks.languages.model.collection import Collection
 from forge_hooks.languages.model.tests import (
     Body,
@@ -28,7 +28,7 @@ from forge_hooks.languages.treesitter.nodes import field, kind, line_of, parts
 from forge_hooks.languages.treesitter.tests.nodes import (
     CLOSURES,
     Chain,
-    Link,
+    ChainLink,
     any_field,
     bare,
     chain_of,
@@ -52,15 +52,15 @@ def read(path: str, content: bytes, collection: Collection) -> TestFile | None:
     _, tree = parse_script(grammar_of(path) or "javascript", decode(content).encode())
     if tree.has_error:
         return None
-    reader = FileReader()
-    functions = list(reader.find(tree, Scope()))
+    reader = ScriptTestReader()
+    functions = list(reader.find(tree, DescribeContext()))
     why = collection.why_left_out(path)
     for function in functions if why else ():
         function.hidden = why
     return TestFile(path, functions, map(text_of, reader.values))
 
 
-class Scope:
+class DescribeContext:
     """What the `describe` blocks and the conditions around a test hand down to it."""
 
     def __init__(self) -> None:
@@ -70,8 +70,8 @@ class Scope:
         self.override: Override | None = None
         self.shared: ChainMap[str, Node] = ChainMap()  # each block may reuse a table's name
 
-    def inner(self) -> Scope:
-        inner = Scope()
+    def inner(self) -> DescribeContext:
+        inner = DescribeContext()
         inner.titles = [*self.titles]
         inner.skips = [*self.skips]
         inner.tables = [*self.tables]
@@ -93,12 +93,12 @@ class Scope:
             self.tables.append(argument)
 
 
-class FileReader:
+class ScriptTestReader:
     def __init__(self) -> None:
         self.values: list[Node] = []  # the tables and plain values that the file names
-        self.aliases: dict[str, list[Link]] = {}  # other names for `it.skip` and its kin
+        self.aliases: dict[str, list[ChainLink]] = {}  # other names for `it.skip` and its kin
 
-    def find(self, node: Node, scope: Scope) -> Iterator[Function]:
+    def find(self, node: Node, scope: DescribeContext) -> Iterator[Function]:
         if node.type == "call_expression" and _declares(chain := self._unaliased(chain_of(node))):
             yield from self._declared(node, chain, scope.inner())
             return
@@ -118,7 +118,7 @@ class FileReader:
                 scope = scope.inner()
                 scope.skips.append(Skip(line_of(child)))
 
-    def _named(self, node: Node, name: Node, scope: Scope) -> Iterator[Function]:
+    def _named(self, node: Node, name: Node, scope: DescribeContext) -> Iterator[Function]:
         """A declaration beside the tests: of an alias, a table, a plain value or a helper."""
         value = bare(field(node, "value") or node)
         if node.type == "import_specifier":
@@ -144,7 +144,7 @@ class FileReader:
         *path, last = self.aliases[chain.owner]
         return Chain([*path, chain.links[0].renamed(last.name), *chain.links[1:]])
 
-    def _declared(self, node: Node, chain: Chain, scope: Scope) -> Iterator[Function]:
+    def _declared(self, node: Node, chain: Chain, scope: DescribeContext) -> Iterator[Function]:
         heading, *rest = chain.arguments
         title = re.sub(r"""(?s)^(['"`])(.*)\1$""", r"\2", text_of(heading))
         line = line_of(node)
@@ -171,7 +171,7 @@ class FileReader:
 
 
 def _body(work: Node | None, tables: list[Node], shared: ChainMap[str, Node]) -> Body:
-    walker = JavaScript(shared)
+    walker = ScriptWalker(shared)
     tables = [bare(walker.variables.value(table)) for table in tables]
     for table in tables:
         if table.type == "array":

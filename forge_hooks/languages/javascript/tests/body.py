@@ -23,7 +23,7 @@ CONTEXT_METHODS = (  # of the `t` that AVA and tape hand to a test
 )
 
 
-class JavaScript(Walker):
+class ScriptWalker(Walker):
     def asserted_by(self, chain: Chain, node: Node) -> list[Assertion]:
         if chain.name == "catch" and len(chain.links) > 1:
             chain = Chain(chain.links[:-1])

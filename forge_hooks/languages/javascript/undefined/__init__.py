@@ -14,7 +14,7 @@ from forge_hooks.languages.javascript.nodes import CLASSES, declaration_in
 from forge_hooks.languages.javascript.undefined.imports import import_faults
 from forge_hooks.languages.javascript.undefined.members import member_faults
 from forge_hooks.languages.javascript.undefined.names import name_faults
-from forge_hooks.languages.javascript.undefined.program import Program
+from forge_hooks.languages.javascript.undefined.program import ScriptProject
 from forge_hooks.languages.treesitter.nodes import field_text
 from forge_hooks.languages.treesitter.search import TwoSidedSearch
 
@@ -36,7 +36,7 @@ def start(change: Change, files: FileKinds) -> TwoSidedSearch:
     return TwoSidedSearch(change, files, ScriptChecker)
 
 
-class ScriptChecker(Program):
+class ScriptChecker(ScriptProject):
     def offers(self, path: str) -> set[tuple[str, str]]:
         if basename(path) == manifest.PACKAGE:
             return {(name, path) for name in manifest.dependencies(self.project, path)}

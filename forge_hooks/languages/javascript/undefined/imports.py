@@ -18,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from forge_hooks.languages.javascript.undefined.program import Program
+    from forge_hooks.languages.javascript.undefined.program import ScriptProject
     from forge_hooks.languages.treesitter.focus import Focus
 
 # Parts of a path that a build or a framework makes.
@@ -28,7 +28,7 @@ NOT_A_PATH = r"[!:{<%]|^$|/[$+]types\b"
 MOCKED = rb"""\.(?:mock|doMock|unstable_mockModule)\(\s*['"]%b['"]\s*,"""
 
 
-def import_faults(program: Program, path: str, focus: Focus) -> Iterator[Candidate]:
+def import_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[Candidate]:
     reported = set()
     for link in program.module(path).links:
         spellings = _spellings(link.module)
@@ -56,7 +56,7 @@ def _spellings(specifier: str) -> list[str]:
 
 
 def missing_export(
-    program: Program, link: Link, name: str, line: int, files: list[str]
+    program: ScriptProject, link: Link, name: str, line: int, files: list[str]
 ) -> Iterator[Candidate]:
     if name in ("", "*", "__esModule") or "?" in link.module:
         return
@@ -75,7 +75,7 @@ def missing_export(
     yield Candidate(MISSING_IMPORT, line, name, message, names - {DEFAULT}, certain=certain)
 
 
-def _is_extended(program: Program, name: str, files: list[str]) -> bool:
+def _is_extended(program: ScriptProject, name: str, files: list[str]) -> bool:
     """Another file may augment a module's types, or add to the object that CommonJS shares."""
     pattern = rb"(?s)declare module\b.*\b%b\b"
     if program.module(files[0]).exports.commonjs:
@@ -83,7 +83,7 @@ def _is_extended(program: Program, name: str, files: list[str]) -> bool:
     return program.is_written(name, pattern)
 
 
-def _unresolved(program: Program, path: str, link: Link) -> Iterator[Candidate]:
+def _unresolved(program: ScriptProject, path: str, link: Link) -> Iterator[Candidate]:
     project = program.project
     folder = dirname(path)
     specifier = link.module
@@ -108,7 +108,7 @@ def _unresolved(program: Program, path: str, link: Link) -> Iterator[Candidate]:
     yield Candidate(MISSING_MODULE, link.module_line, name, message, certain=certain, fix=fix)
 
 
-def _may_exist(program: Program, place: str) -> bool:
+def _may_exist(program: ScriptProject, place: str) -> bool:
     """As `button.ios.js` or `button.vue` for `./button`, as built output, or behind a link."""
     stem = place.partition("#")[0].removesuffix(".js")
     near = [*program.project.files_in(dirname(place)), *program.project.files_in(place)]
@@ -120,7 +120,7 @@ def _may_exist(program: Program, place: str) -> bool:
     return program.is_out_of_sight(*(place + ending for ending in endings), f"{stem}.ts")
 
 
-def _is_replaced(program: Program, place: str) -> bool:
+def _is_replaced(program: ScriptProject, place: str) -> bool:
     """The `browser` field of package.json can put another file in a module's place."""
     return any(
         splitext(normpath(join(dirname(manifest), key)))[0] == splitext(place)[0]
@@ -129,7 +129,7 @@ def _is_replaced(program: Program, place: str) -> bool:
     )
 
 
-def _nearest_module(program: Program, specifier: str, place: str) -> str:
+def _nearest_module(program: ScriptProject, specifier: str, place: str) -> str:
     name, dot, ending = basename(specifier).partition(".")
     stems = {basename(path).partition(".")[0] for path in program.project.files_in(dirname(place))}
     matches = nearest(name, stems)

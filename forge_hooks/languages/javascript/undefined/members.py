@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
-    from forge_hooks.languages.javascript.undefined.program import Place, Program
+    from forge_hooks.languages.javascript.undefined.program import Place, ScriptProject
     from forge_hooks.languages.treesitter.focus import Focus
 
 OBJECT_MEMBERS = (
@@ -54,7 +54,7 @@ TESTED = rb"typeof [\w.]+\.%b\b|\.%b\s*(?:&&|\?[^.?])|if \(!?[\w.]+\.%b\)"
 MEMBER_ACCESS = ("member_expression", "nested_type_identifier")
 
 
-def member_faults(program: Program, path: str, focus: Focus) -> Iterator[Candidate]:
+def member_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[Candidate]:
     for access in focus.nodes(program.module(path).root):
         if access.type not in MEMBER_ACCESS or access.has_error:
             continue
@@ -70,7 +70,7 @@ def member_faults(program: Program, path: str, focus: Focus) -> Iterator[Candida
             yield from _on_name(program, path, target, member)
 
 
-def _on_name(program: Program, path: str, target: Node, member: Node) -> Iterator[Candidate]:
+def _on_name(program: ScriptProject, path: str, target: Node, member: Node) -> Iterator[Candidate]:
     scopes = program.scopes(path)
     binding = scopes.binding_of(target)
     if not binding or not _may_be_known(binding):
@@ -91,7 +91,7 @@ def _is_called(member: Node) -> bool:
     return not (call.text or b"").startswith(b"?.", member.end_byte - call.start_byte)
 
 
-def _is_needed(program: Program, path: str, member: Node, owner: Node | None = None) -> bool:
+def _is_needed(program: ScriptProject, path: str, member: Node, owner: Node | None = None) -> bool:
     """JavaScript may read or write a member that is not there. Only a call is sure to fail."""
     typed = program.module(path).grammar != "javascript"
     return _is_called(member) or (typed and kind(owner) in ("", "enum_declaration"))
@@ -114,7 +114,7 @@ def _is_instance(binding: Link | Node) -> bool:
     )
 
 
-def _owner(program: Program, path: str, binding: Link | Node) -> Place | None:
+def _owner(program: ScriptProject, path: str, binding: Link | Node) -> Place | None:
     """The class or enum that a name stands for, or that it holds an instance of."""
     place = program.origin(path, binding)
     if place and place[1].type == "new_expression":
@@ -122,7 +122,7 @@ def _owner(program: Program, path: str, binding: Link | Node) -> Place | None:
     return place if place and place[1].type in (*nodes.CLASSES, "enum_declaration") else None
 
 
-def _named_class(program: Program, path: str, name: Node | None) -> Place | None:
+def _named_class(program: ScriptProject, path: str, name: Node | None) -> Place | None:
     return program.origin(path, program.scopes(path).binding_of(name)) if name else None
 
 
@@ -142,7 +142,7 @@ def _class_around(word: Node) -> Node | None:
 
 
 def _missing_from_module(
-    program: Program, path: str, link: Link, member: Node
+    program: ScriptProject, path: str, link: Link, member: Node
 ) -> Iterator[Candidate]:
     strict = link.node.type == "import_statement" and program.module(path).grammar != "javascript"
     if (strict or _is_called(member)) and text_of(member) not in OBJECT_MEMBERS:
@@ -153,7 +153,7 @@ def _missing_from_module(
 
 
 def _missing(
-    program: Program, path: str, place: Place, member: Node, *, may_be_subclass: bool = False
+    program: ScriptProject, path: str, place: Place, member: Node, *, may_be_subclass: bool = False
 ) -> Iterator[Candidate]:
     name = text_of(member)
     names = set[str]()
@@ -198,7 +198,7 @@ def _returns_another(constructor: Node) -> bool:
     return any(parts(r) and enclosing(r, FUNCTIONS) == constructor for r in returns if r)
 
 
-def _is_supplied(program: Program, path: str, name: str, titles: list[str]) -> bool:
+def _is_supplied(program: ScriptProject, path: str, name: str, titles: list[str]) -> bool:
     """Whether the member is stored or tested for somewhere, or the class is added to."""
     if re.search(fill(TESTED, name), program.source(path)):
         return True
@@ -208,7 +208,7 @@ def _is_supplied(program: Program, path: str, name: str, titles: list[str]) -> b
     return any(program.is_written(title, EXTENDED) for title in titles)
 
 
-def _is_left_to_subclass(program: Program, name: str, title: str) -> bool:
+def _is_left_to_subclass(program: ScriptProject, name: str, title: str) -> bool:
     """A base class in JavaScript may call what only its subclasses define."""
     has_subclass = program.is_written(title, rb"\bextends\s[^{]*\b%b\b")
     return has_subclass and program.is_written(name, rb"(?s)\bextends\b.*(?<![.\w])%b\s*[(=]")

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
-    from forge_hooks.languages.javascript.undefined.program import Program
+    from forge_hooks.languages.javascript.undefined.program import ScriptProject
 
 # Each of these gives a name to every file. `%b` is the name.
 MAKES_GLOBAL = (
@@ -55,7 +55,7 @@ LISTED_TYPES = ("node", "jest", "mocha", "jasmine", "vite", "vitest", "react", "
 GLOBAL_TYPE_PACKAGES = r"@types/(?:dom-|w3c-|wicg-|web|google|.*-script$)|(?!@types/).*types$"
 
 
-def name_faults(program: Program, path: str, focus: Focus) -> Iterator[Candidate]:
+def name_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[Candidate]:
     reported = set()
     for node, scope in program.references(path, focus):
         name = text_of(node)
@@ -79,7 +79,7 @@ def _runtime_globals() -> frozenset[str]:
         return frozenset(name for line in file if line[0] != "#" for name in line.split())
 
 
-def _is_misread(program: Program, path: str, name: str) -> bool:
+def _is_misread(program: ScriptProject, path: str, name: str) -> bool:
     """Where the grammar lost its way, trust only a name that the file does nothing but call."""
     module = program.module(path)
     if not module.root.has_error and b"@flow" not in module.source:
@@ -97,7 +97,7 @@ def _is_sound(node: Node) -> bool:
     return not node.has_error and node.type != "expression_statement"
 
 
-def _is_given_to_component(program: Program, path: str, name: str) -> bool:
+def _is_given_to_component(program: ScriptProject, path: str, name: str) -> bool:
     """Where a framework imports names by itself, most of a component's come that way."""
     if suffix(path) not in JAVASCRIPT.embedded:
         return ".svelte." in path and name.startswith("$")  # a module that may use runes
@@ -107,7 +107,7 @@ def _is_given_to_component(program: Program, path: str, name: str) -> bool:
     return not program.every_declared_package.isdisjoint(AUTO_IMPORTERS)
 
 
-def _is_ambient(program: Program, path: str, name: str) -> bool:
+def _is_ambient(program: ScriptProject, path: str, name: str) -> bool:
     """Whether the project itself supplies the name: in a script, a declaration or a setting."""
     if program.matches(path, VOUCHED_FOR, name):
         return True
@@ -126,12 +126,12 @@ def _is_ambient(program: Program, path: str, name: str) -> bool:
 
 
 @remembered
-def _is_unchecked(program: Program, path: str) -> bool:
+def _is_unchecked(program: ScriptProject, path: str) -> bool:
     """Whether the file tells its linter to accept any name."""
     return bool(re.search(UNCHECKED, program.module(path).source))
 
 
-def _script_declares(program: Program, other: str, user: str, name: str) -> bool:
+def _script_declares(program: ScriptProject, other: str, user: str, name: str) -> bool:
     """Any file may see a declaration file's globals; only a script sees another script's."""
     if ".d." in other:
         is_global = not program.module(other).is_es_module
@@ -140,7 +140,7 @@ def _script_declares(program: Program, other: str, user: str, name: str) -> bool
     return is_global and other != user and name in program.scopes(other).top
 
 
-def _may_come_from_outside(program: Program, path: str, name: str) -> bool:
+def _may_come_from_outside(program: ScriptProject, path: str, name: str) -> bool:
     module = program.module(path)
     packages = program.declared_packages(path)
     if name.startswith(("__", "$")) or _is_unchecked(program, path):
@@ -166,7 +166,7 @@ def _may_come_from_outside(program: Program, path: str, name: str) -> bool:
     return name[0].isupper() and _has_global_types(program, path, packages)
 
 
-def _has_types_package(program: Program, path: str, name: str) -> bool:
+def _has_types_package(program: ScriptProject, path: str, name: str) -> bool:
     """Many `@types` packages declare a global that is named after them."""
     # Workspaces share them. Reading every manifest is worth it for a name used as a namespace.
     is_namespace = f"{name}.".encode() in program.source(path)
@@ -175,12 +175,12 @@ def _has_types_package(program: Program, path: str, name: str) -> bool:
     return name.lower() in typed or (name.startswith("JQuery") and "jquery" in typed)
 
 
-def _is_loaded_by_a_page(program: Program, path: str) -> bool:
+def _is_loaded_by_a_page(program: ScriptProject, path: str) -> bool:
     uses_page = re.search(PAGE_SCRIPT, program.module(path).source)
     return bool(uses_page or program.mentioning(basename(path), *PAGES))
 
 
-def _has_global_types(program: Program, path: str, packages: set[str]) -> bool:
+def _has_global_types(program: ScriptProject, path: str, packages: set[str]) -> bool:
     """Whether a package that we cannot read may declare global types and classes."""
     options = program.project.once(manifest.compiler_options, dirname(path))
     listed = manifest.strings([settings.get("types") for settings in options])
@@ -191,6 +191,6 @@ def _has_global_types(program: Program, path: str, packages: set[str]) -> bool:
     )
 
 
-def _exporter(program: Program, user: str, name: str) -> str | None:
+def _exporter(program: ScriptProject, user: str, name: str) -> str | None:
     files = (path for path in program.mentioning(name) if path != user)
     return next((path for path in files if name in program.module(path).exports.names), None)

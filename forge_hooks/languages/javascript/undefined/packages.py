@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from forge_hooks.languages.javascript.module import Link
-    from forge_hooks.languages.javascript.undefined.program import Program
+    from forge_hooks.languages.javascript.undefined.program import ScriptProject
 
 NODE_MODULES = (
     "assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants",
@@ -38,7 +38,7 @@ SETTINGS_WORDS = {"config", "configs", "webpack", "html"}
 PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*"
 
 
-def package_faults(program: Program, path: str, link: Link) -> Iterator[Candidate]:
+def package_faults(program: ScriptProject, path: str, link: Link) -> Iterator[Candidate]:
     name = manifests.split_package(link.module.partition("?")[0])[0]
     if not re.fullmatch(PACKAGE_NAME, name) or name.partition("/")[0] in (*NODE_MODULES, *SUPPLIED):
         return
@@ -67,7 +67,7 @@ def package_faults(program: Program, path: str, link: Link) -> Iterator[Candidat
     yield Candidate(UNDECLARED_PACKAGE, link.module_line, name, message, declared, certain=certain)
 
 
-def _may_be_alias(program: Program, path: str, name: str) -> bool:
+def _may_be_alias(program: ScriptProject, path: str, name: str) -> bool:
     """By tsconfig's `paths`, where `*` alone also matches every real package, or by unread ones."""
     options = program.project.once(manifests.compiler_options, dirname(path))
     if name.startswith("@") and any("partial" in settings for settings in options):
@@ -76,7 +76,7 @@ def _may_be_alias(program: Program, path: str, name: str) -> bool:
     return any(key != "*" and f"{name}/".startswith(key.rstrip("/*") + "/") for key in keys)
 
 
-def _is_local(program: Program, path: str, specifier: str) -> bool:
+def _is_local(program: ScriptProject, path: str, specifier: str) -> bool:
     """A bundler may search source folders as it does node_modules."""
     homes = (join(folder, inner) for folder in upward(dirname(path)) for inner in ("", "src"))
     stems = (join(home, specifier.lstrip("@")) for home in homes)
@@ -84,7 +84,7 @@ def _is_local(program: Program, path: str, specifier: str) -> bool:
     return "/" in specifier and any(file != path for file in found)
 
 
-def _is_configured(program: Program, path: str, name: str) -> bool:
+def _is_configured(program: ScriptProject, path: str, name: str) -> bool:
     """Whether an alias, an import map or an ambient declaration supplies the name."""
     head = re.escape(name.partition("/")[0]).encode()
     whole = re.escape(name).encode()
@@ -105,7 +105,7 @@ def _is_configured(program: Program, path: str, name: str) -> bool:
     return False
 
 
-def _is_installed(program: Program, path: str, name: str) -> bool:
+def _is_installed(program: ScriptProject, path: str, name: str) -> bool:
     """A lock file shows that another package brings it in. That works, until the other stops."""
     locks = (join(folder, lock) for folder in upward(dirname(path)) for lock in LOCK_FILES)
     entry = fill(rb"""(?m)(?:node_modules/|^ *['"]?/?)%b["@/]""", name)

@@ -38,7 +38,7 @@ TYPE_IN_A_COMMENT = rb"@(?:typedef|callback)\b[^@]*?\b%b\b"
 LONGEST_DETOUR = 20  # re-exports may form a cycle
 
 
-class Program(Checker):
+class ScriptProject(Checker):
     SUFFIXES = (*JAVASCRIPT.suffixes, *JAVASCRIPT.embedded)
 
     @remembered

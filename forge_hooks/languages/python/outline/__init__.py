@@ -26,7 +26,7 @@ from forge_hooks.languages.model.outline import (
 )
 from forge_hooks.languages.python.nodes import dotted_name
 from forge_hooks.languages.python.outline.expressions import dotted_paths
-from forge_hooks.languages.python.outline.uses import Walker
+from forge_hooks.languages.python.outline.uses import UseCollector
 from forge_hooks.languages.python.parse import salvage
 
 TYPE_CHECKING = False
@@ -86,8 +86,8 @@ class Outliner:
             self._block(node.body, owner, how | MENTIONED if for_checkers else how | CONDITIONAL)
         self._block(node.orelse, owner, how | CONDITIONAL)
 
-    def _walker(self, user: Definition, owner: Definition) -> Walker:
-        return _ClassBody(self, user, owner) if owner.name else Walker(self.facts, user)
+    def _walker(self, user: Definition, owner: Definition) -> UseCollector:
+        return _ClassBody(self, user, owner) if owner.name else UseCollector(self.facts, user)
 
     def _registry(self, node: ast.expr) -> Definition | None:
         """The variable that `TABLE[key]` or `TABLE.add(...)` changes."""
@@ -142,7 +142,7 @@ class Outliner:
     def _class(self, node: ast.ClassDef, owner: Definition) -> None:
         found = self._block_definition(node, owner, CLASS)
         found.bases = [name for base in node.bases if (name := dotted_name(base))]
-        walker = Walker(self.facts, found)
+        walker = UseCollector(self.facts, found)
         walker.each(node.keywords, CALLED)
         walker.each([base for base in node.bases if isinstance(base, ast.Call)], 0)
         self._block(node.body, found, 0)
@@ -150,7 +150,7 @@ class Outliner:
     def _function(self, node: Function, owner: Definition) -> None:
         found = self._block_definition(node, owner, METHOD if owner.name else FUNCTION)
         name = node.name
-        walker = Walker(self.facts, found)
+        walker = UseCollector(self.facts, found)
         found.parameters = given = walker.parameters(node.args, 0)
         if owner.name and given and "staticmethod" not in found.uses:
             walker.locals[given[0]] = "self"
@@ -214,7 +214,7 @@ class Outliner:
             found.traits = IMPLICIT  # `__radd__ = __add__`
 
 
-class _ClassBody(Walker):
+class _ClassBody(UseCollector):
     """Directly in a class body, a bare name means an earlier member if there is one."""
 
     def __init__(self, outliner: Outliner, user: Definition, owner: Definition) -> None:

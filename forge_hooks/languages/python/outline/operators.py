@@ -8,7 +8,7 @@ from forge_hooks.languages.model.outline import BUILTIN, CALLED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from forge_hooks.languages.python.outline.uses import Walker
+    from forge_hooks.languages.python.outline.uses import UseCollector
 
 ARITHMETIC = {
     ast.Add: "add",
@@ -56,7 +56,7 @@ FUNCTIONS = {
 }
 
 
-def binary(walker: Walker, node: ast.BinOp, how: int) -> str:
+def binary(walker: UseCollector, node: ast.BinOp, how: int) -> str:
     text = getattr(node.left, "value", None)
     if type(text) is str and "%r" in text:
         walker.imply("", "__repr__", node, how)
@@ -64,33 +64,35 @@ def binary(walker: Walker, node: ast.BinOp, how: int) -> str:
     return held if held == BUILTIN else ""
 
 
-def comparison(walker: Walker, node: ast.Compare, how: int) -> None:
+def comparison(walker: UseCollector, node: ast.Compare, how: int) -> None:
     _operation(walker, node.left, node.ops[0], node.comparators[0], how)
     walker.each(node.comparators[1:], how)
 
 
-def augmented(walker: Walker, node: ast.AugAssign, how: int) -> None:
+def augmented(walker: UseCollector, node: ast.AugAssign, how: int) -> None:
     held = _operation(walker, node.target, node.op, node.value, how)
     walker.imply(held, f"__i{ARITHMETIC[type(node.op)]}__", node, how)
 
 
-def unary(walker: Walker, node: ast.UnaryOp, how: int) -> None:
+def unary(walker: UseCollector, node: ast.UnaryOp, how: int) -> None:
     walker.imply(walker.visit(node.operand, how), UNARY[type(node.op)], node, how)
 
 
-def subscript(walker: Walker, node: ast.Subscript, how: int) -> None:
+def subscript(walker: UseCollector, node: ast.Subscript, how: int) -> None:
     walker.imply(walker.visit(node.value, how), SUBSCRIPT[type(node.ctx)], node, how)
     if type(node.slice) is not ast.Constant:
         walker.visit(node.slice, how & ~CALLED)
 
 
-def formatted(walker: Walker, node: ast.FormattedValue, how: int) -> None:
+def formatted(walker: UseCollector, node: ast.FormattedValue, how: int) -> None:
     method = "__repr__" if node.conversion == ord("r") else "__str__"
     walker.imply(walker.visit(node.value, how), method, node, how)
     walker.visit(node.format_spec, how)
 
 
-def _operation(walker: Walker, left: ast.expr, operator: ast.AST, right: ast.expr, how: int) -> str:
+def _operation(
+    walker: UseCollector, left: ast.expr, operator: ast.AST, right: ast.expr, how: int
+) -> str:
     """The type of the left operand."""
     forward, reflected = BINARY[type(operator)]
     held = walker.visit(left, how)

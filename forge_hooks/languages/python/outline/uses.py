@@ -37,13 +37,13 @@ if TYPE_CHECKING:
     from typing import Any
 
     Function = ast.FunctionDef | ast.AsyncFunctionDef
-    Handler = Callable[["Walker", Any, int], str | None]
+    Handler = Callable[["UseCollector", Any, int], str | None]
 
 LONGEST_CHAIN = 5
 MOCK_SHAPES = ("spec", "spec_set")  # a mock looks like this class and runs none of it
 
 
-class Walker:
+class UseCollector:
     """Notes on `user` what the code that it is shown refers to."""
 
     def __init__(self, facts: Outline, user: Definition) -> None:
@@ -287,40 +287,40 @@ class _Handlers(dict[type, "Handler"]):
     """Any other node is searched for children, and anything with none is passed over."""
 
     def __missing__(self, kind: type) -> Handler:
-        self[kind] = Walker._children if getattr(kind, "_fields", ()) else lambda *_: None
+        self[kind] = UseCollector._children if getattr(kind, "_fields", ()) else lambda *_: None
         return self[kind]
 
 
 _TABLE: list[tuple[tuple[type, ...], Handler]] = [
-    ((ast.Name,), Walker._name),
-    ((ast.Attribute,), Walker._attribute),
-    ((ast.Call,), Walker._call),
+    ((ast.Name,), UseCollector._name),
+    ((ast.Attribute,), UseCollector._attribute),
+    ((ast.Call,), UseCollector._call),
     ((ast.Constant,), lambda _, node, how: "" if node.value is None else BUILTIN),
-    ((ast.List, ast.Tuple, ast.Set), Walker._sequence),
-    ((ast.Dict, ast.JoinedStr), Walker._literal),
-    ((ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp), Walker._comprehension),
+    ((ast.List, ast.Tuple, ast.Set), UseCollector._sequence),
+    ((ast.Dict, ast.JoinedStr), UseCollector._literal),
+    ((ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp), UseCollector._comprehension),
     ((ast.Expr, ast.Await), lambda walker, node, how: walker.visit(node.value, how)),
-    ((ast.Assign,), Walker._assign),
-    ((ast.AnnAssign,), Walker._annotated),
-    ((ast.NamedExpr,), Walker._walrus),
-    ((ast.Return, ast.Yield), Walker._result),
-    ((ast.If,), Walker._if),
-    ((ast.While,), Walker._while),
+    ((ast.Assign,), UseCollector._assign),
+    ((ast.AnnAssign,), UseCollector._annotated),
+    ((ast.NamedExpr,), UseCollector._walrus),
+    ((ast.Return, ast.Yield), UseCollector._result),
+    ((ast.If,), UseCollector._if),
+    ((ast.While,), UseCollector._while),
     ((ast.BinOp,), operators.binary),
     ((ast.Compare,), operators.comparison),
     ((ast.AugAssign,), operators.augmented),
     ((ast.UnaryOp,), operators.unary),
     ((ast.FormattedValue,), operators.formatted),
     ((ast.Subscript,), operators.subscript),
-    ((ast.IfExp,), Walker._choice),
-    ((ast.BoolOp,), Walker._either),
+    ((ast.IfExp,), UseCollector._choice),
+    ((ast.BoolOp,), UseCollector._either),
     ((ast.match_case,), lambda walker, node, how: walker._children(node, how | CONDITIONAL)),
-    ((ast.For, ast.AsyncFor), Walker._for),
-    ((ast.With, ast.AsyncWith), Walker._with),
+    ((ast.For, ast.AsyncFor), UseCollector._for),
+    ((ast.With, ast.AsyncWith), UseCollector._with),
     ((ast.Raise,), lambda walker, node, how: walker._children(node, how | RARE)),
-    ((ast.ExceptHandler,), Walker._handler),
-    ((ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda), Walker._closure),
-    ((ast.ClassDef,), Walker._local_class),
-    ((ast.Import, ast.ImportFrom), Walker._import),
+    ((ast.ExceptHandler,), UseCollector._handler),
+    ((ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda), UseCollector._closure),
+    ((ast.ClassDef,), UseCollector._local_class),
+    ((ast.Import, ast.ImportFrom), UseCollector._import),
 ]
 HANDLERS = _Handlers({kind: handler for kinds, handler in _TABLE for kind in kinds})

@@ -33,8 +33,8 @@ def read(path: str, content: bytes, collection: Collection) -> TestFile | None:
     tree = parse(content)
     if tree is None:
         return None
-    reader = FileReader(Namespace(tree, decode(content)), path, collection)
-    functions = list(reader.scope(tree.body, Scope()))
+    reader = PythonTestReader(Namespace(tree, decode(content)), path, collection)
+    functions = list(reader.scope(tree.body, ClassContext()))
     why = collection.why_left_out(path)
     for function in functions if why else ():
         owner = function.name.rpartition("::")[0].rpartition("::")[2]
@@ -43,7 +43,7 @@ def read(path: str, content: bytes, collection: Collection) -> TestFile | None:
     return TestFile(path, functions, reader.shared)
 
 
-class Scope:
+class ClassContext:
     """What a module or a class hands down to the functions in it."""
 
     def __init__(self) -> None:
@@ -54,8 +54,8 @@ class Scope:
         self.fixtures: list[str] = []  # those that run before every test
         self.hidden = ""  # why the runner collects none of them
 
-    def inside(self, owner: ast.ClassDef) -> Scope:
-        inner = Scope()
+    def inside(self, owner: ast.ClassDef) -> ClassContext:
+        inner = ClassContext()
         inner.names = [*self.names, owner.name]
         inner.bases = owner.bases
         inner.marks = [*self.marks, *owner.decorator_list]
@@ -64,7 +64,7 @@ class Scope:
         return inner
 
 
-class FileReader:
+class PythonTestReader:
     def __init__(self, source: Namespace, path: str, collection: Collection) -> None:
         self.source = source
         self.path = path
@@ -79,7 +79,7 @@ class FileReader:
         paths = self.snapshot.grep([name], ["*.py"]) if name else []
         return any(re.search(heading, decode(self.snapshot.read(path) or b"")) for path in paths)
 
-    def scope(self, statements: Sequence[ast.stmt], scope: Scope) -> Iterator[Function]:
+    def scope(self, statements: Sequence[ast.stmt], scope: ClassContext) -> Iterator[Function]:
         # The last of a name is the one that runs.
         defined: dict[str, Definition | ast.ClassDef] = {}
         disowned: set[str] = set()
@@ -108,7 +108,7 @@ class FileReader:
             else:
                 yield self._function(node, scope, hidden)
 
-    def _apply(self, node: ast.stmt, guarded: bool, scope: Scope) -> None:
+    def _apply(self, node: ast.stmt, guarded: bool, scope: ClassContext) -> None:
         """A statement beside the tests that bears on all of them."""
         match node:
             case ast.Assign([ast.Name("pytestmark")], value) | ast.AnnAssign(
@@ -122,7 +122,7 @@ class FileReader:
                 if skip:
                     scope.skips.append(skip)
 
-    def _function(self, node: Definition, scope: Scope, hidden: str) -> Function:
+    def _function(self, node: Definition, scope: ClassContext, hidden: str) -> Function:
         marks = [self.source.resolve(mark) for mark in (*scope.marks, *node.decorator_list)]
         labels = {last_name(mark) for mark in marks}
         is_test = self.collection.takes_function(node.name) and "fixture" not in labels
@@ -144,7 +144,9 @@ class FileReader:
                 skip.by_default = True
                 yield skip
 
-    def _why_idle(self, node: Definition, text: str, marks: list[ast.expr], scope: Scope) -> str:
+    def _why_idle(
+        self, node: Definition, text: str, marks: list[ast.expr], scope: ClassContext
+    ) -> str:
         """Why calling a test would not run its body. A decorator or a base class may drive it."""
         is_generator = "yield" in text and _yields(node)
         if not (is_generator or isinstance(node, ast.AsyncFunctionDef)):

@@ -23,7 +23,7 @@ from forge_hooks.languages.model.atoms import NOTHING
 from forge_hooks.languages.model.tests import Body, Skip
 from forge_hooks.languages.python.nodes import Function, last_name
 from forge_hooks.languages.python.tests import skips
-from forge_hooks.languages.python.tests.claims import Claims, is_raising
+from forge_hooks.languages.python.tests.claims import PythonClaims, is_raising
 from forge_hooks.languages.python.tests.failures import catches_failure, is_failure, swallows
 from forge_hooks.languages.python.tests.namespace import Namespace
 from forge_hooks.languages.python.tests.nodes import (
@@ -33,7 +33,7 @@ from forge_hooks.languages.python.tests.nodes import (
     names_in,
     truth,
 )
-from forge_hooks.languages.python.tests.variables import Variables
+from forge_hooks.languages.python.tests.variables import PythonVariables
 
 MOST_CASES = 10_000
 
@@ -42,9 +42,9 @@ class BodyReader:
     def __init__(self, source: Namespace) -> None:
         self.source = source
         self.body = Body()
-        self.variables = Variables(source)
+        self.variables = PythonVariables(source)
         self.atoms = self.variables.atoms
-        self.claims = Claims(self.variables)
+        self.claims = PythonClaims(self.variables)
         self.mentioned: set[str] = set()
 
     def read(self, node: Function, marks: list[ast.expr], fixtures: list[str]) -> Body:

@@ -12,7 +12,7 @@ from forge_hooks.languages.model.constants import cancels
 from forge_hooks.languages.python.nodes import last_name
 from forge_hooks.languages.python.tests.failures import ANY_ERROR
 from forge_hooks.languages.python.tests.nodes import calls_in, items_of, keyword_values, truth
-from forge_hooks.languages.python.tests.variables import Variables
+from forge_hooks.languages.python.tests.variables import PythonVariables
 
 # unittest's methods without their `assert`, as the operator that each one stands for
 EQUATING = ("", "List", "Dict", "Tuple", "Set", "Sequence", "MultiLine", "Count")
@@ -58,8 +58,8 @@ RAISING_METHODS = ("assertRaises", "assertWarns", "assertLogs")
 DEFAULT_TOLERANCE = 1e-6
 
 
-class Claims:
-    def __init__(self, variables: Variables) -> None:
+class PythonClaims:
+    def __init__(self, variables: PythonVariables) -> None:
         self.atoms = variables.atoms
         self.value = variables.value
         self.caught = variables.caught

@@ -21,7 +21,7 @@ PLUMBING = {
 }  # fmt: skip
 
 
-class Variables:
+class PythonVariables:
     def __init__(self, source: Namespace) -> None:
         self.source = source
         self.bound: dict[str, Atoms] = {}  # each one, by what it was made from

@@ -26,7 +26,7 @@ CALLS = ("call_expression", "method_invocation")
 BLOCKS = ("else_clause", "block", "statement_block", "statement_list")
 
 
-class Link:
+class ChainLink:
     """A name, with its arguments if it is called. What is not a plain name has an empty one."""
 
     def __init__(self, name: str, arguments: list[Node] | None) -> None:
@@ -34,14 +34,14 @@ class Link:
         self.arguments = arguments or []
         self.is_call = arguments is not None
 
-    def renamed(self, name: str) -> Link:
-        return Link(name, self.arguments if self.is_call else None)
+    def renamed(self, name: str) -> ChainLink:
+        return ChainLink(name, self.arguments if self.is_call else None)
 
 
 class Chain:
     """`a.b(x).c(y)` as its links. Its `owner` is `a`, its `name` `c` and its `arguments` `y`."""
 
-    def __init__(self, links: list[Link]) -> None:
+    def __init__(self, links: list[ChainLink]) -> None:
         self.links = links
         self.names = [link.name for link in links]
         self.owner = links[0].name
@@ -52,14 +52,14 @@ class Chain:
 
 
 def chain_of(start: Node) -> Chain:
-    links: list[Link] = []  # from the right
+    links: list[ChainLink] = []  # from the right
     arguments: list[Node] | None = None
     node: Node | None = start
     while node:
         node = bare(node)
         if node.type in CALLS:
             if arguments is not None:  # a call of a call's result
-                links.append(Link("", arguments))
+                links.append(ChainLink("", arguments))
             given = field(node, "arguments")
             arguments = [given] if given and given.type == "template_string" else parts(given)
             callee = field(node, "function")
@@ -67,9 +67,11 @@ def chain_of(start: Node) -> Chain:
                 node = callee
                 continue
         if node.type not in (*MEMBERS, *CALLS):
-            links.append(Link(_plain_name(node), arguments))
+            links.append(ChainLink(_plain_name(node), arguments))
             break
-        links.append(Link(_plain_name(any_field(node, "property", "field", "name")), arguments))
+        links.append(
+            ChainLink(_plain_name(any_field(node, "property", "field", "name")), arguments)
+        )
         node = any_field(node, "object", "operand", "value")
         arguments = None
     return Chain(links[::-1])

@@ -1,1 +1,1 @@
-"""One module for each lens, with a `look` that turns a `Subject` into an `Opinion`."""
+"""One module for each lens, with a `run` that turns a `Subject` into an `Opinion`."""

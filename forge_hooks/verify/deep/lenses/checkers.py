@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import ERROR, Finding, Verdict
-from forge_hooks.verify.deep.consensus import Opinion
-from forge_hooks.verify.deep.subject import Subject
+from forge_hooks.verify.deep.consensus import LensResult
+from forge_hooks.verify.deep.subject import LensInput
 from forge_hooks.verify.deep.tools import TOOLS, Complaint, Tool
 from forge_hooks.verify.workspace import Workspace
 
@@ -27,22 +27,22 @@ class Job:
     complaints: list[Complaint] = field(default_factory=list)
 
 
-def look(lens: str, subject: Subject) -> Opinion:
+def run(lens: str, subject: LensInput) -> LensResult:
     tools = [tool for tool in TOOLS if tool.lens == lens]
     files = subject.files if lens == "lint" else subject.code
     paths = [file.path for file in files if file.is_regular]
     if not any(path.endswith(tool.suffixes) for tool in tools for path in paths):
-        return Opinion.not_applicable("no file of its kind changed")
+        return LensResult.not_applicable("no file of its kind changed")
     with subject.copy() as copy:
         jobs, absent = _plan(copy, tools, paths)
         findings = _run(subject, copy, jobs)
     if jobs:
         names = ", ".join(dict.fromkeys(job.tool.name for job in jobs))
-        return Opinion(f"{names}: {plural(len(findings), 'new finding')}", Verdict(findings))
+        return LensResult(f"{names}: {plural(len(findings), 'new finding')}", Verdict(findings))
     why = f"{absent[0]} is not installed" if absent else "the project has none configured"
     if subject.is_required(lens):
         raise Incomplete(why)
-    return Opinion.not_applicable(why)
+    return LensResult.not_applicable(why)
 
 
 def _plan(copy: Workspace, tools: list[Tool], paths: list[str]) -> tuple[list[Job], list[str]]:
@@ -65,7 +65,7 @@ def _plan(copy: Workspace, tools: list[Tool], paths: list[str]) -> tuple[list[Jo
     return jobs, absent
 
 
-def _run(subject: Subject, copy: Workspace, jobs: list[Job]) -> list[Finding]:
+def _run(subject: LensInput, copy: Workspace, jobs: list[Job]) -> list[Finding]:
     """A tool that complains runs again without the change, to see what is new."""
     for job in jobs:
         job.complaints = job.tool.run(copy, job.folder, job.paths)
@@ -76,7 +76,7 @@ def _run(subject: Subject, copy: Workspace, jobs: list[Job]) -> list[Finding]:
     return [f for job in complaining for f in _new(subject, job, _earlier(subject, copy, job))]
 
 
-def _earlier(subject: Subject, copy: Workspace, job: Job) -> list[Complaint]:
+def _earlier(subject: LensInput, copy: Workspace, job: Job) -> list[Complaint]:
     """The complaints from before the change, under today's names."""
     if not os.path.isdir(copy.path(job.folder)):
         return []
@@ -86,7 +86,7 @@ def _earlier(subject: Subject, copy: Workspace, job: Job) -> list[Complaint]:
     return [Complaint(renamed.get(path, path), line, text) for path, line, text in found]
 
 
-def _new(subject: Subject, job: Job, earlier: list[Complaint]) -> Iterator[Finding]:
+def _new(subject: LensInput, job: Job, earlier: list[Complaint]) -> Iterator[Finding]:
     """Where the same complaint is made more often than before, the new lines take the blame."""
     changed = {file.path: file for file in subject.files}
 

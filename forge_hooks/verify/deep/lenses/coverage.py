@@ -10,19 +10,19 @@ from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.text import clip, plural
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Severity, Verdict
 from forge_hooks.runners.driver import driver_of
-from forge_hooks.verify.deep.consensus import NOT_APPLICABLE, Opinion
-from forge_hooks.verify.deep.subject import Subject
+from forge_hooks.verify.deep.consensus import NOT_APPLICABLE, LensResult
+from forge_hooks.verify.deep.subject import LensInput
 from forge_hooks.verify.deep.tracing import Trace
 
 
-def look(subject: Subject) -> Opinion:
+def run(subject: LensInput) -> LensResult:
     trace = subject.trace()
     if trace.fault:
         raise Incomplete(trace.fault)
     executed = [hit for lines in trace.lines.values() for hit in lines.values()]
     if not executed:
         why = "no changed statement that can be measured"
-        return Opinion(why, measured=trace.lines, skipped=NOT_APPLICABLE)
+        return LensResult(why, measured=trace.lines, skipped=NOT_APPLICABLE)
     percent = 100 * sum(executed) / len(executed)
     threshold = subject.config["coverageThreshold"]
     too_low = percent < threshold
@@ -31,10 +31,12 @@ def look(subject: Subject) -> Opinion:
     findings = _findings(subject, trace, ERROR if too_low else WARNING)
     share = f"{int(percent)}%; {threshold:g}% is needed" if too_low else f"{int(percent)}%"
     evidence = f"tests ran {sum(executed)} of {plural(len(executed), 'changed line')} ({share})"
-    return Opinion(evidence, Verdict(findings, details={"coverage": _details(trace)}), trace.lines)
+    return LensResult(
+        evidence, Verdict(findings, details={"coverage": _details(trace)}), trace.lines
+    )
 
 
-def _findings(subject: Subject, trace: Trace, severity: Severity) -> Iterator[Finding]:
+def _findings(subject: LensInput, trace: Trace, severity: Severity) -> Iterator[Finding]:
     for path, lines in trace.lines.items():
         missed = sorted(line for line, hit in lines.items() if not hit)
         if missed:

@@ -7,12 +7,12 @@ import os
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.text import clip
 from forge_hooks.core.verdict import ERROR, Finding, Verdict
-from forge_hooks.verify.deep.consensus import Opinion
-from forge_hooks.verify.deep.subject import Subject
+from forge_hooks.verify.deep.consensus import LensResult
+from forge_hooks.verify.deep.subject import LensInput
 from forge_hooks.verify.shell import run_shell
 
 
-def look(name: str, command: str, subject: Subject) -> Opinion:
+def run(name: str, command: str, subject: LensInput) -> LensResult:
     with subject.copy() as copy:
         with open(listing := copy.beside("changed"), "wb") as file:
             file.writelines(os.fsencode(f.path) + b"\n" for f in subject.files if f.is_regular)
@@ -22,6 +22,6 @@ def look(name: str, command: str, subject: Subject) -> Opinion:
     if not done.could_run:
         raise Incomplete(f"`{command}` could not run: {evidence}")
     if done.status == 0:
-        return Opinion(evidence)
+        return LensResult(evidence)
     message = f"`{command}` failed: {clip(' | '.join(said[-5:]), 500)}"
-    return Opinion(evidence, Verdict([Finding(name, "lens-failed", ERROR, message)]))
+    return LensResult(evidence, Verdict([Finding(name, "lens-failed", ERROR, message)]))

@@ -18,13 +18,13 @@ from forge_hooks.core.errors import Incomplete, cause_of
 from forge_hooks.core.secrets import mask
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Severity, Verdict
-from forge_hooks.verify.deep.consensus import Opinion
-from forge_hooks.verify.deep.plan import Function, functions_to_try, in_turn
-from forge_hooks.verify.deep.subject import Subject
+from forge_hooks.verify.deep.consensus import LensResult
+from forge_hooks.verify.deep.plan import FunctionPlan, functions_to_try, in_turn
+from forge_hooks.verify.deep.subject import LensInput
 from forge_hooks.verify.deep.tracing import ANY_TEST
-from forge_hooks.verify.deep.trials import Bench, Soundness
+from forge_hooks.verify.deep.trials import MutantRunner, Soundness
 from forge_hooks.verify.forks import Forks
-from forge_hooks.verify.process import Watch
+from forge_hooks.verify.process import Deadline
 from forge_hooks.verify.source.file import Mutant
 
 MOST_BENCHES = 4
@@ -33,13 +33,13 @@ LEAST_ALLOWANCE = 7.0
 Job = TypeVar("Job")
 
 
-def look(subject: Subject) -> Opinion:
+def run(subject: LensInput) -> LensResult:
     trace = subject.trace()
     if trace.fault:
         raise Incomplete(trace.fault)
     functions = functions_to_try(trace)
     if not functions:
-        return Opinion.not_applicable(
+        return LensResult.not_applicable(
             "tests run no changed Python or JavaScript that takes a fault"
         )
     subject.require_isolation()
@@ -51,8 +51,8 @@ def look(subject: Subject) -> Opinion:
         for _ in range(count):
             copy = stack.enter_context(subject.copy(faulty=True))
             forks = stack.enter_context(closing(Forks(copy)))
-            benches.append(Bench(copy, forks.start, timeout, sound))
-        if not _settle_on_trust(benches, functions):
+            benches.append(MutantRunner(copy, forks.start, timeout, sound))
+        if not _run_without_baseline(benches, functions):
             benches = [replace(bench, start=bench.copy.start) for bench in benches]
             _share(benches, functions, _settle)
         _explore(subject, benches, functions)
@@ -61,9 +61,11 @@ def look(subject: Subject) -> Opinion:
     return _opinion(functions)
 
 
-def _share(benches: list[Bench], jobs: Sequence[Job], work: Callable[[Bench, Job], None]) -> None:
+def _share(
+    benches: list[MutantRunner], jobs: Sequence[Job], work: Callable[[MutantRunner, Job], None]
+) -> None:
     """Do each job on whichever bench is free."""
-    free = SimpleQueue[Bench]()
+    free = SimpleQueue[MutantRunner]()
     for bench in benches:
         free.put(bench)
 
@@ -78,17 +80,17 @@ def _share(benches: list[Bench], jobs: Sequence[Job], work: Callable[[Bench, Job
         list(pool.map(run, jobs))
 
 
-def _settle_on_trust(benches: list[Bench], functions: list[Function]) -> bool:
+def _run_without_baseline(benches: list[MutantRunner], functions: list[FunctionPlan]) -> bool:
     """Whether it stands: the tests that caught faults pass without one, on the same bench."""
     trusting = [replace(bench, trusted=[]) for bench in benches]
     _share(trusting, functions, _settle)
     if any(function.unsettled for function in functions):
         return True  # the lens is incomplete either way
     with benches[0].copy.watch.workers(len(benches)) as pool:
-        return all(pool.map(Bench.trusted_rightly, trusting))
+        return all(pool.map(MutantRunner.trusted_rightly, trusting))
 
 
-def _settle(bench: Bench, function: Function) -> None:
+def _settle(bench: MutantRunner, function: FunctionPlan) -> None:
     """Try the function's faults until one is caught."""
     function.caught.clear()
     try:
@@ -106,25 +108,27 @@ def _settle(bench: Bench, function: Function) -> None:
         function.unsettled = cause_of(error)
 
 
-def _explore(subject: Subject, benches: list[Bench], functions: list[Function]) -> None:
+def _explore(
+    subject: LensInput, benches: list[MutantRunner], functions: list[FunctionPlan]
+) -> None:
     """Try the other faults once each, for as long as the allowance lasts."""
     allowance = max(LEAST_ALLOWANCE, 1.5 * subject.base_seconds)
     watch = subject.space.watch
-    spare = Watch(watch.show, min(watch.deadline, subject.began + allowance), watch.cancelled)
+    spare = Deadline(watch.show, min(watch.deadline, subject.began + allowance), watch.cancelled)
 
-    def glance(bench: Bench, job: tuple[Function, Mutant]) -> None:
+    def try_once(bench: MutantRunner, job: tuple[FunctionPlan, Mutant]) -> None:
         function, mutant = job
         if time.monotonic() < spare.deadline:
             with suppress(Incomplete):
-                function.caught[mutant] = bench.glance(mutant, function.mutants[mutant])
+                function.caught[mutant] = bench.try_once(mutant, function.mutants[mutant])
 
     settled = [function for function in functions if not function.unsettled]
     jobs = list(in_turn([(f, m) for m in f.mutants if m not in f.caught] for f in settled))
     hurried = [replace(bench, copy=replace(bench.copy, watch=spare)) for bench in benches]
-    _share(hurried, jobs, glance)
+    _share(hurried, jobs, try_once)
 
 
-def _opinion(functions: list[Function]) -> Opinion:
+def _opinion(functions: list[FunctionPlan]) -> LensResult:
     settled = [function for function in functions if not function.unsettled]
     tried = {mutant: caught for f in settled for mutant, caught in f.caught.items()}
     planned = sum(len(function.mutants) for function in functions)
@@ -139,10 +143,10 @@ def _opinion(functions: list[Function]) -> Opinion:
     untried = planned - len(tried)
     if untried:
         evidence += f"; {untried} more not tried"
-    return Opinion(evidence, verdict, {mutant.path for mutant in tried})
+    return LensResult(evidence, verdict, {mutant.path for mutant in tried})
 
 
-def _findings(function: Function) -> Iterator[Finding]:
+def _findings(function: FunctionPlan) -> Iterator[Finding]:
     if function.is_unchecked:
         first = function.survivors[0]
         count = plural(len(function.survivors), "fault")

@@ -17,9 +17,9 @@ from forge_hooks.runners import collection_for
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, PASSED, Case, Outcome
 from forge_hooks.verify import scratch
-from forge_hooks.verify.deep.consensus import Opinion
+from forge_hooks.verify.deep.consensus import LensResult
 from forge_hooks.verify.deep.reruns import address, finished, narrowed, stem
-from forge_hooks.verify.deep.subject import Subject
+from forge_hooks.verify.deep.subject import LensInput
 from forge_hooks.verify.selection import select, select_around
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace
@@ -27,10 +27,10 @@ from forge_hooks.verify.workspace import Workspace
 NewTests = dict[str, Function]  # by title
 
 
-def look(subject: Subject) -> Opinion:
+def run(subject: LensInput) -> LensResult:
     changes_code = any(kind_of(file) == CODE for file in subject.files)
     if not changes_code or not (new := _new_tests(subject)):
-        return Opinion.not_applicable("the change does not hold both code and new tests")
+        return LensResult.not_applicable("the change does not hold both code and new tests")
     selection = select_around(
         sorted({test.path for test in new.values()}), subject.space.suites, subject.space.files
     )
@@ -42,7 +42,7 @@ def look(subject: Subject) -> Opinion:
     subject.require_isolation()  # or they may have failed for that, and not for the old code
     share = f"{len(new) - len(idle)} of {plural(len(new), 'new test')}"
     findings = [_finding(new[title]) for title in sorted(idle)]
-    return Opinion(f"{share} did not pass on the old code", Verdict(findings))
+    return LensResult(f"{share} did not pass on the old code", Verdict(findings))
 
 
 def _finding(test: Function) -> Finding:
@@ -58,7 +58,7 @@ def _finding(test: Function) -> Finding:
     )
 
 
-def _new_tests(subject: Subject) -> NewTests:
+def _new_tests(subject: LensInput) -> NewTests:
     """Those whose title no changed file had before, so that a test that moved is not new."""
     tree = scratch.reopened(subject.space.snapshot)
     files = subject.tests

@@ -16,9 +16,9 @@ from forge_hooks.runners.driver import driver_of
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, PASSED, Case, Outcome
 from forge_hooks.verify.confine import ISOLATION_HINT
-from forge_hooks.verify.deep.consensus import Opinion
+from forge_hooks.verify.deep.consensus import LensResult
 from forge_hooks.verify.deep.reruns import finished, only_failing, stem, unfinished
-from forge_hooks.verify.deep.subject import Subject
+from forge_hooks.verify.deep.subject import LensInput
 from forge_hooks.verify.failures import gist
 from forge_hooks.verify.selection import select, select_around
 
@@ -27,13 +27,13 @@ GONE = re.compile(r"ImportError|ModuleNotFound|AttributeError|NameError|TypeErro
 FIX = "mend the code; if the behaviour was meant to change, a person waives this finding"
 
 
-def look(subject: Subject) -> Opinion:
+def run(subject: LensInput) -> LensResult:
     edited = _edited(subject.tests)
     selection = select_around(
         [file.old_path for file in edited], subject.space.suites, subject.space.files
     )
     if not (selection):
-        return Opinion.not_applicable("no existing test or fixture was edited")
+        return LensResult.not_applicable("no existing test or fixture was edited")
     findings = list[Finding]()
     ran = 0
     with subject.copy(undo=subject.tests, faulty=True) as copy:
@@ -48,7 +48,7 @@ def look(subject: Subject) -> Opinion:
         subject.require_isolation()  # or tests may have skipped themselves
     tests = plural(ran, "earlier test") if ran else "the earlier tests"
     evidence = f"ran {tests} on the new code: {len(findings) or 'none'} failed"
-    return Opinion(evidence, Verdict(findings))
+    return LensResult(evidence, Verdict(findings))
 
 
 def _edited(files: list[ChangedFile]) -> list[ChangedFile]:
@@ -67,7 +67,7 @@ def _edited(files: list[ChangedFile]) -> list[ChangedFile]:
 
 
 def _findings(
-    subject: Subject, suite: Suite, old: Outcome, edited: list[ChangedFile]
+    subject: LensInput, suite: Suite, old: Outcome, edited: list[ChangedFile]
 ) -> Iterator[Finding]:
     def finding(rule: str, severity: Severity, message: str, case: Case | None = None) -> Finding:
         file = _file_of(case, edited)
@@ -107,7 +107,7 @@ def _findings(
             yield finding("changed-expectation", severity, message, case)
 
 
-def _passing_now(subject: Subject, suite: Suite) -> set[str]:
+def _passing_now(subject: LensInput, suite: Suite) -> set[str]:
     """The control: in a copy like the other, the tests as they are now."""
     subject.require_isolation()
     paths = [file.path for file in subject.tests if file.is_regular]

@@ -11,18 +11,18 @@ from forge_hooks.core.text import decode, plural
 from forge_hooks.core.verdict import WARNING, Finding, Verdict
 from forge_hooks.project.definitions import edits_of
 from forge_hooks.project.files import files_of, tells_history
-from forge_hooks.verify.deep.consensus import Opinion
-from forge_hooks.verify.deep.subject import Subject
+from forge_hooks.verify.deep.consensus import LensResult
+from forge_hooks.verify.deep.subject import LensInput
 
 ANONYMOUS = "default"  # what the atlas calls a script's export that has no name
 
 
-def look(subject: Subject) -> Opinion:
+def run(subject: LensInput) -> LensResult:
     edits = edits_of(subject.change)
     removed = set(filter(_is_public, edits.removed))
     removed -= edits.still_defined(removed)
     if not removed:
-        return Opinion.not_applicable("no public name was removed")
+        return LensResult.not_applicable("no public name was removed")
     tree = subject.change.after
     files = files_of(subject.change)
     pages = [
@@ -30,7 +30,7 @@ def look(subject: Subject) -> Opinion:
     ]
     findings = [finding for path in pages for finding in _mentions(tree, path, removed)]
     evidence = f"{plural(len(findings), 'mention')} of {plural(len(removed), 'removed name')}"
-    return Opinion(evidence, Verdict(findings))
+    return LensResult(evidence, Verdict(findings))
 
 
 def _is_public(name: str) -> bool:

@@ -14,7 +14,7 @@ from forge_hooks.gates.ui import wcag
 from forge_hooks.gates.ui.cascade import BACKGROUND, font_part
 from forge_hooks.gates.ui.colour import Colour
 from forge_hooks.gates.ui.design import Design
-from forge_hooks.gates.ui.model import DARK, Declaration, Place, Source
+from forge_hooks.gates.ui.model import DARK, Declaration, Place, StyleSource
 from forge_hooks.gates.ui.rules.contrast import elements, stylesheets
 from forge_hooks.gates.ui.rules.contrast.pair import BODY_SIZE, NOWHERE, Pair, Sureness, page_style
 from forge_hooks.gates.ui.rules.novelty import Earlier
@@ -84,14 +84,14 @@ def _faults(design: Design) -> list[Faint]:
     return list(found.values())
 
 
-def _pairs(design: Design, source: Source) -> Iterator[Pair]:
+def _pairs(design: Design, source: StyleSource) -> Iterator[Pair]:
     for scheme in design.schemes:
         page = page_style(design, source, scheme)
         yield from elements.pairs(design, source, scheme, page)
         yield from stylesheets.pairs(design, source, scheme, page)
 
 
-def _judge(design: Design, source: Source, pair: Pair) -> Faint | None:
+def _judge(design: Design, source: StyleSource, pair: Pair) -> Faint | None:
     def value_of(declaration: Declaration) -> str:
         return design.resolve(declaration.value, source.path, pair.scheme, *pair.styles)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from forge_hooks.gates.ui.cascade import BACKGROUND, Cascade
 from forge_hooks.gates.ui.design import Design
-from forge_hooks.gates.ui.model import COMPUTED, DARK, Element, Rule, Source
+from forge_hooks.gates.ui.model import COMPUTED, DARK, Element, StyleRule, StyleSource
 from forge_hooks.gates.ui.read import tailwind
 from forge_hooks.gates.ui.rules.contrast.pair import BODY_SIZE, Pair, Sureness
 from forge_hooks.gates.ui.values import colours
@@ -17,7 +17,7 @@ HEADINGS = {"h1": 32.0, "h2": 24.0, "h3": 18.72}  # a browser's sizes
 EFFECTS = ("opacity", "clip-path", "background-clip", "background-image", "text-shadow")
 
 
-def pairs(design: Design, source: Source, scheme: str, page: Rule) -> Iterator[Pair]:
+def pairs(design: Design, source: StyleSource, scheme: str, page: StyleRule) -> Iterator[Pair]:
     cascade = Cascade(design, source)
     for element in source.elements:
         shows_text = element.has_text or element.tag == "input"
@@ -31,7 +31,7 @@ def pairs(design: Design, source: Source, scheme: str, page: Rule) -> Iterator[P
 
 
 def _pair(
-    cascade: Cascade, lineage: list[Element], scheme: str, state: str, page: Rule
+    cascade: Cascade, lineage: list[Element], scheme: str, state: str, page: StyleRule
 ) -> Pair | None:
     element, *around = lineage
     styles = [cascade.style(element, scheme, state), *(cascade.style(e, scheme) for e in around)]
@@ -53,7 +53,7 @@ def _pair(
 
 
 def _sureness(
-    cascade: Cascade, lineage: list[Element], styles: list[Rule], scheme: str
+    cascade: Cascade, lineage: list[Element], styles: list[StyleRule], scheme: str
 ) -> Sureness | None:
     """Walk outwards to a text colour and an opaque background. None where none can be known."""
     has_ink = has_paper = False
@@ -76,7 +76,7 @@ def _sureness(
     return Sureness.GUESS if has_ink else None
 
 
-def _is_opaque(cascade: Cascade, styles: list[Rule], style: Rule, scheme: str) -> bool:
+def _is_opaque(cascade: Cascade, styles: list[StyleRule], style: StyleRule, scheme: str) -> bool:
     paper = style.last(*BACKGROUND)
     if not paper:
         return False

@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from forge_hooks.gates.ui.cascade import BACKGROUND, merged
 from forge_hooks.gates.ui.design import Design, closeness
-from forge_hooks.gates.ui.model import DARK, LIGHT, Declaration, Place, Rule, Source
+from forge_hooks.gates.ui.model import DARK, LIGHT, Declaration, Place, StyleRule, StyleSource
 
 BODY_SIZE = 16.0
 NOWHERE = Place("", 0)
@@ -25,7 +25,7 @@ class Pair:
     """`styles` are those of the text, then of whatever lies around it."""
 
     subject: str
-    styles: Sequence[Rule]
+    styles: Sequence[StyleRule]
     scheme: str
     sureness: Sureness
     size: float | None = None  # this and the weight hold where no style gives one
@@ -33,15 +33,15 @@ class Pair:
     element: Place | None = None  # it answers for a colour that is the browser's own
 
 
-def page_style(design: Design, source: Source, scheme: str) -> Rule:
+def page_style(design: Design, source: StyleSource, scheme: str) -> StyleRule:
     """The page's own colours, from the nearest file that sets them, or else a browser's."""
     sheets = [sheet for sheet in design.themed if sheet is source or not sheet.elements]
     sheets.sort(key=lambda sheet: closeness(sheet.path, source.path))
     rules = [rule for sheet in sheets for rule in design.page_rules(sheet)]
     layers = [rule for layer in (LIGHT, scheme) for rule in rules if rule.scheme == layer]
-    page = merged([Rule((), declarations=[BROWSER_INK, BROWSER_PAPER]), *layers])
+    page = merged([StyleRule((), declarations=[BROWSER_INK, BROWSER_PAPER]), *layers])
     if scheme == DARK:  # a page that does not turn dark here must do so somewhere else
         paper = (page.last(*BACKGROUND) or BROWSER_PAPER).value
         if design.resolve(paper, source.path, DARK) == design.resolve(paper, source.path, LIGHT):
-            return merged(layers) if any(rule.scheme == DARK for rule in layers) else Rule(())
+            return merged(layers) if any(rule.scheme == DARK for rule in layers) else StyleRule(())
     return page

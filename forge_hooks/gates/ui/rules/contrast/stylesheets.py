@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from forge_hooks.gates.ui import selectors
 from forge_hooks.gates.ui.cascade import BACKGROUND, merged
 from forge_hooks.gates.ui.design import Design
-from forge_hooks.gates.ui.model import DARK, LIGHT, Declaration, Rule, Source
+from forge_hooks.gates.ui.model import DARK, LIGHT, Declaration, StyleRule, StyleSource
 from forge_hooks.gates.ui.rules.contrast.pair import Pair, Sureness
 from forge_hooks.gates.ui.values import colours
 
@@ -19,7 +19,7 @@ NOT_FOR_THE_PAGE = r"token|hljs|highlight|invert|inverse|dark|light|white|black"
 Conditions = tuple[str, ...]
 
 
-def pairs(design: Design, source: Source, scheme: str, page: Rule) -> Iterator[Pair]:
+def pairs(design: Design, source: StyleSource, scheme: str, page: StyleRule) -> Iterator[Pair]:
     sheet = _Sheet(design, source, scheme, page)
     for selector, rules in sheet.by_selector.items():
         if not re.search(EXEMPT, selectors.without_negations(selector)):
@@ -36,19 +36,19 @@ def pairs(design: Design, source: Source, scheme: str, page: Rule) -> Iterator[P
 class _Sheet:
     """One file's rules for the screen, in one scheme."""
 
-    def __init__(self, design: Design, source: Source, scheme: str, page: Rule) -> None:
+    def __init__(self, design: Design, source: StyleSource, scheme: str, page: StyleRule) -> None:
         self.design = design
         self.source = source
         self.scheme = scheme
         self.page = page
-        self.by_selector: dict[str, list[Rule]] = {}
-        self._styles: dict[tuple[str, Conditions], Rule] = {}
+        self.by_selector: dict[str, list[StyleRule]] = {}
+        self._styles: dict[tuple[str, Conditions], StyleRule] = {}
         for rule in sorted(source.rules, key=lambda rule: rule.scheme != LIGHT):
             if rule.scheme in (LIGHT, scheme) and rule.is_on_screen:
                 for selector in rule.selectors:
                     self.by_selector.setdefault(selector, []).append(rule)
 
-    def style(self, selector: str, conditions: Conditions) -> Rule:
+    def style(self, selector: str, conditions: Conditions) -> StyleRule:
         key = (selector, conditions)
         if key not in self._styles:
             rules = self.by_selector.get(selector, ())
@@ -78,12 +78,12 @@ class _Sheet:
         sureness = Sureness.LIKELY if has_paper or is_on_body else Sureness.GUESS
         return Pair(selector, [style, *around, self.page], self.scheme, sureness)
 
-    def _is_opaque(self, paper: Declaration, style: Rule) -> bool:
+    def _is_opaque(self, paper: Declaration, style: StyleRule) -> bool:
         value = self.design.resolve(paper.value, self.source.path, self.scheme, style)
         return colours.flatten([value]) is not None
 
 
-def _token_pairs(style: Rule, selector: str, scheme: str) -> Iterator[Pair]:
+def _token_pairs(style: StyleRule, selector: str, scheme: str) -> Iterator[Pair]:
     """Custom properties that are named as a pair, such as `--card` and `--card-foreground`."""
     tokens = {d.name: d for d in style.declarations if d.name.startswith("--")}
     for name, ink in tokens.items():
@@ -95,7 +95,7 @@ def _token_pairs(style: Rule, selector: str, scheme: str) -> Iterator[Pair]:
             partners.append(stem)
         paper = next(filter(None, map(tokens.get, partners)), None)
         if paper:
-            pair = Rule((), declarations=[_as("color", ink), _as("background", paper)])
+            pair = StyleRule((), declarations=[_as("color", ink), _as("background", paper)])
             subject = name if selectors.is_root(selector) else f"{selector} {name}"
             yield Pair(subject, [pair, style], scheme, Sureness.LIKELY)
 

@@ -22,7 +22,7 @@ CUT_SHORT = r"!!! (?:KeyboardInterrupt|_pytest\.outcomes\.Exit)|INTERNALERROR>|\
 BROKEN_CODE = r"while loading conftest|Traceback \(most recent call last\)"
 
 
-def meaning(exit_status: int, outcome: Outcome, request: Request) -> Meaning:
+def classify_exit(exit_status: int, outcome: Outcome, request: Request) -> Meaning:
     """The report comes first, so a failure in it stands whatever the exit status."""
     counts = outcome.counts or {}
     last_words = "\n".join(outcome.output.splitlines()[-LAST_WORDS:])
