@@ -34,7 +34,7 @@ def open_atlas(repo: Repository, *, build: bool, tree: WorkTree | None = None) -
         return None
     tree = _being_listed(repo, tree)
     from forge_hooks.atlas.graph import Atlas
-    from forge_hooks.atlas.index import NotBuilt
+    from forge_hooks.atlas.index import AtlasIndex, NotBuilt
 
     try:
         return Atlas(AtlasIndex(tree, build=False))

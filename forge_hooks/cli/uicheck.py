@@ -23,6 +23,7 @@ from forge_hooks.report import emit
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.gates.ui.colour import Colour
+    from forge_hooks.gates.ui.workspace import UiProject
 
 
 def contrast(args: Args) -> int:
@@ -51,6 +52,7 @@ def _colour(given: str) -> Colour:
 
 def fingerprint(args: Args) -> int:
     from forge_hooks.gates.ui.fingerprint import REFERENCE, Fingerprint
+    from forge_hooks.gates.ui.workspace import UiProject
     from forge_hooks.report.text import safe
 
     workspace = UiProject()
@@ -67,6 +69,8 @@ def fingerprint(args: Args) -> int:
 
 
 def design(args: Args) -> int:
+    from forge_hooks.gates.ui.workspace import UiProject
+
     if os.environ.get("PRE_COMMIT") or not args.paths or names_a_change(args):
         if args.taste:
             raise BadInput("--taste tries a direction on the files that you name; name some")

@@ -36,7 +36,7 @@ def record_baseline(repo: Repository, session: Session, since: float | None = No
     paths = _dirty_paths(disk)
     if since is not None:
         paths = [path for path in paths if last_written(repo.root, path) / 1e9 < since]
-    uncommitted = _describe_dirt(disk, paths)
+    uncommitted = _describe_uncommitted(disk, paths)
     session.forget_old_ones()
     copies.prune(repo.root)
     refs = repo.ask("for-each-ref", "--sort=-committerdate", "--format=%(objectname)").split()
@@ -133,7 +133,7 @@ class Baseline:
         return own_commits.find(self.repo, self.session, own_moves, self.tips, self.time)
 
 
-def _describe_dirt(disk: WorkTree, paths: list[str]) -> dict[str, dict[str, object]]:
+def _describe_uncommitted(disk: WorkTree, paths: list[str]) -> dict[str, dict[str, object]]:
     """Each file's stamp and, for the smallest files, the name of a stored copy."""
     stamps = {path: _stamp(disk.repo, path) for path in paths}
     uncommitted: dict[str, dict[str, object]] = {path: {"stamp": stamps[path]} for path in paths}

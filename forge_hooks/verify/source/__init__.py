@@ -11,9 +11,7 @@ from tree_sitter import Node
 
 from forge_hooks.core import grammars
 from forge_hooks.languages import grammar_of, language_of
-from forge_hooks.languages.javascript.statements import ScriptDialect as JavaScript
 from forge_hooks.languages.model.statements import Dialect as Dialect
-from forge_hooks.languages.python.statements import PythonDialect as Python
 from forge_hooks.languages.treesitter.statements import statements
 from forge_hooks.verify.source.file import Mutant, StatementFile
 
