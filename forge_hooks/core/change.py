@@ -211,7 +211,7 @@ class Change:
 
     def _check_size(self, files: list[ChangedFile]) -> None:
         """Count the large text files, which git left out of its patch."""
-        unsized = {entry.path: entry.blob for entry in self._listed if entry.added is None}
+        unsized = {entry.path: entry.blob for entry in self._listed if not entry.has_lines}
         blobs = [
             unsized[file.path]
             for file in files

@@ -67,6 +67,13 @@ class ChangedFile:
         """Whether this line, or any from `first` to `last`, is new."""
         return overlaps(self.added, first, last or first)
 
+    def may_add(self, *texts: bytes) -> bool:
+        """Whether a new line may hold one of these. It is quicker to ask than `added_text`."""
+        if not self._entry.hunks:
+            return any(text in block for _, block in self.added_text() for text in texts)
+        new = [line for line in self._entry.hunks.split(b"\n") if line.startswith(b"+")]
+        return any(text in line for line in new for text in texts)
+
     def keep_only(self, spans: list[range]) -> None:
         """Narrow the new lines to those that are also in `spans`."""
         self.added = [

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from functools import cached_property
 from io import StringIO
 from itertools import chain
 
@@ -16,6 +17,7 @@ from forge_hooks.core.git import LARGE_FILE, Repository, names
 from forge_hooks.core.text import whole_lines
 
 SIZE_LIMIT = 500_000_000
+MOST_HELD = 1_000_000  # bytes of hunks that may wait to be parsed
 # Each flag overrides a personal setting that would hide a change or alter the output.
 DIFF = (
     "-c", "diff.autoRefreshIndex=true", "-c", f"core.bigFileThreshold={LARGE_FILE}",
@@ -41,7 +43,13 @@ class DiffEntry:
         self.old_path = old_path or path
         self.mode = mode
         self.blob = blob
-        self.added: list[range] | None = None
+        self.has_lines = False
+        self.hunks = b""  # as git printed them, until `added` is first asked for
+
+    @cached_property
+    def added(self) -> list[range] | None:
+        """The new lines. unidiff loads slowly, so a gate may start its child process first."""
+        return _added_lines(self.hunks) if self.hunks else None
 
 
 class Diff:
@@ -100,14 +108,17 @@ def _listed(fields: list[str]) -> Iterator[DiffEntry]:
 def _read_hunks(entries: list[DiffEntry], patch: Iterator[bytes]) -> None:
     # A type change is printed as a deletion and then an addition.
     owners = (entry for entry in entries for _ in range(2 if entry.status == "T" else 1))
+    held = 0
     for section, entry in zip(_sections(patch), owners, strict=False):
-        header, has_hunks, hunks = section.partition(HUNK_START)
-        if NO_LINES in header:
-            entry.added = None
-        elif has_hunks and entry.status != "A":  # every line of a new file is new
-            entry.added = _added_lines(has_hunks + hunks)
+        header, start, hunks = section.partition(HUNK_START)
+        held += len(hunks)
+        entry.has_lines = NO_LINES not in header
+        if not start or entry.status == "A":  # every line of a new file is new
+            entry.added = [] if entry.has_lines else None
+        elif held > MOST_HELD or entry.status == "T":
+            entry.added = _added_lines(start + hunks)
         else:
-            entry.added = []
+            entry.hunks = start + hunks
 
 
 def _sections(patch: Iterator[bytes]) -> Iterator[bytes]:

@@ -228,10 +228,13 @@ def kind_of(file: ChangedFile) -> Kind:
 
 def may_hold_tests(file: ChangedFile) -> bool:
     """Whether either version of a changed file is worth reading for tests."""
-    if not (language_of(file.path) or language_of(file.old_path)):
+    language = language_of(file.path) or language_of(file.old_path)
+    if language is None:
         return False
     if files_in(file.after, file.config).may_hold_tests(file.path, file.content):
         return True
+    if file.path == file.old_path and not language.inline_tests:  # then its content tells nothing
+        return False
     return files_in(file.before, file.config).may_hold_tests(file.old_path, file.old_content)
 
 
@@ -241,13 +244,13 @@ def is_internal(path: str) -> bool:
 
 def is_installed(path: str) -> bool:
     """Whether a package manager or a bundler put it there. No setting makes that the project's."""
-    *folders, name = path.split("/")
-    if ".min." in name:
+    if ".min." in path and is_named(path, ["*.min"]):
         return True
-    if VENDORED_FOLDERS.isdisjoint(folders):  # the quick answer for nearly every path
+    parts = path.split("/")
+    if VENDORED_FOLDERS.isdisjoint(parts):  # the quick answer for nearly every path
         return False
     language = language_of(path) or OTHER_CODE
-    return any(folder in INSTALLED_FOLDERS + language.package_folders for folder in folders)
+    return any(folder in INSTALLED_FOLDERS + language.package_folders for folder in parts[:-1])
 
 
 def tells_history(path: str) -> bool:

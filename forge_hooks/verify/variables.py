@@ -10,7 +10,7 @@ from forge_hooks.core import actor
 from forge_hooks.core.git import foreign_environment
 from forge_hooks.core.paths import is_inside, upward
 from forge_hooks.core.text import decode
-from forge_hooks.languages.python.manifest import PROJECT_FILES
+from forge_hooks.languages.python.imports import PROJECT_FILES
 from forge_hooks.verify.installs import COMPILED, installs
 from forge_hooks.verify.workspace import Workspace, users_path
 

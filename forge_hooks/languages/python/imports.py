@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from posixpath import dirname, join, normpath
 
 from forge_hooks.core.paths import upward
@@ -12,6 +12,7 @@ from forge_hooks.languages.model.tree import FileTree
 
 SCOPING = Scoping(runs_on_import=True, duck_typed=True)
 MODULE_FILES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
+PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 SOURCE_FOLDERS = ("src", "lib")  # where a project keeps its modules, if not at its top
 
 
@@ -32,16 +33,20 @@ def roots_above(folder: str, holds: Callable[[str], bool]) -> list[str]:
     return list(dict.fromkeys(roots))
 
 
-def places(dotted: str, folder: str, roots: Callable[[], Iterable[str]]) -> list[str]:
+def places(dotted: str, folder: str, roots: Callable[[], Iterable[str]]) -> Iterator[str]:
     """Where a module that is imported in `folder` could lie, as paths without an ending.
 
     `roots` gives the folders to search, unless the name is relative.
     """
     name = dotted.lstrip(".")
     level = len(dotted) - len(name)
-    starts = [join(folder, *[".."] * (level - 1))] if level else roots()
-    found = (normpath(join(start, name.replace(".", "/"))) for start in starts)
-    return [path for path in found if not path.startswith("..")]
+    path = name.replace(".", "/")
+    if not level:
+        yield from (f"{root}/{path}" if root else path for root in roots())
+        return
+    place = normpath(join(folder, *[".."] * (level - 1), path))
+    if not place.startswith(".."):
+        yield place
 
 
 def files_at(place: str) -> list[str]:
@@ -74,9 +79,10 @@ def _file_at(tree: FileTree, place: str) -> str | None:
     return next((path for path in files_at(place) if path in tree.paths), None)
 
 
-def _roots(tree: FileTree, folder: str, top: str) -> list[str]:
-    """Those above the folder, and then any other that holds a module named `top`."""
-    return [*tree.once(_roots_above, folder), *tree.once(_homes).get(top, ())]
+def _roots(tree: FileTree, folder: str, top: str) -> Iterator[str]:
+    """Those above the folder, and then any other that holds a package named `top`."""
+    yield from tree.once(_roots_above, folder)
+    yield from tree.once(_homes).get(top, ())
 
 
 def _roots_above(tree: FileTree, folder: str) -> list[str]:
@@ -86,7 +92,7 @@ def _roots_above(tree: FileTree, folder: str) -> list[str]:
 def _homes(tree: FileTree) -> dict[str, list[str]]:
     """Each top-level package, with the folders that hold one of its name."""
     homes: dict[str, list[str]] = {}
-    packages = {dirname(path) for path in tree.paths if path.endswith("/__init__.py")}
+    packages = {path.rpartition("/")[0] for path in tree.paths if path.endswith("/__init__.py")}
     for package in sorted(packages):
         home, _, name = package.rpartition("/")
         if home not in packages:

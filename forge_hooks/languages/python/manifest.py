@@ -12,7 +12,6 @@ from forge_hooks.core.text import decode
 
 Reader = Callable[[bytes], Iterable[str]]
 
-PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 NAME = r"[A-Za-z0-9][\w.-]*"
 REQUIREMENT = rf"\s*({NAME})\s*(?:$|[\[(<>=!~;@#,\\]|--|\d)"
 EGG = rf".*#egg=({NAME})"

@@ -7,7 +7,7 @@ import re
 from posixpath import basename, dirname, join
 
 from forge_hooks.core.paths import is_inside
-from forge_hooks.languages.python.manifest import PROJECT_FILES
+from forge_hooks.languages.python.imports import PROJECT_FILES
 from forge_hooks.languages.python.nodes import Function, last_name, statements
 from forge_hooks.languages.python.parse import salvage
 from forge_hooks.runners import PYTEST_SETTINGS

@@ -78,7 +78,7 @@ def _start_resolver(project: Project) -> Resolver | None:
         file.path
         for file in project.change.select(*PYTHON.suffixes)
         if file.path in mine and file.content
-        if any(b"." in text or b"import " in text for _, text in file.added_text())
+        if file.may_add(b".", b"import ")
     ]
     if not needing:
         return None

@@ -61,7 +61,8 @@ def files_imported(project: Project, source: Source) -> Iterator[str]:
 
 def places(project: Project, importer: Source, dotted: str) -> list[str]:
     """Where the module could lie, as paths without an ending, in the order of Python's search."""
-    return imports.places(dotted, importer.folder, lambda: project.search_path(importer.folder))
+    folder = importer.folder
+    return list(imports.places(dotted, folder, lambda: project.search_path(folder)))
 
 
 def submodule(module: str, name: str) -> str:

@@ -10,8 +10,7 @@ from forge_hooks.core.change import STAGED
 from forge_hooks.core.memo import remembered
 from forge_hooks.languages.model.candidates import MISSING_MODULE, Suggestion
 from forge_hooks.languages.python import standard
-from forge_hooks.languages.python.imports import MODULE_FILES
-from forge_hooks.languages.python.manifest import PROJECT_FILES
+from forge_hooks.languages.python.imports import MODULE_FILES, PROJECT_FILES
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined.candidate import NodeCandidate
 from forge_hooks.languages.python.undefined.definitions import (

@@ -16,8 +16,7 @@ from forge_hooks.core.root import main_checkout
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.languages import PYTHON
 from forge_hooks.languages.python.environment import Environment, find_environment
-from forge_hooks.languages.python.imports import SOURCE_FOLDERS, roots_above
-from forge_hooks.languages.python.manifest import PROJECT_FILES
+from forge_hooks.languages.python.imports import PROJECT_FILES, SOURCE_FOLDERS, roots_above
 from forge_hooks.languages.words import WordSearch
 
 TYPE_CHECKING = False
