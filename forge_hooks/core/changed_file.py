@@ -145,7 +145,7 @@ def _small(chunks: Iterable[bytes] | None) -> bytes | None:
 
 
 def _lines_not_in(old: Iterable[bytes], new: Iterable[bytes]) -> list[range]:
-    """A diff in linear time, for files that git gives no lines for."""
+    """The new lines, by a diff in linear time, for files that git gives no lines for."""
     from collections import Counter
 
     def hashes(blocks: Iterable[bytes]) -> Iterator[int]:

@@ -120,7 +120,7 @@ def _has_real_test(change: Change) -> bool:
 
 
 def _content_of(change: Change, paths: list[str]) -> str:
-    """So that a waiver covers this change and no later one."""
+    """A digest of these files, so that a waiver covers this change and no later one."""
     from zlib import crc32
 
     return ascii([(path, crc32(change.by_path[path].content or b"")) for path in paths])

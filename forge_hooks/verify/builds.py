@@ -24,7 +24,7 @@ ALIASES = ("*tsconfig*.json", "*vite*.config.*", "*vitest.*", "*jest.config.*")
 
 
 def outdated(space: Workspace, suites: Collection[Suite]) -> list[str]:
-    """Asked after the run, since a test script may build. A shell command is trusted to."""
+    """A cause for each build that is older than its source. Ask after the run, which may build."""
     causes: list[str] = []
     for suite in suites:
         if suite.runner.language is PYTHON:
@@ -86,7 +86,7 @@ def _packages(space: Workspace, suites: list[Suite]) -> Iterator[str]:
 
 
 def _builds(project: FileTree, suite: Suite) -> bool:
-    """A build tool knows better than we do that a file was only touched."""
+    """Whether the suite's script builds first. Its tool knows when a file was only touched."""
     facts = manifests.document(project, join(suite.folder, manifests.PACKAGE))
     return bool(
         re.search(

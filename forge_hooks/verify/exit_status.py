@@ -23,7 +23,7 @@ BROKEN_CODE = r"while loading conftest|Traceback \(most recent call last\)"
 
 
 def classify_exit(exit_status: int, outcome: Outcome, request: Request) -> Meaning:
-    """The report comes first, so a failure in it stands whatever the exit status."""
+    """The status of a run, and its cause. A failure in the report outranks the exit status."""
     counts = outcome.counts or {}
     last_words = "\n".join(outcome.output.splitlines()[-LAST_WORDS:])
     if counts.get(FAILED):
@@ -46,7 +46,7 @@ def classify_exit(exit_status: int, outcome: Outcome, request: Request) -> Meani
 
 
 def _failed_tests(count: int, outcome: Outcome, request: Request) -> Meaning:
-    """The code is to blame unless every failure comes of something that is not installed."""
+    """FAIL, unless every failure comes of something that is not installed."""
     lack = ""
     for case in outcome.cases(FAILED):
         # Node prints why a file did not load ahead of its report.
@@ -57,7 +57,7 @@ def _failed_tests(count: int, outcome: Outcome, request: Request) -> Meaning:
 
 
 def _failed_runner(exit_status: int, outcome: Outcome, request: Request) -> Meaning:
-    """No test failed, and yet the runner did."""
+    """The status when no test failed, and yet the runner did."""
     lack = unable_to_start(outcome.output, request)
     if lack:
         return INCOMPLETE, lack

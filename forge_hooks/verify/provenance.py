@@ -48,7 +48,9 @@ def drift(repo: Repository, config: Config, before: dict[str, str]) -> Drift:
 
 
 def unseen(snapshot: Snapshot) -> list[str]:
-    """A fingerprint knows a submodule only by its commit, and tests get it as it is on disk."""
+    """A cause for each submodule that differs on disk, which a fingerprint knows only by its
+    commit.
+    """
     paths = [path for path, (mode, _) in snapshot.entries.items() if mode == SUBMODULE]
     edited, moved = snapshot.repo.submodule_changes(paths)
     causes = [f"the submodule {path} has changes of its own; commit them there" for path in edited]

@@ -44,7 +44,9 @@ REPORTS = {
 
 
 class Loss:
-    """`cause` is the same for the tests that one edit weakens, such as a skip on their class."""
+    """One way in which one test is weaker. Losses with one `cause`, such as a skip on a class, are
+    reported together.
+    """
 
     def __init__(
         self,
@@ -134,6 +136,7 @@ class Comparison:
         return [match for match in found if match.now or not self._may_go(match.was, old, new)]
 
     def _may_go(self, was: Assertion, old: Test, new: Test) -> bool:
+        """Whether an assertion may be dropped with no finding at all."""
         if any(call.name in was.helpers for call in new.body.calls):
             return True  # the helper is still called, and has moved out of our sight
         if was.strength == VAGUE and (was.helpers or not old.function.is_test):
@@ -170,5 +173,5 @@ class Comparison:
 
 
 def _is_shared_helper(old: Test, new: Test) -> bool:
-    """One in a file of helpers, so that the tests which lean on it are not in the change."""
+    """Whether it stands in a file of helpers, whose users are not in the change."""
     return not (old.module.tests or new.module.tests)

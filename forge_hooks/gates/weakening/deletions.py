@@ -19,20 +19,21 @@ class Deletions:
         self.removed = removed
 
     def lives_on(self, old: Test) -> bool:
-        """Whether other tests do its work: that of a base class, new ones, or a copy."""
+        """Whether other tests do the old one's work: a base class's, new ones, or a copy."""
         own = old.function.body
         is_inherited = {"super", old.title} <= own.atoms and len(own.statements) == 1
         return is_inherited or self._was_absorbed(old) or self._was_a_copy(old)
 
     def lost_its_subject(self, old: Test) -> bool:
+        """Whether the change removes the code that the test was about."""
         named = {subject_of(title) for title in old.name.split("::")} - {""}
         atoms = old.body.atoms | named
         return self.removed.took_module_of(old.path) or self.removed.explains(atoms)
 
     def taken_over(self, old: Test, new: Test) -> list[Assertion]:
-        """What other tests have gained that may have come from this one.
+        """The assertions that other tests have gained, and that may have come from this one.
 
-        Where nothing but assertions left it, their new home must set the same scene.
+        Where nothing but assertions left it, their new home must have much the same set-up.
         """
         gains = self.revision.gains
         homes = [test for test in self.revision.gainers_near(old) if test is not new]
@@ -44,7 +45,7 @@ class Deletions:
         return [assertion for test in homes for assertion in gains[test]]
 
     def lost_cases(self, old: Test, new: Test) -> int:
-        """A row may have gone to another test, and a table may have been written out."""
+        """How many rows of its table no test runs now. Some may have gone to another test."""
         shortfall = len(old.body.cases) - len(new.body.cases)
         if shortfall <= 0 or not (new.body.cases or new.body.atoms <= old.body.atoms):
             return 0
@@ -60,7 +61,7 @@ class Deletions:
         return min(shortfall, len(lost))
 
     def _was_absorbed(self, old: Test) -> bool:
-        """Merged into another test, or split among several."""
+        """Whether it was merged into another test, or split among several."""
         atoms = old.body.atoms
         gains = self.revision.gains
         near = self.revision.gainers_near(old)
@@ -75,7 +76,9 @@ class Deletions:
         )
 
     def _was_a_copy(self, old: Test) -> bool:
-        """Of a test that stays: in a file of the change, or under the same title in any other."""
+        """Whether a test that stays does the same: in a changed file, or by that title in any
+        other.
+        """
         others = old.alike_among(self._remaining)
         return any(test.runs and _includes(test, old) for test in others)
 
@@ -91,7 +94,7 @@ class Deletions:
 
 
 def _includes(test: Test, old: Test) -> bool:
-    """Whether it does all that the old one did, and then at most checks more."""
+    """Whether `test` does all that `old` did, and then at most checks more."""
     own = test.function.body
     was = old.function.body
     further = NOTHING.union(*(a.atoms for a in without(own.assertions, was.assertions)))

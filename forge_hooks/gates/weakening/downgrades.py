@@ -16,11 +16,14 @@ FRESH_ATOMS = 4  # from this many new names and values, a test is being rewritte
 
 
 class Downgrades:
+    """Each method returns the reason, as the end of a sentence, or nothing."""
+
     def __init__(self, revision: Revision, removed: RemovedCode) -> None:
         self.revision = revision
         self.removed = removed
 
     def about_test(self, old: Test) -> str:
+        """Why deleting this test may be right."""
         for new in self.revision.gainers_near(old):
             if self.revision.may_replace(new, old) and _succeeds(new, old):
                 return f"though {new.title} may stand in for it"
@@ -31,6 +34,7 @@ class Downgrades:
         return self._about_code(old, subjects, old.topics)
 
     def about_assertion(self, match: Match, old: Test, new: Test) -> str:
+        """Why weakening this assertion may be right."""
         how = match.how
         now = match.now
         firm = [check for check in new.body.assertions if check.strength > VAGUE]
@@ -46,6 +50,7 @@ class Downgrades:
         return self._about_code(old, old.body.atoms - new.body.atoms)
 
     def about_cases(self, old: Test, new: Test) -> str:
+        """Why dropping rows of this test's table may be right."""
         was = frozenset(old.body.cases)
         now = frozenset(new.body.cases)
         if len(now - was) > max(len(now) * HALF, 1):
@@ -63,7 +68,7 @@ class Downgrades:
 
 
 def _succeeds(new: Test, old: Test) -> bool:
-    """Its title says much the same, it is made of much the same, and it checks as firmly."""
+    """Whether `new` has much the same title and content as `old`, and checks as firmly."""
     wording = [words(test.title, *test.distinctive_atoms) for test in (old, new)]
     made_of = max(share(*wording), share(names(old.body.atoms), new.body.atoms))
     # A table may take in several tests, and with them what sets their titles apart.

@@ -45,7 +45,7 @@ def _read(snapshot: Snapshot, path: str, content: bytes | None) -> Entries:
 
 
 def _fresh(runs: list[Run], old: list[Run]) -> list[Limit]:
-    """The limits that are new. Where each run takes a part, only one on all of them counts."""
+    """The limits that are new. Where each run takes a part of the tests, only one on all counts."""
     known = [limit for run in old for limit in run]
     limits = (limit for run in runs for limit in run)
     fresh = {new.text: new for new in limits if not any(map(new.is_within, known))}
@@ -79,7 +79,9 @@ class KeptTests:
         return sorted(path for path in kept if _has_inline_tests(path) or files.is_collected(path))
 
     def under(self, limit: Limit, known: list[Limit]) -> list[str]:
-        """Those that the limit bears on, and that the known limits did not already leave out."""
+        """The test files that the limit bears on, less those that the known limits already left
+        out.
+        """
         in_scope = [path for path in self.paths if limit.concerns(path)]
         if limit.marks:
             fresh = set(limit.marks).difference(*(old.marks for old in known))

@@ -32,7 +32,7 @@ class Reach:
 
 
 class Assertion:
-    """`slack` is its tolerance, comparable only with that of its own earlier version."""
+    """One claim of a test. `slack` is its tolerance, comparable only with its earlier one."""
 
     def __init__(
         self, strength: int, subject: Atoms, expected: Atoms = NOTHING, slack: float = 0
@@ -72,11 +72,11 @@ class Assertion:
         return self.subject | self.expected
 
     def meaning(self) -> object:
-        """The same for two assertions that check the same, however each is written."""
+        """A key shared by two assertions that check the same, however each is written."""
         return self.subject, self.expected, self.strength, self.slack, self.reach.guarded
 
     def wording(self) -> object:
-        """The same for two that are written alike and as firm, whatever their variables hold."""
+        """A key that is the same for two that are written alike, whatever their variables hold."""
         return self.text, self.strength, self.slack, self.reach.guarded
 
     def through(self, call: Call) -> Assertion:
@@ -106,7 +106,7 @@ class Call:
 
     @property
     def sounds_asserting(self) -> bool:
-        """True of `assert_valid` and `checkSum`, and not of `checksum`."""
+        """Whether its name says that it checks: `assert_valid` and `checkSum`, not `checksum`."""
         return bool(re.match(ASSERTING_NAME, self.name))
 
 

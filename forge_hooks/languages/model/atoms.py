@@ -22,10 +22,12 @@ def literal(value: object) -> str:
 
 
 def literals(atoms: Atoms) -> Atoms:
+    """The atoms that are values."""
     return frozenset(atom for atom in atoms if atom[0] == VALUE_MARK)
 
 
 def names(atoms: Atoms) -> Atoms:
+    """The atoms that are names."""
     return atoms - literals(atoms)
 
 
@@ -35,7 +37,7 @@ def texts(atoms: Atoms) -> list[str]:
 
 
 def of_variable(name: str, value: Atoms) -> Atoms:
-    """One that starts as a plain value keeps its name: the code under test may alter it."""
+    """The atoms that a variable stands for. `seen = []` keeps its name, as the code may fill it."""
     return value if names(value) else value | {name}
 
 

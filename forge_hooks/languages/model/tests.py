@@ -28,7 +28,7 @@ class Skip:
 
 
 def skip_if(truth: bool | None, line: int) -> Skip | None:
-    """For a condition that is known to be true or false, or (None) depends on something."""
+    """The skip for a condition that is known to be true or false, or is unknown (None)."""
     return None if truth is False else Skip(line, conditions=0 if truth else 1)
 
 
@@ -37,7 +37,7 @@ def skip_unless(truth: bool | None, line: int) -> Skip | None:
 
 
 def is_wider(now: list[Skip], was: list[Skip]) -> bool:
-    """More conditions than before, none at all, or one that is turned around."""
+    """Whether `now` skips more than `was`: more conditions, none at all, or one turned around."""
     signs = {(skip.premise, skip.negated) for skip in was if skip.premise}
     is_turned = any(
         (skip.premise, not skip.negated) in signs and (skip.premise, skip.negated) not in signs
@@ -47,7 +47,7 @@ def is_wider(now: list[Skip], was: list[Skip]) -> bool:
 
 
 def extent(skips: Iterable[Skip]) -> float:
-    """How widely a test is skipped."""
+    """How widely a test is skipped: the number of conditions, or infinity if it always is."""
     return sum(skip.conditions or float("inf") for skip in skips)
 
 
@@ -73,7 +73,7 @@ class Body:
 
     @classmethod
     def opaque(cls, atoms: Atoms, line: int, text: str) -> Body:
-        """One that we cannot see into, and so take to check all that it is made of."""
+        """A body that we cannot see into, and so take to check all that it is made of."""
         body = cls()
         body.atoms = atoms
         body.record(Assertion(EXACT, atoms), Reach(), line, text)

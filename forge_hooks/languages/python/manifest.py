@@ -103,7 +103,7 @@ def _all_text(items: list[object]) -> bool:
 
 
 def _toml_lock(content: bytes) -> list[str]:
-    """Lock files run to megabytes and tools write them, so one pattern does for a parser."""
+    """The packages of a lock file. Those are huge and written by tools, so a pattern is enough."""
     return re.findall(r'(?m)^name = "(.+)"', decode(content))
 
 
@@ -121,7 +121,7 @@ def _ini(content: bytes) -> Iterator[str]:
 
 
 def _python(content: bytes) -> Iterator[str]:
-    """Requirements reach `setup()` by many routes, so every text that looks like one counts."""
+    """Every line of text in a `setup.py`, as requirements reach `setup()` by many routes."""
     import ast
 
     from forge_hooks.languages.python.parse import parse

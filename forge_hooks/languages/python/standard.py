@@ -40,7 +40,7 @@ def load(dotted: str) -> object | None:
 
 
 def member(owner: object, name: str) -> object | None:
-    """A module, class or function. A mere value says nothing of what other versions hold."""
+    """The module, class or function of that name. A mere value says nothing of other versions."""
     import warnings
 
     with warnings.catch_warnings(action="ignore"):
@@ -49,7 +49,7 @@ def member(owner: object, name: str) -> object | None:
 
 
 def may_have(owner: object, name: str) -> bool:
-    """Private names differ between versions, and the stubs omit them."""
+    """Whether a standard object may have the name. Private ones differ between versions."""
     return name.startswith("_") or name in SET_AT_RUN_TIME or name in dir(owner)
 
 

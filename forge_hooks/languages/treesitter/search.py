@@ -30,6 +30,8 @@ PRECEDENTS = 5  # how many old files are searched for the same fault
 
 
 class TwoSidedSearch:
+    """Asks one language's `Checker` about the new snapshot, and then about the old."""
+
     def __init__(self, change: Change, files: FileKinds, checker: type[Checker]) -> None:
         self.change = change
         self.files = files
@@ -47,6 +49,7 @@ class TwoSidedSearch:
                 yield from self._in_file(path, changed.get(path), words)
 
     def _removed(self) -> Iterator[tuple[str, str]]:
+        """Each word that a changed file offered and no longer does, with its owner."""
         for side, before in self.sides:
             for file in side.files:
                 if file.old_content and (offered := before.offers(file.old_path)):
@@ -54,7 +57,9 @@ class TwoSidedSearch:
                     yield from ((word, owner) for word, owner in lost if word)
 
     def _users(self, removed: set[tuple[str, str]]) -> Iterator[str]:
-        """A member's name may be as common as `get`, so its user must name its type as well."""
+        """The files that may use what is gone. For a member such as `get`, they must name its type
+        too.
+        """
         needs = {(word, owner if owner.isidentifier() else "") for word, owner in removed}
         for path in self.after.snapshot.grep({word for word, _ in needs}, self.after.globs):
             text = self.after.source(path).decode()
@@ -77,7 +82,9 @@ class TwoSidedSearch:
             yield candidate
 
     def _has_precedent(self, fault: Candidate) -> bool:
-        """A global or a package that old code relies on comes from somewhere that we cannot see."""
+        """Whether old code relies on the same global or package, which then comes from somewhere
+        unseen.
+        """
         if fault.rule not in (UNDEFINED_NAME, UNDECLARED_PACKAGE):
             return False
         side, before = self.sides[0]
@@ -94,6 +101,7 @@ class TwoSidedSearch:
 
 
 def _focus(file: ChangedFile | None, removed: set[str]) -> Focus:
+    """What to look at in a file: its new lines, and each name that it or another file has lost."""
     if not file:
         return Focus(removed)
     if file.status == RENAMED or file.old_content is None:

@@ -27,6 +27,8 @@ DEFINING_WORDS = ("def", "function", "const", "func", "fn", "void")
 
 
 class Catalog:
+    """Reads a snapshot's test files on demand, and follows calls to their helpers."""
+
     def __init__(self, files: Files) -> None:
         self.files = files
         self.snapshot = files.snapshot
@@ -169,7 +171,7 @@ def by_atom(tests: Iterable[Test]) -> TestIndex:
 
 
 class Test:
-    """A function as the runner meets it."""
+    """A function of a test file, with the work of its helpers counted in."""
 
     def __init__(self, function: Function, module: TestFile, suite: Catalog) -> None:
         self.function = function
@@ -207,7 +209,7 @@ class Test:
 
     @cached_property
     def content(self) -> object:
-        """The same for two tests that differ only in title, layout and local names."""
+        """A key shared by two tests that differ only in title, layout and local names."""
         return self.function.body.atoms, tuple(self.function.body.statements)
 
     def alike_among(self, others: TestIndex) -> list[Test]:
@@ -221,6 +223,7 @@ class Test:
 
     @property
     def strength(self) -> int:
+        """The strength of its firmest assertion."""
         return max((assertion.strength for assertion in self.body.assertions), default=0)
 
     @property
@@ -241,7 +244,7 @@ class Test:
         self.body = self._expand(self.function, ())
 
     def _expand(self, function: Function, callers: tuple[Function, ...]) -> Body:
-        """Its body with those of its helpers. The calls that are left lead nowhere that we know."""
+        """A function's body with those of its helpers. The remaining calls lead nowhere known."""
         own = function.body
         whole = Body()
         whole.assertions = list(own.assertions)
@@ -274,7 +277,7 @@ def _absorb(whole: Body, helper: Body, call: Call) -> None:
 
 
 def _taken_on_trust(call: Call, path: str) -> Assertion:
-    """A call such as `assert_valid(x)`, whose definition we have not seen."""
+    """The assertion that a call such as `assert_valid(x)` stands for, when its code is unseen."""
     assertion = Assertion(EXACT, call.arguments | {call.name})
     assertion.reach = call.reach
     assertion.path = path

@@ -26,7 +26,9 @@ NEARLY_ALL = 0.9
 
 
 class Match:
-    """`now` is what took the place of `was`. `how` is empty if that claims as much."""
+    """What became of one assertion. `now` took the place of `was`; `how` says how it is weaker, if
+    it is.
+    """
 
     def __init__(self, how: str, was: Assertion, now: Assertion | None = None) -> None:
         self.how = how
@@ -35,7 +37,10 @@ class Match:
 
 
 def match_assertions(old: Body, new: Body, elsewhere: Sequence[Assertion] = ()) -> list[Match]:
-    """The assertions that were weakened. `elsewhere` holds those that other tests have gained."""
+    """Each assertion of `old` that `new` weakens or drops.
+
+    `elsewhere` holds the assertions that other tests have gained, which may have taken one over.
+    """
     lost = old.assertions
     gained = new.assertions
     for key in (Assertion.meaning, Assertion.wording):
@@ -102,7 +107,7 @@ class Unpaired:
 
 
 def _fitness(was: Assertion, now: Assertion) -> tuple[bool, int, bool]:
-    """A firm one first, then the most alike, and of those one that claims as much."""
+    """A sort key for `now` as the successor of `was`: firm, then alike, then claiming as much."""
     return now.strength > VAGUE, len(now.atoms & was.atoms), not _decline(was, now)
 
 
@@ -119,12 +124,12 @@ def _same_subject(was: Assertion, now: Assertion) -> bool:
 
 
 def _same_variable(was: Assertion, now: Assertion) -> bool:
-    """It may be made in another way, as when one mocking library replaces another."""
+    """Whether both check one variable, even if it is now made by a new mock library."""
     return bool(was.variable) and was.variable == now.variable
 
 
 def _is_still_tested(was: Assertion, now: Assertion, old: Body, new: Body) -> bool:
-    """A rewrite, unless the test has turned to something else altogether."""
+    """Whether `now` may be a rewrite of `was`: false if the test has turned to something else."""
     subject = was.subject & old.atoms
     return not names(subject) or bool(subject & new.atoms or was.atoms & now.atoms)
 
@@ -145,13 +150,17 @@ def _covers(now: Assertion, was: Assertion) -> bool:
 
 
 def _repeats(now: Assertion, was: Assertion) -> bool:
-    """The same words about much the same calls, as when a test is split and its inputs change."""
+    """Whether `now` is `was` word for word, about much the same calls, as when a test is split."""
     is_alike = now.text == was.text and share(names(was.atoms), now.atoms) >= NEARLY_ALL
     return is_alike and _is_as_firm(now, was)
 
 
 def _is_implied(was: Assertion, new: Body, gained: list[Assertion]) -> bool:
-    """That a value exists, beside a check of its content; or a part, once the whole is compared."""
+    """Whether a stronger check makes `was` needless.
+
+    `assert user` is implied by `assert user.name == "a"`, and `assert row[0] == 1` by `assert row
+    == (1, 2)`.
+    """
     if was.strength == VAGUE:
         firm = [a for a in new.assertions if a.strength > VAGUE and a.expected]
         if any(was.subject <= a.atoms for a in firm):
@@ -164,7 +173,7 @@ def _is_implied(was: Assertion, new: Body, gained: list[Assertion]) -> bool:
 
 
 def _is_split(was: Assertion, gained: list[Assertion]) -> bool:
-    """An error's kind and its message, which one assertion checked, now have one each."""
+    """Whether `raises(E, match="x")` has become `raises(E)` and a check for "x" in the message."""
     kinds = names(was.expected)
     firm = (a for a in gained if a.strength > VAGUE and a.reach.guarded <= was.reach.guarded)
     parts = [now.expected for now in firm if was.subject <= now.subject]
@@ -198,7 +207,9 @@ def _decline(was: Assertion, now: Assertion) -> str:
 
 
 def _is_vaguer(was: Assertion, now: Assertion) -> bool:
-    """It says little of something that the old one used, such as the object that had the value."""
+    """Whether `now` says little of an object that `was` used: `assert page` for `page.title ==
+    "a"`.
+    """
     if was.strength == VAGUE or not names(now.subject) <= was.atoms:
         return False
     lost_its_value = bool(was.expected) and not now.expected and now.subject < was.subject
@@ -206,7 +217,7 @@ def _is_vaguer(was: Assertion, now: Assertion) -> bool:
 
 
 def _is_restated(was: Assertion, now: Assertion) -> bool:
-    """It only seems to claim less: the expected value has changed, or the way to say it."""
+    """Whether `now` only seems to claim less, as its expected value or its spelling has changed."""
     if not (was.expected or now.expected):  # "is true" in place of "is false"
         return was.subject == now.subject
     if was.expected == {literal(0)} and was.strength == EXACT:  # a length of 3 in place of none

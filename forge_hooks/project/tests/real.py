@@ -32,7 +32,7 @@ def _is_a_copy(test: Test, originals: TestIndex) -> bool:
 
 
 def _took_in_a_copy(old: Test, new: Test, originals: TestIndex) -> bool:
-    """Whether all that it has gained is the whole body of another test."""
+    """Whether all that a test has gained is the whole body of another test."""
     now = new.function.body
     trace = new.spelled(old.body.atoms)
     gained = now.atoms - old.body.atoms
@@ -50,6 +50,9 @@ def _new_statements(old: Test, new: Test) -> Counter[str]:
 
 
 def _does_more(old: Test, new: Test) -> bool:
+    """Whether an edited test has a new row in its table, or a new statement with something new in
+    it.
+    """
     was = old.function.body
     now = new.function.body
     if len(now.cases) > len(was.cases) and now.atoms != was.atoms:
@@ -58,6 +61,7 @@ def _does_more(old: Test, new: Test) -> bool:
 
 
 def _can_fail(test: Test) -> bool:
+    """Whether the test runs by default, is expected to pass, and has an assertion that can fail."""
     if not test.runs or any(skip.expects_failure or skip.by_default for skip in test.skips):
         return False
     if not test.strength:

@@ -83,7 +83,9 @@ class Revision:
         return by_atom(self.gains)
 
     def may_replace(self, new: Test, old: Test) -> bool:
-        """A test that is rewritten stays where it was, unless it goes to another file."""
+        """Whether `new` could be a rewrite of `old`: it stands where that stood, or in another
+        file.
+        """
         if new.path != self.renamed.get(old.path, old.path) or new not in self._places:
             return True
         return not self._places[new].isdisjoint(self._places[old])
@@ -105,7 +107,7 @@ class Revision:
         return places
 
     def _pair(self) -> None:
-        """From the surest sign of identity to the weakest."""
+        """Pair old tests with new ones, from the surest sign of identity to the weakest."""
 
         def place(test: Test) -> str:
             return self.renamed.get(test.path, test.path)
@@ -119,7 +121,7 @@ class Revision:
         self._pair_alike()
 
     def _pair_by(self, key: Callable[[Test], object]) -> None:
-        """A test whose key is False is passed over."""
+        """Pair the tests that have equal keys. One whose key is False is passed over."""
         if not (self.gone and self.new):
             return
         waiting: dict[object, list[Test]] = {}
@@ -155,12 +157,12 @@ class Revision:
 
 @lru_cache(maxsize=1)
 def revision_of(change: Change) -> Revision:
-    """Three gates ask about the same change."""
+    """The one `Revision` of a change, which three gates ask about."""
     return Revision(change)
 
 
 def _likeness(old: Test, new: Test) -> float:
-    """From 0 to 1 by what they are made of, and a little more for a title that is much the same."""
+    """How alike two tests are: from 0 to 1 by their atoms, and a little more for a like title."""
     was = old.body.atoms
     now = new.body.atoms
     if names(was).isdisjoint(now):

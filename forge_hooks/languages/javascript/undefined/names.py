@@ -80,7 +80,7 @@ def _runtime_globals() -> frozenset[str]:
 
 
 def _is_misread(program: ScriptProject, path: str, name: str) -> bool:
-    """Where the grammar lost its way, trust only a name that the file does nothing but call."""
+    """Whether the grammar lost its way, and the file does more with the name than call it."""
     module = program.module(path)
     if not module.root.has_error and b"@flow" not in module.source:
         return False
@@ -98,7 +98,7 @@ def _is_sound(node: Node) -> bool:
 
 
 def _is_given_to_component(program: ScriptProject, path: str, name: str) -> bool:
-    """Where a framework imports names by itself, most of a component's come that way."""
+    """Whether a component's compiler, or a framework that imports by itself, supplies the name."""
     if suffix(path) not in JAVASCRIPT.embedded:
         return ".svelte." in path and name.startswith("$")  # a module that may use runes
     if is_from_compiler(program.source(path), program.module(path).root, name):
@@ -132,7 +132,7 @@ def _is_unchecked(program: ScriptProject, path: str) -> bool:
 
 
 def _script_declares(program: ScriptProject, other: str, user: str, name: str) -> bool:
-    """Any file may see a declaration file's globals; only a script sees another script's."""
+    """Whether `user` sees the name in `other`: a declaration file, or a script if it is one too."""
     if ".d." in other:
         is_global = not program.module(other).is_es_module
     else:
@@ -167,7 +167,7 @@ def _may_come_from_outside(program: ScriptProject, path: str, name: str) -> bool
 
 
 def _has_types_package(program: ScriptProject, path: str, name: str) -> bool:
-    """Many `@types` packages declare a global that is named after them."""
+    """Whether an `@types` package is named after it, as those that declare a global often are."""
     # Workspaces share them. Reading every manifest is worth it for a name used as a namespace.
     is_namespace = f"{name}.".encode() in program.source(path)
     packages = program.every_declared_package if is_namespace else program.declared_packages(path)

@@ -68,7 +68,7 @@ def package_faults(program: ScriptProject, path: str, link: Link) -> Iterator[Ca
 
 
 def _may_be_alias(program: ScriptProject, path: str, name: str) -> bool:
-    """By tsconfig's `paths`, where `*` alone also matches every real package, or by unread ones."""
+    """Whether tsconfig's `paths`, or a config that we cannot read, may give the name a meaning."""
     options = program.project.once(manifests.compiler_options, dirname(path))
     if name.startswith("@") and any("partial" in settings for settings in options):
         return True
@@ -77,7 +77,7 @@ def _may_be_alias(program: ScriptProject, path: str, name: str) -> bool:
 
 
 def _is_local(program: ScriptProject, path: str, specifier: str) -> bool:
-    """A bundler may search source folders as it does node_modules."""
+    """Whether it names a source folder, which a bundler may search as it does node_modules."""
     homes = (join(folder, inner) for folder in upward(dirname(path)) for inner in ("", "src"))
     stems = (join(home, specifier.lstrip("@")) for home in homes)
     found = (file for stem in stems for file in files_at(program.project, stem))
@@ -106,7 +106,9 @@ def _is_configured(program: ScriptProject, path: str, name: str) -> bool:
 
 
 def _is_installed(program: ScriptProject, path: str, name: str) -> bool:
-    """A lock file shows that another package brings it in. That works, until the other stops."""
+    """Whether a lock file shows that another package brings it in. That works, until the other
+    stops.
+    """
     locks = (join(folder, lock) for folder in upward(dirname(path)) for lock in LOCK_FILES)
     entry = fill(rb"""(?m)(?:node_modules/|^ *['"]?/?)%b["@/]""", name)
     return any(re.search(entry, program.project.read(lock) or b"") for lock in locks)

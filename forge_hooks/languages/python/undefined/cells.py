@@ -22,7 +22,7 @@ BARE_COMMAND = r"(?:cat|cd|clear|cp|env|history|ll|ls|mkdir|mv|pip|pwd|reset|rm|
 
 
 class Notebook:
-    """One that is damaged or is not in Python has no code."""
+    """A notebook's code as one `source`. One that is damaged or is not in Python has no code."""
 
     def __init__(self, path: str, content: bytes) -> None:
         self.unread = ""  # the magics, and the cells that are not plain Python or are meant to fail
@@ -74,14 +74,14 @@ def _code_cells(content: bytes) -> Iterator[tuple[dict[str, Any], list[int]]]:
 
 
 def _text(cell: dict[str, Any]) -> str:
-    """Jupyter saves a list of lines, and some editors one string."""
+    """A cell's code. Jupyter saves a list of lines, and some editors one string."""
     source = cell["source"]
     text = "".join(map(str, source)) if isinstance(source, list) else str(source)
     return re.sub(r"\r\n?", "\n", text)
 
 
 def _is_python(metadata: object) -> bool:
-    """Kernels such as Sage's and Spark's speak Python, with many names of their own in scope."""
+    """Whether the kernel is plain Python. Sage's and Spark's have names of their own in scope."""
     kernel = metadata.get("kernelspec") if isinstance(metadata, dict) else None
     if not isinstance(kernel, dict):
         return "python" in str(metadata).lower()
@@ -90,6 +90,6 @@ def _is_python(metadata: object) -> bool:
 
 
 def _fails(cell: dict[str, Any]) -> bool:
-    """A saved error is most often there to be shown."""
+    """Whether the cell has a saved error, which is most often there to be shown."""
     has_error = "'output_type': 'error'" in str(cell.get("outputs"))
     return has_error or "raises-exception" in str(cell.get("metadata"))

@@ -31,7 +31,7 @@ EMPTY_BASES = ("Generic", "Protocol")
 
 
 def class_of(project: Project, source: Source, value: ast.expr) -> tuple[object | None, bool]:
-    """The class of `self`, `cls`, `Class`, `Class()` or a variable that only ever holds that.
+    """The class of `self`, `cls`, `Class`, `Class()`, or of a variable that only ever holds that.
 
     The flag says that it is this very class, and not perhaps a subclass.
     """
@@ -95,6 +95,7 @@ def may_have(project: Project, cls: object, name: str) -> bool:
 
 @remembered
 def defines(project: Project, cls: object, name: str) -> bool:
+    """Whether the class itself defines the name, or assigns it to an instance."""
     if isinstance(cls, Defined) and name not in cls.source.text_of(cls.node):
         return False
     return name in attributes(cls)

@@ -18,7 +18,7 @@ from forge_hooks.languages.python.undefined.project import Project
 def unknown(
     project: Project, source: Source, node: ast.keyword, message: str
 ) -> NodeCandidate | None:
-    """Judge ty's `message` that this keyword matches no parameter."""
+    """The candidate for ty's `message` that this keyword fits no parameter. None if it may fit."""
     call = source.parent(node)
     name = node.arg or ""
     if not isinstance(call, ast.Call) or "`object." in message:  # a mixin's `super().__init__`
@@ -55,7 +55,9 @@ def is_taken(project: Project, source: Source, call: ast.Call, name: str) -> boo
 
 
 def in_no_overload(project: Project, source: Source, node: ast.keyword) -> NodeCandidate | None:
-    """ty does not say why a call fits no overload, so the real signature has to."""
+    """The candidate for a keyword that the real signature lacks. ty says only that no overload
+    fits.
+    """
     call = source.parent(node)
     assert isinstance(call, ast.Call)
     callee = resolve(project, source, call.func)
@@ -97,11 +99,12 @@ def _method(project: Project, cls: object, name: str) -> object | None:
 
 
 def _is_opaque(definition: object) -> bool:
+    """Whether a definition is unknown, or may have been altered by a decorator."""
     return classes.is_altered(definition) if isinstance(definition, Defined) else not definition
 
 
 def _an_override_takes(project: Project, method: str, name: str) -> bool:
-    """The object may be of a subclass, whose method takes more."""
+    """Whether any method of this name takes the keyword, as the object may be of a subclass."""
     head = f"def {method}("
     return any(
         node.args.kwarg or name in (parameter.arg for parameter in parameters(node.args))

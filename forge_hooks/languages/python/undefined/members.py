@@ -29,7 +29,7 @@ UNINFORMATIVE_TYPES = r"None|object|.* [|&] .*|\(.*|def .*|bound method .*|<supe
 
 
 def of_module(project: Project, source: Source, node: ast.AST, dotted: str) -> NodeCandidate | None:
-    """`node` imports a name from the module, or reads an attribute of it."""
+    """The candidate for a name that `node` imports or reads from a module. None if it may exist."""
     statement = source.parent(node)
     owner = None
     if isinstance(node, ast.alias) and isinstance(statement, ast.ImportFrom):
@@ -84,7 +84,10 @@ def unseen_by_ty(
 def of_object(
     project: Project, source: Source, node: ast.Attribute, kind: str, lost_by: Defined | None
 ) -> NodeCandidate | None:
-    """`kind` is ty's name for the object's type. `lost_by` is the class that had the attribute."""
+    """The candidate for an attribute of an object. None if it may exist.
+
+    `kind` is ty's name for the object's type. `lost_by` is the class that the change took it from.
+    """
     name = node.attr
     cls, exact = classes.class_of(project, source, node.value)
     cls = cls or lost_by
@@ -169,6 +172,7 @@ def _has_factory(cls: Defined, name: str) -> bool:
 
 
 def _supplies(project: Project, heir: Defined, name: str) -> bool:
+    """Whether a subclass, or any of its bases, may define the name."""
     family = classes.lineage(project, heir)
     return any(member is None or classes.defines(project, member, name) for member in family)
 

@@ -32,7 +32,7 @@ GENERATED = ("_pb2", "_pb2_grpc", "_rc")
 
 
 def missing(project: Project, source: Source, node: ast.AST, dotted: str) -> NodeCandidate | None:
-    """Judge an import that ty could not follow. A missing top-level name is not decided here."""
+    """The candidate for an import that ty could not follow. `packages` judges top-level names."""
     if standard.load(dotted) or not (gap := _first_gap(project, source, dotted)):
         return None
     parent, name = gap
@@ -130,7 +130,7 @@ def _was_tracked(project: Project, bases: list[str]) -> bool:
 
 
 def _holds_code(project: Project, folder: str) -> bool:
-    """A folder that is left with only caches or untracked files is no package."""
+    """Whether a folder is a package. One left with only caches or untracked files is not."""
     if os.path.isabs(folder):
         return os.path.isdir(folder)
     for above, _, files in os.walk(project.repo.path(folder)):

@@ -30,6 +30,7 @@ CHANGES_MODULES = r"\b(?:cd|chdir|writefile|wget|curl|clone|install)\b|%%file|sy
 
 
 def candidates(project: Project, file: ChangedFile) -> Iterator[NodeCandidate]:
+    """The missing names and modules of a notebook, each at its line of the JSON file."""
     notebook = Notebook(file.path, file.content or b"")
     for candidate in chain(_names(project, file, notebook), _imports(project, file, notebook)):
         candidate.line = notebook.row_of(candidate.line)

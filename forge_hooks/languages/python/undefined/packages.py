@@ -31,7 +31,7 @@ IMPORT_OF = r"(?m)^[ \t]*(?:from {name}\b[\w.]* import|import (?:[\w. ]++,)* *{n
 def candidates(
     project: Project, source: Source, nodes: Iterable[ast.AST], only: set[str] | None = None
 ) -> Iterator[NodeCandidate]:
-    """Judge the absolute imports among the nodes, or just those of the packages in `only`."""
+    """Those for the absolute imports among the nodes, or just for the packages in `only`."""
     for node in nodes:
         if isinstance(node, ast.alias) and isinstance(source.parent(node), ast.ImportFrom):
             continue  # the statement speaks for its names
@@ -117,12 +117,13 @@ def _is_local(project: Project, importer: Source, name: str) -> bool:
 
 
 def _is_only_for_types(source: Source, node: ast.AST) -> bool:
-    """Such an import never runs, and often names a dependency's own dependency."""
+    """Whether the import is under `TYPE_CHECKING`, where it may name an indirect dependency."""
     around = (outer for outer, _ in source.enclosing(node) if isinstance(outer, ast.If))
     return any(last_name(condition.test) == "TYPE_CHECKING" for condition in around)
 
 
 def _was_local(project: Project, name: str) -> bool:
+    """Whether the change deletes or moves a top-level module of this name."""
     for side in project.change.sides or [project.change]:
         gone = (f.old_path for f in side.files if f.old_path != f.path or f.status == DELETED)
         for path in gone:
@@ -133,7 +134,7 @@ def _was_local(project: Project, name: str) -> bool:
 
 
 def _was_imported(project: Project, importer: Source, name: str) -> bool:
-    """With no change to look back from, another file's import will do."""
+    """Whether the old code imported it. In a whole-tree check, whether another file does."""
     change = project.change
     statement = IMPORT_OF.format(name=name).encode()
     if change.scope == TREE:

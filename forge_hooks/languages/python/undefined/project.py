@@ -29,7 +29,7 @@ TREES_HELD = 200
 
 
 class Project:
-    """`paths` are the files in question. They share one environment, found from `folder`."""
+    """What the Python files `paths` can import. They share one environment, found from `folder`."""
 
     def __init__(self, change: Change, folder: str, paths: list[str]) -> None:
         self.change = change
@@ -143,7 +143,9 @@ class Project:
         return os.path.exists(os.path.join(self.repo.root, folder, name))
 
     def _inside(self, path: str) -> str | None:
-        """A worktree often borrows the main checkout's environment, whose links lead there."""
+        """A path relative to the repository, or None. A worktree may borrow the main checkout's
+        links.
+        """
         if is_inside(path, root := os.path.realpath(self.repo.root)):
             return path[len(root) + 1 :]
         main = main_checkout(root)

@@ -185,7 +185,7 @@ def _is_standard(source: Source, node: ast.AST) -> bool:
 
 
 def _was_undefined_before(file: ChangedFile, name: str) -> bool:
-    """A name that the old version used and never bound is supplied by whatever runs the file."""
+    """Whether the old version used the name and never bound it, so that its runner supplies it."""
     return name.encode() in (file.old_content or b"") and _is_undefined_in(_old_source(file), name)
 
 
@@ -195,6 +195,7 @@ def _old_source(file: ChangedFile) -> Source:
 
 
 def _shrinks(file: ChangedFile) -> bool:
+    """Whether the file loses a line or its name."""
     if file.path != file.old_path or not file.is_regular:
         return True
     remaining = iter((file.content or b"").splitlines())

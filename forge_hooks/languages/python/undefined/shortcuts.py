@@ -17,7 +17,7 @@ from forge_hooks.languages.python.undefined.project import Project
 
 
 def is_sound(project: Project, source: Source, node: ast.AST) -> bool:
-    """`node` is an import, an imported name, an attribute or a keyword argument."""
+    """Whether the source itself shows an import, an attribute or a keyword argument to be right."""
     outer = source.parent(node)
     dotted = source.imported_module(node)
     if isinstance(node, ast.alias) and isinstance(outer, ast.ImportFrom):
@@ -54,7 +54,7 @@ def _has(project: Project, module: object | None, name: str) -> bool:
 
 
 def _is_untyped_parameter(source: Source, value: ast.expr) -> bool:
-    """ty knows nothing of a function's parameter that has no annotation and no default."""
+    """Whether it is a parameter with no annotation and no default, of which ty knows nothing."""
     if not isinstance(value, ast.Name):
         return False
     function, found = scopes.lookup(source, value, value.id)

@@ -106,7 +106,7 @@ def _method(modules: Modules, path: str, name: Node, owner: list[str]) -> Iterat
 
 
 def _has_only_plain_traits(modules: Modules, item: Node) -> bool:
-    """Any other trait may bring methods of its own, or lead by `Deref` to another type's."""
+    """Whether its traits are all known. Another may bring methods, or lead by `Deref` to more."""
     attributes = attributes_of(item)
     title = field_text(item, "name")
     traits = list(derives(item))
@@ -120,7 +120,7 @@ def _has_only_plain_traits(modules: Modules, item: Node) -> bool:
 
 
 def _imports_foreign_trait(modules: Modules, path: str) -> bool:
-    """Another crate's trait may be implemented for every type."""
+    """Whether the file imports what may be another crate's trait, implemented for every type."""
     uses = parts(modules.tree(path), "use_declaration")
     return any(
         alias in ("*", "_") or (alias.endswith("Ext") and words[0] not in ("std", "core"))

@@ -81,7 +81,7 @@ def _share(
 
 
 def _run_without_baseline(benches: list[MutantRunner], functions: list[FunctionPlan]) -> bool:
-    """Whether it stands: the tests that caught faults pass without one, on the same bench."""
+    """Whether the tests that caught faults pass with no fault, in the same copy."""
     trusting = [replace(bench, trusted=[]) for bench in benches]
     _share(trusting, functions, _settle)
     if any(function.unsettled for function in functions):
