@@ -17,7 +17,9 @@ WAITING = "waiting"  # there while the agent waits for a prompt, and as old as t
 PAUSES = "pauses"  # the start and the end of each earlier wait, a line each
 VISITS = "visits"  # pairs of a subagent and another work tree that it used, each ended by a NUL
 SETTLED = "settled"  # there from a stop that went through until the agent next works here
+PROMPTS = "prompts"  # what the user asked, each ended by a NUL
 RESOLVED_ON = "resolved-on-"  # and a commit: the agent finished a stopped `git am` on top of it
+LONGEST_PROMPT = 20_000
 KEPT_SECONDS = 30 * 24 * 3600
 KEPT_BYTES = 20_000_000  # of all sessions' baselines
 FOLDER_BYTES = 20_000  # what the rest of a session takes on disk, roughly
@@ -92,11 +94,24 @@ class Session:
         fields = os.fsdecode(state.read_local(self.root, self.file(VISITS)) or b"").split("\0")
         return list(zip(fields[::2], fields[1::2], strict=False))
 
+    def note_prompt(self, text: str) -> None:
+        """Record what the user asked. The caller has masked its secrets."""
+        entry = text[:LONGEST_PROMPT].replace("\0", " ").encode(errors="replace") + b"\0"
+        with suppress(OSError):
+            path = state.prepare_file(self.root, f"{state.LOCAL}/{self.file(PROMPTS)}")
+            with open(path, "ab") as log:
+                log.write(entry)
+
+    def prompts(self) -> list[str]:
+        """What the user has asked in this conversation, oldest first."""
+        log = state.read_local(self.root, self.file(PROMPTS)) or b""
+        return log.decode(errors="replace").split("\0")[:-1]
+
     def inherit(self, parent: Session) -> None:
         """Take over what is known of the conversation that this one was forked from."""
         import shutil
 
-        for name in (BASELINE, ACTIVITY, CLAIMED, WAITING, PAUSES, VISITS, SETTLED):
+        for name in (BASELINE, ACTIVITY, CLAIMED, WAITING, PAUSES, VISITS, SETTLED, PROMPTS):
             if parent.has(name):
                 target = state.prepare_file(self.root, f"{state.LOCAL}/{self.file(name)}")
                 shutil.copy2(parent._path(name), target)

@@ -37,6 +37,7 @@ class Event:
         self.paths = [os.path.join(self.cwd, path) for path in paths]  # the files of an edit
         self.continuing = continuing  # this stop may follow one that some hook has blocked
         self.subagent = subagent  # empty for the main agent
+        self.last_message = ""  # at a stop: what the agent has just told the user
         self.project = ""  # where the host was started, if it says so; `cwd` follows the agent
         # If this start forks another conversation: the seconds since that one last answered.
         self.forked_after: float | None = None

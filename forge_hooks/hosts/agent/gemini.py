@@ -36,6 +36,7 @@ def read(payload: dict[str, Any]) -> Event | None:
     if event:
         event.git_hooks_run = False  # Gemini empties core.hooksPath for every command
         event.prompt = _as_typed(event.prompt)
+        event.last_message = str(payload.get("prompt_response") or "")
         event.project = os.environ.get("GEMINI_PROJECT_DIR", "")
         event.continuing = True  # Gemini clears `stop_hook_active` as soon as a tool is used
     return event

@@ -30,7 +30,7 @@ def event_from(
         import shlex
 
         command = shlex.join(["rm", "--", *deleted])
-    return Event(
+    event = Event(
         kind,
         str(payload.get("session_id") or ""),
         os.path.join(str(payload.get("cwd") or "."), folder),
@@ -40,6 +40,8 @@ def event_from(
         continuing=bool(payload.get("stop_hook_active")),
         subagent=file_name(str(payload.get("agent_id") or "")),
     )
+    event.last_message = str(payload.get("last_assistant_message") or "")
+    return event
 
 
 def argument(payload: Mapping[str, Any], *keys: str) -> str:

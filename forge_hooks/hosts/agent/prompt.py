@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from forge_hooks.core import actor
-from forge_hooks.core.session import BASELINE, Session
+from forge_hooks.core.session import BASELINE, LONGEST_PROMPT, Session
 from forge_hooks.hosts.agent.conversation import SENT_BACK, Conversation
 from forge_hooks.hosts.agent.event import Answer, Event
 from forge_hooks.substrate.wording.intent import TASKS, VACUOUS, intent_of
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 NOT_CHECKED = "forge: INCOMPLETE, prompts are not checked until the code graph is built"
 BEGUN = "begun"  # a prompt has reached the agent, so "it" can refer to something
+FROM_THE_HOST = "<task-notification>"  # how Claude Code begins the news of a background task
+LONGEST_PLAIN_WORD = 12
 
 
 def handle(event: Event) -> Answer | None:
@@ -22,6 +24,8 @@ def handle(event: Event) -> Answer | None:
     conversation.home.forget(SENT_BACK)
     for session in conversation.sessions():
         session.end_pause()
+    if not event.prompt.startswith(FROM_THE_HOST):
+        conversation.home.note_prompt(_masked(event.prompt))
     if not event.root:
         return None
     session = conversation.enter(event.root, untouched=True)
@@ -37,6 +41,16 @@ def handle(event: Event) -> Answer | None:
     else:
         session.first_time(BEGUN)
     return answer
+
+
+def _masked(text: str) -> str:
+    """The prompt without its secrets. Plain words, as in "yes, go on", need no search."""
+    words = (word.strip(".,!?") for word in text.split())
+    if all(word.isalpha() and len(word) <= LONGEST_PLAIN_WORD for word in words):
+        return text
+    from forge_hooks.core.secrets import mask
+
+    return mask(text[: 2 * LONGEST_PROMPT])
 
 
 def _judge(session: Session, prompt: Prompt) -> Answer | None:
