@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from forge_hooks.core.actor import AGENT_VARIABLES
+from forge_hooks.core.actor import AGENT_VARIABLES, CLAUDE_CHILD_VARIABLES
 from forge_hooks.core.secrets import known
 from tests.scratch import PROJECT, Repo
 
@@ -23,7 +23,17 @@ settings.register_profile(
 settings.load_profile("quick")
 
 CLEARED_PREFIXES = ("GIT_", "FORGE_", "CLAUDE", "PRE_COMMIT", "PREK_", "XDG_", "GITHUB_", "CONDA_")
-CLEARED = (*AGENT_VARIABLES, "VIRTUAL_ENV", "CI", "NO_COLOR", "SKIP", "PYTHONDONTWRITEBYTECODE")
+CLEARED = (
+    *AGENT_VARIABLES,
+    *CLAUDE_CHILD_VARIABLES,
+    "TERM_PROGRAM",
+    "TERMINAL_EMULATOR",
+    "VIRTUAL_ENV",
+    "CI",
+    "NO_COLOR",
+    "SKIP",
+    "PYTHONDONTWRITEBYTECODE",
+)
 GIT_CONFIG = """\
 [user]
 name = Dev

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+from codecs import BOM_UTF8
 
 from forge_hooks.cli.options import Args, Option, Subcommand
 from forge_hooks.core.errors import BadInput
@@ -18,7 +19,7 @@ def run(args: Args) -> int:
     if len(raw) > PAYLOAD_LIMIT:
         raise BadInput("the hook's payload is over the limit of 20 MB")
     try:
-        payload = json.loads(raw)
+        payload = json.loads(raw.removeprefix(BOM_UTF8))  # Cursor on Windows sends two marks
     except (ValueError, RecursionError):
         payload = None
     if not isinstance(payload, dict):

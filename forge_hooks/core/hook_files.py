@@ -21,9 +21,10 @@ MANAGER_CONFIGS = (*PRE_COMMIT_CONFIGS, *LEFTHOOK, *SIMPLE_GIT_HOOKS)
 CLAUDE = ".claude/settings.json"
 CLAUDE_PERSONAL = ".claude/settings.local.json"
 CODEX = ".codex/hooks.json"
+COPILOT = ".github/hooks/forge-hooks.json"
 CURSOR = ".cursor/hooks.json"
 GEMINI = ".gemini/settings.json"
-AGENT_SETTINGS = (CLAUDE, CLAUDE_PERSONAL, CODEX, CURSOR, GEMINI)
+AGENT_SETTINGS = (CLAUDE, CLAUDE_PERSONAL, CODEX, COPILOT, CURSOR, GEMINI)
 
 COMMIT_HOOKS = ("pre-commit", "pre-merge-commit")
 MESSAGE_HOOK = "commit-msg"

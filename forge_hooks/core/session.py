@@ -24,7 +24,12 @@ KEPT_SECONDS = 30 * 24 * 3600
 KEPT_BYTES = 20_000_000  # of all sessions' baselines
 FOLDER_BYTES = 20_000  # what the rest of a session takes on disk, roughly
 # A subagent of Codex has a thread of its own, but its hook events name the session.
-NAME_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID", "CODEX_THREAD_ID")
+NAME_VARIABLES = (
+    "CLAUDE_CODE_SESSION_ID",
+    "CODEX_SESSION_ID",
+    "CODEX_THREAD_ID",
+    "COPILOT_AGENT_SESSION_ID",
+)
 
 
 class Session:
@@ -38,9 +43,9 @@ class Session:
         name = next(filter(None, map(os.environ.get, NAME_VARIABLES)), None)
         if name:
             return cls(root, name)
-        if not os.environ.get("GEMINI_CLI"):
+        if not (os.environ.get("GEMINI_CLI") or os.environ.get("COPILOT_AGENT")):
             return None
-        # Gemini names none, but its hook has noted this very command a moment ago.
+        # Gemini and VS Code name none, but their hook has noted this very command a moment ago.
         active = (session for session in cls.all_in(root) if session.has(ACTIVITY))
         return max(active, key=lambda each: os.path.getmtime(each._path(ACTIVITY)), default=None)
 

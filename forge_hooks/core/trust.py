@@ -9,8 +9,12 @@ from forge_hooks.core.errors import BadInput
 
 
 def require_person(action: str) -> None:
-    if actor.is_agent():
-        raise BadInput(f"an agent cannot {action}; ask the user to run this in their own terminal")
+    variable = actor.agent_variable()
+    if variable:
+        raise BadInput(
+            f"an agent cannot {action} ({variable} is set); "
+            "ask the user to run this in their own terminal"
+        )
 
 
 def approve(root: str, path: str, content: bytes) -> None:

@@ -178,7 +178,10 @@ def _trials(dialect: Any) -> dict[str, tuple[dict[str, Any], str, str]]:
 
     file = {"file_path": CANARY, "command": f"*** Update File: {CANARY}"}  # by name, or in a patch
     edit = {"tool_name": dialect.EDIT_TOOLS[0], "tool_input": file}
-    bypass = {"tool_name": dialect.SHELL_TOOL, "tool_input": {"command": "git commit --no-verify"}}
+    bypass = {
+        "tool_name": dialect.SHELL_TOOLS[0],
+        "tool_input": {"command": "git commit --no-verify"},
+    }
     return {
         STOP: ({}, refusal(STOP), "blocked unfinished work"),
         BEFORE_TOOL: (bypass, refusal(BEFORE_TOOL), "denied --no-verify"),

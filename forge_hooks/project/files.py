@@ -63,7 +63,8 @@ CONFIG_NAMES = ("dockerfile", "makefile", "justfile", "pipfile", "requirements",
 PROJECT_FILES = ("package.json", "project.json", "tsconfig.json", "deno.json", "build.gradle.kts")
 # What editors, agents and test tools keep at the top of a repository.
 BESIDE_THE_CODE = (
-    ".claude/", ".codex/", ".cursor/", ".gemini/", ".idea/", ".vscode/", ".coverage.",
+    ".claude/", ".codex/", ".cursor/", ".gemini/", ".github/hooks/", ".opencode/",
+    ".idea/", ".vscode/", ".coverage.",
     ".hypothesis/", ".mypy_cache/", ".pytest_cache/", ".ruff_cache/",
 )  # fmt: skip
 

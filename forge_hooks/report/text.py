@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from forge_hooks.core import actor
 from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.text import clip, plural, printable
 from forge_hooks.core.verdict import ERROR, FAIL, NOTE, PASS, WARNING, Finding, Verdict
@@ -60,4 +61,7 @@ def safe(text: str) -> str:
 def _how_to_waive(verdict: Verdict) -> str:
     if all(finding.gate == "verify" for finding in verdict.errors):  # a failing test is a fact
         return ""
-    return f" If one is wrong, a person can run: {forge_command('waive', 'ID', '--reason', 'TEXT')}"
+    variable = actor.agent_variable()
+    held = f" An agent's rules apply, as {variable} is set." if variable else ""
+    waive = forge_command("waive", "ID", "--reason", "TEXT")
+    return f"{held} If one is wrong, a person can run: {waive}"

@@ -35,7 +35,7 @@ RETIRED = f"{ADR}/retired"
 
 def merge(board: Board, branch: str | None) -> None:
     if board.folder is not board.top:
-        fix = f"switch to {board.config['defaultBranch']}, merge with git, and run it there"
+        fix = f"switch to {board.default_branch}, merge with git, and run it there"
         raise Stopped("not-default-branch", "tasks are merged on the default branch", fix)
     source = f"{BRANCHES}/{_chosen(board, branch)}"
     theirs = Folder(board.root, board.top.shown(source))

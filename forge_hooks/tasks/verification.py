@@ -63,9 +63,10 @@ def _statement(record: TaskRecord, outcome: str, reason: str) -> dict[str, Any]:
     """What is stated, if it may be. A refusal changes nothing."""
     task = record.task
     tree = Tree(record.board)
-    if outcome == SKIPPED and actor.is_agent():
+    variable = actor.agent_variable()
+    if outcome == SKIPPED and variable:
         fix = f"run {command('verify')}, or ask the user to skip it in their own terminal"
-        raise Stopped("agent-skip", "an agent cannot skip a verification", fix)
+        raise Stopped("agent-skip", f"an agent cannot skip a verification ({variable} is set)", fix)
     if not reason and outcome != PENDING:
         raise BadInput(f'{outcome} needs a reason: --reason "WHY"')
     if task.stage == FAILED and outcome != FAILED:

@@ -8,6 +8,7 @@ import pytest
 from forge_hooks.tasks.goal.contract import GoalProgress
 from forge_hooks.tasks.lessons import followups
 from forge_hooks.tasks.store import markdown
+from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.plan import Plan
 from tests.task_board import PLAN
 
@@ -138,11 +139,17 @@ def test_a_merge_keeps_a_retro_that_both_sides_changed(tasks):
     assert kept == ["# Retro\nours\n", "# Retro\ntheirs\n"]
 
 
-def test_a_repository_with_no_main_is_told_of_the_setting(tasks):
+def test_master_is_the_default_where_there_is_no_main(tasks):
+    def is_on_default():
+        board = Board(str(tasks.repo.path))
+        return board.folder is board.top
+
     tasks.repo.git("switch", "-qc", "master")
-    assert not tasks.ok("status").told("warning")
+    assert not is_on_default()
     tasks.repo.git("branch", "-D", "main")
-    assert "config defaultBranch master" in tasks.ok("status").told("warning")[0]["message"]
+    assert is_on_default()
+    tasks.repo.write({".forge/branch/master/plan.md": "# Stored here by 0.1.0\n"})
+    assert not is_on_default()
 
 
 def test_any_text_is_read_and_an_edit_keeps_the_other_lines():

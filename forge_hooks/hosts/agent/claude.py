@@ -28,7 +28,7 @@ NAMES = {
     STOP: "Stop",
     SUBAGENT_STOP: "SubagentStop",
 }
-SHELL_TOOL = "Bash"
+SHELL_TOOLS = ("Bash", "PowerShell")
 EDIT_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 
 
@@ -41,6 +41,7 @@ def read(payload: dict[str, Any]) -> Event | None:
     if event.kind == STOP and ("subagent" in running or "workflow" in running):
         return None
     event.has_teammates = "teammate" in running
+    event.is_powershell = payload.get("tool_name") == "PowerShell"
     event.project = os.environ.get("CLAUDE_PROJECT_DIR", "")
     if payload.get("source") == "fork":
         event.forked_after = float(payload.get("seconds_since_last_response") or 0)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from forge_hooks.core import hook_files, state
+from forge_hooks.core import hook_files
 from forge_hooks.hosts.agent.event import (
     AFTER_EDIT,
     BEFORE_TOOL,
@@ -21,6 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+SETTINGS = hook_files.CURSOR
 NAMES = {
     START: "sessionStart",
     PROMPT: "beforeSubmitPrompt",
@@ -28,7 +29,7 @@ NAMES = {
     AFTER_EDIT: "postToolUse",
     STOP: "stop",
 }
-SHELL_TOOL = "Shell"
+SHELL_TOOLS = ("Shell",)
 EDIT_TOOLS = ("Write", "Delete")
 
 
@@ -65,12 +66,6 @@ def write(event: Event, answer: Answer) -> dict[str, Any]:
         reply |= {"continue": False, "user_message": answer.block} if answer.block else {}
         reply.setdefault("continue", True)
     return reply
-
-
-def is_wired(payload: dict[str, Any]) -> bool:
-    """Whether Cursor's own settings send us this event too."""
-    content = state.read(_workspace(payload), hook_files.CURSOR) or b""
-    return b"hook --agent cursor" in content
 
 
 def _workspace(payload: dict[str, Any]) -> str:

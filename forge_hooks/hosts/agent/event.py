@@ -42,6 +42,7 @@ class Event:
         # If this start forks another conversation: the seconds since that one last answered.
         self.forked_after: float | None = None
         self.has_teammates = False  # other agents, which may be in mid-edit or long idle
+        self.is_powershell = False  # the language of `command`, where it is not sh
         self.git_hooks_run = True  # in the commands of this host's agent
         self.root = find_root(self.cwd)
 

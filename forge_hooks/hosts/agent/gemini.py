@@ -26,7 +26,7 @@ NAMES = {
     AFTER_EDIT: "AfterTool",
     STOP: "AfterAgent",
 }
-SHELL_TOOL = "run_shell_command"
+SHELL_TOOLS = ("run_shell_command",)
 EDIT_TOOLS = ("write_file", "replace")
 
 

@@ -9,7 +9,8 @@ from __future__ import annotations
 # is let through unparsed.
 TELLTALES = (
     "commit", "--no-v", "hook", "forge", "skip", "husky", "prek", ".git", "git am", "fast-import",
-    "claude", "_agent", "codex", "gemini", "cursor", "opencode", "env -", "$'", "update-index",
+    "claude", "_agent", "codex", "gemini", "cursor", "copilot", "opencode", "env -", "$'",
+    "update-index",
 )  # fmt: skip
 
 

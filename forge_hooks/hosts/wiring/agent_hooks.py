@@ -42,6 +42,7 @@ def add(plan: WiringPlan, agent: Agent, *, personal: bool = False) -> None:
             entries = json_settings.member(events, event, list, path)
             if event not in wired:
                 entries.append(agent.entry(kind, command))
+            _widen_matchers(entries, agent.entry(kind, command).get("matcher"))
             for hook in _ours(entries):
                 # A personal installation may have moved. A team's command may have a wrapper.
                 kept = hook["command"].removesuffix(NEVER_FAIL) + NEVER_FAIL
@@ -117,6 +118,15 @@ def _ours(entries: object) -> list[dict[str, Any]]:
 
     hooks = (hook for entry in objects(entries) for hook in objects(entry.get("hooks", [entry])))
     return [hook for hook in hooks if OUR_COMMAND.search(str(hook.get("command")))]
+
+
+def _widen_matchers(entries: list[Any], matcher: str | None) -> None:
+    """Add the tools that we now look at to each entry that holds our hook alone."""
+    for entry in entries:
+        is_ours_alone = _ours([entry]) and len(entry.get("hooks", [entry])) == 1
+        if matcher and is_ours_alone and entry.get("matcher") not in (None, "", "*"):
+            tools = [*matcher.split("|"), *str(entry["matcher"]).split("|")]
+            entry["matcher"] = "|".join(dict.fromkeys(tools))
 
 
 def _drop_ours(events: dict[str, Any], event: str) -> None:

@@ -39,16 +39,22 @@ class Agent:
     def entry(self, kind: str, command: str) -> dict[str, Any]:
         """What to list under this kind of event."""
         edits = self.dialect.EDIT_TOOLS
-        tools = {BEFORE_TOOL: (self.dialect.SHELL_TOOL, *edits), AFTER_EDIT: edits}.get(kind)
+        tools = {BEFORE_TOOL: (*self.dialect.SHELL_TOOLS, *edits), AFTER_EDIT: edits}.get(kind)
         matcher = {"matcher": "|".join(tools)} if tools else {}
-        hook = {"command": command, "timeout": self.timeout}
-        if self.grouped:
-            return {**matcher, "hooks": [{"type": "command", **hook}]}
-        return {**matcher, **hook}
+        hook = {"type": "command", "command": command, "timeout": self.timeout}
+        return {**matcher, "hooks": [hook]} if self.grouped else {**matcher, **hook}
 
 
 CLAUDE = Agent("claude", "Claude Code", hook_files.CLAUDE, hook_files.CLAUDE_PERSONAL)
 CODEX = Agent("codex", "Codex", hook_files.CODEX, consent="you trust them with /hooks")
+COPILOT = Agent(
+    "copilot",
+    "GitHub Copilot",
+    hook_files.COPILOT,
+    grouped=False,
+    version=1,
+    consent="you trust the folder",
+)
 CURSOR = Agent(
     "cursor",
     "Cursor",
@@ -65,4 +71,4 @@ GEMINI = Agent(
     timeout=HOST_SECONDS * 1000,
     consent="you trust the folder",
 )
-AGENTS = {each.name: each for each in (CLAUDE, CODEX, CURSOR, GEMINI)}
+AGENTS = {each.name: each for each in (CLAUDE, CODEX, COPILOT, CURSOR, GEMINI)}

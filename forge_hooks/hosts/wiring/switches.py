@@ -35,9 +35,11 @@ def _codex(settings: dict[str, Any]) -> Iterator[str]:
     return (f"features.{key}" for key in ("hooks", "codex_hooks") if features.get(key) is False)
 
 
-def _cursor(settings: dict[str, Any]) -> Iterator[str]:
+def _versioned(settings: dict[str, Any]) -> Iterator[str]:
     if "version" not in settings:
         yield "a missing version"
+    if settings.get("disableAllHooks"):
+        yield "disableAllHooks"
 
 
 def _gemini(settings: dict[str, Any]) -> Iterator[str]:
@@ -52,4 +54,10 @@ def _member(holder: dict[str, Any], key: str, kind: type) -> Any:
     return holder[key] if isinstance(holder.get(key), kind) else kind()
 
 
-SWITCHES = {"claude": _claude, "codex": _codex, "cursor": _cursor, "gemini": _gemini}
+SWITCHES = {
+    "claude": _claude,
+    "codex": _codex,
+    "copilot": _versioned,
+    "cursor": _versioned,
+    "gemini": _gemini,
+}

@@ -6,7 +6,10 @@ import os
 from collections.abc import Mapping
 from tempfile import TemporaryDirectory
 
+from forge_hooks.core.links import link
 from forge_hooks.core.paths import upward
+
+UNREAD = ("__pycache__", ".git")
 
 
 class Scratch:
@@ -28,9 +31,9 @@ class Scratch:
             real = os.path.join(root, folder)
             for name in os.listdir(real) if os.path.isdir(real) else ():
                 path = f"{folder}/{name}".lstrip("/")
-                if path not in opened and path not in replaced and name != "__pycache__":
+                if path not in opened and path not in replaced and name not in UNREAD:
                     os.makedirs(os.path.join(self.path, folder), exist_ok=True)
-                    os.symlink(os.path.join(root, path), os.path.join(self.path, path))
+                    link(os.path.join(root, path), os.path.join(self.path, path))
         for path, content in replaced.items():
             if content is not None:
                 self.write(path, content)

@@ -11,7 +11,6 @@ from forge_hooks.core import actor, scratch_git, state
 from forge_hooks.core.config import Config, find_home
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
-from forge_hooks.core.invocation import forge_command
 from forge_hooks.core.session import Session
 from forge_hooks.core.text import did_you_mean
 from forge_hooks.tasks.account import Account
@@ -33,7 +32,7 @@ from forge_hooks.tasks.store.task import (
 )
 
 BRANCHES = "branch"
-OTHER_DEFAULTS = ("master", "trunk", "develop")
+USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 
 
 class Board:
@@ -50,20 +49,32 @@ class Board:
             with self.locked():
                 self.account.tell("recovered", "Finished a step that was cut short.")
 
+    @cached_property
+    def default_branch(self) -> str:
+        """The setting, or without one the first of the usual names that this repository has."""
+        named: str = self.config["defaultBranch"]
+        if self.config.values.get("defaultBranch") or not self.in_git:
+            return named
+        current = self.repo.branch()  # which may have no commit yet
+        for name in USUAL_DEFAULTS:
+            places = (f"refs/heads/{name}", f"refs/remotes/origin/{name}")
+            if name == current or any(map(self.repo.resolve, places)):
+                return name
+        return named
+
     def _branch_folder(self) -> Folder:
         branch = self.repo.branch() if self.in_git else None
         if branch is None:
             cause = "HEAD is detached" if self.in_git else "this is not a git repository"
             self.account.tell("warning", f"{cause}, so the tasks are those of {state.FOLDER}/")
-        if branch is None or branch == (default := self.config["defaultBranch"]):
             return self.top
         folder = Folder(self.root, f"{state.FOLDER}/{BRANCHES}/{branch}")
-        if branch.lower() == default.lower():
+        default = self.default_branch
+        # Until the setting names it, `master` keeps the tasks that it has in a folder of its own.
+        if branch == self.config["defaultBranch"] or (branch == default and not folder.names()):
+            return self.top
+        if branch != default and branch.lower() == default.lower():
             self.account.tell("warning", f"defaultBranch is {default}; did you mean {branch}?")
-        elif branch in OTHER_DEFAULTS and not folder.names() and not self.repo.resolve(default):
-            setting = forge_command("config", "defaultBranch", branch)
-            told = f"there is no branch {default}; if {branch} is your default, run `{setting}`"
-            self.account.tell("warning", told)
         elif not folder.names() and (self.top.has(PLAN) or self.top.names(BACKLOG)):
             told = f"each branch has its own tasks; those in {state.FOLDER}/ wait on {default}"
             self.account.tell("warning", told)
