@@ -23,7 +23,7 @@ PROGRAMS = {
     "rm": ("remove-item", "ri", "del", "erase", "rd", "rmdir"),
     "mv": ("move-item", "mi", "move", "rename-item", "rni", "ren"),
     "cp": ("copy-item", "cpi", "copy"),
-    "tee": ("set-content", "add-content", "ac", "clear-content", "clc", "out-file", "new-item", "ni"),
+    "tee": ("set-content", "add-content", "ac", "clear-content", "out-file", "new-item", "ni"),
     "cd": ("set-location", "sl", "chdir", "push-location"),
 }  # fmt: skip
 
