@@ -21,6 +21,10 @@ ADVICE = {
     rules.MISSING_IMPORT: "import a name that exists, or add this one to the module",
     rules.MISSING_ATTRIBUTE: "use a member that exists, or add this one",
     rules.UNKNOWN_KEYWORD: "remove it",
+    rules.WRONG_ARGUMENTS: "pass the arguments that it takes",
+    rules.NOT_CALLABLE: "use it without calling it, or call one of its members",
+    rules.MISSING_AWAIT: "add `await`",
+    rules.NOT_AWAITABLE: "remove `await`",
     rules.UNDECLARED_PACKAGE: "check that this is the real package you mean, then declare it",
 }
 STRANDED_ADVICE = "update this use, or restore what it needs"
