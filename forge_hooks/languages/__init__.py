@@ -72,6 +72,10 @@ class Language:
         return optional_module(f"{__name__}.{self.name}.tests")
 
     @cached_property
+    def digests(self) -> protocols.DigestsPart | None:
+        return optional_module(f"{__name__}.{self.name}.digests")
+
+    @cached_property
     def statements(self) -> protocols.StatementsPart | None:
         return optional_module(f"{__name__}.{self.name}.statements")
 

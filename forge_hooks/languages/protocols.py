@@ -13,6 +13,7 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.paths import Kind
 from forge_hooks.languages.model.candidates import Candidate
 from forge_hooks.languages.model.collection import Collection
+from forge_hooks.languages.model.digests import CodeDigests
 from forge_hooks.languages.model.faults import FaultSites
 from forge_hooks.languages.model.outline import Import, Outline, Scoping
 from forge_hooks.languages.model.statements import Dialect
@@ -78,6 +79,13 @@ class TestsPart(Protocol):
 
     def read(self, path: str, content: bytes, collection: Collection) -> TestFile | None:
         """The tests and helpers of a file. None if it does not parse."""
+
+
+class DigestsPart(Protocol):
+    """For test evidence, which outlasts an edit that leaves these the same."""
+
+    def read(self, source: bytes, suffix: str) -> CodeDigests | None:
+        """None if the file does not parse."""
 
 
 class StatementsPart(Protocol):

@@ -21,6 +21,14 @@ class Suite:
         self.target = target
         self.command = command  # the whole of it, where we are not to make up our own
 
+    @property
+    def key(self) -> str:
+        """What its results are stored under. The command may hold a secret."""
+        from zlib import crc32
+
+        told = ascii((self.folder, self.target, self.command))
+        return f"{self.runner.name}-{crc32(told.encode()):08x}"
+
     def __repr__(self) -> str:
         return f"<{self.runner} in {self.folder or '.'} {self.command or self.target}>"
 

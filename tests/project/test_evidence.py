@@ -52,7 +52,7 @@ def test_which_run_speaks_for_the_code(repo, runs, speaking):
 
 
 def test_records_are_bounded_and_damage_is_passed_over(repo, monkeypatch):
-    monkeypatch.setattr(evidence, "KEPT", 3)
+    monkeypatch.setattr(evidence.log, "KEPT", 3)
     root = str(repo.path)
     assert not evidence.has_records(root)
     ids = [save(repo, "PASS").id for _ in range(5)]

@@ -1,0 +1,88 @@
+"""Digests of Python source, from its syntax tree."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+
+from forge_hooks.languages.model.digests import CodeDigests, digest
+from forge_hooks.languages.python.parse import parse_as_ours
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+# `u"text"` and `"text"` differ in `kind`; the others are never set without an option.
+LAYOUT_FIELDS = ("kind", "ctx", "type_comment", "type_ignores")
+
+
+def read(source: bytes, suffix: str) -> CodeDigests | None:
+    module = parse_as_ours(source)
+    if module is None:
+        return None
+    walk = _Walk()
+    try:
+        walk.outside_functions(module, "")
+    except RecursionError:  # a sum of a thousand strings
+        return None
+    top_level = digest("\0".join(walk.words))
+    functions = {name: digest("\0".join(words)) for name, words in walk.bodies.items()}
+    return CodeDigests(digest(top_level + ascii(functions)), top_level, functions)
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.words: list[str] = []
+        # A name may have several bodies, as a property with a setter has.
+        self.bodies: dict[str, list[str]] = defaultdict(list)
+
+    def outside_functions(self, node: object, prefix: str) -> None:
+        if isinstance(node, list):
+            self.words.append(f"[{len(node)}")
+            for item in node:
+                self.outside_functions(item, prefix)
+        elif isinstance(node, FUNCTIONS):
+            self._function(node, prefix)
+        elif isinstance(node, ast.mod | ast.stmt | ast.excepthandler | ast.match_case):
+            _tidy_docstring(node)
+            self.words.append(type(node).__name__)
+            inner = f"{prefix}{node.name}." if isinstance(node, ast.ClassDef) else prefix
+            for field, value in ast.iter_fields(node):
+                if field not in LAYOUT_FIELDS:
+                    self.outside_functions(value, inner)
+        else:
+            _spell(node, self.words)
+
+    def _function(self, node: ast.FunctionDef | ast.AsyncFunctionDef, prefix: str) -> None:
+        """What can be learnt of a function without calling it belongs to the top level."""
+        _tidy_docstring(node)
+        body: list[str] = []
+        _spell(node.body, body)
+        self.bodies[prefix + node.name] += body
+        is_generator = "Yield" in body or "YieldFrom" in body
+        self.words.append(ascii((ast.get_docstring(node, clean=False), is_generator)))
+        node.body = []
+        _spell(node, self.words)
+
+
+def _spell(node: object, words: list[str]) -> None:
+    """As `ast.dump`, in a third of the time."""
+    if isinstance(node, list):
+        words.append(f"[{len(node)}")
+        for item in node:
+            _spell(item, words)
+    elif isinstance(node, ast.AST):
+        words.append(type(node).__name__)
+        for field in node._fields:
+            if field not in LAYOUT_FIELDS:
+                _spell(getattr(node, field), words)
+    else:
+        words.append(hex(node) if type(node) is int else repr(node))  # `repr` refuses huge numbers
+
+
+def _tidy_docstring(node: ast.AST) -> None:
+    """Formatters strip a docstring and indent it anew. In a doctest that would count."""
+    if not isinstance(node, (ast.Module, ast.ClassDef, *FUNCTIONS)) or not node.body:
+        return
+    first = node.body[0]
+    if isinstance(first, ast.Expr) and isinstance(first.value, ast.Constant):
+        text = first.value.value
+        if isinstance(text, str) and ">>>" not in text:
+            first.value.value = "\n".join(line.strip() for line in text.strip().splitlines())

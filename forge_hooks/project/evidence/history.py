@@ -1,0 +1,90 @@
+"""Questions about past runs, whatever the code is now. A damaged store has no answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from forge_hooks.project.evidence.database import DAMAGE, Store
+from forge_hooks.project.evidence.masks import mask_of
+from forge_hooks.project.evidence.model import BYTES, FILE, SYNTAX
+from forge_hooks.project.evidence.view import DISK
+
+
+class Test:
+    __test__ = False  # pytest would take it for a class of tests
+
+    def __init__(self, suite: str, name: str, file: str, message: str = "") -> None:
+        self.suite = suite  # its key
+        self.name = name
+        self.file = file
+        self.message = message  # of its last failure, where that is asked for
+
+
+def turned_green(root: str, since: int = 0) -> list[Test]:
+    """The tests whose newest result is a pass, and which failed in a run after `since`."""
+
+    def find(store: Store, suite: str) -> Iterator[Test]:
+        seen = 0
+        green = 0
+        for run in store.runs(suite):
+            if run.at >= since:
+                yield from _tests(store, suite, run.fates.failed & green, run.messages)
+                green &= ~run.fates.failed
+            if not run.is_aside:
+                green |= run.fates.passed & ~seen
+                seen |= run.fates.settled | run.fates.gone
+
+    return _ask(root, find)
+
+
+def users_of(root: str, path: str, function: str | None = None) -> list[Test]:
+    """The tests that used a file when they last ran, or one function or class in it."""
+
+    def concerns(part: str) -> bool:
+        return not function or part in (BYTES, SYNTAX) or f"{part}.".startswith(f"{function}.")
+
+    def find(store: Store, suite: str) -> Iterator[Test]:
+        seen = mask_of(store.entries(suite).values())
+        users = 0
+        for run in store.runs(suite):
+            newest = 0 if run.is_aside else run.fates.settled & ~seen
+            if newest:
+                parts = run.uses(FILE + path) | run.uses(DISK + path)
+                for part in filter(concerns, parts):
+                    users |= parts[part] & newest
+            if not run.is_aside:
+                seen |= run.fates.settled | run.fates.gone
+        return _tests(store, suite, users, {})
+
+    return _ask(root, find)
+
+
+def seconds_by_file(root: str, suite: str) -> dict[str, float]:
+    """How long the tests of each file took when they last ran."""
+    seconds: dict[str, float] = {}
+    try:
+        store = Store.find(root)
+        if store:
+            query = "entry, total(seconds) from tests where suite = ? group by entry"
+            totals = dict(store.rows(query, suite))
+            seconds.update({file: totals[n] for file, n in store.entries(suite).items()})
+    except DAMAGE:
+        return {}
+    return {file: total for file, total in seconds.items() if total}
+
+
+def _ask(root: str, find: Callable[[Store, str], Iterator[Test]]) -> list[Test]:
+    try:
+        store = Store.find(root)
+        return [test for suite in store.suites() for test in find(store, suite)] if store else []
+    except DAMAGE:
+        return []
+
+
+def _tests(store: Store, suite: str, tests: int, messages: dict[str, str]) -> Iterator[Test]:
+    if not tests:
+        return
+    files = {number: file for file, number in store.entries(suite).items()}
+    entries = store.column("entry", suite, tests)
+    for number, name in store.column("name", suite, tests).items():
+        yield Test(suite, name, files[entries[number]], messages.get(str(number), ""))
