@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 
 from forge_hooks.cli.options import CHANGE_OPTIONS, Args, Subcommand, formats, names_a_change
-from forge_hooks.core.change import Change
+from forge_hooks.core.change import TREE, Change
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
 from forge_hooks.core.root import relative_to
@@ -58,7 +58,8 @@ def chosen_change(args: Args) -> Change:
         from forge_hooks.hosts import pre_commit
 
         paths, _ = place_names(repo, args.paths)
-        return pre_commit.change_for(repo, paths)
+        change = pre_commit.change_for(repo, paths)
+        return Change.worktree(repo) if args.changes_only and change.scope == TREE else change
     return Change.tree(repo, files_under(repo, args.paths)) if args.paths else Change.staged(repo)
 
 

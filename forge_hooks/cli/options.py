@@ -51,6 +51,7 @@ CHANGE_OPTIONS = (
     flag("--worktree", "judge everything on disk that differs from HEAD, staged or not"),
     flag("--all-files", "judge every tracked file"),
     flag("--filtered", "under pre-commit: report on no changed file that it left out of the PATHs"),
+    flag("--changes-only", "under pre-commit: judge what is uncommitted, never whole files"),
 )
 
 

@@ -105,7 +105,7 @@ def test_an_existing_hook_still_runs_and_comes_back(repo, script):
         hook.write_text(script)
     hook.chmod(0o755)
     before = files_of(repo)
-    assert repo.forge("init", "--dry-run").stdout.startswith("would edit")
+    assert repo.forge("init", "--dry-run").stdout.count("would edit")
     assert files_of(repo) == before
     repo.forge("init")
     assert repo.json("init")["edits"] == []

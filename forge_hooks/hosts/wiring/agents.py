@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from forge_hooks.core import hook_files
@@ -22,6 +23,10 @@ class Agent:
     comments: bool = False  # the host allows them in the file
     timeout: int = HOST_SECONDS  # in the host's unit
     consent: str = ""  # what the user must do before the host runs a project's hooks
+    signs: tuple[str, ...] = ()  # paths that show that a project uses this agent
+
+    def is_used_in(self, root: Path) -> bool:
+        return any((root / sign).exists() for sign in self.signs)
 
     @property
     def dialect(self) -> Any:
@@ -45,12 +50,21 @@ class Agent:
         return {**matcher, "hooks": [hook]} if self.grouped else {**matcher, **hook}
 
 
-CLAUDE = Agent("claude", "Claude Code", hook_files.CLAUDE, hook_files.CLAUDE_PERSONAL)
-CODEX = Agent("codex", "Codex", hook_files.CODEX, consent="you trust them with /hooks")
+CLAUDE = Agent(
+    "claude",
+    "Claude Code",
+    hook_files.CLAUDE,
+    hook_files.CLAUDE_PERSONAL,
+    signs=(".claude", "CLAUDE.md"),
+)
+CODEX = Agent(
+    "codex", "Codex", hook_files.CODEX, consent="you trust them with /hooks", signs=(".codex",)
+)
 COPILOT = Agent(
     "copilot",
     "GitHub Copilot",
     hook_files.COPILOT,
+    signs=(".github/copilot-instructions.md", ".github/hooks", ".github/instructions"),
     grouped=False,
     version=1,
     consent="you trust the folder",
@@ -59,6 +73,7 @@ CURSOR = Agent(
     "cursor",
     "Cursor",
     hook_files.CURSOR,
+    signs=(".cursor", ".cursorrules"),
     grouped=False,
     version=1,
     consent="you trust the workspace",
@@ -67,6 +82,7 @@ GEMINI = Agent(
     "gemini",
     "Gemini CLI",
     hook_files.GEMINI,
+    signs=(hook_files.GEMINI, "GEMINI.md"),
     comments=True,
     timeout=HOST_SECONDS * 1000,
     consent="you trust the folder",

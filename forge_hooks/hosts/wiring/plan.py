@@ -34,6 +34,7 @@ class WiringPlan:
         self.edits: dict[Path, FileUpdate] = {}
         self.notes: list[str] = []
         self.leftovers: list[Path] = []  # folders of ours, deleted last
+        self.has_old_faults = False  # so that judging whole files would fail
 
     def read(self, path: str | Path) -> str | None:
         """The file as it will be after the edits so far, with plain line feeds."""

@@ -46,18 +46,20 @@ def entry(hook_id: str, command: str, stages: Sequence[str]) -> list[str]:
     return yaml_lines(repo_entry(hook_id, command, stages))
 
 
-def repo_entry(hook_id: str, command: str, stages: Sequence[str]) -> RepoEntry:
+def repo_entry(hook_id: str, command: str, stages: Sequence[str], *options: str) -> RepoEntry:
     """From the git URL that we were installed from; with none, as a local hook."""
     origin = json.loads(metadata.distribution("forge-hooks").read_text("direct_url.json") or "{}")
     # A URL that names this machine, or a login, has no place in a shared file.
     if "vcs_info" in origin and re.fullmatch(r"(https://|ssh://git@)[^@\s]+", origin["url"]):
         revision = origin["vcs_info"]["commit_id"]
-        return {"repo": origin["url"], "rev": revision, "hooks": [{"id": hook_id}]}
+        arguments = {"args": [*options, "--"]} if options else {}
+        return {"repo": origin["url"], "rev": revision, "hooks": [{"id": hook_id, **arguments}]}
     is_message = hook_files.MESSAGE_HOOK in stages  # which gets one file, and no change to filter
+    words = [command] if is_message else [command, "--filtered", *options, "--"]
     hook = {
         "id": hook_id,
         "name": hook_id,
-        "entry": shared_command(command if is_message else f"{command} --filtered --"),
+        "entry": shared_command(" ".join(words)),
         "language": "system",
         "stages": list(stages),
         "always_run": True,

@@ -16,6 +16,7 @@ from forge_hooks.hosts.wiring.plan import WiringPlan
 
 NAME = "pre-commit or prek"
 WHY = "run the gates"
+CHANGES_ONLY = "--changes-only"
 MANIFEST_TABLES = (
     ("pyproject.toml", ("tool", "prek")),
     ("Cargo.toml", ("package", "metadata", "prek")),
@@ -97,7 +98,10 @@ def add(plan: WiringPlan, hooks: Sequence[str]) -> None:
         stages = [hook for hook in check.hooks if hook in hooks]
         if not stages or any(is_ours(entry, check) for entry in entries(plan)):
             continue
-        repo = pre_commit_config.repo_entry(check.hook_id, check.command, stages)
+        options = _options(plan, found) if check is checks.FLOOR else []
+        repo = pre_commit_config.repo_entry(check.hook_id, check.command, stages, *options)
+        if check is checks.FLOOR and repo["repo"] == "local" and _uses_service(plan, found):
+            plan.notes.append("pre-commit.ci lacks forge-hooks, so there the hook passes unchecked")
         if found.path.endswith(".toml"):
             _add_toml(plan, found, repo)
         else:
@@ -111,6 +115,19 @@ def remove(plan: WiringPlan) -> None:
             pre_commit_config.remove(plan, git_hooks.INIT, path)
         elif text := plan.read(path):
             plan.write(path, blocks.remove(text, git_hooks.INIT), "take the gates out")
+
+
+def _options(plan: WiringPlan, found: ManagerConfig) -> list[str]:
+    """A lint job that runs `pre-commit run --all-files` must not turn red on old faults."""
+    if not plan.has_old_faults:
+        return []
+    plan.notes.append(f"to judge whole files too, take {CHANGES_ONLY} out of {found.path}")
+    return [CHANGES_ONLY]
+
+
+def _uses_service(plan: WiringPlan, found: ManagerConfig) -> bool:
+    settings = found.settings(plan.content(found.path))
+    return isinstance(settings, dict) and "ci" in settings
 
 
 def _upgrade(plan: WiringPlan, path: str) -> None:
