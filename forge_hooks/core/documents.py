@@ -87,21 +87,31 @@ def blank_comments(text: str) -> str:
 
 
 def load_toml(content: bytes, name: str) -> dict[str, Any]:
-    import tomllib
-
     text = _text(content, name)
     try:
-        document: dict[str, Any] = _shallow(tomllib.loads(text), name)
-    except tomllib.TOMLDecodeError as error:
+        document: dict[str, Any] = _shallow(_parse_toml(text), name)
+    except RecursionError:
+        raise OverLimit(name, deep=True) from None
+    except ValueError as error:
+        if " (at " not in str(error):  # only a fault of syntax has a place
+            raise OverLimit(name, deep=False, excess=LONG_NUMBER) from None
         cause, _, place = str(error).rpartition(" (at ")
         found = re.match(r"line (\d+)", place)
         line = int(found[1]) if found else text.rstrip().count("\n") + 1
         raise Malformed(name, line, f"not valid TOML: {cause}") from None
-    except RecursionError:
-        raise OverLimit(name, deep=True) from None
-    except ValueError:
-        raise OverLimit(name, deep=False, excess=LONG_NUMBER) from None
     return document
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    """Before Python 3.15, `tomllib` lacks TOML 1.1, as in `at = 03:15`. It is quicker to load."""
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        import tomli
+
+        return tomli.loads(text)
 
 
 def load_ini(content: bytes, name: str) -> dict[str, dict[str, str]]:
@@ -158,6 +168,16 @@ def check_yaml(content: bytes, name: str) -> None:
         if "nesting depth" in str(error):  # libyaml's look-ahead met its own limit first
             raise OverLimit(name, deep=True) from None
         raise _bad_yaml(error, name) from None
+
+
+def is_yaml_1_2(text: str) -> bool:
+    """Whether the current standard accepts the text. PyYAML reads 1.1, and refuses `[::1]`."""
+    from forge_hooks.core.grammars import parse
+
+    # The grammar's scanner crashes the process at some 250 levels of indentation.
+    if re.search(rf"(?:\A|[\r\n\ufeff])(?:[-?:]?[ \t]){{{MAX_DEPTH}}}", text):
+        return False
+    return not parse("yaml", text.encode()).has_error
 
 
 def _safe_loader() -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.paths import suffix
+from forge_hooks.core.text import words_in
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Severity, Verdict
 from forge_hooks.languages import BY_SUFFIX, language_of
 from forge_hooks.languages.model.syntax import SyntaxFault
@@ -14,6 +15,8 @@ DATA = (".json", ".jsonc", ".ipynb", ".yaml", ".yml", ".toml")
 FIX = "correct the syntax on this line or just before it"
 DOUBT = "if the compiler accepts it, it is newer than our grammar: ignore this"
 LFS_POINTER = b"version https://git-lfs"
+# Bundler wraps a gem's `tool.py` in a Ruby script of the same name.
+OTHER_INTERPRETERS = {"ruby", "perl", "php", "lua"}
 
 
 def check(change: Change) -> Verdict:
@@ -27,10 +30,10 @@ def _judge(file: ChangedFile, files: Files) -> Finding | None:
         return _not_parsed(file)
     if file.content.startswith(LFS_POINTER):
         return None
-    faults = _faults(file.path, file.content, files)
-    if not faults:
+    faults = _faults(file, file.path, file.content, files)
+    if not faults or _is_misnamed(file, file.content):
         return None
-    earlier = _faults(file.old_path, file.old_content or b"", files)
+    earlier = _faults(file, file.old_path, file.old_content or b"", files)
     if faults[0].certain and not (earlier and earlier[0].certain):
         return _finding(file, faults[0], WARNING if files.is_sample(file.path) else ERROR)
     fresh = [fault for fault in faults if not earlier or file.adds(fault.line)]
@@ -40,11 +43,21 @@ def _judge(file: ChangedFile, files: Files) -> Finding | None:
     return None
 
 
-def _faults(path: str, content: bytes, files: Files) -> list[SyntaxFault]:
+def _is_misnamed(file: ChangedFile, content: bytes) -> bool:
+    """Whether the bytes are not of the language that the name says: ciphertext, or another's."""
+    from forge_hooks.core.filters import is_ciphertext
+
+    first_line = content.partition(b"\n")[0].decode(errors="replace")
+    if first_line.startswith("#!") and not OTHER_INTERPRETERS.isdisjoint(words_in(first_line)):
+        return True
+    return is_ciphertext(file.after.repo, file.path, content)
+
+
+def _faults(file: ChangedFile, path: str, content: bytes, files: Files) -> list[SyntaxFault]:
     if suffix(path) in DATA:
         from forge_hooks.gates.syntax import data
 
-        return data.faults(path, content, is_sample=files.is_sample(path))
+        return data.faults(file, path, content, is_sample=files.is_sample(path))
     language = language_of(path)
     return language.syntax.faults(path, content) if content and language and language.syntax else []
 

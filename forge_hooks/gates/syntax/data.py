@@ -2,90 +2,79 @@
 
 from __future__ import annotations
 
-import re
-
 from forge_hooks.core import documents
-from forge_hooks.core.paths import matches, suffix
+from forge_hooks.core.changed_file import ChangedFile
+from forge_hooks.core.documents import Malformed, OverLimit
+from forge_hooks.core.paths import suffix
 from forge_hooks.core.text import decode, is_binary
-from forge_hooks.languages.model.syntax import SyntaxFault, is_template_path
+from forge_hooks.gates.syntax import dialects
+from forge_hooks.languages.model.syntax import SyntaxFault
 
-COMMENTS_ARE_USUAL = (
-    "*.jsonc", ".*.json", "tsconfig*.json", "*.tsconfig.json", "tsconfig", "jsconfig*.json",
-    ".vscode", ".devcontainer", ".zed", ".cursor", "devcontainer*.json", "deno.json",
-    "biome.json", "turbo.json", "nx.json", "project.json", "angular.json", "rush.json",
-    "tslint.json", "typedoc.json", "tsdoc.json", "api-extractor*.json", "cspell.json",
-    "renovate.json", "wrangler.json", "pyrightconfig.json", "appsettings*.json",
-    "launchSettings.json", "global.json", "language-configuration.json", "*color-theme.json",
-    "settings.json", "keybindings.json", "launch.json", "tasks.json", "opencode.json",
-)  # fmt: skip
-ALWAYS_STRICT = (".claude/settings*.json", ".mcp.json", ".forge")
-# `${{ }}` belongs to CI systems, which parse the YAML first.
-TEMPLATE_TAG = (
-    r"(?<!\$)\{\{.{0,500}\}\}|\{%.{0,500}%\}|<%.{0,500}%>"
-    r"|(?m:^[ \t]*(?:#(?:if|foreach) ?\(|%\{|\$\{?\w+\}?\s*$))"
-)
-STRING_ON_A_LINE = r"""(?<!\\)"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
-ENCRYPTED = b"$ANSIBLE_VAULT;"
+JSON = (".json", ".jsonc", ".ipynb")
+ANSIBLE_VAULT = b"$ANSIBLE_VAULT;"
 
 
-def faults(path: str, content: bytes, *, is_sample: bool) -> list[SyntaxFault]:
-    """The first fault, if there is one. A file past a limit is refused, unless it is a sample."""
-    if is_binary(content) or content.startswith(ENCRYPTED) or not decode(content).strip():
+def faults(file: ChangedFile, path: str, content: bytes, *, is_sample: bool) -> list[SyntaxFault]:
+    """The first fault in one version of the file, if there is one.
+
+    A file past a limit raises `OverLimit`, unless it is a sample.
+    """
+    if is_binary(content) or content.startswith(ANSIBLE_VAULT) or not decode(content).strip():
         return []
-    ending = suffix(path)
     try:
-        if ending in (".yaml", ".yml"):
-            documents.check_yaml(content, path)
-        elif ending == ".toml":
-            documents.load_toml(content, path)
-        else:
-            _check_json(path, content)
-    except documents.OverLimit as error:
+        fault = _fault(file, path, decode(content))
+    except OverLimit as error:
         if not is_sample:
             raise
-        return [SyntaxFault(1, str(error), certain=False)]
-    except documents.Malformed as error:
-        if _is_template(path, decode(content)):
-            return []
-        return [SyntaxFault(error.line, error.cause, certain=not _is_dialect(path, content, error))]
-    return []
+        fault = SyntaxFault(1, str(error), certain=False)
+    return [fault] if fault else []
 
 
-def _check_json(path: str, content: bytes) -> None:
-    comments = matches(path, COMMENTS_ARE_USUAL) and not matches(path, ALWAYS_STRICT)
-    if not comments or documents.blank_comments(decode(content)).strip():
-        documents.load_json(content, path, comments=comments)
+def _fault(file: ChangedFile, path: str, text: str) -> SyntaxFault | None:
+    """A file is read in its dialect, so that a real fault in it is still found."""
+    if not _error_in(path, text) or dialects.is_template(path, text):
+        return None
+    text = dialects.in_standard_form(path, text)
+    is_json = suffix(path) in JSON
+    if is_json and dialects.takes_comments(file):
+        text = documents.blank_comments(text)
+    error = _error_in(path, text) if text.strip() else None
+    if error is None:
+        return None
+    may_be_dialect = _may_be_json_dialect(file, text) if is_json else _fails_alike(file, error)
+    return SyntaxFault(error.line, error.cause, certain=not may_be_dialect)
 
 
-def _is_template(path: str, text: str) -> bool:
-    """A tag inside quotes does no harm to the syntax, so it excuses nothing outside a template."""
-    if not is_template_path(path):
-        text = re.sub(STRING_ON_A_LINE, "", text)
-    return bool(re.search(TEMPLATE_TAG, text))
-
-
-def _is_dialect(path: str, content: bytes, error: documents.Malformed) -> bool:
-    """Whether some usual reader accepts what ours does not."""
-    if error.cause.endswith("Extra data"):
-        return all(_is_json(line) for line in content.splitlines() if line.strip())
-    if suffix(path) == ".toml":
-        return _is_newer_toml(decode(content))
-    return False
-
-
-def _is_json(line: bytes) -> bool:
+def _error_in(path: str, text: str) -> Malformed | None:
+    """Why the text breaks the current standard of its format, or None."""
     try:
-        return isinstance(documents.load_json(line, ""), dict | list)
-    except documents.Malformed:
+        if suffix(path) in dialects.YAML:
+            documents.check_yaml(text.encode(), path)
+        elif suffix(path) == ".toml":
+            documents.load_toml(text.encode(), path)
+        else:
+            documents.load_json(text.encode(), path)
+    except Malformed as error:
+        return None if suffix(path) in dialects.YAML and documents.is_yaml_1_2(text) else error
+    return None
+
+
+def _may_be_json_dialect(file: ChangedFile, text: str) -> bool:
+    """Whether it is JSON Lines, or has comments that its reader may well accept."""
+    if dialects.is_json_lines(text):
+        return True
+    if not dialects.has_comments(text) or _error_in(".json", documents.blank_comments(text)):
         return False
+    return dialects.has_unknown_reader(file)
 
 
-def _is_newer_toml(text: str) -> bool:
-    """TOML 1.1 lets an inline table span lines and end with a comma."""
-    text = re.sub(rf"({STRING_ON_A_LINE})|#.*", r"\1", text)
-    joined = re.sub(r"\{(?:[^{}]|\{[^{}]*\})*+\}", lambda table: " ".join(table[0].split()), text)
+def _fails_alike(file: ChangedFile, error: Malformed) -> bool:
+    """Whether the file is new, and most of its neighbours are refused for the same cause."""
+    if file.old_content is not None:
+        return False
     try:
-        documents.load_toml(re.sub(r", ?\}", "}", joined).encode(), "")
-    except documents.Malformed:
+        others = [_error_in(file.path, decode(content)) for content in dialects.neighbours(file)]
+    except OverLimit:
         return False
-    return True
+    alike = [other for other in others if other and other.cause == error.cause]
+    return 2 * len(alike) > len(others)
