@@ -2,21 +2,40 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from forge_hooks.core.change import Change
-from forge_hooks.core.changed_file import ChangedFile
-from forge_hooks.core.paths import DOCS, suffix
+from forge_hooks.core.changed_file import ADDED, ChangedFile
+from forge_hooks.core.paths import DOCS, TEST, suffix
 from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
-from forge_hooks.project.files import kind_of
+from forge_hooks.languages import language_of
+from forge_hooks.project.files import files_of, kind_of
 
 OPEN = b"<" * 7
 CLOSE = b">" * 7
-MARKER = rb"(?m)^(?:(?:<{7}|>{7})(?: .*)?|[ \t]*(?:```|~~~).*)\r?$"
+# A row of `=` alone is a heading's underline, so only the outer markers count.
+MARKER = r"(<{7}|>{7})(?: (.*))?"
+# Git labels a side with a ref, a commit or a path. An edit block has `SEARCH` or `ORIGINAL`.
+KEYWORD = r"[A-Z]{4,}(?: [A-Z]+)*"
+MERGE_TOOL_KEYWORDS = {"HEAD", "LOCAL", "REMOTE", "BASE", "OURS", "THEIRS", "MINE", "YOURS"}
 QUOTING_SUFFIXES = (".patch", ".diff", ".rej", ".orig", ".snap")
 CAUSE = "a conflict marker was left in"
 FIX = "keep the lines that belong, and delete the markers"
+
+
+class Marker:
+    def __init__(self, line: int, sign: str, label: str, *, in_code_block: bool) -> None:
+        self.line = line
+        self.opens = sign.startswith("<")
+        self.label = label
+        self.in_code_block = in_code_block
+
+    @property
+    def has_keyword(self) -> bool:
+        """Whether the label is a word of some other format, which no merge would write."""
+        return bool(re.fullmatch(KEYWORD, self.label)) and self.label not in MERGE_TOOL_KEYWORDS
 
 
 def check(change: Change) -> Verdict:
@@ -26,40 +45,53 @@ def check(change: Change) -> Verdict:
         if suffix(file.path) not in QUOTING_SUFFIXES
         and any(OPEN in text or CLOSE in text for _, text in file.added_text())
     )
-    return Verdict(finding for file in suspects for finding in _markers(file))
+    return Verdict(finding for file in suspects for finding in _findings(change, file))
 
 
-def _markers(file: ChangedFile) -> Iterator[Finding]:
-    """A row of `=` alone is a heading's underline, so only the outer markers count."""
-    from forge_hooks.core.markdown import Fences
-
-    fences = Fences()
-    inside = False
-    for line, marker in _marker_lines(file):
-        if not marker.startswith((OPEN, CLOSE)):
-            fences.read(decode(marker))
+def _findings(change: Change, file: ChangedFile) -> Iterator[Finding]:
+    """One finding for each conflict, at its first marker."""
+    is_merge = bool(change.sides)  # then a marker that no parent has is git's, wherever it stands
+    holds_examples = _holds_examples(change, file)
+    opening = None
+    for marker in _markers(file):
+        closes_block = opening is not None and not marker.opens
+        opening = marker if marker.opens else None
+        if closes_block or not file.adds(marker.line) or (marker.opens and marker.has_keyword):
             continue
-        is_reported = marker.startswith(CLOSE) and inside  # at its opening marker
-        inside = marker.startswith(OPEN)
-        if file.adds(line) and not is_reported:
-            # Git always labels its markers. A guide to merging shows them in a code block.
-            is_certain = len(marker.split()) > 1 and not (kind_of(file) == DOCS and fences.mark)
-            severity = ERROR if is_certain else WARNING
-            yield Finding(
-                "conflicts", "conflict-marker", severity, CAUSE, path=file.path, line=line, fix=FIX
-            )
+        is_example = (holds_examples or marker.in_code_block) and not is_merge
+        # Git always labels its markers. A lone `REPLACE` ends a block that opens mid-line.
+        is_certain = marker.label and not marker.has_keyword and not is_example
+        severity = ERROR if is_certain else WARNING
+        yield Finding(
+            "conflicts", "conflict-marker", severity, CAUSE,
+            path=file.path, line=marker.line, fix=FIX,
+        )  # fmt: skip
 
 
-def _marker_lines(file: ChangedFile) -> Iterator[tuple[int, bytes]]:
-    """The markers, and the code fences that may stand around them."""
-    import re
+def _markers(file: ChangedFile) -> Iterator[Marker]:
+    from forge_hooks.core.code_blocks import CodeBlocks
 
-    line = 1
-    for block in file.text_blocks():
-        block = block.removeprefix(b"\xef\xbb\xbf")
-        position = 0
-        for match in re.finditer(MARKER, block):
-            line += block.count(b"\n", position, match.start())
-            position = match.start()
-            yield line, match[0]
-        line += block.count(b"\n", position)
+    code_blocks = CodeBlocks(file.path) if kind_of(file) == DOCS else None
+    blocks = (decode(block).removesuffix("\n") for block in file.text_blocks())
+    lines = (line.rstrip() for block in blocks for line in block.split("\n"))
+    for number, line in enumerate(lines, 1):
+        in_code_block = code_blocks is not None and code_blocks.holds(line)
+        found = re.fullmatch(MARKER, line)
+        if found:
+            yield Marker(number, found[1], found[2] or "", in_code_block=in_code_block)
+
+
+def _holds_examples(change: Change, file: ChangedFile) -> bool:
+    """Whether the markers are likely to be the input of a tool that deals with conflicts.
+
+    So they are in a fixture or in a test's strings, if it is new or already had such markers.
+    """
+    had_markers = b"\n" + OPEN + b" " in b"\n" + (file.old_content or b"")
+    if not had_markers and (file.status != ADDED or kind_of(file) != TEST):
+        return False
+    if files_of(change).is_sample(file.path):
+        return True
+    language = language_of(file.path)
+    if not (language and language.syntax and file.content):
+        return False
+    return not language.syntax.faults(file.path, file.content)  # else some stand outside a string

@@ -17,8 +17,17 @@ CONFLICT = f"{OPEN}a\n{MIDDLE}b\n{CLOSE}"
         ("title.rst", f"Changes\n{MIDDLE}".encode(), []),
         ("art.txt", b"<" * 30 + b"\n  " + CLOSE.encode(), []),
         ("fix.patch", CONFLICT.encode(), []),
+        ("a.adoc", f"[source]\n----\n{CONFLICT}----\n{CONFLICT}", [(3, "warning"), (9, "error")]),
+        ("a.adoc", f"Title\n-----\n{CONFLICT}", [(3, "error")]),
+        ("a.org", f"#+BEGIN_SRC\n{CONFLICT}#+END_SRC\n{CONFLICT}", [(2, "warning"), (8, "error")]),
+        ("prompt.txt", CONFLICT.replace("HEAD", "SEARCH").replace("side", "REPLACE"), []),
+        ("capitals.txt", CONFLICT.replace("side", "RELEASE"), [(1, "error")]),
+        ("tests/test_merge.py", f"TEXT = '''\n{CONFLICT}'''\n", [(2, "warning")]),
+        ("tests/test_merge.py", CONFLICT, [(1, "error")]),
+        ("merge.py", f"'''\n{CONFLICT}'''\n", [(2, "error")]),
+        ("testdata/both.txt", CONFLICT, [(1, "warning")]),
     ],
-    ids=range(8),
+    ids=range(17),
 )
 def test_markers(repo, name, content, expected):
     verdict = conflicts.check(repo.stage({name: content}).staged())
@@ -31,3 +40,14 @@ def test_a_marker_that_was_there_before_is_left_alone(repo):
         conflicts.check(repo.stage({"sample.txt": f"{CONFLICT}more <<<<<<<\n"}).staged()).findings
         == []
     )
+
+
+def test_a_merge_that_conflicts_inside_a_code_block_is_refused(repo):
+    repo.commit({"guide.md": "```\nold\n```\n"})
+    repo.git("switch", "-qc", "side")
+    repo.commit({"guide.md": "```\ntheirs\n```\n"})
+    repo.git("switch", "-q", "-")
+    repo.commit({"guide.md": "```\nours\n```\n"})
+    repo.run("git", "merge", "side")
+    repo.git("add", "guide.md")
+    assert [finding.line for finding in conflicts.check(repo.staged()).errors] == [2]
