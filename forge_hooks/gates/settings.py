@@ -11,7 +11,7 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.core.settings import GATE_MODES, OPT_IN, SETTINGS
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
 
-ALLOWLISTS = (".gitleaksignore", ".gitleaks.toml")
+ALLOWLISTS = (".gitleaksignore", ".gitleaks.toml", ".betterleaksignore", ".betterleaks.toml")
 DESIGN_REFERENCE = ".forge/design.json"
 OUR_HOOK = rb"(?m)^[^#\n]*\bforge-(?:hooks|precommit|secrets|symbols|completion|verify|scan|spec)\b"
 FIX = "undo this edit, or leave it for a person to make"

@@ -40,6 +40,8 @@ NOT_SECRET_STARTS = (
     b"scrypt", b"$1$", b"$2", b"$5$", b"$6$", b"$y$", b"$apr1", b"$argon", b"$pbkdf", b"{ssha}",
     b"enc[", b"enc(", b"encrypted:", b"pk_", b"pk.", b"pk-", b"phc_", b"sb_publishable_", b"^",
     b"[a-z", b"[0-9", b"(?", b"ls0tls1", b"eyj", b"miib", b"mfkw", b"ssh-", b"age1",
+    # The ciphertext of OpenSSL, AWS KMS, Spring, Jenkins and ejson.
+    b"u2fsdgvk", b"aqicah", b"{cipher}", b"{aqaaab", b"ej[1:",
 )  # fmt: skip
 SEPARATORS = bytes.maketrans(b"_-./:,", b"      ")
 Candidate = tuple[bytes, int, int, bool]  # a name, its value's span, and whether that is a literal

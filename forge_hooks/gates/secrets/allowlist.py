@@ -1,4 +1,4 @@
-"""The allowlists that a repository keeps for gitleaks. They excuse the same secrets here."""
+"""The allowlists that a repository keeps for gitleaks or betterleaks, which apply here too."""
 
 from __future__ import annotations
 
@@ -14,12 +14,10 @@ from forge_hooks.core.snapshot import Commit
 from forge_hooks.core.text import clip, decode
 from forge_hooks.gates.secrets.leak import Leak
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+Table = dict[str, object]  # of TOML, as the user wrote it
 
-CONFIG = ".gitleaks.toml"
-IGNORE = ".gitleaksignore"
+CONFIGS = (".gitleaks.toml", ".betterleaks.toml")
+IGNORE_FILES = (".gitleaksignore", ".betterleaksignore")
 FINGERPRINT = r"(?:([0-9a-f]{40,64}):)?(?:\./)?(.+):[^:]+:(\d{1,12})"
 MOST_EXTENDS = 2  # as in gitleaks
 # Go's spellings that Python lacks.
@@ -31,13 +29,16 @@ GO_SYNTAX = {
 
 
 class Allowlists:
-    """`.gitleaks.toml` and `.gitleaksignore`, in the versions that apply to this change."""
+    """The configs and the ignore files, in the versions that apply to this change."""
 
     def __init__(self, change: Change) -> None:
         self._change = change
-        self._lists = list(_read_config(change, CONFIG, MOST_EXTENDS))
+        self._lists = [
+            entry for name in CONFIGS for entry in _read_config(change, name, MOST_EXTENDS)
+        ]
         self._fingerprints: dict[str, list[tuple[str | None, int]]] = {}
-        for row in decode(change.trusted(IGNORE) or b"").splitlines():
+        ignored = "\n".join(decode(change.trusted(name) or b"") for name in IGNORE_FILES)
+        for row in ignored.splitlines():
             found = re.fullmatch(FINGERPRINT, row.strip())
             if found and found[0][0] != "#":
                 path = found[2].replace("\\", "/")
@@ -50,7 +51,7 @@ class Allowlists:
         )
 
     def _is_at(self, leak: Leak, commit: str | None, line: int) -> bool:
-        """A fingerprint's rule is passed over, since two scanners may name one secret apart."""
+        """Whether a fingerprint points at this secret. Its rule is not compared: names differ."""
         if commit is None:
             return line == leak.line
         lines = set(range(line, line + leak.last_line - leak.line + 1))
@@ -62,7 +63,7 @@ class Allowlists:
 class Allowlist:
     """One table. With `rules`, it holds for those rules alone."""
 
-    def __init__(self, table: dict[str, Any], name: str, rules: list[str]) -> None:
+    def __init__(self, table: Table, name: str, rules: list[str]) -> None:
         self.rules = rules or _strings(table, "targetrules", name)
         self.paths = [_compile(text, name) for text in _strings(table, "paths", name)]
         self.regexes = [_compile(text, name) for text in _strings(table, "regexes", name)]
@@ -106,30 +107,31 @@ def _read_config(change: Change, name: str, extends_left: int) -> Iterator[Allow
             yield from _read_config(change, path, extends_left - 1)
 
 
-def _folded(table: dict[str, Any]) -> dict[str, Any]:
-    """Gitleaks reads its keys in any letter case."""
+def _folded(table: Table) -> Table:
+    """The table with its keys in lower case, since gitleaks reads them in any."""
     return {key.lower(): value for key, value in table.items()}
 
 
-def _listed(value: Any) -> list[Any]:
+def _listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
-def _tables(owner: dict[str, Any], key: str, name: str) -> list[dict[str, Any]]:
+def _tables(owner: Table, key: str, name: str) -> list[Table]:
     tables = _listed(owner.get(key, []))
     if not all(isinstance(table, dict) for table in tables):
         raise BadInput(f"{name}: `{key}` must be a table")
-    return [_folded(table) for table in tables]
+    return [_folded(table) for table in tables if isinstance(table, dict)]
 
 
-def _strings(table: dict[str, Any], key: str, name: str) -> list[str]:
+def _strings(table: Table, key: str, name: str) -> list[str]:
     items = _listed(table.get(key, []))
     if not all(isinstance(item, str) for item in items):
         raise BadInput(f"{name}: `{key}` must be a list of strings")
-    return items
+    return [str(item) for item in items]
 
 
 def _compile(pattern: str, name: str) -> re.Pattern[str]:
+    """A regular expression in Go's syntax, compiled for Python."""
     translated = re.sub(r"\\Q(.*?)(?:\\E|$)", lambda quoted: re.escape(quoted[1]), pattern)
     translated = re.sub(r"\[:\w+:\]|\\.", lambda m: GO_SYNTAX.get(m[0], m[0]), translated)
     # Go takes a flag anywhere, and Python only at the start.

@@ -6,20 +6,29 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from forge_hooks.core import filters
 from forge_hooks.core.change import RANGE, TREE, Change
+from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.errors import Incomplete
+from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import DOCS, TEST, matches
 from forge_hooks.core.secrets.hit import CERTAIN, POSSIBLE
-from forge_hooks.core.snapshot import Commit
+from forge_hooks.core.snapshot import Commit, WorkTree
+from forge_hooks.core.text import searchable
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Severity, Verdict
 from forge_hooks.gates.secrets.allowlist import Allowlists
 from forge_hooks.gates.secrets.leak import Leak, Message
+from forge_hooks.gates.secrets.public import is_public
 from forge_hooks.project.files import kind_of
 
 MOST_IN_A_FILE = 1000  # past this, more findings cost memory and tell nothing new
-ALLOW_MARKS = (b"gitleaks:allow", b"pragma: allowlist secret")
+ALLOW_MARKS = (b"gitleaks:allow", b"betterleaks:allow", b"pragma: allowlist secret")
 # Full of hashes beside package names such as `jsonwebtoken`. Provider tokens still count there.
 LOCK_FILES = ("*.lock", "*-lock.json", "*-lock.yaml", "*.lockfile", "npm-shrinkwrap.json", "go.sum")
+# A package manager's own code, which it tells projects to commit.
+BUNDLES = (
+    "**/.yarn/releases", "**/.yarn/plugins", "**/.yarn/sdks", ".pnp.cjs", "composer.phar",
+)  # fmt: skip
 SAMPLES = ("*fixtures*", "__mocks__", "*.snap", "testing", "examples*", "samples")
 DOC_COMMENTS = (b"* ", b"/// ", b">>> ", b"... ")
 EXAMPLE = rb"(?i)\b(?:examples?\b(?!\.\w)|e\.g\.|sample|for instance|looks? like|generate)"
@@ -34,7 +43,8 @@ def verdict_on(change: Change, leaks: Iterable[Leak]) -> Verdict:
     try:
         for leak in _unexcused(change, leaks):
             path = leak.file.path
-            if per_file[path] == MOST_IN_A_FILE or not (finding := _finding(change, leak)):
+            finding = _finding(change, leak) if per_file[path] < MOST_IN_A_FILE else None
+            if finding is None:
                 continue
             verdict.findings.append(finding)
             per_file[path] += 1
@@ -46,12 +56,14 @@ def verdict_on(change: Change, leaks: Iterable[Leak]) -> Verdict:
 
 
 def _unexcused(change: Change, leaks: Iterable[Leak]) -> Iterator[Leak]:
-    """A secret of the history is given once for each file, and not at all if the change has it."""
+    """The leaks to report. One from the history is left out if it has been reported already."""
     allowlists = Allowlists(change)
     in_change = set[bytes]()
-    in_history = set[object]()
+    in_history = set[tuple[str, bytes]]()
     for leak in leaks:
-        if leak.hit.rule == "generic-api-key" and matches(leak.file.path, LOCK_FILES):
+        if leak.hit.rule == "generic-api-key" and matches(leak.file.path, LOCK_FILES + BUNDLES):
+            continue
+        if _is_never_stored(leak):
             continue
         identity = leak.file.path, leak.value
         is_reported = leak.value in in_change and not isinstance(leak.file, Message)
@@ -63,6 +75,21 @@ def _unexcused(change: Change, leaks: Iterable[Leak]) -> Iterator[Leak]:
             if leak.commit:
                 in_history.add(identity)
             yield leak
+
+
+def _is_never_stored(leak: Leak) -> bool:
+    """Whether the secret is only on disk, because a filter such as git-crypt keeps it from git."""
+    stored = _filtered_text(leak.file)
+    return stored is not None and leak.value.split()[0] not in stored
+
+
+@remembered
+def _filtered_text(file: ChangedFile) -> bytes | None:
+    """The text that git would store for a file on disk that has a filter; else None."""
+    repo = file.after.repo
+    if not isinstance(file.after, WorkTree) or not filters.is_filtered(repo, file.path):
+        return None
+    return b"".join(searchable([filters.as_stored(repo, file.path)]))
 
 
 def _finding(change: Change, leak: Leak) -> Finding | None:
@@ -97,6 +124,8 @@ def _judge(change: Change, leak: Leak) -> tuple[Severity, str] | None:
         return None
     if leak.value in (leak.file.old_content or b""):
         return WARNING, ", as it was before the change"
+    if is_public(leak):
+        return WARNING, "; it looks like a client's key, which is public by design"
     if leak.hit.confidence < CERTAIN and (is_sample or _is_illustration(leak)):
         return WARNING, ", unless it is made up"
     return ERROR, f"; `{mark}` counts only when a person adds it" if mark else ""

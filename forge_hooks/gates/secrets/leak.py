@@ -37,7 +37,10 @@ class Message(ChangedFile):
 
 
 class Leak:
-    """`commit` is set when it was found by walking the history."""
+    """A secret with the text around it. `commit` is set when it was found in the history.
+
+    `lead` and `trail` are the text on either side; `before` and `after`, the rest of its line.
+    """
 
     def __init__(self, hit: Hit, text: bytes, line: int, file: ChangedFile, commit: str) -> None:
         self.hit = hit
@@ -53,7 +56,8 @@ class Leak:
         start = len(self.lead) if header < 0 else header
         self.line -= self.lead.count(b"\n", start)
         self.before = self.lead[self.lead.rfind(b"\n", 0, start) + 1 :]
-        self.after = text[hit.end : hit.end + REACH].partition(b"\n")[0].rstrip(b"\r")
+        self.trail = text[hit.end : hit.end + REACH]
+        self.after = self.trail.partition(b"\n")[0].rstrip(b"\r")
 
     @property
     def whole_line(self) -> bytes:
@@ -61,15 +65,15 @@ class Leak:
 
     @cached_property
     def digest(self) -> str:
-        """Ids are made from this and end up in logs, so guessing a short value is made slow."""
+        """A hash of the path and the value. Ids show it in logs, so a short value's is slow."""
         rounds = SLOW_ROUNDS if len(self.value) < GUESSABLE_LENGTH else 1
         value = b"".join(self.value.split())  # a key is the same whatever its line endings
         return pbkdf2_hmac("sha256", value, os.fsencode(self.file.path), rounds).hex()
 
     def excerpt(self) -> str:
-        """What leads up to the secret. The rest of the line may hold its other half."""
+        """The line up to the secret, masked. The rest is left out: it may hold a second half."""
         lead, newline, _ = self.before.partition(b"\n")
-        masked = re.sub(r"[\w+/-]{12,}", _unless_words, mask(decode(lead[-8 * SHOWN :])))
+        masked = re.sub(r"[\w+/-]{12,}", _mask_if_random, mask(decode(lead[-8 * SHOWN :])))
         shown = masked if len(masked) <= SHOWN else "..." + masked[-SHOWN:]
         closing = self.after[:1] if self.after[:1] in b"\"'`" and not newline else b""
         return shown.rstrip("\r") + (MASK + closing).decode()
@@ -81,14 +85,17 @@ def _in_docstring(text: bytes, position: int) -> bool:
     return bool(quote) and before.removesuffix(b"r").rstrip()[-1:] in b":"
 
 
-def _unless_words(found: re.Match[str]) -> str:
+def _mask_if_random(found: re.Match[str]) -> str:
     return MASK.decode() if is_wordless(found[0].encode()) else found[0]
 
 
 def locate(
     hits: Iterable[Hit], text: bytes, line: int, file: ChangedFile, commit: str
 ) -> Iterator[Leak]:
-    """`text` starts at `line`, and the hits are in order. From here on, their values are masked."""
+    """A leak for each of the ordered hits in `text`, which starts at `line`.
+
+    Each value is remembered, so that every later report masks it.
+    """
     position = 0
     for hit in hits:
         line += text.count(b"\n", position, hit.start)

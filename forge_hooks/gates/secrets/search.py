@@ -103,12 +103,12 @@ def _is_suspect(text: bytes) -> bool:
 
 
 def _needs_context(text: bytes) -> bool:
-    """A replaced key or value may have its header or its name on a line that did not change."""
+    """Whether the text has a random word, whose name may be on a line that did not change."""
     return any(opaque_words(text, SHORTEST_WORD))
 
 
 def _in_change(change: Change, commit: str = "") -> Iterator[Leak]:
-    """`paths.ignore` does not apply: vendored and generated files leak like any other."""
+    """The secrets on the added lines of every file, those in `paths.ignore` included."""
     return (leak for file in change.files for leak in _in_file(file, commit))
 
 

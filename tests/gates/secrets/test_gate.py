@@ -210,3 +210,49 @@ def test_the_history_of_a_shallow_clone_is_incomplete(repo):
     assert done.returncode == 3 and "--unshallow" in done.stdout
     assert repo.forge("secrets", "--history", "--all-files").returncode == 2
     assert repo.forge("secrets", "--pushed", stdin="nonsense").returncode == 2
+
+
+def test_a_key_that_is_public_by_design_only_warns(repo):
+    google = "AIza" + chars(35)
+    public = {
+        "firebase.js": f'apiKey: "{google}", authDomain: "a.example",',
+        ".env": f"VITE_FIREBASE_API_KEY={google}\nVITE_FIREBASE_AUTH_DOMAIN=a.example\n",
+        "google-services.json": f'{{"api_key": [{{"current_key": "{google}"}}]}}',
+        "Info.plist": f"<key>API_KEY</key><string>{google}</string><key>GCM_SENDER_ID</key>",
+        "site.js": f'appId: "A", apiKey: "{VALUE}", indexName: "shop"',
+        "page.html": f"""<script defer data-beacon='{{"token": "{VALUE}"}}'></script>""",
+    }
+    private = {
+        "model.js": f'authDomain: "a.example", geminiApiKey: "{google}"',
+        "alone.js": f'apiKey: "{google}"',
+        "indexer.js": f'appId: "A", adminApiKey: "{VALUE}", indexName: "shop"',
+        "inline.html": f'<script defer>token = "{VALUE}"</script>',
+        "other.js": f'appId: "A", apiKey: "{TOKEN}", indexName: "shop"',
+    }
+    expected = [(p, 1, "warning") for p in public] + [(p, 1, "error") for p in private]
+    assert judged(repo.stage(public | private).staged()) == sorted(expected)
+
+
+def test_a_package_managers_bundle_is_searched_for_provider_tokens_only(repo):
+    text = f'apiKey="{VALUE}"\n{TOKEN}\n'
+    paths = [".yarn/releases/yarn.cjs", "web/.yarn/plugins/a.cjs"]
+    assert judged(repo.stage(dict.fromkeys(paths, text)).staged()) == [
+        (path, 2, "error") for path in paths
+    ]
+
+
+def test_a_secret_on_disk_counts_only_if_git_would_store_it(repo):
+    repo.git("config", "filter.crypt.clean", "gzip -n")
+    repo.git("config", "filter.tidy.clean", "cat")
+    repo.commit({".gitattributes": "a filter=crypt\nb filter=tidy\nc filter=absent\n"})
+    objects = repo.git("count-objects")
+    repo.write(dict.fromkeys("abc", TOKEN))
+    assert judged(Change.worktree(repo.staged().repo)) == [("b", 1, "error"), ("c", 1, "error")]
+    assert repo.git("count-objects") == objects
+
+
+def test_the_marks_and_files_of_betterleaks_excuse_a_secret(repo):
+    config = "[allowlist]\npaths = ['^c$']\n"
+    repo.commit({".betterleaksignore": "b:rule:1\n", ".betterleaks.toml": config})
+    repo.stage({"a": f"{TOKEN} # betterleaks:allow", **dict.fromkeys("bcd", TOKEN)})
+    assert judged(repo.staged()) == [("d", 1, "error")]
