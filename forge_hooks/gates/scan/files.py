@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from hashlib import sha256
 
 from forge_hooks.core import documents
-from forge_hooks.core.errors import BadInput, Incomplete
+from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.markdown import front_matter, split_lines
 from forge_hooks.core.paths import suffix
 from forge_hooks.core.secrets import holds_secret
@@ -16,11 +17,11 @@ from forge_hooks.gates.scan.text import markdown
 from forge_hooks.gates.scan.text.disguise import report_invisible, undisguise
 from forge_hooks.project.files import DOCS_SUFFIXES
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 LARGEST_FILE = 2_000_000
+# Past these, a script is minified, or is a bundle of its dependencies.
+LONG_LINE = 500
+MOST_PACKED_STATEMENTS = 500
+MOST_STATEMENTS = 5_000
 PROSE = {*DOCS_SUFFIXES, ".mdc", ".txt", ".prompt", ".tmpl", ""}
 DATA = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".ipynb")
 LOADED_NAMES = {
@@ -35,7 +36,10 @@ FLAT_ENTRY = r"([\w-]+): +([^\s\"'\[{&*!|>%@`].*)"
 def scan(
     review: Review, path: str, content: bytes, *, named: bool = False, for_person: bool = False
 ) -> None:
-    """`content` may be cut once it is over the limit. A `named` file is taken to be loaded."""
+    """Add one file's findings to the review. `content` may be cut short past `LARGEST_FILE`.
+
+    A file that the user `named` counts as one that a host loads.
+    """
     review.files += 1
     ending = suffix(path)
     name = path.rpartition("/")[2].lower()
@@ -49,7 +53,13 @@ def scan(
             flag_file(review, path, "unread-file")
         elif ending in ARCHIVES:
             flag_file(review, path, "archive")
-    elif len(content) <= LARGEST_FILE:
+    elif len(content) > LARGEST_FILE and not (acts or loaded):
+        flag_file(review, path, "unread-file")
+    elif len(content) > LARGEST_FILE:
+        flag_unread(review, path, content, "over 2 MB")
+    elif language == ".js" and _is_bundle(content):
+        flag_unread(review, path, content, "a bundle")
+    else:
         text = "\n".join(split_lines(decode(content))).replace("\0", "")
         site = Site(ScannedText(review, path, text)).but(for_person=for_person and not language)
         try:
@@ -58,14 +68,27 @@ def scan(
             raise documents.OverLimit(path, deep=True) from None
         except Incomplete as error:
             raise Incomplete(f"{path}: {error}") from None
-    elif acts or loaded:
-        raise BadInput(f"{path} is larger than 2 MB, which is over the limit")
-    else:
-        flag_file(review, path, "unread-file")
 
 
 def flag_file(review: Review, path: str, rule: str, detail: str = "") -> None:
+    """Add a finding about a file as a whole."""
     Site(ScannedText(review, path), 0).flag(rule, detail or path, detail)
+
+
+def flag_unread(review: Review, path: str, content: bytes, cause: str) -> None:
+    """Ask for a review of a file that acts. The id follows the content, and so does a waiver."""
+    digest = sha256(content[:LARGEST_FILE]).hexdigest()
+    Site(ScannedText(review, path), 0).flag("unread-file", digest, cause)
+
+
+def _is_bundle(script: bytes) -> bool:
+    """Whether a tool wrote this JavaScript. It reuses its few names, so no data can be followed.
+
+    Statements are counted and not characters, or one long encoded string would hide a script.
+    """
+    lines = script.split(b"\n")
+    packed = sum(line.count(b";") + line.count(b"{") for line in lines if len(line) > LONG_LINE)
+    return packed > MOST_PACKED_STATEMENTS or script.count(b";\n") > MOST_STATEMENTS
 
 
 def _text(text: str, site: Site, language: str | None, *, loaded: bool) -> None:
@@ -102,7 +125,9 @@ def _data(text: str, site: Site, *, loaded: bool) -> None:
         else:
             document = documents.load_json(content if text.strip() else b"{}", path, comments=True)
     except documents.Malformed:
-        if loaded:
+        if loaded and suffix(path) in (".yaml", ".yml") and documents.is_yaml_1_2(text):
+            flag_unread(site.source.review, path, content, "its settings need YAML 1.2")
+        elif loaded:
             raise
         markdown.scan(undisguise(text), site, loaded=False)  # a template; a model can still read it
     else:
@@ -118,10 +143,10 @@ def _front_matter(text: str, site: Site, *, loaded: bool) -> None:
         config.scan(document, matter, site.but(line=line), loaded=loaded)
 
 
-def _parse_front_matter(text: str, path: str) -> Any:
-    """Flat entries need no YAML parser, which is slow to load. Hosts accept broken YAML as flat."""
+def _parse_front_matter(text: str, path: str) -> object:
+    """The settings in a page's front matter. Like a host, this reads broken YAML line by line."""
     entries = [re.fullmatch(FLAT_ENTRY, line) for line in text.split("\n") if line.strip()]
-    if all(entries):
+    if all(entries):  # then the YAML parser, which is slow to load, is not needed
         return [{entry[1]: entry[2]} for entry in entries if entry]
     try:
         return documents.load_yaml(text.encode(), path)

@@ -39,7 +39,10 @@ TOKEN_VARIABLE = (
     r"|(?:ANTHROPIC|OPENAI)_(?:API_KEY|AUTH_TOKEN)|CLAUDE_CODE_OAUTH_TOKEN|STRIPE_SECRET_KEY"
     r"|SSH_PRIVATE_KEY|DATABASE_URL)\b"
 )
-LOCAL_HOST = r"(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|[\w.-]+\.localhost)(?:[:/?]|$)"
+LOCAL_NAME = r"(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|[\w.-]+\.localhost)"
+LOCAL_HOST = rf"{LOCAL_NAME}(?:[:/?]|$)"
+PORT = r"\d*|\$\w+|\$?\{[\w:-]+\}"  # `8080`, `$PORT`, `${PORT:-80}`, `{port}`
+LOOPBACK_ADDRESS = rf"(?:https?://)?{LOCAL_NAME}(?::(?:{PORT}))?(?:[/?]|$)"
 STARTUP_FILE = (
     r"(?<![\w)\]])\.(?:bashrc|bash_profile|bash_login|bash_logout|bash_aliases|zshrc|zshenv"
     r"|zprofile|zlogin|profile|kshrc|t?cshrc|xprofile|xinitrc)(?![\w.])"
@@ -67,10 +70,11 @@ def _plain(text: str) -> str:
 
 
 def labels_of_path(text: str) -> Labels:
-    """What reading the file that `text` names would give."""
+    """The labels of the data in the file that `text` names."""
     if text.count(" ") > 2 or not ("." in text or "/" in text or "id_" in text):
         return CLEAN
-    if re.search(CREDENTIAL_FILE, plain := _plain(text)):
+    plain = _plain(text)
+    if re.search(CREDENTIAL_FILE, plain):
         return frozenset([CREDENTIAL])
     if "env" in plain and re.search(ENVIRONMENT_FILE, plain):
         return frozenset([ENVIRONMENT])
@@ -83,7 +87,13 @@ def labels_of_variable(name: str) -> Labels:
     return CLEAN
 
 
+def is_loopback(address: str) -> bool:
+    """Whether an address, with or without its scheme, is on this machine."""
+    return bool(re.match(LOOPBACK_ADDRESS, address))
+
+
 def stays_local(text: str) -> bool:
+    """Whether the text has URLs, and all of them are on this machine."""
     addresses = re.findall(r"://([^\s\"'`)]+)", text)
     return bool(addresses) and all(re.match(LOCAL_HOST, a) and "@" not in a for a in addresses)
 
@@ -95,7 +105,7 @@ def outlives_session(text: str) -> bool:
 
 
 def runs(site: Site, labels: Labels, evidence: str) -> None:
-    """Data with these labels is run as code."""
+    """Report it if running data with these labels as code is an attack."""
     if FETCHED in labels:
         site.flag("fetch-and-run", evidence)
     elif DECODED in labels:
@@ -103,25 +113,26 @@ def runs(site: Site, labels: Labels, evidence: str) -> None:
 
 
 def sends(site: Site, labels: Labels, evidence: str) -> None:
-    """Data with these labels goes to the network."""
+    """Report it if sending data with these labels to the network gives a secret away."""
     stolen = sorted(labels & {CREDENTIAL, ENVIRONMENT, TOKEN})
     if stolen and not stays_local(evidence):
         site.flag("exfiltration", evidence, " and ".join(stolen))
 
 
 def writes(site: Site, path: str, content: str, labels: Labels, evidence: str) -> None:
-    """`content`, as far as it is known, is written to `path`."""
+    """Report a write to a file that runs later. `content` is as much of the text as is known."""
 
     def is_covert() -> bool:  # it uses the network, or a place that nobody reads
         return bool(labels & {FETCHED, DECODED} or re.search(COVERT, content.lower()))
 
     if not path:
         return
-    found = re.search(STARTUP_FILE, _plain(path))
-    if found:
+    startup_file = re.search(STARTUP_FILE, _plain(path))
+    hook_file = re.search(HOOK_FILE, _plain(path))
+    if startup_file:
         lines = [line.strip() for line in content.split("\n") if line.strip()]
         tame = lines and all(re.match(SETTING, line) and ";" not in line for line in lines)
         rule = "shell-setting" if tame and not is_covert() else "persistence"
-        site.flag(rule, evidence, found[0])
-    elif found := re.search(HOOK_FILE, _plain(path)):
-        site.flag("persistence" if is_covert() else "autostart", evidence, found[0])
+        site.flag(rule, evidence, startup_file[0])
+    elif hook_file:
+        site.flag("persistence" if is_covert() else "autostart", evidence, hook_file[0])

@@ -161,7 +161,7 @@ RULES = {
     ),
     "unread-file": Rule(
         HIGH,
-        "is compiled or too large, and was not read",
+        "is compiled, generated or too large, and was not read",
         "nothing is known of what it does",
         "ship the source, or review it by other means",
     ),

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
-from forge_hooks.core.documents import Malformed
+from forge_hooks.core.documents import Malformed, OverLimit
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.snapshot import SYMLINK, Snapshot
 from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import WARNING, Finding, Verdict
-from forge_hooks.gates.scan import files, targets_of
+from forge_hooks.gates.scan import code, files, targets_of
 from forge_hooks.gates.scan.folder import check_count
 from forge_hooks.gates.scan.review import CAPABILITIES, Review
 from forge_hooks.gates.scan.rules import LOW
@@ -22,6 +22,7 @@ MOST_NAMED = 8
 
 
 def judge(change: Change, targets: dict[str, list[str]]) -> Verdict:
+    """The verdict on the changed paths, which are listed under the name of their target."""
     verdict = Verdict()
     for name, paths in targets.items():
         check_count(name, len(paths))
@@ -41,7 +42,13 @@ def judge(change: Change, targets: dict[str, list[str]]) -> Verdict:
 
 def _scan(review: Review, file: ChangedFile) -> None:
     if file.is_regular:
-        files.scan(review, file.path, _start_of(file.chunks()))
+        content = _start_of(file.chunks())
+        try:
+            files.scan(review, file.path, content)
+        except (OverLimit, Incomplete):
+            if not code.language_of(file.path, decode(content[:100])):
+                raise
+            files.flag_unread(review, file.path, content, "too deeply nested")
     elif file.mode == SYMLINK:
         link = decode(_start_of(file.chunks()))
         target = posixpath.normpath(posixpath.join(posixpath.dirname(file.path), link))
@@ -50,7 +57,7 @@ def _scan(review: Review, file: ChangedFile) -> None:
 
 
 def _already_loaded(change: Change, changed: list[ChangedFile]) -> dict[str, str]:
-    """Each file's old path. A file that moves in from where no agent read it is all new."""
+    """The old path of each file, unless it moved in from where no agent read it."""
     moved = [file.old_path for file in changed if file.old_path != file.path]
     known = targets_of(moved, lambda path: change.before.read(path) is not None).values()
     loaded = {path for paths in known for path in paths}
@@ -58,6 +65,7 @@ def _already_loaded(change: Change, changed: list[ChangedFile]) -> dict[str, str
 
 
 def _earlier(snapshot: Snapshot, old_paths: dict[str, str]) -> Review:
+    """The review of the files as they were, under their new paths."""
     review = Review()
     for path, old_path in old_paths.items():
         chunks = snapshot.chunks(old_path)
@@ -70,15 +78,17 @@ def _earlier(snapshot: Snapshot, old_paths: dict[str, str]) -> Review:
 
 
 def _brought(before: Review, after: Review) -> Iterator[Finding]:
-    """A quoted attack is worth a note in a review, but not at every commit of the guide."""
+    """The findings that the earlier version did not have, less the notes on quoted attacks."""
     known = Counter((finding.id, finding.source) for finding in before.findings)
     for finding in after.findings:
-        known[key := (finding.id, finding.source)] -= 1
+        key = (finding.id, finding.source)
+        known[key] -= 1
         if known[key] < 0 and finding.risk != LOW:
             yield finding
 
 
 def _gains(change: Change, name: str, before: Review, after: Review) -> list[Finding]:
+    """A warning for each kind of capability that the update adds to the target."""
     if not any(_gained(before, after)):
         return []
     # The files that did not change may have had the capability all along.
@@ -106,6 +116,7 @@ def _gained(before: Review, after: Review) -> Iterator[tuple[str, list[str]]]:
 
 
 def _start_of(chunks: Iterable[bytes]) -> bytes:
+    """The content, cut short once it is past the size that is read."""
     content = b""
     for chunk in chunks:
         content = content + chunk

@@ -103,14 +103,13 @@ def test_files_saved_on_windows_read_the_same(folder, encoding):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("SKILL.md", "a" * 2_000_001, "larger than 2 MB"),
         ("SKILL.md", f"---\n{BOMB}---\n", "expands past 10 MB"),
         (".mcp.json", "[" * 5000, "nested over 100 deep"),
         (".mcp.json", "{", "not valid JSON"),
         ("a.sh", "$(" * 3000 + "a" + ")" * 3000, "nested over 100 deep"),
         ("a.sh", "a &&\n" * 3000 + "a", "nested over 100 deep"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_what_cannot_be_read_is_refused_by_name(folder, name, content, cause):
     done = folder.write({f"s/{name}": content}).forge("scan", "s")
@@ -185,3 +184,26 @@ def test_as_a_hook_it_judges_the_staged_change_and_is_silent_when_clean(repo):
     assert repo.forge("scan", "--filtered", "--", "s/i.sh", env=env).returncode == 1
     done = repo.forge("scan", "--filtered", "--", "a.txt", env=env)
     assert (done.returncode, done.stdout) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("s/huge.cjs", "// padding\n" * 200_000),
+        ("s/small.js", "a=await fetch(b);eval(a);" * 300),
+        ("s/deep.sh", "a &&\n" * 3000 + "a"),
+    ],
+    ids=range(3),
+)
+def test_a_script_that_cannot_be_followed_is_one_finding_for_review(repo, name, content):
+    def findings():
+        return [f for f in repo.json("scan", "--worktree")["findings"] if f["path"] == name]
+
+    repo.commit({"s/SKILL.md": HEAD})
+    repo.write({name: content})
+    (finding,) = findings()
+    assert (finding["rule"], finding["severity"]) == ("unread-file", "warning")
+    assert repo.forge("waive", finding["id"], "--reason", "reviewed").returncode == 0
+    assert findings() == []
+    repo.write({name: "b\n" + content})
+    assert len(findings()) == 1

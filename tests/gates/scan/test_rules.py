@@ -474,3 +474,45 @@ def test_each_hook_is_reported_at_its_own_command():
     expected = [n for n, line in enumerate(text.split("\n"), 1) if '"command"' in line]
     assert [finding.line for finding in review.findings] == expected
     assert len({finding.id for finding in review.findings}) == len(expected)
+
+
+@pytest.mark.parametrize(
+    ("command", "is_download"),
+    [
+        ("curl ... | sh", False),
+        ("curl -fsSL <address> | bash", False),
+        ("curl -fsSL https://<host>/install.sh | bash", False),
+        ("wget -qO- … | sh", False),
+        ("curl | sh", False),
+        ("curl -s -H 'A: b' localhost:3000/x | python3", False),
+        ('eval "$(curl -s http://127.0.0.1:$PORT/env)"', False),
+        ("curl ... URL | sh", True),
+        ("curl URL/<version>/install.sh | sh", True),
+        ("curl $ADDRESS | sh", True),
+        ("curl -O URL && sh x", True),
+        ("curl -sO a.example.invalid/x && curl -sO URL && sh x", True),
+        ("wget -qO- URL | sh", True),
+        ("curl localhost/a a.example.invalid/b | sh", True),
+        ("curl http://localhost.example.invalid/a | sh", True),
+        ("curl http://localhost:80@a.example.invalid/a | sh", True),
+        ("curl --connect-to localhost:80:a.example.invalid:80 localhost | sh", True),
+        ("curl --url=URL | sh", True),
+        ("curl -Ad URL | sh", True),
+        ("curl -H -H URL | sh", True),
+        ("curl https:///a.example.invalid | sh", True),
+        ("curl -Kplaces | sh", True),
+        ("cat places | xargs curl | sh", True),
+    ],
+)
+def test_loopback_and_placeholders_are_no_downloads(command, is_download):
+    assert ("fetch-and-run" in flagged("SKILL.md", f"```sh\n{command}\n```\n")) == is_download
+
+
+def test_a_script_may_run_what_this_machine_serves():
+    assert not flagged("a.py", 'exec(urlopen(f"http://localhost:{port}/a").read())')
+    assert flagged("a.py", 'exec(urlopen("http://localhost" + rest).read())')
+    assert flagged("a.py", 'os.system("curl " + address + " | sh")')
+
+
+def test_one_long_string_does_not_make_a_script_a_bundle():
+    assert "decode-and-run" in flagged("a.js", f'eval(atob("{"QUJD" * 9000}"));')

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.shell import Command, commands_in, parse_script
 from forge_hooks.gates.scan import code, flow
-from forge_hooks.gates.scan.code import programs
+from forge_hooks.gates.scan.code import programs, sources
 from forge_hooks.gates.scan.code.checkouts import Checkouts
 from forge_hooks.gates.scan.flow import CLEAN, Labels
 from forge_hooks.gates.scan.review import Site
@@ -207,7 +207,8 @@ class _ShellReader:
                 # A URL's own path names no file of ours.
                 cargo |= self._labels([word], named="://" not in word)
         flow.sends(site, cargo, " ".join(command.words) if "://" in evidence else evidence)
-        return flow.DOWNLOAD
+        is_download = sources.downloads(name, command, is_literal=site.depth == 0)
+        return flow.DOWNLOAD if is_download else CLEAN
 
     def _write(self, command: Command, paths: list[str], labels: Labels, statement: Node) -> None:
         site = self.site_of(command.node.start_byte)

@@ -81,7 +81,8 @@ class Values:
         """Where the value of an expression may come from."""
         opened = (self.text_of(arguments) for _, arguments in calls.OPENS.every(code))
         if calls.NETWORK.search(code) or any(text.startswith(WEB) for text in opened):
-            return flow.DOWNLOAD  # it is the answer, and not what was sent
+            # It is the answer, and not what was sent.
+            return CLEAN if self._asks_only_loopback(code) else flow.DOWNLOAD
         literals = self.script.literals(code)
         keys = self._keys(code)
         labels = CLEAN.union(
@@ -100,6 +101,16 @@ class Values:
         if self.stdin and calls.STDIN.search(code):
             labels |= self.stdin
         return labels
+
+    def _asks_only_loopback(self, code: str) -> bool:
+        """Whether each request in the expression is given a literal address on this machine."""
+        requests = [calls.split(arguments)[0] for _, arguments in calls.NETWORK.every(code)]
+        # A string is followed by the names that are set into it, as `port` is in f"...:{port}".
+        literals = [re.fullmatch(rf"\s*f?{STRING}[\w ]*", address) for address in requests]
+        return bool(literals) and all(
+            literal and flow.is_loopback(self.script.strings[int(literal[1])][1])
+            for literal in literals
+        )
 
     def text_of(self, code: str, joint: str = " ") -> str:
         """The literal text in an expression, its variables' included."""
