@@ -64,6 +64,9 @@ runs:
         else base=
         fi
 
+        # The second command reads the summary, so as not to repeat the first's annotations.
+        export GITHUB_STEP_SUMMARY=${GITHUB_STEP_SUMMARY:-$(mktemp "$RUNNER_TEMP/summary.XXXXXX")}
+
         # Status 4 says that there is no suite, which leaves the floor to judge.
         tested=0
         if [ "$TESTS" != skip ]; then

@@ -13,6 +13,7 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
 from forge_hooks.core.verdict import PASS, Verdict
 from forge_hooks.report import emit
+from forge_hooks.report.github import print_inert
 from forge_hooks.report.terminal import paint, table
 from forge_hooks.report.text import safe
 from forge_hooks.verify.process import interrupt_when_terminated
@@ -29,6 +30,8 @@ def run(args: Args) -> int:
     if args.format == "text":
         for line in _account(verdict):
             print(line)
+    elif args.format == "github":
+        print_inert("\n".join(_account(verdict)))
     status = emit(verdict, args.format)
     # The report is silent on a pass, unless it has several warnings to count.
     if args.format == "text" and verdict.status == PASS and len(verdict.findings) < 2:

@@ -1,4 +1,4 @@
-"""A verdict as text, JSON, SARIF or GitHub annotations: one module each, with `render`."""
+"""A verdict as text, JSON, SARIF or GitHub annotations: one module for each."""
 
 from __future__ import annotations
 
@@ -11,7 +11,10 @@ FORMATS = ("text", "json", "sarif", "github")
 
 def emit(verdict: Verdict, style: str = "text") -> int:
     """Print the verdict and return its exit status. Clean text is no text."""
-    is_silent = style == "text" and not verdict.findings and verdict.status == PASS
-    if not is_silent and (output := import_module(f"{__name__}.{style}").render(verdict)):
-        print(output)
+    if style == "github":
+        from forge_hooks.report.github import publish
+
+        publish(verdict)
+    elif style != "text" or verdict.findings or verdict.status != PASS:
+        print(import_module(f"{__name__}.{style}").render(verdict))
     return EXIT_STATUS[verdict.status]

@@ -82,6 +82,34 @@ def test_the_action_judges_what_each_kind_of_event_adds(branch, tmp_path):
     assert (done.returncode, "fetch-depth: 0" in done.stdout) == (3, True)
 
 
+def test_the_action_annotates_once_and_shows_why_it_failed(branch, tmp_path):
+    (tmp_path / "forge-hooks").symlink_to(Path(sys.executable).parent.parent)
+    summary = tmp_path / "summary.md"
+    env = {
+        "RUNNER_TEMP": str(tmp_path), "TESTS": "run", "BASE": "origin/main",
+        "GITHUB_STEP_SUMMARY": str(summary),
+    }  # fmt: skip
+    noisy = {"tests/test_sum.py": "def test_sum():\n    assert 0, 'the ' + 'cause'\n"}
+    branch.commit(INVENTED | noisy)
+    log = branch.run("bash", "-eo", "pipefail", "-c", SCRIPTS[-1]["run"], env=env).stdout
+    assert log.count("::error file=src/shop/sale.py") == 1
+    assert "src/shop/sale.py:2: error" in log
+    assert "the cause" in log
+    assert summary.read_text().count("`src/shop/sale.py:2`") == 1
+    assert summary.read_text().count(": FAIL\n") == 2
+
+
+def test_the_gitlab_recipe_does_not_blame_a_request_for_its_target(branch):
+    job = yaml.safe_load(recipe("ci.md", "GitLab CI"))["forge"]
+    fork = branch.git("rev-parse", "HEAD")
+    branch.commit({"GUIDE.md": "Words.\n"})
+    branch.git("switch", "-q", "--detach", fork)
+    target = branch.commit(INVENTED)
+    branch.git("merge", "-q", "--no-edit", "topic")
+    env = {"CI_MERGE_REQUEST_DIFF_BASE_SHA": fork, "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": target}
+    assert branch.run("sh", "-ec", job["script"][-1], env=job["variables"] | env).returncode == 0
+
+
 def test_the_gitlab_recipe(branch):
     job = yaml.safe_load(recipe("ci.md", "GitLab CI"))["forge"]
     env = job["variables"] | {"CI_MERGE_REQUEST_DIFF_BASE_SHA": branch.git("rev-parse", "HEAD")}

@@ -48,6 +48,23 @@ def test_sarif_places_the_result(capsys):
     assert not run["invocations"][0]["executionSuccessful"]
 
 
+def test_sarif_describes_its_rules_and_tells_like_findings_apart(capsys):
+    twins = [Finding("secrets", "jwt", "error", "a token", path="a", line=n) for n in (1, 2)]
+    emit(Verdict(twins), "sarif")
+    (run,) = json.loads(capsys.readouterr().out)["runs"]
+    (rule,) = run["tool"]["driver"]["rules"]
+    assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
+    assert float(rule["properties"]["security-severity"]) >= 7
+    assert len({r["partialFingerprints"]["primaryLocationLineHash"] for r in run["results"]}) == 2
+
+
+def test_the_runner_obeys_no_line_of_the_report(capsys, monkeypatch):
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+    *_, stop, place, _, _, _, _, resume = shown(capsys, "github").splitlines()
+    assert resume == f"::{stop.removeprefix('::stop-commands::')}::"
+    assert ".py:3: error" in place
+
+
 def test_an_annotation_escapes_its_properties(capsys):
     assert shown(capsys, "github").startswith("::error file=a%2Cb\\n%3A%3Aerror%3A%3Ax")
 
