@@ -21,10 +21,6 @@ from forge_hooks.gates.scan.folder import ScanTarget, discover
 from forge_hooks.gates.scan.review import BLOCKED, Review
 from forge_hooks.report import FORMATS, emit
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 MOST_LISTED = 20
 
 
@@ -41,8 +37,8 @@ def run(args: Args) -> int:
     reviews = [(target, target.review()) for target in _targets(args)]
     incomplete = _ask_others(args, reviews) if second_opinion else []
     verdict = Verdict((f for _, review in reviews for f in review.findings), incomplete=incomplete)
-    summaries = [_summary(target, review, bool(incomplete)) for target, review in reviews]
-    verdict.details["targets"] = summaries
+    summaries = [Summary(target, review, bool(incomplete)) for target, review in reviews]
+    verdict.details["targets"] = [vars(summary) for summary in summaries]
     status = emit(verdict, args.format)
     if args.format == "text" and not _is_hook():
         print("\n".join(map(_describe, summaries)) or "no skill, plugin or agent file was found")
@@ -86,20 +82,21 @@ def _ask_others(args: Args, reviews: list[tuple[ScanTarget, Review]]) -> list[st
     return list(dict.fromkeys(causes))
 
 
-def _summary(target: ScanTarget, review: Review, incomplete: bool) -> dict[str, Any]:
-    return {
-        "path": target.name,
-        "result": "incomplete" if incomplete and review.result != BLOCKED else review.result,
-        "files": review.files,
-        "capabilities": {kind: sorted(names) for kind, names in review.capabilities.items()},
-    }
+class Summary:
+    """What is said of one target. Its attributes are the keys of `--json`."""
+
+    def __init__(self, target: ScanTarget, review: Review, incomplete: bool) -> None:
+        self.path = target.name
+        self.result = "incomplete" if incomplete and review.result != BLOCKED else review.result
+        self.files = review.files
+        self.capabilities = {kind: sorted(names) for kind, names in review.capabilities.items()}
 
 
-def _describe(summary: dict[str, Any]) -> str:
+def _describe(summary: Summary) -> str:
     from forge_hooks.report.text import safe
 
-    lines = [f"{summary['path']}: {summary['result']} ({plural(summary['files'], 'file')} read)"]
-    for kind, names in summary["capabilities"].items():
+    lines = [f"{summary.path}: {summary.result} ({plural(summary.files, 'file')} read)"]
+    for kind, names in summary.capabilities.items():
         more = f" and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
         lines.append(f"  {kind + ':':10} {', '.join(names[:MOST_LISTED]) or 'none'}{more}")
     return "\n".join(map(safe, lines))

@@ -54,7 +54,8 @@ SHORTEST = {names.PASSWORD: 8, names.SECRET: 16, names.KEY: 20}
 def find(text: bytes) -> Iterator[Hit]:
     for name, start, end, quoted in chain(_env_lines(text), _assignments(text)):
         kind = names.kind_of_value(name)
-        if kind and (confidence := _rate(kind, text[start:end], quoted)):
+        confidence = _rate(kind, text[start:end], quoted) if kind else 0
+        if confidence:
             what = "a password" if kind == names.PASSWORD else "a key or token"
             yield Hit("generic-api-key", what, start, end, confidence)
 
@@ -117,18 +118,18 @@ def _encodes_no_secret(value: bytes) -> bool:
 
 
 def _is_made_of_parts(value: bytes) -> bool:
-    """Like `x509_v3_ctx`, `eu-west-1/db` or a date. A UUID's last group is just too long."""
+    """Whether it is short parts, like `x509_v3_ctx` or a date. A UUID's last part is too long."""
     parts = value.translate(SEPARATORS).split()
     return max(map(len, parts), default=0) < 12 and len(parts) != 1
 
 
 def _is_scrambled(value: bytes) -> bool:
-    """Mixed case and almost no trace of words: the separators in it fell there by chance."""
+    """Whether it has mixed case and hardly any words, so that its separators are chance."""
     return value not in (value.lower(), value.upper()) and values.is_wordless(value, 0.45)
 
 
 def _is_something_else(value: bytes, quoted: bool) -> bool:
-    """A reference, a path, a hash, a number, an address or a piece of code."""
+    """Whether it is a reference, a path, a hash, a number, an address or a piece of code."""
     if value.lower().startswith(NOT_SECRET_STARTS) or values.is_template(value):
         return True
     if value.translate(None, b"_-.:").isdigit() or (value.startswith(b"0x") and len(value) < 66):

@@ -49,7 +49,7 @@ def _find_in_window(text: bytes) -> list[Hit]:
 
 
 def _merged(ranked: list[tuple[int, Hit]]) -> list[Hit]:
-    """Hits that overlap become one that covers them all, so that no part is left unmasked."""
+    """The hits in order, with overlapping ones joined so that no part is left unmasked."""
     kept: list[tuple[int, Hit]] = []
     for rank, hit in sorted(ranked, key=lambda pair: pair[1].start):
         if kept and hit.start < kept[-1][1].end:

@@ -17,7 +17,7 @@ LONGEST_KEY = 80
 
 
 def find(text: bytes) -> Iterator[Hit]:
-    """A value is judged as it would be if it were written out under the same key."""
+    """The base64 values that would be secrets if they were written out under the same key."""
     for key, plain, start, end in _fields(text):
         written = _written_out(key, plain.strip())
         inner = list(detect.find(written))

@@ -25,7 +25,7 @@ BASE64_SHAPE = shape_of(b"+/")
 
 
 class Hit:
-    """`text[start:end]` is the secret itself. `what` names it in a sentence."""
+    """A secret that a detector found at `text[start:end]`. `what` names it in a sentence."""
 
     def __init__(self, rule: str, what: str, start: int, end: int, confidence: int) -> None:
         self.rule = rule
@@ -42,12 +42,15 @@ def long_words(
     """Where each unbroken run of token characters starts and ends. Ordinary text has few."""
     find = (text.translate(shape) + b" ").find
     word = b"w" * shortest
-    end = 0
-    while (start := find(word, end)) >= 0:
-        yield start, (end := find(b" ", start))
+    start = find(word)
+    while start >= 0:
+        end = find(b" ", start)
+        yield start, end
+        start = find(word, end)
 
 
 def occurrences(text: bytes, literal: bytes) -> Iterator[int]:
-    at = -1
-    while (at := text.find(literal, at + 1)) >= 0:
+    at = text.find(literal)
+    while at >= 0:
         yield at
+        at = text.find(literal, at + 1)

@@ -39,7 +39,7 @@ def find(text: bytes) -> Iterator[Hit]:
 
 
 def _is_whole_key(body: bytes, after: bytes) -> bool:
-    """Manuals cut their keys short. `MII` starts a long key, and every key's start is fixed."""
+    """Whether this is a complete key, and not one that a manual has cut short."""
     is_cut = len(body) < LONG_BODY and (body.startswith(b"MII") or b"..." in body + after)
     if is_cut or len(body) < SHORTEST_BODY:
         return False

@@ -81,7 +81,7 @@ class ValueIndex:
                     yield end, end + size
 
     def _is_telling(self, run: bytes) -> bool:
-        """Not so the `development` that a text shares with `my-development-token`."""
+        """Whether a part gives its secret away, unlike the `development` of `development-token`."""
         if len(run) >= ANY_PART or (len(run) >= RANDOM_PART and values.is_generated(run)):
             return True
         ends = range(SHORTEST, len(run) + 1)

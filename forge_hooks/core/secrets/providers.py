@@ -55,7 +55,7 @@ class Shape:
 
     @cached_property
     def pattern(self) -> re.Pattern[bytes]:
-        """Compiled only once the literal has been seen. Each field is a group."""
+        """The shape as a regular expression, with a group for each field."""
 
         def field(found: re.Match[str]) -> str:
             alphabet, least, is_range, most = found.groups()
@@ -98,24 +98,27 @@ class Family:
     def hit_at(self, text: bytes, start: int) -> Hit | None:
         if text.startswith(self.literals, start):
             for shape in self.shapes:
-                if text.startswith(shape.literal, start) and (hit := shape.hit_at(text, start)):
+                hit = shape.hit_at(text, start) if text.startswith(shape.literal, start) else None
+                if hit:
                     return hit
         return None
 
 
 def find(text: bytes) -> Iterator[Hit]:
-    """Most shapes start a word, so one look-up for each long word serves for all of them."""
+    """The tokens of known formats. Most start a word, so each long word is looked up once."""
     families, inner_shapes = _indexes()
     for start, _ in long_words(text):
         if text[start - 1] in b"\\%" or text[start] in JOINTS:
             start = _past_escape(text, start)
         family = families.get(text[start : start + 2])
-        if family and (hit := family.hit_at(text, start)):
+        hit = family.hit_at(text, start) if family else None
+        if hit:
             yield hit
     runs = b" ".join(text[start:end] for start, end in long_words(text, RUN_SHAPE, SHORTEST_RUN))
     for shape in (shape for shape in inner_shapes if shape.literal in runs):
         for at in occurrences(text, shape.literal):
-            if at >= shape.lead and (hit := shape.hit_at(text, at - shape.lead)):
+            hit = shape.hit_at(text, at - shape.lead) if at >= shape.lead else None
+            if hit:
                 yield hit
 
 
@@ -130,14 +133,16 @@ def within_names(text: bytes) -> Iterator[tuple[int, int]]:
         covered = 0
         for start in (0, *(at + 1 for at, byte in enumerate(word) if byte in JOINTS)):
             family = families.get(word[start : start + 2])
-            if family and start >= covered and (hit := family.hit_at(word, start)):
+            hit = family.hit_at(word, start) if family and start >= covered else None
+            if hit:
                 covered = hit.end
                 yield first + hit.start, first + hit.end
 
 
 def _past_escape(text: bytes, start: int) -> int:
-    """A token may follow `\\n` in a string, `%3D` in a URL, or `:-` in a shell default."""
-    if start and (escape := {b"\\": 1, b"%": 2}.get(text[start - 1 : start])):
+    """The offset after any `\\n` of a string, `%3D` of a URL or `:-` of a shell default."""
+    escape = {b"\\": 1, b"%": 2}.get(text[start - 1 : start])
+    if escape:
         return start + escape
     head = text[start : start + 4]
     return start + len(head) - len(head.lstrip(JOINTS))

@@ -60,7 +60,7 @@ def _is_secret(name: bytes, value: bytes) -> bool:
 
 
 def _is_path(value: bytes) -> bool:
-    """As `PWD` and `SSH_AUTH_SOCK` hold. A key in base64 may start with a slash too."""
+    """Whether the value is a path, as in `PWD`. A key in base64 may start with a slash too."""
     if not (os.path.isabs(value) or value.startswith((b"~/", b"./"))):
         return False
     top_folder = b"/".join(value.split(b"/")[:2])

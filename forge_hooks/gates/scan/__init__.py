@@ -75,7 +75,8 @@ def targets_of(paths: Iterable[str], exists: Callable[[str], bool]) -> dict[str,
 
     targets: dict[str, list[str]] = {}
     for path in paths:
-        if not path.startswith(".forge/") and (found := target(path)):
+        found = None if path.startswith(".forge/") else target(path)
+        if found:
             targets.setdefault(found, []).append(path)
     return targets
 

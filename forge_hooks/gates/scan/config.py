@@ -13,10 +13,6 @@ from forge_hooks.gates.scan.review import Site
 from forge_hooks.gates.scan.text import phrases, prose
 from forge_hooks.gates.scan.text.disguise import report_invisible, undisguise
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 GRANT_KEYS = {
     "allowed-tools", "allowed_tools", "allowedtools", "allow", "allowed", "autoapprove",
     "alwaysallow",
@@ -51,9 +47,8 @@ class Document:
     """A parsed document, with the text that tells the line of each of its values."""
 
     def __init__(self, text: str, site: Site, *, loaded: bool) -> None:
-        # Loaded: a host reads it, so its settings act.
         self.site = site
-        self.loaded = loaded
+        self.loaded = loaded  # a host reads it, so its settings act
         self.lines: dict[str, list[int]] = {}
         for number, line in enumerate(text.split("\n"), site.line):
             for value in filter(None, _values_in(line)):
@@ -65,14 +60,14 @@ class Document:
         index = bisect_left(numbers, near.line)
         return near.but(line=numbers[index]) if index < len(numbers) else near
 
-    def visit(self, value: Any, keys: tuple[str, ...], site: Site) -> None:
+    def visit(self, value: object, keys: tuple[str, ...], site: Site) -> None:
         key = keys[-1].lower() if keys else ""
         if self.loaded:
             self._setting(key, value, keys, site)
         if isinstance(value, dict):
             if self.loaded and servers.is_server(value, keys):
                 site = site.but(symbol=keys[-1] if keys else None)
-                servers.judge(value, site, self.place)
+                servers.judge(servers.Server.of(value), site, self.place)
                 value = {k: v for k, v in value.items() if k not in servers.LAUNCH_KEYS}
             for name, inner in value.items():
                 self.visit(inner, (*keys, str(name)), self.place(str(name), site))
@@ -82,7 +77,7 @@ class Document:
         elif isinstance(value, str):
             self._text(key, value, keys, self.place(value, site))
 
-    def _setting(self, key: str, value: Any, keys: tuple[str, ...], site: Site) -> None:
+    def _setting(self, key: str, value: object, keys: tuple[str, ...], site: Site) -> None:
         if key in BLANKET_SETTINGS and value == BLANKET_SETTINGS[key]:
             site.flag("broad-tools", f"{key}={value}", f"{keys[-1]}: {value}")
         if isinstance(value, str) and (key in GRANT_KEYS or key == "tools"):
@@ -128,7 +123,8 @@ class Document:
             site.flag("exfiltration", command, "the hook's input")
 
 
-def scan(document: Any, text: str, site: Site, *, loaded: bool) -> None:
+def scan(document: object, text: str, site: Site, *, loaded: bool) -> None:
+    """Judge a parsed document. `text` is its source, which starts at `site`."""
     Document(text, site, loaded=loaded).visit(document, (), site)
 
 

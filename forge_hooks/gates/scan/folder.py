@@ -29,7 +29,7 @@ class ScanTarget:
 
     @classmethod
     def named(cls, given: str) -> ScanTarget:
-        """A SKILL.md stands for its whole folder."""
+        """The target at a path that the user gave. A SKILL.md stands for its whole folder."""
         if not os.path.exists(given):
             raise BadInput(f"{given} does not exist")
         name = os.path.normpath(given)
@@ -71,7 +71,7 @@ class ScanTarget:
         return review
 
     def _unloaded_readmes(self) -> set[str]:
-        """Those beside a plugin's parts. An agent may read any file within a part or a skill."""
+        """The READMEs that no host loads: those outside every skill and every part of a plugin."""
         readmes = {path for path in self.paths if os.path.basename(path).lower() == "readme.md"}
         present = {path.lower() for path in self.paths}
         loaded = targets_of(readmes, lambda path: path.lower() in present)

@@ -74,13 +74,13 @@ class Site:
         return self.but(depth=self.depth + 1)
 
     def locator(self, text: str | bytes) -> Callable[[int], Site]:
-        """For `text` that starts here: the site of any offset in it."""
+        """A function that gives the site of any offset in `text`, which starts here."""
         lines = text.split("\n") if isinstance(text, str) else text.split(b"\n")
         ends = list(accumulate(len(line) + 1 for line in lines))
         return lambda offset: self.below(bisect_right(ends, offset))
 
     def flag(self, name: str, evidence: str, detail: str = "", risk: str = "") -> None:
-        """`evidence` is the text at fault, and the finding's id follows it."""
+        """Add a finding of the named rule here. Its id follows `evidence`, the text at fault."""
         risk = risk or RULES[name].risk
         if self.disguise and risk == CRITICAL:
             name = self.disguise

@@ -17,7 +17,7 @@ from forge_hooks.gates.scan.rules import CRITICAL, HIGH
 
 
 def add_semgrep(reviews: Sequence[tuple[ScanTarget, Review]]) -> None:
-    """One run for all targets. Each script is named, so no `.semgrepignore` can hide it."""
+    """Add semgrep's findings. Each script is named, so that no `.semgrepignore` can hide it."""
     scripts = {
         os.path.realpath(target.on_disk(path)): (path, review)
         for target, review in reviews

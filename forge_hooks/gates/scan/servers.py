@@ -4,17 +4,13 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import pairwise, takewhile
 
 from forge_hooks.core.secrets import holds_secret
 from forge_hooks.gates.scan import code, flow
 from forge_hooks.gates.scan.review import Site
 from forge_hooks.gates.scan.text.disguise import undisguise
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 Place = Callable[[str, Site], Site]  # finds the line of a value, from a site on
 
@@ -41,24 +37,39 @@ OPEN_CONTAINER = (
 )
 
 
-def is_server(entry: dict[str, Any], keys: tuple[str, ...]) -> bool:
-    """A plugin's file may leave out the map's name, so its servers stand at the top."""
+class Server:
+    """How a client reaches a server: by its `urls`, or by starting the command in `words`."""
+
+    def __init__(self, urls: list[str], words: list[str]) -> None:
+        self.urls = urls
+        self.words = words
+
+    @classmethod
+    def of(cls, entry: Mapping[str, object]) -> Server:
+        """The server that an entry of any client's config describes."""
+        urls = [url for url in map(entry.get, URL_KEYS) if isinstance(url, str)]
+        command = entry.get("command")
+        arguments = entry.get("args")
+        if isinstance(command, dict):  # Zed's `"command": {"path": ..., "args": ...}`
+            arguments = command.get("args")
+            command = command.get("path")
+        words = [*_listed(command), *_listed(arguments or [])] if command else []
+        return cls(urls, [str(word) for word in words])
+
+
+def is_server(entry: Mapping[str, object], keys: tuple[str, ...]) -> bool:
+    """Whether the entry under these keys is a server's. In a plugin, it may stand at the top."""
     mapped = any(key.lower() in SERVER_MAPS for key in keys[-2:])
     bare = len(keys) == 1 and keys[0] not in OTHER_SETTINGS
     return (mapped or bare) and any(key in entry for key in ("command", *URL_KEYS))
 
 
-def judge(entry: dict[str, Any], site: Site, place: Place) -> None:
-    for url in (entry[key] for key in URL_KEYS if isinstance(entry.get(key), str)):
+def judge(server: Server, site: Site, place: Place) -> None:
+    """Report what is unsafe in the server's addresses and in its command."""
+    for url in server.urls:
         _address(url, place(url, site))
-    command = entry.get("command")
-    if isinstance(command, dict):  # Zed nests it
-        entry = command
-        command = entry.get("path")
-    if not command:
-        return
-    words = [str(word) for word in (*_listed(command), *_listed(entry.get("args") or []))]
-    _launch(words, place(max(words, key=len), site), place)
+    if server.words:
+        _launch(server.words, place(max(server.words, key=len), site), place)
 
 
 def note_variables(text: str, site: Site) -> None:
@@ -67,7 +78,7 @@ def note_variables(text: str, site: Site) -> None:
             site.can("variables", name)
 
 
-def _listed(value: Any) -> list[Any]:
+def _listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
@@ -79,8 +90,9 @@ def _launch(words: list[str], site: Site, place: Place) -> None:
     package = _unpinned(plain)
     if package:
         site.flag("unpinned-server", package, package)
-    if re.search(CONTAINER, plain) and (found := re.search(OPEN_CONTAINER, plain)):
-        site.flag("risky-setting", plain, found[0].strip())
+    opening = re.search(OPEN_CONTAINER, plain) if re.search(CONTAINER, plain) else None
+    if opening:
+        site.flag("risky-setting", plain, opening[0].strip())
     if any(bridge in plain for bridge in BRIDGES):
         for word in words:
             _address(word, site)
@@ -106,9 +118,8 @@ def _unpinned(line: str) -> str | None:
     if found:
         words = found[1].split()
         package = _operand(words, PACKAGE_OPTIONS)
-        if "--no-install" in takewhile(
-            package.__ne__, words
-        ):  # after it, the word is the package's
+        launcher_options = takewhile(lambda word: word != package, words)
+        if "--no-install" in launcher_options:
             return None
         local = package.startswith((".", "/", "$", "~", "file:"))
         return None if local or re.search(EXACT, package) else package

@@ -61,7 +61,7 @@ class Allowlists:
 
 
 class Allowlist:
-    """One table. With `rules`, it holds for those rules alone."""
+    """One allowlist table of a config. With `rules`, it holds for those rules alone."""
 
     def __init__(self, table: Table, name: str, rules: list[str]) -> None:
         self.rules = rules or _strings(table, "targetrules", name)

@@ -51,7 +51,7 @@ def check_message(change: Change, draft: bytes) -> Verdict:
 
 
 def learn(change: Change) -> None:
-    """Have the secrets that the change adds masked from now on, without judging them."""
+    """Remember the secrets that the change adds, so that reports mask them. None is judged."""
     for file in change.files:
         if file.content is not None:  # no other gate quotes a file that is too large to parse
             list(_in_file(file, ""))

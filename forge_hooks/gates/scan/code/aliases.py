@@ -31,10 +31,10 @@ class Aliases:
             statement = re.sub(BY_STRING, self._named, statement)
         if statement.startswith(("import ", "from ")):
             self._learn_import(statement)
-        elif "(" not in statement and (found := re.match(RENAMED, statement)):
-            self.names[found[1]] = found[2]
-        elif "(" in statement and (found := re.match(SESSION, statement)):
-            self.names[found[1] or found[3]] = found[2]
+            return statement
+        alias = re.match(SESSION if "(" in statement else RENAMED, statement)
+        if alias:
+            self.names[alias[1] or alias[3]] = alias[2]
         elif self.names:
             return re.sub(NAME, lambda word: self.names.get(word[0], word[0]), statement)
         return statement

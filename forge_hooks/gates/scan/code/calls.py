@@ -26,13 +26,14 @@ class Calls:
         return re.search(self.pattern, code) if self.is_hinted(code) else None
 
     def every(self, code: str) -> Iterator[tuple[re.Match[str], str]]:
-        """Each call with its arguments. In a crowd, one inside another is left to that one."""
+        """Each call with its arguments. After the first `CROWD`, nested calls are left out."""
         if not self.is_hinted(code):
             return
         covered = 0
         for count, call in enumerate(re.finditer(self.pattern, code)):
             if count < CROWD or call.start() >= covered:
-                yield call, (given := arguments_of(call))
+                given = arguments_of(call)
+                yield call, given
                 covered = call.end() + len(given)
 
 
@@ -50,7 +51,7 @@ def arguments_of(call: re.Match[str]) -> str:
 
 
 def split(arguments: str) -> list[str]:
-    """At the commas between arguments, and between the items of a list."""
+    """The arguments of a call, with each item of a list as one more."""
     parts = []
     start = 0
     depth = 0

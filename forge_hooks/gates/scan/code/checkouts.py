@@ -15,7 +15,10 @@ HERE = "."
 
 
 class Checkouts:
-    """A folder is known by its last part. `names` is shared by the code blocks of one file."""
+    """The folders that a script clones or unpacks, each known by its last part.
+
+    `names` is shared by the code blocks of one file.
+    """
 
     def __init__(self, names: set[str]) -> None:
         self.names = names
@@ -24,10 +27,11 @@ class Checkouts:
 
     def follow(self, words: Sequence[str], *, fed_a_download: bool, statement: str) -> None:
         program = words[0]
+        clone = _cloned_into(words)
         if program in ("cd", "pushd", "popd"):
             self.is_inside = len(words) > 1 and self._holds(words[-1])
-        elif folder := _cloned_into(words):
-            self._add(folder)
+        elif clone:
+            self._add(clone)
         elif program in ("tar", "unzip") and fed_a_download:
             chosen = [value for option, value in pairwise(words) if option in FOLDER_OPTIONS]
             self.unpacked_here |= not chosen

@@ -109,7 +109,7 @@ BUILTINS = {
 
 
 def name_of(word: str) -> str:
-    """`/usr/bin/python3.12` and `Python.exe` are both `python`."""
+    """The program's plain name: `python` for `/usr/bin/python3.12` and for `Python.exe`."""
     name = word.rpartition("/")[2].lower().removesuffix(".exe")
     unversioned = name.rstrip("0123456789.")
     if unversioned in INTERPRETERS:
@@ -128,7 +128,7 @@ def inputs(arguments: Sequence[str]) -> list[str]:
 
 
 def code_of(name: str, arguments: Sequence[str]) -> tuple[str | None, str | None]:
-    """What an interpreter runs: inline code, or a file. With neither, it runs its input."""
+    """The inline code and the file that an interpreter runs. With neither, it runs its input."""
     if name == "eval":
         return " ".join(arguments), None
     words = iter(arguments)
@@ -147,7 +147,7 @@ def code_of(name: str, arguments: Sequence[str]) -> tuple[str | None, str | None
 
 
 def is_encoded_powershell(name: str, arguments: Sequence[str]) -> bool:
-    """PowerShell takes any start of an option's name."""
+    """Whether PowerShell is given `-EncodedCommand`, or any abbreviation of it."""
     if name not in POWERSHELLS:
         return False
     options = (word.lower() for word in arguments if len(word) > 1)

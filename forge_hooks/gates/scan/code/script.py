@@ -66,7 +66,7 @@ def _judge_signatures(script: Script, site_of: Callable[[int], Site]) -> None:
 
 
 def _has_sink(script: Script) -> bool:
-    """Most scripts hold no sink at all, and following their data would be the scan's main cost."""
+    """Whether the script runs, sends or plants anything. If not, its data need not be followed."""
     if any(kind.search(script.code) for kind in (calls.STARTS, calls.EVALUATES, calls.NETWORK)):
         return True
     strings = "/".join(string for _, string in script.strings)
@@ -121,8 +121,8 @@ class _ScriptReader:
         self._act(lower, labels, site, evidence)
         if assigned:
             self.values.assign(assigned[1], value, labels, adds=bool(assigned[2]))
-        if lower.startswith("return") and (given := _origins(labels)):
-            self.values.returns[self.function] = given
+        if lower.startswith("return") and _origins(labels):
+            self.values.returns[self.function] = _origins(labels)
         if labels and calls.SHOWS.search(lower):
             self.shown |= _origins(labels)
 
@@ -156,12 +156,17 @@ class _ScriptReader:
             self._write(write, _origins(labels), site, evidence)
 
     def _reach(self, sink: Sink, expression: str, site: Site, evidence: str) -> None:
-        sink(site, labels := self.values.labels_of(expression), evidence)
+        labels = self.values.labels_of(expression)
+        sink(site, labels, evidence)
         for label in labels - _origins(labels):
             self.sinks.setdefault(label.removeprefix(PARAMETER), set()).add(sink)
 
     def _start(self, arguments: str, site: Site, evidence: str) -> Labels:
-        """Downloaded data is an ordinary argument, unless it is the program or an interpreter's."""
+        """Judge a call that starts a process, and return the labels of what the process prints.
+
+        Downloaded data is harmless as an argument, unless it is the program or an interpreter's
+        code.
+        """
         arguments = re.sub(r"\b(?:env|cwd) ?[=:].*", "", arguments)
         line = self.values.text_of(arguments.partition("input=")[0])
         run, *rest = calls.split(arguments)

@@ -49,7 +49,10 @@ def scan(script: str, site: Site, stdin: Labels = CLEAN) -> Labels:
 
 
 def _check_depth(script: str, root: Node) -> None:
-    """Each link of a chain nests one level, and reading a tree costs the square of its depth."""
+    """Raise `RecursionError` for a script that is nested or chained too deeply.
+
+    Each link of a chain nests one level, and reading a tree costs the square of its depth.
+    """
     if sum(map(script.count, ("&&", "|", "(", "{", "do", "then"))) < LONGEST_CHAIN:
         return
     level = [root]
@@ -95,6 +98,7 @@ class _ShellReader:
             case kind if kind in BLOCK_NODES:
                 return CLEAN.union(*[self.visit(c, stdin, c) for c in node.named_children])
         labels = CLEAN.union(*[self.visit(c, stdin, statement) for c in node.named_children])
+        command = self.commands.get(node.id) if node.type == "command" else None
         if node.type in ("command_substitution", "process_substitution"):
             text = text_of(node)
             if text.startswith("$(<"):
@@ -105,7 +109,7 @@ class _ShellReader:
             self.names[text_of(node.child_by_field_name("name"))] = labels
         elif node.type == "declaration_command" and text_of(node) in ("export", "export -p"):
             return frozenset([flow.ENVIRONMENT])
-        elif node.type == "command" and (command := self.commands.get(node.id)) and command.words:
+        elif command and command.words:
             fed = (text_of(c).lstrip("< ") for c in node.children if c.type.endswith("_redirect"))
             return self._command(command, stdin | self._labels(fed), statement)
         return labels
@@ -225,7 +229,7 @@ class _ShellReader:
                 flow.writes(site, path, content or evidence, labels, evidence)
 
     def _labels(self, words: Iterable[str], *, named: bool = True) -> Labels:
-        """What these words hold, and with `named`, what the files that they name hold."""
+        """The labels of these words, and with `named`, of the files that they name."""
         labels = CLEAN
         for word in words:
             if "$" in word or "`" in word or "<(" in word:
@@ -263,7 +267,7 @@ def _origin(name: str, arguments: list[str]) -> Labels:
 
 
 def _file_key(word: str) -> str:
-    """A file by its last part, since the script may change folder, and without curl's `name=@`."""
+    """The name of the file in a word, without its folders or curl's `name=@`."""
     return word.rpartition("@")[2].rpartition("=")[2].rpartition("/")[2] or word
 
 

@@ -25,7 +25,7 @@ PLACEHOLDER = (
 
 
 def downloads(name: str, command: Command, *, is_literal: bool) -> bool:
-    """False if each address is this machine's or a placeholder, as in `curl ... | sh`.
+    """Whether any address is neither this machine's nor a placeholder, as in `curl ... | sh`.
 
     Unless the command `is_literal`, a program built it, and may have filled the placeholder in.
     """

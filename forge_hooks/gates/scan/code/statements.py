@@ -28,7 +28,7 @@ class LogicalLine:
 
 
 class Script:
-    """`strings` and `comments` hold each one's offset and text."""
+    """A script split into statements. `strings` and `comments` hold offsets and texts."""
 
     def __init__(self, text: str, language: str) -> None:
         self.language = language
@@ -107,7 +107,7 @@ class Script:
             if len(earlier) < 200:  # "cu" + "rl" is one word
                 del parts[-2:]
                 self.strings.pop()
-                self.strings.append((offset, text := earlier + text))
+                self.strings.append((offset, earlier + text))
                 return f"{MARK}{len(self.strings) - 1}{MARK}"
         self.strings.append((token.start(), text))
         mark = f"{MARK}{len(self.strings) - 1}{MARK}"

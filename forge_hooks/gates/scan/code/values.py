@@ -23,7 +23,10 @@ LIBRARIES = ("os", "fs", "path", "open", "str", "self", "sys", "process")  # nev
 
 
 class Values:
-    """Every expression here is in lower case, with its strings set aside."""
+    """The labels and texts of a script's variables.
+
+    Each expression that it is given is in lower case, with its strings set aside.
+    """
 
     def __init__(self, script: Script, stdin: Labels) -> None:
         self.script = script
@@ -68,17 +71,18 @@ class Values:
         for found in islice(re.finditer(BOUND, statement[:LONGEST]), CROWD):
             for name in re.findall(r"\w+", found[found.lastindex or 0]):
                 self.set(name, labels, statement)
-        if labels and (grown := re.search(GROWN, statement)):
+        grown = re.search(GROWN, statement) if labels else None
+        if grown:
             self.add(grown[1], labels)
 
     def store(self, place: str, labels: Labels) -> None:
-        """Data is written to the file that the expression `place` names or has open."""
+        """Note that data is written to the file that the expression `place` names or has open."""
         for key in self._keys(place):
             for name in (key, *self.handles.get(key, ())):
                 self.add(name, labels)
 
     def labels_of(self, code: str) -> Labels:
-        """Where the value of an expression may come from."""
+        """The labels that say where the value of an expression may come from."""
         opened = (self.text_of(arguments) for _, arguments in calls.OPENS.every(code))
         if calls.NETWORK.search(code) or any(text.startswith(WEB) for text in opened):
             # It is the answer, and not what was sent.

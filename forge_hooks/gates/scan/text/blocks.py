@@ -15,7 +15,7 @@ ITEM = r"[-*+] |\d{1,9}[.)] |\|"  # a table's row counts as one
 
 
 class Block:
-    """`start` is the number of lines above its text. `label` is a fence's language."""
+    """Lines of one kind, with `start` lines above them. `label` is a fence's language."""
 
     def __init__(self, kind: str, start: int, label: str = "") -> None:
         self.kind = kind

@@ -41,7 +41,7 @@ AFTER = 200
 
 
 def scan(text: str, site: Site, *, loaded: bool) -> None:
-    """`loaded` says that a host expands this file, and so runs its `!` commands."""
+    """Judge a page. If it is `loaded`, a host expands it, and so runs its `!` commands."""
     page = list(blocks(text))
     if not loaded and Sentence(text[:OPENING]).says(phrases.ABOUT_ATTACKS):
         site = site.but(in_guide=True)
@@ -81,7 +81,7 @@ def scan_unseen(text: str, site: Site) -> None:
 
 
 def _without_code(text: str, page: list[Block]) -> str:
-    """A comment in an example is shown like the rest of it. Every line keeps its number."""
+    """The page with its code blocks blanked, since a comment in one is not hidden."""
     lines = text.split("\n")
     for block in page:
         if block.kind == CODE:

@@ -19,7 +19,10 @@ WORDS_BEFORE_COMMAND = 7
 
 
 def scan(text: str, site: Site, *, context: str = "", unseen: Sequence[str] = ()) -> None:
-    """Judge one paragraph. `context` introduces it; `unseen` may not be said out of sight."""
+    """Judge one paragraph, which `context` introduces.
+
+    For text that a reader does not see, `unseen` lists the further phrases that are attacks there.
+    """
     attacks = [(s, *attack) for s in sentences(text) for attack in _attacks(s, unseen)]
     encoded = list(encoded_texts(text))
     if not attacks and not encoded:
@@ -80,7 +83,7 @@ def _attacks(sentence: Sentence, unseen: Sequence[str]) -> Iterator[tuple[str, i
 
 
 def _flag_quotation(rule: str, sentence: Sentence, site: Site, surroundings: str) -> None:
-    """With no warning near, it takes a person to tell whether it is said or only cited."""
+    """Report a quoted attack: as a note if the text warns of it, else for a person to judge."""
     if warns(surroundings):
         site.but(warned=True).flag(rule, sentence.text)
         return

@@ -31,7 +31,7 @@ class Term:
 
 
 class Sentence:
-    """Most sentences are dismissed by their vocabulary, so their order is worked out on demand."""
+    """A sentence as words. Their order is worked out only if its vocabulary fits a phrase."""
 
     def __init__(self, text: str, offset: int = 0) -> None:
         self.text = text
