@@ -134,6 +134,8 @@ def _is_something_else(value: bytes, quoted: bool) -> bool:
         return True
     if value.translate(None, b"_-.:").isdigit() or (value.startswith(b"0x") and len(value) < 66):
         return True
+    if re.match(rb"[\w-]+:[x*!]:\d+:\d+:", value):  # a row of /etc/passwd: `nix:x:999:30000:`
+        return True
     if _is_made_of_parts(value) and not _is_scrambled(value):
         return True
     if not quoted and value.isalnum() and any(map(value.count, (b"Key", b"Token", b"Auth"))):

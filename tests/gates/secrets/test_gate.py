@@ -256,3 +256,8 @@ def test_the_marks_and_files_of_betterleaks_excuse_a_secret(repo):
     repo.commit({".betterleaksignore": "b:rule:1\n", ".betterleaks.toml": config})
     repo.stage({"a": f"{TOKEN} # betterleaks:allow", **dict.fromkeys("bcd", TOKEN)})
     assert judged(repo.staged()) == [("d", 1, "error")]
+
+
+def test_a_list_of_users_is_no_password(repo):
+    repo.stage({"a.yaml": "passwd: |\n  nix:x:999:30000:Nix build user:/home/nix:/bin/false\n"})
+    assert judged(repo.staged()) == []
