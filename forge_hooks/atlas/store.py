@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     Row = tuple[str, bytes, bytes, str, str]  # key, facts, exported, defined words, used words
 
-FORMAT = 15  # raise it when a reader, a row or a rule of linking changes
+FORMAT = 16  # raise it when a reader, a row or a rule of linking changes
 VERSION = crc32(f"{FORMAT} {__version__}".encode()) >> 1  # a release may read code differently
 ENDINGS = ("", "-wal", "-shm")  # of the files that SQLite keeps
 TIMEOUT = 60  # seconds to wait for another writer

@@ -41,6 +41,7 @@ def start(change: Change) -> Callable[[], Verdict]:
         # The first may be waiting for a resolver, which works while the others search.
         found = [candidate for search in reversed(searches) for candidate in search.candidates()]
         found += _too_large(change, languages)
+        found += _new_dependencies(change, languages)
         unique = {(each.path, each.line, each.name): each for each in found}
         findings: list[Finding] = []
         for place in sorted(unique):
@@ -74,6 +75,15 @@ def _too_large(change: Change, languages: list[Language]) -> Iterator[Candidate]
         for file in change.select(*language.suffixes, *language.embedded):
             if file.content is None:
                 yield not_parsed(file.path, "the file is over 2 MB")
+
+
+def _new_dependencies(change: Change, languages: list[Language]) -> Iterator[Candidate]:
+    if change.scope == TREE:  # then every dependency would be new
+        return
+    for language in languages:
+        is_touched = any(file.path.lower().endswith(language.manifests) for file in change.judged)
+        if is_touched and language.dependencies:
+            yield from language.dependencies.candidates(change)
 
 
 def _judge(change: Change, candidate: Candidate, *, suggest: bool) -> Finding | None:

@@ -68,6 +68,10 @@ class Language:
         return optional_module(f"{__name__}.{self.name}.undefined")
 
     @cached_property
+    def dependencies(self) -> protocols.DependenciesPart | None:
+        return optional_module(f"{__name__}.{self.name}.dependencies")
+
+    @cached_property
     def tests(self) -> protocols.TestsPart | None:
         return optional_module(f"{__name__}.{self.name}.tests")
 
@@ -92,6 +96,7 @@ PYTHON = Language(
     {".py": "python", ".pyi": "python", ".pyw": "python"},
     test_names=("test_*", "*_test", "tests", "tests_*"),
     support_names=("conftest",),
+    manifests=("pyproject.toml", "setup.cfg", "pipfile", ".txt", ".in"),
     embedded=(".ipynb",),
     types_only=(".pyi",),
     comments=(b"#",),

@@ -59,6 +59,13 @@ class UndefinedPart(Protocol):
         """Begin a search of the change. Other gates run before it is asked for its result."""
 
 
+class DependenciesPart(Protocol):
+    """For the symbol gate, when a change touches one of the language's manifests."""
+
+    def candidates(self, change: Change) -> Iterable[Candidate]:
+        """The newly declared packages that are neither installed nor locked."""
+
+
 class Search(Protocol):
     def candidates(self) -> Iterable[Candidate]:
         """The missing names on new lines, and wherever something that is gone is still used."""

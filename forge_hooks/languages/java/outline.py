@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from forge_hooks.core.grammars import parse, text_of
+from forge_hooks.languages.java.parse import readable
 from forge_hooks.languages.model import outline
 from forge_hooks.languages.model.outline import Definition, Import, Outline
 from forge_hooks.languages.treesitter.nodes import (
@@ -73,7 +74,7 @@ def names_of(declaration: Node) -> list[str]:
 
 
 def read(source: bytes, suffix: str) -> Outline:
-    return JavaReader().read(parse("java", source))
+    return JavaReader().read(parse("java", readable(source)))
 
 
 class JavaReader(Reader):

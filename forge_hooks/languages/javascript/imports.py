@@ -72,10 +72,10 @@ def aliased(tree: FileTree, specifier: str, folder: str) -> Iterator[str]:
     """Where tsconfig's `paths` and package.json's `imports` send a specifier."""
     for options in tree.once(manifests.compiler_options, folder):
         base: str = options.get("baseUrl") or options.get("pathsFolder", "")
-        for target in _mapped(table(options, "paths"), specifier):
+        for target in mapped(table(options, "paths"), specifier):
             yield normpath(join(base, target))
     for manifest in tree.once(manifests.packages_above, folder)[:1]:
-        for target in _mapped(table(tree.once(document, manifest), "imports"), specifier):
+        for target in mapped(table(tree.once(document, manifest), "imports"), specifier):
             yield from _with_sources(dirname(manifest), target)
 
 
@@ -98,7 +98,7 @@ def _spellings(stem: str) -> list[str]:
     return [stem, *sources, *(stem + added for added in ENDINGS)]
 
 
-def _mapped(patterns: Mapping[str, object], specifier: str) -> list[str]:
+def mapped(patterns: Mapping[str, object], specifier: str) -> list[str]:
     """The targets of the exact key, or else of the pattern with the longest prefix."""
     if specifier in patterns:
         return strings(patterns[specifier])
@@ -127,14 +127,24 @@ def _home_of(tree: FileTree, name: str, folder: str) -> str | None:
 
 def _inside_package(tree: FileTree, home: str, part: str) -> Iterator[str]:
     package = tree.once(document, normpath(join(home, PACKAGE))) or {}
-    if any(key.startswith(".") for key in table(package, "exports")):
-        targets = _mapped(package["exports"], f"./{part}" if part else ".")
-    else:
-        targets = [part] if part else strings([package.get(k) for k in ("exports", *ENTRY_FIELDS)])
+    targets = exported_targets(package, part)
+    if not _maps_subpaths(package):
+        targets += [part] if part else strings([package.get(key) for key in ENTRY_FIELDS])
     for target in targets:
         yield from _with_sources(home, target)
     yield normpath(join(home, "src", part))
     yield normpath(join(home, part)) + ("" if part else "/")
+
+
+def exported_targets(package: manifests.Json, part: str) -> list[str]:
+    """The files that a package's `exports` gives for a subpath, under any condition."""
+    if _maps_subpaths(package):
+        return mapped(package["exports"], f"./{part}" if part else ".")
+    return [] if part else strings(package.get("exports"))
+
+
+def _maps_subpaths(package: manifests.Json) -> bool:
+    return any(key.startswith(".") for key in table(package, "exports"))
 
 
 def _with_sources(home: str, target: str) -> Iterator[str]:

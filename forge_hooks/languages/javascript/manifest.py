@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from posixpath import basename, dirname, join, normpath
 
 from forge_hooks.core.documents import load_object
@@ -57,9 +58,28 @@ def split_package(specifier: str) -> tuple[str, str]:
     return "/".join(words[:length]), "/".join(words[length:])
 
 
+def types_of(name: str) -> str:
+    """The package that may hold the types of another."""
+    return "@types/" + name.removeprefix("@").replace("/", "__")
+
+
 def packages_above(tree: FileTree, folder: str) -> list[str]:
     """The package.json files that apply in a folder, nearest first."""
     return [path for above in upward(folder) if (path := join(above, PACKAGE)) in tree]
+
+
+def locks_above(tree: FileTree, folder: str) -> list[str]:
+    places = (join(above, name) for above in upward(folder) for name in LOCK_FILES)
+    return [path for path in places if path in tree]
+
+
+def is_locked(tree: FileTree, lock: str, name: str) -> bool:
+    """Whether a lock file of any package manager has an entry for a package."""
+    content = tree.read(lock) or b""
+    if name.encode() not in content or lock.endswith(".lockb"):  # which is binary
+        return name.encode() in content
+    entry = rb"""(?m)(?:node_modules/|^ *['"]?/?)%b["@/]""" % re.escape(name).encode()
+    return bool(re.search(entry, content))
 
 
 def dependencies(tree: FileTree, manifest: str) -> Json:

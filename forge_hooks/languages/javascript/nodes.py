@@ -29,6 +29,14 @@ WRAPPERS = (
     "parenthesized_expression", "await_expression", "non_null_expression", "as_expression",
     "satisfies_expression",
 )  # fmt: skip
+OBJECT_MEMBERS = (
+    "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString",
+    "toString", "valueOf", "__proto__",
+)  # fmt: skip
+STORES = (
+    "assignment_expression", "augmented_assignment_expression", "for_in_statement",
+    "assignment_pattern", "object_assignment_pattern",
+)  # fmt: skip
 PATTERN_FIELDS = {
     "pair_pattern": "value",
     "assignment_pattern": "left",
@@ -67,6 +75,16 @@ def bound_by(pattern: Node | None) -> Iterator[str]:
     elif pattern.type.endswith("_pattern") or pattern.type == "formal_parameters":
         for part in parts(pattern):
             yield from bound_by(part)
+
+
+def is_store(name: Node) -> bool:
+    """Whether this occurrence of a name gives it a value."""
+    user = name.parent
+    if kind(user) in STORES:
+        return field(user, "left") == name
+    if kind(user) == "variable_declarator":
+        return field(user, "name") == name
+    return kind(user).endswith("_pattern") or kind(user) == "update_expression"
 
 
 def parameters_of(function: Node | None) -> list[str]:

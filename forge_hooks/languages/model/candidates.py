@@ -13,6 +13,7 @@ WRONG_ARGUMENTS = "wrong-arguments"
 NOT_CALLABLE = "not-callable"
 MISSING_AWAIT = "missing-await"
 NOT_AWAITABLE = "not-awaitable"
+UNKNOWN_DEPENDENCY = "unknown-dependency"
 UNDECLARED_PACKAGE = "undeclared-package"
 # These say what could not be checked.
 NOT_PARSED = "not-parsed"
@@ -53,6 +54,8 @@ class Candidate:
         self.certain = certain  # nothing that we cannot see could supply the name
         self.fix = fix or Suggestion(name, options)
         self.predates = False  # the old code used the name in the same way, and lacked it too
+        # Something out of sight could give it to every file, as a host does with a global.
+        self.may_be_ambient = rule in (UNDEFINED_NAME, UNDECLARED_PACKAGE)
         self.is_guarded = False  # the code around it expects it to fail, or asks first
         self.silenced_at: int | None = None  # the line of a comment that tells checkers to pass
 

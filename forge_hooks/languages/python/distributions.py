@@ -20,6 +20,7 @@ LOCAL_NAMES = {
     "models", "schema", "schemas", "sdk", "server", "service", "services", "settings", "storage",
     "test", "tests", "tools", "util", "utils", "views",
 }  # fmt: skip
+PLUGIN_PREFIXES = {"django", "flask", "fastapi", "pytest", "python", "sphinx", "type", "types"}
 # Well-known packages whose modules cannot be guessed from their names.
 MODULES_OF = {
     "absl-py": "absl",
@@ -105,6 +106,22 @@ def may_provide(packages: Iterable[str], module: str, folders: Sequence[str] = (
             if is_there or package not in known or not modules_of(known[package]):
                 return True
     return False
+
+
+def resembles_any(module: str, packages: set[str]) -> bool:
+    """Whether it has a word in common with one, as `oauth2_provider` has with django-oauth-toolkit.
+
+    The name of a framework does not count, for every one of its plugins has that.
+    """
+    own = _stems(module) - packages - PLUGIN_PREFIXES - LOCAL_NAMES
+    return any(own & _stems(package) for package in packages if "-" in package)
+
+
+def _stems(name: str) -> set[str]:
+    return {
+        word.removesuffix("s") if len(word) > 5 else word
+        for word in re.findall(r"[a-z]{4,}", name.lower())
+    }
 
 
 def _holds(folder: str, module: str) -> bool:

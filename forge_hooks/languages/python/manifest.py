@@ -20,6 +20,13 @@ SCRIPT_BLOCK = r"(?m)^# /// script\s*\n((?:#(?! /// script).*\n)+?)# ///\s*$"
 # Tables and keys of a TOML file under which every name is a package.
 DECLARING_KEY = r"(?i).*(dependenc|requires|packages$|^deps$).*"
 LISTING = r"(?i)(.*/)?([^/]*(require|constraint|deps|reqs)[^/]*(/[^/]+)?\.(txt|in|pip|lock))"
+LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock", "pylock.toml")
+# Files that declare packages under any name, and words that give such a file away.
+OTHER_FILES = ("*.yml", "*.yaml", "*manifest.json", "*package.xml", "*.nix", "*Dockerfile*")
+OTHER_SIGNS = (
+    "dependencies", "requirements", "pip", "pip3", "depend", "exec_depend", "withPackages",
+    "python3Packages", "buildPythonApplication", "buildPythonPackage",
+)  # fmt: skip
 
 
 def normalize(name: str) -> str:
@@ -31,6 +38,78 @@ def declared(snapshot: Snapshot) -> set[str]:
     """Every package that any manifest or lock file names, extras and groups included."""
     manifests = filter(is_manifest, snapshot.entries)
     return {name for path in manifests for name in declared_in(path, snapshot.read(path) or b"")}
+
+
+def declared_elsewhere(snapshot: Snapshot) -> set[str]:
+    """What conda, Home Assistant, ROS, Nix or a `pip install` command is told to install.
+
+    Finding their files takes a search, so ask only about a package that `declared` lacks.
+    """
+    found: set[str] = set()
+    for path in snapshot.grep(OTHER_SIGNS, OTHER_FILES):
+        found |= names_of(_requirements_elsewhere(path, snapshot.read(path) or b""))
+    return found
+
+
+def _requirements_elsewhere(path: str, content: bytes) -> list[str]:
+    text = decode(content)
+    if path.endswith(".json"):
+        lists = re.findall(r'"requirements"\s*:\s*\[((?:\s*"[^"]*",?)*)', text)
+        return re.findall(r'"([^"]+)"', " ".join(lists))
+    if path.endswith(".xml"):
+        return re.findall(r"depend[^<>]*>\s*(?:python3?-)?([\w.-]+)", text)
+    if path.endswith(".nix"):
+        return re.findall(r"[\w-]+", " ".join(re.findall(r"\[[^\[\]]*\]", text)))
+    commands = re.findall(r"\bpip3? install ((?:\\\r?\n|[^\n;&|])*)", text)
+    installed = [word.strip("\"'") for command in commands for word in command.split()]
+    is_conda = re.search(r"(?m)^dependencies:", text)
+    return installed + (_conda(content) if is_conda else [])
+
+
+def required_in(path: str, content: bytes) -> set[str]:
+    """The packages that a hand-written manifest asks an index for, on every platform.
+
+    Unlike `declared_in`, it leaves out whatever only may be a package.
+    """
+    name = path.rpartition("/")[2].lower()
+    try:
+        if name in ("pyproject.toml", "pipfile"):
+            lines = list(_required_in_toml(load_toml(content, "")))
+        elif name == "setup.cfg":
+            lines = load_ini(content, "").get("options", {}).get("install_requires", "").split("\n")
+        else:
+            is_list = _reader(path) is _lines and not re.search(r"constraint|\.lock$", name)
+            lines = _lines(content) if is_list and b"--hash=" not in content else []
+    except BadInput:  # the syntax gate reports that
+        return set()
+    return names_of(line for line in lines if not re.match(r"[^#]*[;@:/]", line))
+
+
+def _required_in_toml(document: object) -> Iterator[str]:
+    def at(*keys: str) -> dict[str, object]:
+        node = document
+        for key in keys:
+            node = node.get(key) if isinstance(node, dict) else None
+        return node if isinstance(node, dict) else {}
+
+    own = {normalize(str(at("project").get("name"))), *map(normalize, at("tool", "uv", "sources"))}
+    groups = (*at("project", "optional-dependencies").values(), *at("dependency-groups").values())
+    for group in (at("project").get("dependencies"), *groups):
+        lines = (line for line in group if isinstance(line, str)) if isinstance(group, list) else ()
+        yield from (line for line in lines if own.isdisjoint(names_of([line])))
+    poetry = [
+        at("tool", "poetry", "group", g, "dependencies") for g in at("tool", "poetry", "group")
+    ]
+    for table in (
+        at("tool", "poetry", "dependencies"),
+        *poetry,
+        at("packages"),
+        at("dev-packages"),
+    ):
+        for name, wanted in table.items():
+            is_plain = not isinstance(wanted, dict) or set(wanted) <= {"version", "extras"}
+            if is_plain and name != "python":
+                yield name
 
 
 def is_manifest(path: str) -> bool:

@@ -13,13 +13,13 @@ from forge_hooks.core.paths import upward
 from forge_hooks.core.text import decode
 from forge_hooks.languages import grammar_of
 from forge_hooks.languages.model.tree import FileTree
-from forge_hooks.languages.treesitter.nodes import occurrences
+from forge_hooks.languages.treesitter.nodes import errors_in, line_of, occurrences
 from forge_hooks.languages.words import WordSearch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import ClassVar
+    from typing import ClassVar, Self
 
     from tree_sitter import Node
 
@@ -38,10 +38,22 @@ class Checker:
         self.snapshot = snapshot
         self.files = files
         self.globs = [f"*{ending}" for ending in self.SUFFIXES]
+        self.lost: dict[str, list[str]] = {}  # each word that the change removes, with its owners
 
     def offers(self, path: str) -> set[tuple[str, str]]:
         """What others can rely on in a file: each word, with its type or a description."""
         raise NotImplementedError
+
+    def altered(self, path: str, before: Self) -> set[tuple[str, str]]:
+        """What a file still offers, but so changed that its users need another look."""
+        return set()
+
+    def unread(self, path: str) -> str:
+        """Why a part of the file cannot be checked. Empty if all of it can."""
+        root = self.tree(path)
+        if not root.has_error:
+            return ""
+        return f"the code around line {line_of(next(errors_in(root)))} could not be parsed"
 
     def faults(self, path: str, focus: Focus) -> Iterable[Candidate]:
         raise NotImplementedError

@@ -82,6 +82,17 @@ def descendants(root: Node) -> Iterator[Node]:
         stack += reversed(node.named_children)
 
 
+def errors_in(root: Node) -> Iterator[Node]:
+    """Each place that the grammar could not read, in a tree that has one."""
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        inner = [child for child in node.children if child.has_error]
+        if node.is_error or not inner:  # a missing token may be hidden from view
+            yield node
+        stack += reversed(inner)
+
+
 def occurrences(root: Node, *words: str) -> Iterator[Node]:
     """The tokens that are one of these words. A text search finds them far sooner than a walk."""
     text = root.text or b""

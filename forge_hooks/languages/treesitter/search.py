@@ -12,7 +12,7 @@ from itertools import islice
 from forge_hooks.core.changed_file import EVERY_LINE, RENAMED
 from forge_hooks.core.paths import matches, suffix
 from forge_hooks.core.text import decode
-from forge_hooks.languages.model.candidates import UNDECLARED_PACKAGE, UNDEFINED_NAME
+from forge_hooks.languages.model.candidates import not_parsed
 from forge_hooks.languages.treesitter.checker import fill
 from forge_hooks.languages.treesitter.focus import Focus
 
@@ -41,7 +41,9 @@ class TwoSidedSearch:
 
     def candidates(self) -> Iterator[Candidate]:
         removed = set(self._removed())
-        words = {word for word, _ in removed}
+        for word, owner in removed:
+            self.after.lost.setdefault(word, []).append(owner)
+        words = set(self.after.lost)
         ignored = self.change.config.paths.get("ignore", ())
         changed = {f.path: f for f in self.change.select(*self.after.SUFFIXES) if f.content}
         for path in dict.fromkeys([*changed, *self._users(removed)]):
@@ -54,6 +56,7 @@ class TwoSidedSearch:
             for file in side.files:
                 if file.old_content and (offered := before.offers(file.old_path)):
                     lost = offered - self.after.offers(file.old_path)
+                    lost |= self.after.altered(file.old_path, before)
                     yield from ((word, owner) for word, owner in lost if word)
 
     def _users(self, removed: set[tuple[str, str]]) -> Iterator[str]:
@@ -63,12 +66,16 @@ class TwoSidedSearch:
         needs = {(word, owner if owner.isidentifier() else "") for word, owner in removed}
         for path in self.after.snapshot.grep({word for word, _ in needs}, self.after.globs):
             text = self.after.source(path).decode()
-            if any(word in text and owner in text for word, owner in needs):
+            # A variable is often named after its type: `orderStore`.
+            if any(word in text and owner[1:] in text for word, owner in needs):
                 yield path
 
     def _in_file(
         self, path: str, file: ChangedFile | None, removed: set[str]
     ) -> Iterator[Candidate]:
+        cause = self.after.unread(path) if file and file.added else ""
+        if cause:
+            yield not_parsed(path, cause)
         found = self.after.faults(path, _focus(file, removed))
         unique = {(candidate.line, candidate.name): candidate for candidate in found}.values()
         old_path = file.old_path if file else path
@@ -85,7 +92,7 @@ class TwoSidedSearch:
         """Whether old code relies on the same global or package, which then comes from somewhere
         unseen.
         """
-        if fault.rule not in (UNDEFINED_NAME, UNDECLARED_PACKAGE):
+        if not fault.may_be_ambient:
             return False
         side, before = self.sides[0]
         # The old snapshot needs no search of its own: it differs only in the changed files.
@@ -108,12 +115,17 @@ def _focus(file: ChangedFile | None, removed: set[str]) -> Focus:
         return Focus(lines=[EVERY_LINE])
     # A deleted line may have held a definition or an import that the file itself still needs.
     old, new = (set(decode(text or b"").splitlines()) for text in (file.old_content, file.content))
-    dropped = _words(old - new) - _words(new - old)
-    return Focus(removed | dropped, file.added)
+    dropped = _words_in_place(old - new) - _words_in_place(new - old)
+    return Focus(removed | {word for _, word, _ in dropped}, file.added)
 
 
-def _words(lines: set[str]) -> set[str]:
-    return set(re.findall(r"#?[\w$]+", " ".join(lines)))
+def _words_in_place(lines: set[str]) -> set[tuple[str, str, str]]:
+    """Each word between its neighbours. `import Row from './Cell'` no longer binds `Cell`."""
+    found: set[tuple[str, str, str]] = set()
+    for line in lines:
+        tokens = ["", *re.findall(r"#?[\w$]+|\S", line), ""]
+        found.update(zip(tokens, tokens[1:], tokens[2:], strict=False))
+    return {place for place in found if place[1][-1].isalnum() or place[1][-1] in "_$"}
 
 
 def _also_in(checker: Checker, paths: Iterable[str], faults: Collection[Candidate]) -> set[str]:

@@ -16,12 +16,10 @@ from forge_hooks.core.grammars import parse
 from forge_hooks.core.text import decode
 from forge_hooks.languages.model.syntax import SyntaxFault
 from forge_hooks.languages.treesitter import tokens
-from forge_hooks.languages.treesitter.nodes import descendants, line_of
+from forge_hooks.languages.treesitter.nodes import descendants, errors_in, line_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from tree_sitter import Node
 
 
@@ -46,7 +44,7 @@ def faults_in(source: bytes, root: Node, lexicon: tokens.Lexicon) -> list[Syntax
         return [SyntaxFault(1, "this is a Markdown code fence, not code")]
     if not root.has_error:
         return []
-    places = list(_errors(root))
+    places = list(errors_in(root))
     rows = _rows(places)
     lines = (line for row, line in enumerate(source.split(b"\n")) if row in rows)
     if re.search(TEMPLATE, b"\n".join(lines)):
@@ -62,16 +60,6 @@ def faults(content: bytes, lexicon: tokens.Lexicon) -> list[SyntaxFault]:
     """`faults_in` a file that its grammar can parse as it stands."""
     source = decode(content).encode()
     return faults_in(source, parse(lexicon.grammar, source), lexicon)
-
-
-def _errors(root: Node) -> Iterator[Node]:
-    stack = [root]
-    while stack:
-        node = stack.pop()
-        inner = [child for child in node.children if child.has_error]
-        if node.is_error or not inner:  # a missing token may be hidden from view
-            yield node
-        stack += reversed(inner)
 
 
 def _rows(places: list[Node]) -> set[int]:

@@ -8,6 +8,7 @@ from forge_hooks.core.grammars import text_of
 from forge_hooks.core.memo import remembered
 from forge_hooks.languages.java import imports
 from forge_hooks.languages.java.outline import TYPES, bases_of, imports_of, members_of, names_of
+from forge_hooks.languages.java.parse import readable
 from forge_hooks.languages.treesitter.checker import Checker
 from forge_hooks.languages.treesitter.nodes import first, is_inside, kind, parts
 
@@ -46,6 +47,10 @@ USES_LOMBOK = rb"(?m)^\s*(?:import\s+(?:static\s+)?|@)lombok\."  # which writes 
 
 class Types(Checker):
     SUFFIXES = (".java",)
+
+    @remembered
+    def source(self, path: str) -> bytes:
+        return readable(super().source(path))
 
     def declared_in(self, path: str, title: str) -> Place | None:
         tops = parts(self.tree(path), *TYPES)

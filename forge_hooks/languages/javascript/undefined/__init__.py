@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 import re
+from itertools import product
 from posixpath import basename, dirname
 
+from forge_hooks.core.grammars import text_of
+from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import TEST, suffix
 from forge_hooks.languages import JAVASCRIPT
-from forge_hooks.languages import PYTHON as PYTHON
 from forge_hooks.languages.javascript import manifest
 from forge_hooks.languages.javascript.module import DEFAULT
-from forge_hooks.languages.javascript.nodes import CLASSES, declaration_in
+from forge_hooks.languages.javascript.nodes import CLASSES, declaration_in, key_of, members_of
+from forge_hooks.languages.javascript.undefined.calls import call_faults
 from forge_hooks.languages.javascript.undefined.imports import import_faults
 from forge_hooks.languages.javascript.undefined.members import member_faults
 from forge_hooks.languages.javascript.undefined.names import name_faults
 from forge_hooks.languages.javascript.undefined.program import ScriptProject
-from forge_hooks.languages.treesitter.nodes import field_text
+from forge_hooks.languages.javascript.undefined.promises import is_async_function
+from forge_hooks.languages.treesitter.nodes import enclosing, field, field_text, first, occurrences
 from forge_hooks.languages.treesitter.search import TwoSidedSearch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Self
+
+    from tree_sitter import Node
 
     from forge_hooks.core.change import Change
     from forge_hooks.languages.model.candidates import Candidate
@@ -29,6 +36,7 @@ if TYPE_CHECKING:
 
 # A comment that tells another checker to look away, on this line or the next.
 EXCUSE = rb"(?://|/\*|(?m:^\s*\*)).*(?:@ts-expect-error|@ts-ignore|no-undef\b|no-unresolved|webpackIgnore)"
+BUILT_FOLDERS = {"node_modules", "bower_components", "dist"}
 LONGEST_WRITTEN_LINE = 5000  # past this, a file is a minified bundle
 
 
@@ -45,8 +53,7 @@ class ScriptChecker(ScriptProject):
             return {(alias.rstrip("/*"), path) for alias in manifest.table(options, "paths")}
         if suffix(path) not in (*self.SUFFIXES, ".json") or not self.source(path):
             return set()
-        stem = basename(path).partition(".")[0]
-        spelling = basename(dirname(path)) if stem == "index" else stem
+        spelling = _spelling(path)
         offered = {(spelling, f"the file {path}")}
         if suffix(path) not in JAVASCRIPT.suffixes:
             return offered
@@ -54,18 +61,69 @@ class ScriptChecker(ScriptProject):
             offered.add((spelling, "its default") if name == DEFAULT else (name, ""))
         for node in map(declaration_in, self.module(path).statements):
             if node.type in (*CLASSES, "enum_declaration"):
-                offered |= {(key, field_text(node, "name")) for key in self.members(path, node)}
+                own = (
+                    key for key, member in members_of(node) if key and not _overrides(member, key)
+                )
+                offered.update(product(own, self._titles(path, node)))
         return offered
 
+    def altered(self, path: str, before: Self) -> set[tuple[str, str]]:
+        """The functions that the change makes async."""
+        if suffix(path) not in JAVASCRIPT.suffixes:
+            return set()
+        if self.source(path).count(b"async") <= before.source(path).count(b"async"):
+            return set()
+        new = self._async_functions(path) - before._async_functions(path)
+        return {(name, owner) for name, owner in new if name.encode() in before.source(path)}
+
+    def _async_functions(self, path: str) -> set[tuple[str, str]]:
+        """Each by its name, and that of its class if it has one."""
+        found: set[tuple[str, str]] = set()
+        for word in occurrences(self.tree(path), "async"):
+            function = word.parent
+            if function and is_async_function(function):
+                holder = function if field(function, "name") else function.parent
+                name = field_text(holder, "left", "property") or (holder and key_of(holder))
+                owner = enclosing(function, CLASSES)
+                titles = self._titles(path, owner) if owner else [""]
+                found.update(product([name] if name else [], titles))
+        return found
+
+    def _titles(self, path: str, owner: Node) -> list[str]:
+        """The words by which other files know a class. Its file may export only an instance."""
+        title = field_text(owner, "name")
+        if f"new {title}(".encode() in self.source(path):
+            return [title, *re.findall(r"[^\W\d]\w+", _spelling(path))[-1:]]
+        return [title]
+
+    def unread(self, path: str) -> str:
+        return "" if self._is_built(path) else super().unread(path)
+
+    @remembered
+    def _is_built(self, path: str) -> bool:
+        longest = max(map(len, self.source(path).split(b"\n")))
+        return not BUILT_FOLDERS.isdisjoint(path.split("/")) or longest > LONGEST_WRITTEN_LINE
+
     def faults(self, path: str, focus: Focus) -> Iterator[Candidate]:
-        lines = self.source(path).split(b"\n")
-        if "node_modules" in path.split("/") or max(map(len, lines)) > LONGEST_WRITTEN_LINE:
+        if self._is_built(path):
             return
+        lines = self.source(path).split(b"\n")
         # A component among tests is often a compiler's input, which nothing runs.
         is_input = suffix(path) in JAVASCRIPT.embedded and self.files.kind(path) == TEST
-        for check in (import_faults, name_faults, member_faults):
+        for check in (import_faults, name_faults, member_faults, call_faults):
             for fault in check(self, path, focus):
                 nearby = b"\n".join(lines[max(fault.line - 2, 0) : fault.line])
                 if is_input or re.search(EXCUSE, nearby):
                     fault.certain = False
                 yield fault
+
+
+def _spelling(path: str) -> str:
+    """The word by which an import names a file."""
+    stem = basename(path).partition(".")[0]
+    return basename(dirname(path)) if stem == "index" else stem
+
+
+def _overrides(member: Node, name: str) -> bool:
+    """Whether a base class has the member too, so that its users do not depend on this one."""
+    return bool(first(member, "override_modifier")) or f"super.{name}" in text_of(member)

@@ -9,6 +9,7 @@ from forge_hooks.core.text import nearest, words_in
 from forge_hooks.languages.javascript import imports
 from forge_hooks.languages.javascript import manifest as manifests
 from forge_hooks.languages.javascript.module import DEFAULT, Link
+from forge_hooks.languages.javascript.undefined import libraries
 from forge_hooks.languages.javascript.undefined.packages import package_faults
 from forge_hooks.languages.model.candidates import MISSING_IMPORT, MISSING_MODULE, Candidate
 from forge_hooks.languages.treesitter.checker import fill
@@ -34,14 +35,16 @@ def import_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[C
         spellings = _spellings(link.module)
         if not (focus.holds(link.line, link.name) or focus.holds(link.module_line, *spellings)):
             continue
-        if link.module in reported or re.search(NOT_A_PATH, link.module):
+        if link.module in reported or re.search(NOT_A_PATH, link.module.removeprefix("node:")):
             continue
         found = program.locate(link.module, path)
         if found:
             faults = list(missing_export(program, link, link.name, link.line, found))
         else:
-            reported.add(link.module)
             faults = list(_unresolved(program, path, link))
+            faults = faults or list(libraries.import_faults(program, path, link))
+            if any(fault.rule != MISSING_IMPORT for fault in faults):
+                reported.add(link.module)
         for fault in faults:
             mocked = re.search(fill(MOCKED, link.module), program.source(path))
             optional = enclosing(link.node, ("try_statement",))
@@ -113,6 +116,12 @@ def _may_exist(program: ScriptProject, place: str) -> bool:
     stem = place.partition("#")[0].removesuffix(".js")
     near = [*program.project.files_in(dirname(place)), *program.project.files_in(place)]
     if any(f"{other}.".startswith((f"{stem}.", f"{place}/index.")) for other in near):
+        return True
+    # React Native picks among `logo@2x.png` and `logo@3x.png` for `./logo.png`.
+    if any(
+        re.sub(r"@[\d.]+x(?=\.)|\.(?:ios|android|native)(?=\.)", "", other) == place
+        for other in near
+    ):
         return True
     if join(place, manifests.PACKAGE).removeprefix("./") in program.project:
         return True  # its entry is not built yet

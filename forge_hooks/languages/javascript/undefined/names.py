@@ -11,13 +11,14 @@ from forge_hooks.core.grammars import text_of
 from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import CODE, suffix
 from forge_hooks.languages import JAVASCRIPT
+from forge_hooks.languages.hosted.table import AUTO_IMPORTERS
 from forge_hooks.languages.javascript import manifest
 from forge_hooks.languages.javascript.undefined.components import is_from_compiler
 from forge_hooks.languages.javascript.undefined.program import WHOLE_WORD
 from forge_hooks.languages.model.candidates import UNDEFINED_NAME, Candidate
 from forge_hooks.languages.treesitter.checker import fill
 from forge_hooks.languages.treesitter.focus import Focus
-from forge_hooks.languages.treesitter.nodes import field, kind, line_of
+from forge_hooks.languages.treesitter.nodes import enclosing, field, kind, line_of, occurrences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
+    from forge_hooks.languages.javascript.module import Module
     from forge_hooks.languages.javascript.undefined.program import ScriptProject
 
 # Each of these gives a name to every file. `%b` is the name.
@@ -42,15 +44,16 @@ VOUCHED_FOR = (
     rb"|/\*\s*globals?\s[^*]*(?<![\w$])%b(?![\w$])"
 )
 UNCHECKED = rb"eslint-disable\s*\*/|eslint-disable [^*]*no-undef|no-undef['\"]?:|eslint-env"
-PAGE_SCRIPT = rb"\b(?:window|document|jQuery|importScripts)\b|\$[(.]"
-PAGES = ("*.html", "*.htm", "*.php", "*.erb", "*.ejs", "*.j2", "*.jinja*", "*manifest.json")
-# Frameworks that import names for their users.
-AUTO_IMPORTERS = (
-    "nuxt", "nitro", "nitropack", "wxt", "unplugin-auto-import", "unimport", "sails",
-    "meteor-node-stubs", "nuxt3", "@nuxt/kit", "sveltekit-autoimport", "@dcloudio/uni-app",
+PAGE_SCRIPT = rb"\b(?:window|document|jQuery|importScripts|evaluate|electron)\b|\$[(.]"
+OF_A_PAGE = (
+    "close", "closed", "event", "external", "find", "history", "length", "location", "model",
+    "name", "open", "origin", "parent", "port", "print", "prompt", "screen", "status", "stop",
+    "top",
 )  # fmt: skip
-# Tools that give globals to the tests and scripts that they run.
-TOOLS = ("detox", "jest-puppeteer", "zx", "codeceptjs", "hardhat", "truffle", "@wdio/cli")
+SERVER_MODULES = ("fs", "fs/promises", "child_process", "http", "https", "net", "os", "express")
+OF_A_TEST = ("context", "pending", "setup", "suite")
+TEST_SCRIPT = rb"\b(?:describe|it|test|context|suite)\(\s*['\"`]"
+PAGES = ("*.html", "*.htm", "*.php", "*.erb", "*.ejs", "*.j2", "*.jinja*", "*manifest.json")
 LISTED_TYPES = ("node", "jest", "mocha", "jasmine", "vite", "vitest", "react", "react-dom")
 GLOBAL_TYPE_PACKAGES = r"@types/(?:dom-|w3c-|wicg-|web|google|.*-script$)|(?!@types/).*types$"
 
@@ -63,7 +66,7 @@ def name_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[Can
         if not name or name in scope or name in reported or not focus.holds(line, name):
             continue
         reported.add(name)
-        if name in _runtime_globals() or _is_misread(program, path, name):
+        if _is_of_the_runtime(program, path, name) or _is_misread(program, path, name):
             continue
         if not _is_given_to_component(program, path, name) and not _is_ambient(program, path, name):
             certain = not _may_come_from_outside(program, path, name)
@@ -77,6 +80,20 @@ def name_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[Can
 def _runtime_globals() -> frozenset[str]:
     with open(os.path.join(os.path.dirname(__file__), "globals.txt"), encoding="utf-8") as file:
         return frozenset(name for line in file if line[0] != "#" for name in line.split())
+
+
+def _is_of_the_runtime(program: ScriptProject, path: str, name: str) -> bool:
+    """A page's `name` and a test runner's `context` are everyday variables anywhere else."""
+    module = program.module(path)
+    if name in OF_A_PAGE:
+        return not _is_for_node(module) or bool(re.search(PAGE_SCRIPT, module.source))
+    if name in OF_A_TEST and not module.is_script and program.files.kind(path) == CODE:
+        return bool(re.search(TEST_SCRIPT, module.source))
+    return name in _runtime_globals()
+
+
+def _is_for_node(module: Module) -> bool:
+    return any(link.module.removeprefix("node:") in SERVER_MODULES for link in module.links)
 
 
 def _is_misread(program: ScriptProject, path: str, name: str) -> bool:
@@ -104,12 +121,12 @@ def _is_given_to_component(program: ScriptProject, path: str, name: str) -> bool
     if is_from_compiler(program.source(path), program.module(path).root, name):
         return True
     # One workspace's build can compile the components of another.
-    return not program.every_declared_package.isdisjoint(AUTO_IMPORTERS)
+    return not program.every_declared_package.isdisjoint(AUTO_IMPORTERS.declared.split())
 
 
 def _is_ambient(program: ScriptProject, path: str, name: str) -> bool:
     """Whether the project itself supplies the name: in a script, a declaration or a setting."""
-    if program.matches(path, VOUCHED_FOR, name):
+    if program.hosts(path).supply_name(name) or program.matches(path, VOUCHED_FOR, name):
         return True
     for other in program.anywhere(name):
         if suffix(other) in (*JAVASCRIPT.suffixes, *JAVASCRIPT.embedded, ".html"):
@@ -145,12 +162,9 @@ def _may_come_from_outside(program: ScriptProject, path: str, name: str) -> bool
     packages = program.declared_packages(path)
     if name.startswith(("__", "$")) or _is_unchecked(program, path):
         return True
-    if not packages.isdisjoint(AUTO_IMPORTERS):
+    if program.hosts(path).may_supply_any_name():
         return True
-    is_run_by_tool = (
-        module.is_script or program.files.kind(path) != CODE or "scripts" in path.split("/")
-    )
-    if is_run_by_tool and not packages.isdisjoint(TOOLS):
+    if _is_implicit_global(module, name):
         return True
     if module.is_script and module.grammar == "javascript":
         is_plain_call = name[0].islower() and f"{name}(".encode() in module.source
@@ -164,6 +178,18 @@ def _may_come_from_outside(program: ScriptProject, path: str, name: str) -> bool
     if _has_types_package(program, path, name):
         return True
     return name[0].isupper() and _has_global_types(program, path, packages)
+
+
+def _is_implicit_global(module: Module, name: str) -> bool:
+    """Outside strict mode, `total = 0` makes a global."""
+    if module.is_es_module or module.grammar != "javascript" or b"use strict" in module.source:
+        return False
+    stores = (use for use in occurrences(module.root, name) if field(use.parent, "left") == use)
+    return any(
+        kind(store.parent) in ("assignment_expression", "for_in_statement")
+        and not enclosing(store, ("class_body",))
+        for store in stores
+    )
 
 
 def _has_types_package(program: ScriptProject, path: str, name: str) -> bool:

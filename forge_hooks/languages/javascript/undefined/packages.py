@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import re
 from posixpath import basename, dirname, join
 
 from forge_hooks.core.paths import suffix, upward
 from forge_hooks.core.text import words_in
 from forge_hooks.languages.javascript import manifest as manifests
+from forge_hooks.languages.javascript import well_known
 from forge_hooks.languages.javascript.imports import files_at
-from forge_hooks.languages.javascript.manifest import LOCK_FILES
 from forge_hooks.languages.model.candidates import UNDECLARED_PACKAGE, Candidate
-from forge_hooks.languages.treesitter.checker import fill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,12 +27,6 @@ NODE_MODULES = (
     "querystring", "readline", "repl", "stream", "string_decoder", "sys", "timers", "tls",
     "trace_events", "tty", "url", "util", "v8", "vm", "wasi", "worker_threads", "zlib",
 )  # fmt: skip
-# What a runtime or a framework answers itself.
-SUPPLIED = (
-    "bun", "electron", "vscode", "atom", "k6", "meteor", "pnpapi", "server-only", "client-only",
-    "@theme", "@theme-original", "@theme-init", "@site", "@generated", "@docusaurus", "@ember",
-    "@glimmer",
-)  # fmt: skip
 # In a path such as `build/webpack.base.js`. A page may hold an import map.
 SETTINGS_WORDS = {"config", "configs", "webpack", "html"}
 PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*"
@@ -40,26 +34,28 @@ PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*"
 
 def package_faults(program: ScriptProject, path: str, link: Link) -> Iterator[Candidate]:
     name = manifests.split_package(link.module.partition("?")[0])[0]
-    if not re.fullmatch(PACKAGE_NAME, name) or name.partition("/")[0] in (*NODE_MODULES, *SUPPLIED):
+    if not re.fullmatch(PACKAGE_NAME, name) or name.partition("/")[0] in NODE_MODULES:
         return
     if suffix(path) == f".{name}":  # whatever compiles a component brings `vue` or `svelte` along
         return
     project = program.project
     declared = program.declared_packages(path)
-    types = "@types/" + name.removeprefix("@").replace("/", "__")
+    types = manifests.types_of(name)
     if name in declared or types in declared or name in project.once(manifests.own_packages):
+        return
+    if program.hosts(path).supply_package(name):
         return
     above = project.once(manifests.packages_above, dirname(path))
     if not above or any(project.once(manifests.document, manifest) is None for manifest in above):
         return
-    if _is_local(program, path, link.module) or _is_configured(program, path, name):
+    if _is_local(program, path, link.module) or is_configured(program, path, name):
         return
     certain = not (
         _may_be_alias(program, path, name)
         or name.endswith(".css")  # a bundler's plugin may make the stylesheet up
         # An example may ask its reader to install another package.
         or program.files.is_aside(path.removeprefix(join(dirname(above[0]), "")))
-        or any(_is_installed(program, path, package) for package in (name, types))
+        or any(_comes_with_another(program, path, package) for package in (name, types))
         # Workspaces usually share one node_modules.
         or not program.every_declared_package.isdisjoint((name, types))
     )
@@ -84,13 +80,16 @@ def _is_local(program: ScriptProject, path: str, specifier: str) -> bool:
     return "/" in specifier and any(file != path for file in found)
 
 
-def _is_configured(program: ScriptProject, path: str, name: str) -> bool:
+def is_configured(
+    program: ScriptProject, path: str, name: str, *, only_as_alias: bool = False
+) -> bool:
     """Whether an alias, an import map or an ambient declaration supplies the name."""
     head = re.escape(name.partition("/")[0]).encode()
     whole = re.escape(name).encode()
     as_alias = rb"""(?:['"^]|^\s*|[{,]\s*)(?:%b|%b)(?:[/$(\\][^\s'"]*)?['"]?\s*:""" % (whole, head)
     as_setting = rb"""(?<!from )(?<!import )(?<!require\()(?<!import\()['"^]%b\b(?!-)""" % whole
     as_declared = rb"""declare module ['"](?:%b['"/]|%b/\*)""" % (whole, head)
+    patterns = [as_alias] if only_as_alias else [as_alias, as_setting]
     for other in program.anywhere(name.partition("/")[0]):
         source = program.source(other)
         if basename(other) == manifests.PACKAGE:
@@ -98,17 +97,23 @@ def _is_configured(program: ScriptProject, path: str, name: str) -> bool:
             source = repr([package.get(key) for key in ("browser", "alias", "jest")]).encode()
         is_setting = program.is_settings(other) or not SETTINGS_WORDS.isdisjoint(words_in(other))
         if is_setting and not other.endswith((".yml", ".yaml")):
-            if re.search(b"(?m)%b|%b" % (as_alias, as_setting), source):
+            if re.search(b"(?m)" + b"|".join(patterns), source):
                 return True
-        elif re.search(as_declared, source):
+        elif not only_as_alias and re.search(as_declared, source):
             return True
     return False
 
 
-def _is_installed(program: ScriptProject, path: str, name: str) -> bool:
-    """Whether a lock file shows that another package brings it in. That works, until the other
-    stops.
-    """
-    locks = (join(folder, lock) for folder in upward(dirname(path)) for lock in LOCK_FILES)
-    entry = fill(rb"""(?m)(?:node_modules/|^ *['"]?/?)%b["@/]""", name)
-    return any(re.search(entry, program.project.read(lock) or b"") for lock in locks)
+def _comes_with_another(program: ScriptProject, path: str, name: str) -> bool:
+    """Whether a declared package may bring it in. That works, until the other stops."""
+    locks = manifests.locks_above(program.project, dirname(path))
+    if any(manifests.is_locked(program.project, lock, name) for lock in locks):
+        return True
+    stores = program.node_modules(path)
+    if locks or stores:
+        return not locks and any(os.path.isdir(join(store, name)) for store in stores)
+    # Nothing tells what the declared packages depend on.
+    declared = program.declared_packages(path)
+    scope = name.partition("/")[0] + "/"
+    has_sibling = scope != "@types/" and any(other.startswith(scope) for other in declared)
+    return has_sibling or bool(declared and name in well_known.PACKAGES)

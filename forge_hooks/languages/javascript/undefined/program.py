@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
+import os
 import re
 from fnmatch import fnmatchcase
 from functools import cached_property
-from posixpath import dirname
+from posixpath import dirname, join
 
-from forge_hooks.core.grammars import text_of
 from forge_hooks.core.memo import remembered
-from forge_hooks.core.paths import CONFIG, is_named, suffix
+from forge_hooks.core.paths import CONFIG, is_named, suffix, upward
 from forge_hooks.languages import JAVASCRIPT
+from forge_hooks.languages.hosted import Surroundings
 from forge_hooks.languages.javascript import manifest
 from forge_hooks.languages.javascript.imports import locate
 from forge_hooks.languages.javascript.manifest import LOCK_FILES
 from forge_hooks.languages.javascript.module import DEFAULT, Link, Module
-from forge_hooks.languages.javascript.nodes import members_of, unwrap
+from forge_hooks.languages.javascript.nodes import members_of
 from forge_hooks.languages.javascript.undefined.components import script_of
 from forge_hooks.languages.javascript.undefined.scopes import Scopes
 from forge_hooks.languages.treesitter.checker import Checker, fill
-from forge_hooks.languages.treesitter.nodes import field, kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,11 @@ MEDIA = ("avif", "gif", "jpeg", "jpg", "mp3", "mp4", "pdf", "png", "svg", "ttf",
 # These declare nothing, and unpacking them can be half of a search's time.
 NOT_SEARCHED = (*(f"*{name}" for name in LOCK_FILES), *(f"*.{ending}" for ending in MEDIA))
 TYPE_IN_A_COMMENT = rb"@(?:typedef|callback)\b[^@]*?\b%b\b"
-LONGEST_DETOUR = 20  # re-exports may form a cycle
+# Signs that the code asks whether the member or the variable named `%b` is there.
+TESTED = (
+    rb"typeof [\w.]*\b%b\b|\b%b\s*(?:&&|\|\||\?[^.:]|[!=]==? *(?:null|undefined))"
+    rb"|(?:if \(|!|&& )[\w.]*\b%b\s*\)|['\"]%b['\"] in\b"
+)
 
 
 class ScriptProject(Checker):
@@ -57,6 +61,30 @@ class ScriptProject(Checker):
         root = self.module(path).root
         is_wanted = focus.test_for(root)
         return self.scopes(path).references(is_wanted) if is_wanted(root) else []
+
+    @remembered
+    def nodes_in(self, path: str, focus: Focus) -> list[Node]:
+        return list(focus.nodes(self.module(path).root))
+
+    def tree(self, path: str) -> Node:
+        return self.module(path).root
+
+    def asks_for(self, path: str, name: str) -> bool:
+        """Whether a file tests for a member before it relies on it."""
+        return bool(re.search(fill(TESTED, name), self.source(path)))
+
+    @remembered
+    def hosts(self, path: str) -> Surroundings:
+        return Surroundings(JAVASCRIPT.name, path, self._read, lambda: self.declared_packages(path))
+
+    def _read(self, path: str) -> bytes | None:
+        return self.source(path) if path in self.project else None
+
+    @remembered
+    def node_modules(self, path: str) -> list[str]:
+        """The folders of installed packages that lie above a file, in the repository."""
+        folders = (join(folder, "node_modules") for folder in upward(dirname(path)))
+        return list(filter(os.path.isdir, map(self.snapshot.repo.path, folders)))
 
     @remembered
     def mentioning(self, word: str, *globs: str) -> list[str]:
@@ -116,35 +144,20 @@ class ScriptProject(Checker):
                 queue += [inner for inner in found if inner not in queue]
         return names, complete
 
-    def origin(self, path: str, node: Link | Node | None) -> Place | None:
-        """The declaration or the expression behind a top-level name, through any imports."""
-        for _ in range(LONGEST_DETOUR):
-            if isinstance(node, Link):
-                found = self.locate(node.module, path)
-                path, node = self._export(found[0], node.name) if found else (path, None)
-            elif not node:
-                break
-            elif node.type in ("identifier", "type_identifier", "shorthand_property_identifier"):
-                node = self.scopes(path).top.get(text_of(node))
-            elif node.type == "variable_declarator" and kind(field(node, "name")) == "identifier":
-                node = None if field(node, "type") else unwrap(field(node, "value"))
-            else:
-                return path, node
-        return None
-
-    def _export(self, start: str, name: str) -> tuple[str, Link | Node | None]:
+    def export(self, start: str, name: str) -> tuple[str, Link | Node | None]:
         """The file that really exports a name, and what it exports under that name."""
         queue = [start]
         for path in queue:
             if suffix(path) not in JAVASCRIPT.suffixes:
                 continue
             module = self.module(path)
-            # With no name, `require` gives the whole value.
-            key = DEFAULT if not name and module.exports.commonjs else name
-            if key in module.exports.names:
-                passed_on = next((link for link in module.links if link.alias == key), None)
-                value = module.exports.names[key] or passed_on
-                return path, value or self.scopes(path).top.get(key)
+            if name in module.exports.names:
+                passed_on = next((link for link in module.links if link.alias == name), None)
+                value = module.exports.names[name] or passed_on
+                if value:
+                    return path, value
+                scopes = self.scopes(path)
+                return path, scopes.settled(name, scopes.top.get(name))
             stars = (p for star in module.exports.stars for p in self.locate(star, path))
             queue += [inner for inner in stars if inner not in queue]
         return start, None

@@ -5,14 +5,18 @@ from __future__ import annotations
 from collections import ChainMap
 
 from forge_hooks.core.grammars import text_of
+from forge_hooks.core.memo import remembered
 from forge_hooks.languages.javascript import nodes
+from forge_hooks.languages.javascript.module import Link
 from forge_hooks.languages.treesitter.nodes import (
+    enclosing,
     field,
     field_text,
     first,
     has_token,
     is_inside,
     kind,
+    occurrences,
     parts,
 )
 
@@ -22,7 +26,7 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
-    from forge_hooks.languages.javascript.module import Link, Module
+    from forge_hooks.languages.javascript.module import Module
 
     Scope = ChainMap[str, Link | Node]
 
@@ -57,6 +61,7 @@ class Scopes:
         self._links = {(link.node.start_byte, link.alias): link for link in module.links}
         self._references: dict[Node, Scope] = {}  # a declaration's own name is among them
         self._unread: list[tuple[Node, Scope]] = []
+        self._root = module.root
         self._read(module.root, self.top)
 
     def references(self, is_wanted: Callable[[Node], bool]) -> list[tuple[Node, Scope]]:
@@ -70,6 +75,27 @@ class Scopes:
             self._read_bodies(lambda body: is_inside(name, body))
         scope = self._references.get(name)
         return scope.get(text_of(name)) if scope else None
+
+    def constant(self, name: Node) -> Link | Node | None:
+        """The binding of a name, unless it is a variable that is given a second value."""
+        return self.settled(text_of(name), self.binding_of(name))
+
+    @remembered
+    def settled(self, name: str, binding: Link | Node | None) -> Link | Node | None:
+        """A `var` or a `let` that is stored to only once is as good as a `const`."""
+        if not binding or isinstance(binding, Link):
+            return binding
+        if binding.type in FUNCTIONS and name in nodes.parameters_of(binding):
+            return None  # a parameter is bound to its function
+        if binding.type not in nodes.VARIABLES:
+            return binding
+        block = enclosing(binding, FUNCTIONS) or self._root
+        stores = [use for use in occurrences(block, name) if nodes.is_store(use)]
+        declarator = enclosing(stores[0], ("variable_declarator",)) if len(stores) == 1 else None
+        value = field(declarator, "value")
+        if not value or not is_inside(value, binding):
+            return None
+        return self._links.get((value.start_byte, name), declarator)
 
     def _read_bodies(self, is_wanted: Callable[[Node], bool]) -> None:
         passed_over = []

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import ast
 import builtins
-import posixpath
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from forge_hooks.core.memo import remembered
-from forge_hooks.core.paths import upward
 from forge_hooks.languages.model.candidates import UNDEFINED_NAME, Suggestion
 from forge_hooks.languages.python.nodes import Function, last_name, span
 from forge_hooks.languages.python.parse import parse_as_ours
@@ -34,13 +32,7 @@ DYNAMIC = (
 # Files that a tool runs with names of its own in scope.
 HOSTED_MARK = "# Databricks notebook source"
 HOSTED = r"get_ipython\(\)|c = get_config\(\)"
-HOSTED_NAMES = {"tags": "conf.py", "c": "_config.py"}  # by Sphinx, and by Jupyter and its kin
 OUT_OF_ORDER = ("TypeAlias", "TypeVar", "IfExp")  # nodes not evaluated as they are read
-BUILTINS_STUB = "__builtins__.pyi"
-NAMING_BUILTINS = (
-    "__init__.py", "conftest.py", BUILTINS_STUB, "pyproject.toml", "setup.cfg", "tox.ini",
-    ".flake8", "ruff.toml", ".ruff.toml",
-)  # fmt: skip
 
 
 def undefined(source: Source, nodes: Iterable[ast.AST]) -> Iterator[tuple[ast.AST, str]]:
@@ -146,27 +138,12 @@ def _is_too_early(
 def _may_be_injected(project: Project, source: Source, name: str) -> bool:
     if is_dynamic(source) or _is_hosted(source):
         return True
-    if name in HOSTED_NAMES and source.path.endswith(HOSTED_NAMES[name]):
+    from forge_hooks.languages.python.undefined import hosts
+
+    around = hosts.around(project, source)
+    if around.supply_name(name) or around.may_supply_any_name():
         return True
-    settings = _builtins_settings(project, source)
-    mention = rf"builtins\b[^\n]*\b{name}\b|builtins *=[^=]*\b{name}\b".encode()
-    return any(
-        re.search(rf"\b{name}\b".encode() if path.endswith(BUILTINS_STUB) else mention, content)
-        for path, content in settings.items()
-        if name.encode() in content
-    )
-
-
-@remembered
-def _builtins_settings(project: Project, source: Source) -> dict[str, bytes]:
-    """The file, and those around it, that may add to the built-in names or tell a linter so."""
-    nearby = (posixpath.join(up, file) for up in upward(source.folder) for file in NAMING_BUILTINS)
-    contents = {path: project.disk.read(path) or b"" for path in (source.path, *nearby)}
-    return {
-        path: content
-        for path, content in contents.items()
-        if b"builtins" in content or path.endswith(BUILTINS_STUB)
-    }
+    return hosts.linter_knows_name(project, source, name)
 
 
 def _is_dunder(name: str) -> bool:

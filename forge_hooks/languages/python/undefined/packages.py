@@ -15,10 +15,10 @@ from forge_hooks.core.changed_file import DELETED
 from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import upward
 from forge_hooks.languages.model.candidates import MISSING_MODULE, UNDECLARED_PACKAGE, Suggestion
-from forge_hooks.languages.python import distributions, manifest, standard
+from forge_hooks.languages.python import distributions, manifest, standard, well_known
 from forge_hooks.languages.python.nodes import last_name
 from forge_hooks.languages.python.source import Source
-from forge_hooks.languages.python.undefined import modules
+from forge_hooks.languages.python.undefined import hosts, modules
 from forge_hooks.languages.python.undefined.candidate import NodeCandidate
 from forge_hooks.languages.python.undefined.definitions import places
 from forge_hooks.languages.python.undefined.project import GLOBS, Project
@@ -60,7 +60,7 @@ def _judge(project: Project, source: Source, node: ast.AST, name: str) -> NodeCa
         return NodeCandidate(MISSING_MODULE, source, node, name, message, repair, certain=certain)
     if providers & (_declared(project) | inline) or _was_imported(project, source, name):
         return None
-    if modules.may_be_built(project, source, name):
+    if modules.may_be_built(project, source, name) or _is_supplied(project, source, name):
         return None
     advice = "check that it is the real package before you install it, then declare it"
     fix: str | Suggestion = advice
@@ -81,7 +81,34 @@ def _may_come_with_others(project: Project, name: str, providers: set[str]) -> b
         return True
     if providers and providers & distributions.required_by(project.installed, declared):
         return True
-    return name in _own_modules(project) or _may_be_newly_declared(project)
+    if name in _own_modules(project) or _may_be_newly_declared(project):
+        return True
+    # Only an installed package tells its import names, and without it only a lock file its needs.
+    unread = declared - distributions.installed(project.installed).keys()
+    if distributions.resembles_any(name, unread):
+        return True
+    is_blind = not project.installed and not _has_lock_file(project)
+    return is_blind and bool(declared) and name in well_known.MODULES
+
+
+def _has_lock_file(project: Project) -> bool:
+    folders = {up for path in project.paths for up in upward(os.path.dirname(path))}
+    locks = (os.path.join(folder, name) for folder in folders for name in manifest.LOCK_FILES)
+    return any(lock in project.change.after.entries for lock in locks)
+
+
+def _is_supplied(project: Project, source: Source, name: str) -> bool:
+    """Whether a host has the package, or something other than a manifest declares it."""
+    if hosts.around(project, source).supply_package(name):
+        return True
+    if hosts.linter_excuses_import(project, source, name):
+        return True
+    return distributions.may_provide(_declared_elsewhere(project), name, project.installed)
+
+
+@remembered
+def _declared_elsewhere(project: Project) -> set[str]:
+    return manifest.declared_elsewhere(project.change.after)
 
 
 @remembered

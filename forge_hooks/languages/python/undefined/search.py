@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ast
+import os
 import sys
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from forge_hooks.core.changed_file import MODIFIED, RENAMED, ChangedFile
 from forge_hooks.core.memo import remembered
@@ -13,6 +15,7 @@ from forge_hooks.core.paths import matches, suffix
 from forge_hooks.languages import PYTHON
 from forge_hooks.languages.model.candidates import (
     NO_ENVIRONMENT,
+    UNDECLARED_PACKAGE,
     UNDEFINED_NAME,
     Candidate,
     not_parsed,
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
 
 IMPORTS = (ast.alias, ast.ImportFrom)
 NEEDING_TYPES = (*IMPORTS, ast.Attribute, ast.keyword)
+PRECEDENTS = 5  # how many old files are searched for the same fault
 MOST_QUESTIONS = 40  # past this many, ty answers sooner than we can
 
 
@@ -59,7 +63,7 @@ class EnvironmentSearch:
         candidates += self._in_notebooks()
         candidates += self._left_behind()
         candidates += self._from_ty()
-        yield from map(self._in_context, candidates)
+        yield from (self._in_context(each) for each in candidates if not self._is_of_namesake(each))
 
     def close(self) -> None:
         if self._resolver:
@@ -170,14 +174,40 @@ class EnvironmentSearch:
             removals.add(file, old)
         return removals
 
+    def _is_of_namesake(self, candidate: NodeCandidate) -> bool:
+        """`import redis` in `app/cache/redis.py` means the package, which ty may not have found."""
+        source = candidate.source
+        node = candidate.node
+        while isinstance(node, ast.Attribute):
+            node = node.value
+        module = node.id if isinstance(node, ast.Name) else source.imported_module(node)
+        is_own_name = source.path.endswith(f"/{module.partition('.')[0]}.py")
+        is_of_module = candidate.rule not in (UNDEFINED_NAME, UNDECLARED_PACKAGE)
+        if not (is_own_name and is_of_module) or source.folder in self.project.roots:
+            return False
+        is_imported = not isinstance(node, ast.Name) or f"\nimport {module}" in f"\n{source.text}"
+        return is_imported and not any(
+            os.path.exists(os.path.join(folder, module.partition(".")[0]))
+            for folder in self.project.installed
+        )
+
     def _in_context(self, candidate: NodeCandidate) -> NodeCandidate:
         """The candidate, with what the code and the comments around it say, and the old file."""
         candidate.is_guarded = guards.is_guarded(candidate)
         candidate.silenced_at = guards.ignoring_line(candidate)
         file = self.change.by_path.get(candidate.path)
         if file and candidate.certain and candidate.rule == UNDEFINED_NAME:
-            candidate.predates = _was_undefined_before(file, candidate.name)
+            candidate.predates = _was_undefined_before(file, candidate.name) or (
+                file.adds(candidate.line) and self._has_precedent(candidate)
+            )
         return candidate
+
+    def _has_precedent(self, candidate: NodeCandidate) -> bool:
+        """Whether an older script beside this one relies on the same unbound name."""
+        from forge_hooks.languages.python.undefined.hosts import older_neighbours
+
+        neighbours = older_neighbours(self.project, candidate.source, candidate.name)
+        return any(_is_undefined_in(old, candidate.name) for old in islice(neighbours, PRECEDENTS))
 
 
 def _is_standard(source: Source, node: ast.AST) -> bool:

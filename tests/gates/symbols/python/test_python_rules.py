@@ -258,14 +258,14 @@ def test_each_rule_reports_what_is_marked_and_nothing_else(repo, symbols, instal
 def test_with_no_environment_only_installed_code_goes_unchecked(repo, symbols):
     repo.commit(LIBRARY)
     code = """
-        import ast, vendor, pytest
+        import ast, vendor, zorbulate
         from typing import override
         from shop.rates import lookup_rate
         vendor.connect(), ast.Num, ast.Numeral
     """
     repo.stage({"src/shop/new.py": code})
     assert [row for row in symbols() if " error " in row] == [
-        "src/shop/new.py:1 error undeclared-package pytest",
+        "src/shop/new.py:1 error undeclared-package zorbulate",
         "src/shop/new.py:3 error missing-import lookup_rate",
         "src/shop/new.py:4 error missing-attribute Numeral",
     ]
