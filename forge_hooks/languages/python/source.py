@@ -8,6 +8,8 @@ from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
+from forge_hooks.core.changed_file import ChangedFile
+from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import suffix
 from forge_hooks.languages.python.nodes import span, statements
 from forge_hooks.languages.python.parse import as_text, parse_generic
@@ -99,6 +101,12 @@ class Source:
         """The whole lines that a node touches."""
         first, last = span(node)
         return "\n".join(self.lines[first - 1 : last])
+
+
+@remembered
+def old_source(file: ChangedFile) -> Source:
+    """The file as it was before the change."""
+    return Source(file.old_path, file.old_content or b"")
 
 
 def _children_between(node: ast.AST, first: int, last: int) -> Iterable[ast.AST]:

@@ -51,15 +51,3 @@ def member(owner: object, name: str) -> object | None:
 def may_have(owner: object, name: str) -> bool:
     """Whether a standard object may have the name. Private ones differ between versions."""
     return name.startswith("_") or name in SET_AT_RUN_TIME or name in dir(owner)
-
-
-def parameters_of(function: object) -> list[str]:
-    if not callable(function):
-        return []
-    import inspect
-
-    try:
-        found = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return []
-    return ["**" if p.kind is p.VAR_KEYWORD else p.name for p in found]

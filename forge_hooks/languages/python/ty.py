@@ -21,12 +21,27 @@ ATTRIBUTE = "missing-attribute"
 NAME = "unresolved-reference"
 KEYWORD = "unknown-argument"
 OVERLOAD = "no-matching-overload"
+MISSING_ARGUMENT = "missing-argument"
+SURPLUS_ARGUMENT = "too-many-positional-arguments"
+DOUBLED_ARGUMENT = "parameter-already-assigned"
+POSITIONAL_ONLY = "positional-only-parameter-as-kwarg"
+NOT_CALLABLE = "not-callable"
+NOT_AWAITABLE = "invalid-await"
 SYNTAX = "invalid-syntax"
+NAMES = (MODULE, IMPORTED, ATTRIBUTE, NAME)
+ARGUMENTS = (
+    KEYWORD, OVERLOAD, MISSING_ARGUMENT, SURPLUS_ARGUMENT, DOUBLED_ARGUMENT, POSITIONAL_ONLY,
+)  # fmt: skip
+# These concern us only when the value is a coroutine.
+MISUSES = (
+    "unused-coroutine", "not-subscriptable", "not-iterable", "invalid-context-manager",
+    "redundant-condition", "invalid-explicit-return", "invalid-argument-type", "invalid-assignment",
+)  # fmt: skip
 TIMEOUT = 300
 OPTIONS = (
     "--output-format=concise", "--color=never", "--no-progress", "--exit-zero",
     "--python-platform=all", "--no-respect-ignore-files", "--ignore=all",
-    *(f"--error={rule}" for rule in (MODULE, IMPORTED, ATTRIBUTE, NAME, KEYWORD, OVERLOAD)),
+    *(f"--error={rule}" for rule in (*NAMES, *ARGUMENTS, *MISUSES, NOT_CALLABLE, NOT_AWAITABLE)),
 )  # fmt: skip
 
 

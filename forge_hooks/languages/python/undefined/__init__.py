@@ -1,9 +1,10 @@
 """Missing names in Python.
 
 ty resolves imports and types, and most of what it reports on ordinary code is no fault. So each
-of its `diagnostics` goes to a rule that looks for a reason to doubt it: `members`, `keywords` or
-`modules`. The rules in `names` and `packages` need no resolver. `removals` widens the search to
-untouched users, `shortcuts` tells when ty is not needed after all, and `search` puts it together.
+of its `diagnostics` goes to a rule that looks for a reason to doubt it: `modules`, `members`,
+`attributes`, `calls` or `awaits`. The rules in `names` and `packages` need no resolver, and
+`unseen` runs those for what ty cannot see. `removals` widens the search to untouched users,
+`shortcuts` tells when ty is not needed after all, and `search` puts it together.
 """
 
 from __future__ import annotations

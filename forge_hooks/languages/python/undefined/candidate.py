@@ -25,6 +25,7 @@ class NodeCandidate(Candidate):
         self.path = source.path
         self.source = source
         self.node = node
+        self.is_about_own_code = False  # and so is the same on every platform and version
 
 
 def line_of(node: ast.AST) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import os
 import re
 from collections.abc import Iterator
 
@@ -10,7 +11,7 @@ from forge_hooks.core.memo import remembered
 from forge_hooks.languages.python import standard
 from forge_hooks.languages.python.nodes import Function, last_name, parameters
 from forge_hooks.languages.python.source import Source
-from forge_hooks.languages.python.undefined import scopes
+from forge_hooks.languages.python.undefined import libraries, scopes
 from forge_hooks.languages.python.undefined.definitions import Defined, resolve
 from forge_hooks.languages.python.undefined.project import Project
 
@@ -18,20 +19,29 @@ from forge_hooks.languages.python.undefined.project import Project
 PLAIN = {
     "ABCMeta", "abstractmethod", "asynccontextmanager", "cache", "classmethod", "contextmanager",
     "dataclass", "define", "deprecated", "final", "frozen", "lru_cache", "override",
-    "runtime_checkable", "staticmethod", "total_ordering", "type",
+    "runtime_checkable", "staticmethod", "total_ordering", "type", "unique",
 }  # fmt: skip
-DYNAMIC = (
-    r"\bsetattr\(\s*(?:self|cls|type\(self)|__setattr__\(\s*self, *[a-z]|def __getattr(?:ibute)?__"
-    r"|__dict__(?:\.update|\[.*\] *=[^=]| *=[^=])|(?:vars\(self|locals\()\)[.\[]|__class__ *=[^=]"
+SERVES_NAMES = (
+    r"def __getattr(?:ibute)?__|__class__ *=[^=]|setattr\(\s*(?:cls|type\(self|self\.__class__)"
+    r"|extra\W+(?:Extra\.)?allow|__table__ *="  # pydantic's extra fields, SQLAlchemy's columns
 )
-SETTING_OF = r"\.(?<!\bself\.){name}(?: *[,:][^=\n(]*| *)=[^=]|setattr\([^)]*[\"']{name}[\"']"
+SETS_NAMES = (
+    r"\b(?:setattr|__setattr__)\(\s*self, *(?![\"' ])|__dict__(?:\.update|\[.*\] *=[^=]| *=[^=])"
+    r"|(?:vars\(self|locals\()\)[.\[]"
+)
+# What a metaclass or a decorator does to put names of its own choosing into a class.
+ADDS_NAMES = r"setattr|__getattr|__dict__|\.update\(|(?<!\.)\b\w+\[.*\] *=[^=]|\btype\(|return (?!super)\w+\("
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.NamedExpr)
+DISPLAYS: dict[type, type] = {
+    ast.List: list, ast.ListComp: list, ast.Dict: dict, ast.DictComp: dict, ast.Set: set,
+    ast.SetComp: set, ast.Tuple: tuple, ast.JoinedStr: str,
+}  # fmt: skip
 DEEPEST = 20  # also ends a cycle of bases
 EMPTY_BASES = ("Generic", "Protocol")
 
 
 def class_of(project: Project, source: Source, value: ast.expr) -> tuple[object | None, bool]:
-    """The class of `self`, `cls`, `Class`, `Class()`, or of a variable that only ever holds that.
+    """The class of `self`, `cls`, `Class`, `Class()`, `[]`, or of a variable that only holds that.
 
     The flag says that it is this very class, and not perhaps a subclass.
     """
@@ -46,15 +56,28 @@ def class_of(project: Project, source: Source, value: ast.expr) -> tuple[object 
                 return Defined(source, owner), False
             return None, False
         assigned = (s for s in map(source.parent, found) if isinstance(s, ASSIGNMENTS))
-        calls = [s.value for s in assigned if isinstance(s.value, ast.Call)]
-        if calls and len(calls) == len(found) and len({ast.dump(c.func) for c in calls}) == 1:
-            value = calls[0]
+        values = [s.value for s in assigned if s.value and _maker(s.value)]
+        if len(values) == len(found) and len(set(map(_maker, values))) == 1:
+            value = values[0]
+    if type(value) in DISPLAYS:
+        return DISPLAYS[type(value)], True
+    if isinstance(value, ast.Constant) and value.value is not None:
+        return type(value.value), True
     cls = resolve(project, source, value.func if isinstance(value, ast.Call) else value)
     is_class = isinstance(cls, type) or isinstance(getattr(cls, "node", None), ast.ClassDef)
     if not is_class or cls in (super, type):  # calling these gives something of another class
         return None, False
     family = lineage(project, cls)
     return cls, not any(isinstance(m, Defined) and methods(m.node, "__new__") for m in family)
+
+
+def _maker(value: ast.expr) -> object:
+    """Something that is equal for two expressions which surely give the same class, else None."""
+    if isinstance(value, ast.Call):
+        return ast.dump(value.func)
+    if isinstance(value, ast.Constant):
+        return None if value.value is None else type(value.value)
+    return DISPLAYS.get(type(value))
 
 
 @remembered
@@ -70,16 +93,18 @@ def lineage(project: Project, cls: object, depth: int = 0) -> list[object]:
 
 
 @remembered
-def descendants(project: Project, cls: Defined) -> list[Defined]:
-    """The repository's classes that derive from this one, or from one that may be it."""
-    family = [cls]
-    seen = {cls}
-    for member in family:
-        for path in project.mentioning(member.node.name):
-            children = set(_children_in(project, path, member)) - seen
-            seen |= children
-            family += children
-    return family[1:]
+def descendants(project: Project, cls: object) -> list[Defined]:
+    """The classes that derive from this one, or from one that may be it.
+
+    They are sought in the repository, and in the installed package that defines it.
+    """
+    heirs: list[Defined] = []
+    pending = [cls]
+    while pending:
+        children = [child for child in _children(project, pending.pop()) if child not in heirs]
+        heirs += children
+        pending += children
+    return heirs
 
 
 def may_have(project: Project, cls: object, name: str) -> bool:
@@ -88,9 +113,35 @@ def may_have(project: Project, cls: object, name: str) -> bool:
         if isinstance(member, Defined):
             if defines(project, member, name) or _is_dynamic(project, member):
                 return True
-        elif member is None or (_may_add_names(member) and standard.may_have(member, name)):
+        elif member is None or (_may_add_names(member) and _is_standard(member, name)):
             return True
     return False
+
+
+def is_protocol(cls: object) -> bool:
+    node = cls.node if isinstance(cls, Defined) else None
+    return "Protocol" in map(last_name, getattr(node, "bases", ()))
+
+
+def is_own(definition: object) -> bool:
+    return isinstance(definition, Defined) and not is_installed(definition)
+
+
+def is_installed(cls: Defined) -> bool:
+    return os.path.isabs(cls.source.path)
+
+
+@remembered
+def makes_names(cls: Defined) -> bool:
+    """Whether it has a `__getattr__`, or sets attributes whose names are not in its code."""
+    has_slots = "__slots__" in scopes.bindings(cls.node)
+    # `__setstate__` only puts back what the object had.
+    text = _code_of(cls, without="__setstate__")
+    return bool(re.search(SERVES_NAMES, text) or (re.search(SETS_NAMES, text) and not has_slots))
+
+
+def title(cls: object) -> str:
+    return cls.node.name if isinstance(cls, Defined) else getattr(cls, "__name__", "")
 
 
 @remembered
@@ -103,9 +154,7 @@ def defines(project: Project, cls: object, name: str) -> bool:
 
 def is_altered(defined: Defined) -> bool:
     """Whether a decorator or a metaclass may have made it into something else."""
-    keywords = getattr(defined.node, "keywords", ())
-    makers = [*defined.node.decorator_list, *(k.value for k in keywords if k.arg == "metaclass")]
-    return not PLAIN.issuperset(map(last_name, makers))
+    return bool(_makers(defined))
 
 
 def attributes(cls: object) -> set[str]:
@@ -116,43 +165,69 @@ def methods(cls: ast.AST, name: str) -> list[Function]:
     return [node for node in scopes.bindings(cls).get(name, []) if isinstance(node, Function)]
 
 
-@remembered
-def assigned_on(project: Project, name: str) -> set[str]:
-    """The last name of each object on which the repository sets this attribute from outside."""
-    owners = set()
-    setting = SETTING_OF.format(name=name).encode()
-    for path in project.mentioning(name):
-        if not re.search(setting, project.read(path) or b""):
-            continue
-        for node in project.source(path).nodes_naming(name):
-            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
-                if node.attr == name and last_name(node.value) != "self":
-                    owners.add(last_name(node.value))
-            elif isinstance(node, ast.Call) and last_name(node).strip("_") == "setattr":
-                texts = [arg.value for arg in node.args if isinstance(arg, ast.Constant)]
-                if name in texts:
-                    owners.add(last_name(node.args[0]))
-    return owners
-
-
-def _children_in(project: Project, path: str, parent: Defined) -> Iterator[Defined]:
-    name = parent.node.name
-    if not re.search(rf"class \w+[^:]*\b{name}\b|{name} as ".encode(), project.read(path) or b""):
-        return
-    source = project.source(path)
-    for word in {name, *re.findall(rf"\b{name} as (\w+)", source.text)}:
-        for node in source.nodes_naming(word):
+def _children(project: Project, parent: object) -> Iterator[Defined]:
+    name = title(parent)
+    deriving = rf"class \w+(?:\[.*\])?\([^:]*\b{name}\b|{name} as "
+    paths = project.mentioning(name)
+    sources = [
+        project.source(p) for p in paths if re.search(deriving.encode(), project.read(p) or b"")
+    ]
+    if isinstance(parent, Defined) and is_installed(parent):
+        sources += libraries.sources_with(project, parent.source, deriving)
+    for source in sources:
+        words = {name, *re.findall(rf"\b{name} as (\w+)", source.text)}
+        nodes = {node for word in words for node in source.nodes_naming(word)}
+        for node in nodes:
             if not isinstance(node, ast.ClassDef):
                 continue
-            for base in (b for b in node.bases if word in map(last_name, ast.walk(b))):
-                found = resolve(project, source, base)
-                if found is None or getattr(found, "node", None) is parent.node:
-                    yield Defined(source, node)
+            bases = (base for base in node.bases if words & set(map(last_name, ast.walk(base))))
+            if any(resolve(project, source, base) in (None, parent) for base in bases):
+                yield Defined(source, node)
 
 
 @remembered
 def _is_dynamic(project: Project, cls: Defined) -> bool:
-    return is_altered(cls) or bool(re.search(DYNAMIC, cls.source.text_of(cls.node)))
+    if libraries.is_typed(project, cls.source):
+        # It tells ty what it has. pydantic hides a `__getattr__` that serves only extra fields.
+        return False
+    makers = (resolve(project, cls.source, maker) for maker in _makers(cls))
+    return makes_names(cls) or not all(_adds_no_names(project, maker) for maker in makers)
+
+
+def _adds_no_names(project: Project, maker: object) -> bool:
+    """Whether a metaclass or a decorator is the repository's, and at most keeps a register."""
+    if not isinstance(maker, Defined) or is_installed(maker):
+        return False
+    family = lineage(project, maker) if isinstance(maker.node, ast.ClassDef) else [maker]
+    code = [_code_of(each) for each in family if isinstance(each, Defined)]
+    return None not in family and not re.search(ADDS_NAMES, "\n".join(code))
+
+
+def _code_of(defined: Defined, without: str | None = None) -> str:
+    """The text of its body, less its docstring and the method of that name."""
+    body = defined.node.body[1:] if ast.get_docstring(defined.node) else defined.node.body
+    parts = (part for part in body if getattr(part, "name", "") != without)
+    return "\n".join(map(defined.source.text_of, parts))
+
+
+def _makers(defined: Defined) -> list[ast.expr]:
+    """Its decorators and its metaclass, without the plain ones."""
+    keywords = getattr(defined.node, "keywords", ())
+    makers = [*defined.node.decorator_list, *(k.value for k in keywords if k.arg == "metaclass")]
+    named = (maker.func if isinstance(maker, ast.Call) else maker for maker in makers)
+    return [maker for maker in named if last_name(maker) not in PLAIN]
+
+
+def _is_standard(base: object, name: str) -> bool:
+    """Whether a standard class may have the name. Only one in Python has private attributes."""
+    if name.startswith("__") and name.endswith("__"):
+        return name in dir(base)
+    return standard.may_have(base, name) if has_dictionary(base) else name in dir(base)
+
+
+def has_dictionary(cls: object) -> bool:
+    """Whether it is a standard class whose objects can be given any attribute."""
+    return isinstance(cls, type) and cls.__dictoffset__ != 0 and _may_add_names(cls)
 
 
 def _may_add_names(cls: object) -> bool:

@@ -77,16 +77,17 @@ def resolve(project: Project, source: Source, node: ast.AST, hops: int = 0) -> o
     if isinstance(node, ast.Subscript):
         return resolve(project, source, node.value, hops)
     if isinstance(node, ast.Attribute):
-        return _member(project, resolve(project, source, node.value, hops), node.attr, hops)
+        return member_of(project, resolve(project, source, node.value, hops), node.attr, hops)
     if not isinstance(node, ast.Name):
         return None
     found = scopes.lookup(source, node, node.id)[1]
     if found:
         return _meaning(project, source, found, hops)
-    return _member(project, source, node.id, hops) or getattr(builtins, node.id, None)
+    return member_of(project, source, node.id, hops) or getattr(builtins, node.id, None)
 
 
-def _member(project: Project, owner: object, name: str, hops: int) -> object | None:
+def member_of(project: Project, owner: object, name: str, hops: int = 0) -> object | None:
+    """What `owner.name` is, in the terms of `resolve`."""
     if owner is None or hops > MOST_HOPS:
         return None
     if isinstance(owner, Defined):
@@ -97,8 +98,8 @@ def _member(project: Project, owner: object, name: str, hops: int) -> object | N
     if found:
         return found
     for star in owner.star_imports:
-        found = _member(
-            project, _module(project, owner, owner.imported_module(star)), name, hops + 4
+        found = member_of(
+            project, module_named(project, owner, owner.imported_module(star)), name, hops + 4
         )
         if found:
             return found
@@ -117,11 +118,13 @@ def _meaning(project: Project, source: Source, found: list[ast.AST], hops: int) 
     statement = source.parent(node)
     if isinstance(node, ast.alias) and isinstance(statement, ast.ImportFrom):
         module = source.imported_module(statement)
-        owner = _module(project, source, module)
-        inner = _member(project, owner, node.name, hops + 1) if owner is not source else None
-        return inner or _module(project, source, submodule(module, node.name))
+        owner = module_named(project, source, module)
+        inner = member_of(project, owner, node.name, hops + 1) if owner is not source else None
+        return inner or module_named(project, source, submodule(module, node.name))
     if isinstance(node, ast.alias):
-        return _module(project, source, node.name if node.asname else node.name.partition(".")[0])
+        return module_named(
+            project, source, node.name if node.asname else node.name.partition(".")[0]
+        )
     if isinstance(statement, ast.Assign):
         return resolve(project, source, statement.value, hops + 1)
     return None
@@ -131,5 +134,5 @@ def _is_overload(node: ast.AST) -> bool:
     return "overload" in map(last_name, getattr(node, "decorator_list", ()))
 
 
-def _module(project: Project, importer: Source, dotted: str) -> object | None:
+def module_named(project: Project, importer: Source, dotted: str) -> object | None:
     return standard.load(dotted) or find_module(project, importer, dotted)

@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 
 from forge_hooks.languages.python import standard, ty
-from forge_hooks.languages.python.nodes import span
-from forge_hooks.languages.python.source import Source
-from forge_hooks.languages.python.undefined import keywords, members, modules, names
+from forge_hooks.languages.python.nodes import last_name, span
+from forge_hooks.languages.python.source import Source, old_source
+from forge_hooks.languages.python.undefined import (
+    attributes,
+    awaits,
+    calls,
+    members,
+    modules,
+    names,
+    scopes,
+    subjects,
+)
 from forge_hooks.languages.python.undefined.candidate import NodeCandidate, line_of
-from forge_hooks.languages.python.undefined.definitions import Defined
+from forge_hooks.languages.python.undefined.project import Project
 from forge_hooks.languages.python.undefined.resolver import Resolver
 
 TYPE_CHECKING = False
@@ -39,102 +49,92 @@ class TyDiagnostics:
                 candidate.certain = diagnostic.place in places
         return [candidate for _, candidate in judged]
 
-    def _judge(self, diagnostic: ty.Diagnostic) -> Iterator[NodeCandidate]:
-        if diagnostic.rule == ty.SYNTAX or not (name := _subject(diagnostic)):
+    def _judge(self, said: ty.Diagnostic) -> Iterator[NodeCandidate]:
+        is_edited = said.path in self.project.change.by_path
+        if said.rule == ty.SYNTAX or not (is_edited or self.removals):
             return
-        file = self.project.change.by_path.get(diagnostic.path)
-        if diagnostic.rule == ty.OVERLOAD:
-            if file:
-                yield from self._overloaded(diagnostic)
+        if said.rule in ty.MISUSES and not awaits.is_about_a_coroutine(said):
             return
-        removed = self._is_removed(diagnostic, name)
-        if not (removed or file):
-            return
-        source = self.project.source(diagnostic.path)
-        node = _node(source, diagnostic, name)
+        source = self.project.source(said.path)
+        node = subjects.node_of(source, said)
         if not node:
             return
-        added = self._is_added(source, node, name)
-        if not (added or removed) or not (
-            candidate := self._candidate(source, node, diagnostic, name)
-        ):
-            return
-        candidate.predates = not removed and self._is_relied_on_nearby(source, node)
-        if added or candidate.certain:
+        is_added = self._is_added(source, node)
+        is_broken = self._is_broken_by_change(source, node, said)
+        candidate = self._candidate(source, node, said) if is_added or is_broken else None
+        if candidate and (is_added or candidate.certain):
+            candidate.predates = not is_broken and self._was_there_before(source, node)
             yield candidate
 
     def _candidate(
-        self, source: Source, node: ast.AST, said: ty.Diagnostic, name: str
+        self, source: Source, node: ast.AST, said: ty.Diagnostic
     ) -> NodeCandidate | None:
         project = self.project
-        if said.rule == ty.NAME:
-            unbound = source.star_imports and any(names.undefined(source, [node]))
-            if unbound and members.exports(project, source, name) is not None:
-                return names.candidate(project, source, node, name)
-            return None
+        if awaits.is_about_a_coroutine(said):
+            value = node.value if isinstance(node, ast.Attribute) else node
+            return awaits.missing(project, source, value)
+        if isinstance(node, ast.Await):
+            return awaits.needless(project, source, node, said.quoted[0])
+        if isinstance(node, ast.Call) and said.rule == ty.NOT_CALLABLE:
+            return attributes.not_callable(project, source, node, said.quoted[0])
+        if isinstance(node, ast.Call):
+            return calls.misfit(project, source, node, said)
+        if isinstance(node, ast.Name):
+            return _unresolved(project, source, node)
         if said.rule == ty.MODULE:
-            return modules.missing(project, source, node, name)
-        if isinstance(node, ast.keyword):
-            return keywords.unknown(project, source, node, said.message)
+            return modules.missing(project, source, node, said.quoted[0])
         if said.is_about_a_module:
             return members.of_module(project, source, node, said.quoted[0])
         assert isinstance(node, ast.Attribute)
-        return members.of_object(
-            project, source, node, said.quoted[0], self._class_that_lost(said, name)
-        )
+        if said.message.startswith("Function "):  # decorators attach what they like
+            return None
+        return attributes.missing(project, source, node, said.quoted[0])
 
-    def _overloaded(self, diagnostic: ty.Diagnostic) -> Iterator[NodeCandidate]:
-        source = self.project.source(diagnostic.path)
-        for call in source.nodes_on([diagnostic.line]):
-            if isinstance(call, ast.Call) and call.col_offset == diagnostic.column - 1:
-                added = (k for k in call.keywords if k.arg and self._is_added(source, k, ""))
-                judged = (keywords.in_no_overload(self.project, source, node) for node in added)
-                yield from filter(None, judged)
-
-    def _is_added(self, source: Source, node: ast.AST, name: str) -> bool:
+    def _is_added(self, source: Source, node: ast.AST) -> bool:
         file = self.project.change.by_path.get(source.path)
         if not file:
             return False
-        if name.startswith(".") and file.path != file.old_path:  # it now starts from elsewhere
-            return True
-        if file.adds(line_of(node)):
+        is_relative = isinstance(node, ast.ImportFrom) and node.level > 0
+        if is_relative and file.path != file.old_path:  # it now starts from elsewhere
             return True
         # A call or an import can span lines, and the new one need not hold the name.
-        outer = source.parent(node)
-        head = line_of(outer.func) if isinstance(outer, ast.Call) else span(outer)[0]
-        return isinstance(node, ast.alias | ast.keyword) and file.adds(head)
+        if isinstance(node, ast.Call):
+            lines = [line_of(node.func), *(span(each)[0] for each in (*node.args, *node.keywords))]
+            is_shortened = source.text_of(node) not in old_source(file).text
+            return any(map(file.adds, lines)) or is_shortened
+        if isinstance(node, ast.alias) and file.adds(span(source.parent(node))[0]):
+            return True
+        return file.adds(line_of(node))
 
-    def _is_relied_on_nearby(self, source: Source, node: ast.AST) -> bool:
-        """Whether an old line of the same class or function already relies on this attribute."""
-        if not isinstance(node, ast.Attribute):
+    def _was_there_before(self, source: Source, node: ast.AST) -> bool:
+        """Whether the same class or function already had this attribute or call."""
+        if not isinstance(node, ast.Attribute | ast.Call):
             return False
         *_, (_, statement) = source.enclosing(node)
-        file = self.project.change.by_path[source.path]
-        written = ast.dump(node)
-        alike = (n for n in ast.walk(statement) if getattr(n, "attr", None) == node.attr)
-        return any(ast.dump(n) == written and not file.adds(line_of(n)) for n in alike)
+        old = old_source(self.project.change.by_path[source.path])
+        title = getattr(statement, "name", None)
+        before = (each for each in old.tree.body if getattr(each, "name", None) == title)
+        if isinstance(node, ast.Call):  # what is done with its result counts too
+            node = source.parent(node)
+        alike = (n for each in before for n in ast.walk(each) if type(n) is type(node))
+        return ast.dump(node) in map(ast.dump, alike)
 
-    def _is_removed(self, diagnostic: ty.Diagnostic, name: str) -> bool:
+    def _is_broken_by_change(self, source: Source, node: ast.AST, said: ty.Diagnostic) -> bool:
         removals = self.removals
         if not removals:
             return False
-        if diagnostic.rule == ty.KEYWORD:
-            return name in removals.keywords
-        if diagnostic.rule == ty.MODULE:
-            return not removals.modules.isdisjoint(name.split("."))
-        if diagnostic.rule == ty.NAME or diagnostic.is_about_a_module:
-            return name in removals.names or name in removals.modules
-        return name in removals.members
-
-    def _class_that_lost(self, diagnostic: ty.Diagnostic, name: str) -> Defined | None:
-        """The class that the change took this attribute from, if that is the object's class."""
-        for path, title in self.removals.members.get(name, ()) if self.removals else ():
-            if diagnostic.quoted[0].partition("[")[0] == title:
-                source = self.project.source(path)
-                for node in source.nodes_naming(f"class {title}"):
-                    if isinstance(node, ast.ClassDef) and node.name == title:
-                        return Defined(source, node)
-        return None
+        if said.rule == ty.MODULE:
+            return not removals.modules.isdisjoint(said.quoted[0].split("."))
+        if said.rule == ty.NAME or said.is_about_a_module:
+            return said.quoted[-1] in removals.names | removals.modules
+        if said.rule == ty.ATTRIBUTE and not awaits.is_about_a_coroutine(said):
+            return said.quoted[-1] in removals.members
+        # The callee may have been imported under another name, which the message sees through.
+        involved = {*map(last_name, ast.walk(node)), *re.findall(r"\w+", " ".join(said.quoted))}
+        if isinstance(node, ast.Name):
+            bound = map(source.parent, scopes.lookup(source, node, node.id)[1])
+            involved.update(last_name(getattr(each, "value", None)) for each in bound)
+        return not removals.callees.isdisjoint(involved)
 
     def _may_be_standard(self, diagnostic: ty.Diagnostic) -> bool:
         """Whether it could be about the standard library, as one about any class could."""
@@ -142,29 +142,11 @@ class TyDiagnostics:
         return not about_module or diagnostic.quoted[0].partition(".")[0] in standard.MODULES
 
 
-def _subject(diagnostic: ty.Diagnostic) -> str:
-    """The name that is missing. An assignment to a new attribute is no fault, and gives none."""
-    if not diagnostic.quoted or diagnostic.message.startswith("Unresolved"):
-        return ""
-    return diagnostic.quoted[-1 if diagnostic.rule in (ty.IMPORTED, ty.ATTRIBUTE) else 0]
-
-
-def _node(source: Source, diagnostic: ty.Diagnostic, name: str) -> ast.AST | None:
-    """The node that a diagnostic is about."""
-
-    def fits(node: ast.AST) -> bool:
-        rule = diagnostic.rule
-        if isinstance(node, ast.Attribute):
-            return rule == ty.ATTRIBUTE and node.attr == name and isinstance(node.ctx, ast.Load)
-        if isinstance(node, ast.alias):
-            return rule in (ty.MODULE, ty.IMPORTED) and node.name == name
-        if isinstance(node, ast.ImportFrom):
-            return rule == ty.MODULE and source.imported_module(node) == name
-        if isinstance(node, ast.keyword):
-            return rule == ty.KEYWORD and node.arg == name
-        return isinstance(node, ast.Name) and rule == ty.NAME and node.id == name
-
-    def distance(node: ast.AST) -> int:
-        return abs(getattr(node, "col_offset", 0) - diagnostic.column)
-
-    return min(filter(fits, source.nodes_on([diagnostic.line])), key=distance, default=None)
+def _unresolved(project: Project, source: Source, node: ast.Name) -> NodeCandidate | None:
+    """The candidate for a name that no path has bound yet, or that no `import *` supplies."""
+    if names.depends_on_flow(source, node):
+        return names.candidate(project, source, node, node.id)
+    unbound = source.star_imports and any(names.undefined(source, [node]))
+    if unbound and members.exports(project, source, node.id) is not None:
+        return names.candidate(project, source, node, node.id)
+    return None

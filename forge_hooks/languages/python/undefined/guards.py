@@ -9,8 +9,12 @@ from forge_hooks.core.memo import remembered
 from forge_hooks.core.text import words_in
 from forge_hooks.languages.model.candidates import (
     MISSING_ATTRIBUTE,
+    MISSING_AWAIT,
+    NOT_AWAITABLE,
+    NOT_CALLABLE,
     UNDEFINED_NAME,
     UNKNOWN_KEYWORD,
+    WRONG_ARGUMENTS,
 )
 from forge_hooks.languages.python.nodes import Definition, Function, dotted_name, last_name, span
 from forge_hooks.languages.python.source import Source
@@ -22,7 +26,16 @@ RAISES = {
     UNDEFINED_NAME: {"NameError", "UnboundLocalError"},
     MISSING_ATTRIBUTE: {"AttributeError"},
     UNKNOWN_KEYWORD: {"TypeError"},
+    WRONG_ARGUMENTS: {"TypeError"},
+    NOT_CALLABLE: {"TypeError"},
+    NOT_AWAITABLE: {"TypeError"},
+    MISSING_AWAIT: {"TypeError", "RuntimeWarning"},
 }
+# What `except ImportError:` may use after an import that only Python 3 has.
+PYTHON_2_NAMES = {
+    "basestring", "buffer", "cmp", "execfile", "file", "intern", "long", "raw_input", "reduce",
+    "reload", "unichr", "unicode", "xrange", "StandardError",
+}  # fmt: skip
 CATCH_ALL = {"Exception", "BaseException"}
 # In the name of something that tells the version of Python or of a package, or the platform.
 ENVIRONMENT_WORDS = {
@@ -30,10 +43,12 @@ ENVIRONMENT_WORDS = {
     "win", "windows", "macos", "darwin", "linux", "available", "installed",
 }  # fmt: skip
 ENVIRONMENT_NAME = r"os\.name$|.*\bfind_spec$|(.*\.)?_?(HAS|HAVE|IS)_[A-Z]"
+INSPECTS_CALLEE = r"\bcallable\(|isawaitable\(|iscoroutine|signature\("
 PREPARES_IMPORTS = r"sys\.path(?:\.insert|\.append|[\[(])|importorskip\(|syspath|addsitedir\("
 IGNORE = (
     r"#.*\b(?:(?:type|ty|pyright|pyrefly): *ignore|(?i:noqa)(?! *:)|(?i:noqa) *:.*\bF(?:4|82)"
-    r"|pylint: *disable.*(?:import-error|no-member|no-name-in|undefined-var|unexpected-keyword))"
+    r"|pylint: *disable.*(?:import-error|no-member|no-name-in|undefined-var|unexpected-keyword"
+    r"|no-value-for|too-many-function-args|not-callable))"
 )
 # A bare `flake8: noqa` is about style, and would switch the gate off for the file's whole life.
 IGNORE_FILE = r"# *(?:flake8|ruff): *noqa:.*F82"
@@ -42,13 +57,15 @@ IGNORE_FILE = r"# *(?:flake8|ruff): *noqa:.*F82"
 def is_guarded(candidate: NodeCandidate) -> bool:
     """Whether the code around the candidate expects it to fail, or runs only where it cannot."""
     source = candidate.source
+    is_relative = source.imported_module(candidate.node).startswith(".")
+    is_sought_on_path = candidate.rule not in RAISES and not is_relative
     deferred = False
     for outer, child in source.enclosing(candidate.node):
         if not deferred and _catches(candidate, outer, child):
             return True
         if any(_asks_first(candidate, test) for test in _conditions(outer, child)):
             return True
-        if candidate.rule not in RAISES and _prepares_imports(source, outer, child):
+        if is_sought_on_path and _prepares_imports(source, outer, child):
             return True
         deferred |= isinstance(outer, ast.FunctionDef | ast.AsyncFunctionDef)
     return False
@@ -81,12 +98,14 @@ def _line_ignoring_file(source: Source) -> int | None:
 def _catches(candidate: NodeCandidate, outer: ast.AST, child: ast.AST) -> bool:
     raised = RAISES.get(candidate.rule, IMPORT_ERRORS)
     if isinstance(outer, ast.ExceptHandler):  # the fallback for another version
-        return bool(outer.type and _names_in(outer.type) & (raised | IMPORT_ERRORS))
+        if candidate.rule != UNDEFINED_NAME or candidate.name in PYTHON_2_NAMES:
+            raised = raised | IMPORT_ERRORS
+        return bool(outer.type and _names_in(outer.type) & raised)
     if isinstance(outer, ast.Try | ast.TryStar) and child in outer.body:
         caught = {n for h in outer.handlers for n in (_names_in(h.type) if h.type else CATCH_ALL)}
     elif isinstance(outer, ast.With) and child in outer.body:
         calls = [item.context_expr for item in outer.items]
-        expecting = (c for c in calls if re.search(r"(?i)raises|suppress", last_name(c)))
+        expecting = (c for c in calls if re.search(r"(?i)raises|suppress|warns", last_name(c)))
         caught = {name for call in expecting for name in _names_in(call)}
     else:
         return False
@@ -94,7 +113,8 @@ def _catches(candidate: NodeCandidate, outer: ast.AST, child: ast.AST) -> bool:
         return True
     # A catch-all is there for the candidate only if little else in it could fail.
     is_whole_value = getattr(child, "value", None) is candidate.node
-    probing = len(outer.body) == 1 and (candidate.rule == MISSING_ATTRIBUTE or is_whole_value)
+    is_foreign = candidate.rule == MISSING_ATTRIBUTE and not candidate.is_about_own_code
+    probing = len(outer.body) == 1 and (is_foreign or is_whole_value)
     return bool(caught & CATCH_ALL) and (probing or candidate.rule not in RAISES)
 
 
@@ -117,13 +137,15 @@ def _asks_first(candidate: NodeCandidate, test: ast.expr) -> bool:
     text = ast.unparse(test)
     if f"'{candidate.name}'" in text and re.search(r"attr\(|dir\(|vars\(|als\(\)|__dict__", text):
         return True
+    if "TypeError" in RAISES.get(candidate.rule, ()) and re.search(INSPECTS_CALLEE, text):
+        return True
     if candidate.rule == UNDEFINED_NAME:
         return bool(re.search(r"version_info|(?i:\bpy(?:thon)?_?[23])|str is (?:not )?bytes", text))
     if candidate.rule == MISSING_ATTRIBUTE and re.search(
         r"hasattr\((?:sys|os)\b|getattr\(sys\b", text
     ):
         return True
-    return _reads_environment(candidate.source, test)
+    return not candidate.is_about_own_code and _reads_environment(candidate.source, test)
 
 
 def _reads_environment(source: Source, test: ast.AST, hops: int = 2) -> bool:

@@ -18,10 +18,10 @@ from forge_hooks.languages.python.undefined import scopes
 from forge_hooks.languages.python.undefined.candidate import NodeCandidate
 from forge_hooks.languages.python.undefined.project import Project
 
-# Built into other versions and platforms, or put there by gettext, IPython and type checkers.
+# Built into other versions and platforms, or put there by IPython and type checkers.
 BUILT_IN = {
     *dir(builtins), "WindowsError", "PythonFinalizationError", "ImportCycleError", "frozendict",
-    "_", "get_ipython", "reveal_type", "reveal_locals",
+    "get_ipython", "reveal_type", "reveal_locals",
 }  # fmt: skip
 # Ways to bind a module's names that no statement shows.
 DYNAMIC = (
@@ -42,16 +42,22 @@ def undefined(source: Source, nodes: Iterable[ast.AST]) -> Iterator[tuple[ast.AS
             if name in BUILT_IN or name in source.type_parameters or _is_dunder(name):
                 continue
             scope, found = scopes.lookup(source, node, name)
-            if found and not _is_too_early(source, node, scope, found):
-                continue
-            if found or not _is_generic(source, node, name):
+            if not found:
+                is_missing = not _is_generic(source, node, name)
+            else:
+                is_missing = _is_too_early(source, node, scope, found)
+            if is_missing or _is_only_for_typing(source, node, found):
                 yield node, name
 
 
 def candidate(project: Project, source: Source, node: ast.AST, name: str) -> NodeCandidate:
     certain = isinstance(node, ast.Name) and not _may_be_injected(project, source, name)
     fix: str | Suggestion
-    if scopes.lookup(source, node, name)[1]:
+    found = scopes.lookup(source, node, name)[1]
+    if _is_only_for_typing(source, node, found):
+        message = f"{name} exists only under TYPE_CHECKING, and is used at run time"
+        fix = "import it outside `if TYPE_CHECKING`, or inside the function that uses it"
+    elif found:
         message = f"{name} is used before it is defined"
         fix = "define it before this line"
     else:
@@ -85,6 +91,44 @@ def _in_code(source: Source, pattern: str) -> bool:
     return any(isinstance(node, ast.Name) for line in lines for node in source.nodes_on([line]))
 
 
+def may_be_gettext(project: Project) -> bool:
+    """Whether `gettext.install`, or the like of it, may have made `_` a built-in name."""
+    paths = {*project.mentioning("gettext"), *project.mentioning("builtins")}
+    installing = rb"\binstall\(|builtins\b.*(?:\._\b|[\"']_[\"'])"
+    return any(re.search(installing, project.read(path) or b"") for path in paths)
+
+
+def depends_on_flow(source: Source, node: ast.AST) -> bool:
+    """Whether it reads a local variable that is set only further down, or in another branch."""
+    if not isinstance(node, ast.Name) or not isinstance(node.ctx, ast.Load):
+        return False
+    scope, found = scopes.lookup(source, node, node.id)
+    if not isinstance(scope, Function) or scope is not next(scopes.visible_scopes(source, node)):
+        return False
+    handlers = [
+        outer for outer, _ in source.enclosing(node) if isinstance(outer, ast.ExceptHandler)
+    ]
+    first = min(span(binding)[0] for binding in found)
+    # What a `try` assigns last is not there in its handlers.
+    is_tried = any(first >= span(source.parent(handler))[0] for handler in handlers)
+    return (first > node.lineno or is_tried) and not _is_shared(source, node.id)
+
+
+def _is_shared(source: Source, name: str) -> bool:
+    """Whether another function may bind it first."""
+    return bool(re.search(rf"(?:global|nonlocal) .*\b{name}\b", source.text))
+
+
+def shadowed(source: Source, nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    """The uses, all over a function, of each name that one of these nodes imports inside it."""
+    for node in nodes:
+        if isinstance(node, ast.alias):
+            function = next(scopes.visible_scopes(source, node), None)
+            names = scopes.names_bound_by(node)
+            reads = ast.walk(function) if isinstance(function, Function) else ()
+            yield from (read for read in reads if isinstance(read, ast.Name) and read.id in names)
+
+
 def _names_read(source: Source, node: ast.AST) -> list[str]:
     if isinstance(node, ast.Name):
         is_updated = isinstance(source.parent(node), ast.AugAssign)
@@ -112,12 +156,50 @@ def _is_generic(source: Source, node: ast.AST, name: str) -> bool:
     return any(parameter.name == name for parameters in declared for parameter in parameters)
 
 
+def _is_only_for_typing(source: Source, node: ast.AST, found: list[ast.AST]) -> bool:
+    """Whether running code reads a name that only `if TYPE_CHECKING:` binds."""
+    if not found or source.is_stub or "TYPE_CHECKING" not in source.text:
+        return False
+    if not all(_is_never_run(source, binding) for binding in found) or source.star_imports:
+        return False
+    # On Python 3.11, `type Pair = ...` reaches us as `Pair = lambda: ...`.
+    is_alias = any(
+        isinstance(outer, ast.stmt) and re.match(r"\s*type \w", source.lines[outer.lineno - 1])
+        for outer, _ in source.enclosing(node)
+    )
+    is_bound = any(type(outer).__name__ == "TypeVar" for outer, _ in source.enclosing(node))
+    is_lazy = is_alias or is_bound or _is_annotation(source, node)
+    return not is_lazy and not _is_never_run(source, node)
+
+
+def _is_never_run(source: Source, node: ast.AST) -> bool:
+    for outer, child in source.enclosing(node):
+        match outer:
+            case ast.If(test, body) if last_name(test) == "TYPE_CHECKING" and child in body:
+                return True
+            case ast.IfExp(test, value) if last_name(test) == "TYPE_CHECKING" and child is value:
+                return True
+            case ast.If(ast.UnaryOp(ast.Not(), test), _, orelse) if child in orelse:
+                if last_name(test) == "TYPE_CHECKING":
+                    return True
+    return False
+
+
+def _is_own_value(source: Source, node: ast.AST, binding: ast.AST) -> bool:
+    """Whether the node is read to make the value that `binding` is given, as in `a = a + 1`."""
+    statement = source.parent(binding)
+    if not isinstance(statement, ast.Assign | ast.AnnAssign):
+        return False
+    return any(outer is statement for outer, _ in source.enclosing(node))
+
+
 def _is_too_early(
     source: Source, node: ast.AST, scope: ast.AST | None, found: list[ast.AST]
 ) -> bool:
     """Whether the name is read in straight-line code above everything that binds it."""
     others = [binding for binding in found if binding is not node]  # `x += 1` binds too
-    if any(span(binding)[0] <= span(node)[1] for binding in others):
+    above = (binding for binding in others if span(binding)[0] <= span(node)[1])
+    if not all(_is_own_value(source, node, binding) for binding in above):
         return False
     if source.is_stub or source.star_imports or not isinstance(scope, Function | ast.Module):
         return False
@@ -131,8 +213,7 @@ def _is_too_early(
         never_runs = last_name(getattr(outer, "test", outer)) == "TYPE_CHECKING"
         if repeats or never_runs or type(outer).__name__ in OUT_OF_ORDER:
             return False
-    # Another function may bind it first.
-    return not re.search(rf"(?:global|nonlocal) .*\b{last_name(node)}\b", source.text)
+    return not _is_shared(source, last_name(node))
 
 
 def _may_be_injected(project: Project, source: Source, name: str) -> bool:

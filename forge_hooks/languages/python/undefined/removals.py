@@ -11,21 +11,44 @@ from posixpath import basename, dirname
 
 from forge_hooks.core.changed_file import DELETED, ChangedFile
 from forge_hooks.core.paths import upward
-from forge_hooks.languages.python.nodes import Function, parameters, statements
+from forge_hooks.languages.python.nodes import Function, last_name, statements
 from forge_hooks.languages.python.source import Source
-from forge_hooks.languages.python.undefined import scopes
+from forge_hooks.languages.python.undefined import classes, scopes, signatures
+from forge_hooks.languages.python.undefined.callees import Callee
+from forge_hooks.languages.python.undefined.definitions import Defined
 from forge_hooks.languages.python.undefined.project import Project
 
 
+class LostMember:
+    """An attribute or a method that the change takes from `cls`, whose old version is `was`."""
+
+    def __init__(self, cls: Defined, was: ast.ClassDef, name: str) -> None:
+        self.cls = cls
+        methods = classes.methods(was, name)
+        self.is_method = bool(methods)
+        inside = [node for method in methods for node in ast.walk(method)]
+        # `super().save()` or `self.client.save()` inside `save`: something else has that name too.
+        self.is_a_wrapper = any(
+            isinstance(node, ast.Attribute)
+            and node.attr == name
+            and last_name(node.value) != "self"
+            for node in inside
+        )
+        gained = scopes.attributes(cls.node) - scopes.attributes(was)
+        contents = _contents(was, name)
+        self.is_renamed = any(contents & _contents(cls.node, new) for new in gained)
+
+
 class Removals:
-    """The modules that are gone, and the names gone from modules, classes and signatures."""
+    """The modules that are gone, the names gone from modules and classes, and changed callees."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
         self.modules: set[str] = set()
         self.names: set[str] = set()
-        self.members: dict[str, list[tuple[str, str]]] = {}  # with each path and class that lost it
-        self.keywords: set[str] = set()
+        self.members: dict[str, list[LostMember]] = {}
+        self.callees: set[str] = set()  # those that must now be called in another way
+        self.methods: dict[str, list[tuple[Defined, Callee]]] = {}  # their classes, and old selves
         self.users: set[str] = set()
 
     def add(self, file: ChangedFile, old: Source) -> None:
@@ -40,16 +63,16 @@ class Removals:
         # A definition whose text is still there has lost nothing.
         kept = set(map(new.text_of, statements(new.tree)))
         edited = [node for node in statements(old.tree) if old.text_of(node) not in kept]
-        self._compare(file.path, _definitions(edited), new.tree, "")
+        after = _definitions(statements(new.tree))
+        for name, was in _definitions(edited).items():
+            self._compare(old, was, new, after.get(name))
 
-    def uses_of_names(self, source: Source) -> list[ast.AST]:
-        """The imports and attributes there that spell one of `names`."""
-        lines = enumerate(source.lines if self.names else (), 1)
-        naming = [
-            number for number, line in lines if self.names.intersection(re.findall(r"\w+", line))
-        ]
-        nodes = source.nodes_on(naming)
-        return [n for n in nodes if getattr(n, "attr", getattr(n, "name", "")) in self.names]
+    def uses_in(self, source: Source) -> list[ast.AST]:
+        """The nodes on the lines there that spell a name which is gone or has changed."""
+        words = {*self.names, *self.members, *self.methods}
+        lines = enumerate(source.lines if words else (), 1)
+        naming = [number for number, line in lines if words.intersection(re.findall(r"\w+", line))]
+        return source.nodes_on(naming)
 
     @cached_property
     def _folders(self) -> set[str]:
@@ -64,30 +87,40 @@ class Removals:
             self.modules.add(name)
             self._look_for(set(self.project.mentioning(name)), re.escape(name))
 
-    def _compare(self, path: str, before: dict[str, ast.AST], new: ast.AST, owner: str) -> None:
-        after = _definitions(statements(new))
-        for name in before.keys() & after.keys():
-            was = before[name]
-            now = after[name]
-            if isinstance(was, ast.ClassDef) and isinstance(now, ast.ClassDef):
-                self._compare_classes(path, was, now)
-            elif isinstance(was, Function) and isinstance(now, Function) and not now.args.kwarg:
-                lost = {p.arg for p in parameters(was.args)} - {p.arg for p in parameters(now.args)}
-                self._add_keywords(owner if name == "__init__" else name, lost)
+    def _compare(self, old: Source, was: ast.AST, new: Source, now: ast.AST | None) -> None:
+        if isinstance(was, ast.ClassDef) and isinstance(now, ast.ClassDef):
+            self._compare_classes(old, was, Defined(new, now))
+        elif isinstance(was, Function) and isinstance(now, Function) and _is_stricter(was, now):
+            self._add_callee(now.name)
 
-    def _compare_classes(self, path: str, was: ast.ClassDef, now: ast.ClassDef) -> None:
-        lost = scopes.attributes(was) - scopes.attributes(now)
-        for name in lost:
-            self.members.setdefault(name, []).append((path, now.name))
-            self._look_for(set(self.project.mentioning(name)), rf"(?<=\.){name}")
-        if now.decorator_list or now.bases:  # its fields may be its parameters
-            self._add_keywords(now.name, lost & scopes.bindings(was).keys())
-        self._compare(path, _definitions(statements(was)), now, now.name)
+    def _compare_classes(self, old: Source, was: ast.ClassDef, cls: Defined) -> None:
+        for name in scopes.attributes(was) - scopes.attributes(cls.node):
+            self.members.setdefault(name, []).append(LostMember(cls, was, name))
+            self._look_for(set(self.project.mentioning(name)), rf"(?<=[.\"']){name}")
+        if _fields(was) != _fields(cls.node):  # they may be its parameters
+            self._add_constructor(cls)
+        after = _definitions(statements(cls.node))
+        for name, before in _definitions(statements(was)).items():
+            now = after.get(name)
+            if not (isinstance(before, Function) and isinstance(now, Function)):
+                self._compare(old, before, cls.source, now)
+            elif name == "__init__" and _is_stricter(before, now):
+                self._add_constructor(cls)
+            elif _is_stricter(before, now):
+                self._add_callee(name)
+                callee = Callee(Defined(old, before), is_method=True)
+                self.methods.setdefault(name, []).append((cls, callee))
 
-    def _add_keywords(self, callee: str, lost: set[str]) -> None:
-        if lost:
-            self.keywords |= lost
-            self._look_for(set(self.project.mentioning(callee)), rf"(?:{'|'.join(lost)})(?= ?=)")
+    def _add_constructor(self, cls: Defined) -> None:
+        heirs = classes.descendants(self.project, cls)
+        self.users.update(heir.source.path for heir in heirs)
+        self.callees |= {"__init__", "cls"}
+        for each in (cls, *heirs):
+            self._add_callee(each.node.name)
+
+    def _add_callee(self, name: str) -> None:
+        self.callees.add(name)
+        self._look_for(set(self.project.mentioning(name)), rf"{name}(?=\(| as )")
 
     def _importers(self, path: str) -> set[str]:
         """The files that name this module, or one that passes all of its names on."""
@@ -127,6 +160,41 @@ def uses_of_unbound(old: Source, new: Source) -> list[ast.AST]:
     lines = enumerate(new.lines if bound else (), 1)
     naming = [number for number, line in lines if bound.intersection(re.findall(r"\w+", line))]
     return [n for n in new.nodes_on(naming) if isinstance(n, ast.Name) and n.id in bound]
+
+
+def _is_stricter(was: Function, now: Function) -> bool:
+    """Whether a call that suited the old function may not suit the new one."""
+    if type(was) is not type(now) or _decorators(was) != _decorators(now):
+        return True
+    return not signatures.of_function(now).covers(signatures.of_function(was))
+
+
+def _decorators(function: Function) -> set[str]:
+    """Those that change how it is called."""
+    return set(map(last_name, function.decorator_list)) & {
+        "property",
+        "staticmethod",
+        "classmethod",
+    }
+
+
+def _fields(cls: ast.AST) -> list[str]:
+    """The annotated names, which a dataclass takes as parameters. `=` marks one with a default."""
+    if not getattr(cls, "decorator_list", ()) and not getattr(cls, "bases", ()):
+        return []
+    fields = (node for node in statements(cls) if isinstance(node, ast.AnnAssign))
+    return [last_name(field.target) + ("=" if field.value else "") for field in fields]
+
+
+def _contents(cls: ast.AST, name: str) -> set[str]:
+    """The bodies of the methods of this name, and the values that are assigned to it."""
+    found = {ast.dump(method.body[-1]) for method in classes.methods(cls, name)}
+    for node in ast.walk(cls):
+        match node:
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
+                if last_name(target) == name and not isinstance(value, ast.Constant):
+                    found.add(ast.dump(value))
+    return found
 
 
 def _definitions(nodes: Iterable[ast.AST]) -> dict[str, ast.AST]:

@@ -10,7 +10,6 @@ from functools import cached_property
 from itertools import islice
 
 from forge_hooks.core.changed_file import MODIFIED, RENAMED, ChangedFile
-from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import matches, suffix
 from forge_hooks.languages import PYTHON
 from forge_hooks.languages.model.candidates import (
@@ -20,7 +19,7 @@ from forge_hooks.languages.model.candidates import (
     Candidate,
     not_parsed,
 )
-from forge_hooks.languages.python.source import Source
+from forge_hooks.languages.python.source import Source, old_source
 from forge_hooks.languages.python.undefined import guards, names
 from forge_hooks.languages.python.undefined.candidate import NodeCandidate, line_of
 from forge_hooks.languages.python.undefined.project import Project
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
     from forge_hooks.languages.python.undefined.resolver import Resolver
 
 IMPORTS = (ast.alias, ast.ImportFrom)
-NEEDING_TYPES = (*IMPORTS, ast.Attribute, ast.keyword)
+NEEDING_TYPES = (*IMPORTS, ast.Attribute, ast.Call, ast.Await)
 PRECEDENTS = 5  # how many old files are searched for the same fault
 MOST_QUESTIONS = 40  # past this many, ty answers sooner than we can
 
@@ -63,6 +62,8 @@ class EnvironmentSearch:
         candidates += self._in_notebooks()
         candidates += self._left_behind()
         candidates += self._from_ty()
+        if any(each.name == "_" for each in candidates) and names.may_be_gettext(self.project):
+            candidates = [each for each in candidates if each.name != "_"]
         yield from (self._in_context(each) for each in candidates if not self._is_of_namesake(each))
 
     def close(self) -> None:
@@ -71,10 +72,12 @@ class EnvironmentSearch:
 
     def _on_added_lines(self, file: ChangedFile, source: Source) -> Iterator[NodeCandidate]:
         nodes = list(source.nodes(file.adds))
-        undefined = list(names.undefined(source, nodes))
+        undefined = list(names.undefined(source, {*nodes, *names.shadowed(source, nodes)}))
         if (undefined and source.star_imports) or file.status == RENAMED:
             self._to_resolve.add(file.path)
         questions: list[ast.AST] = [node for node in nodes if isinstance(node, NEEDING_TYPES)]
+        settled = {node for node, _ in undefined}
+        questions += (n for n in nodes if n not in settled and names.depends_on_flow(source, n))
         self._note_questions(source, questions)
         if not source.star_imports:
             yield from (names.candidate(self.project, source, *found) for found in undefined)
@@ -87,9 +90,10 @@ class EnvironmentSearch:
             yield from packages.candidates(self.project, source, new)
         added = [node for node in questions if file.adds(line_of(node))]
         if added:
-            from forge_hooks.languages.python.undefined import members
+            from forge_hooks.languages.python.undefined import unseen
 
-            yield from members.unseen_by_ty(self.project, source, added)
+            old_text = (file.old_content or b"").decode(errors="replace")
+            yield from unseen.in_new_code(self.project, source, added, old_text)
 
     def _in_notebooks(self) -> Iterator[NodeCandidate]:
         for file in self.change.select(*PYTHON.embedded):
@@ -135,9 +139,9 @@ class EnvironmentSearch:
         users = [path for path in removals.users if not matches(path, ignored)]
         self._to_resolve.update(users)
         for source in map(self.project.source, users):
-            from forge_hooks.languages.python.undefined import members, packages
+            from forge_hooks.languages.python.undefined import packages, unseen
 
-            yield from members.unseen_by_ty(self.project, source, removals.uses_of_names(source))
+            yield from unseen.in_old_code(self.project, source, removals)
             if removals.modules:
                 imports = source.nodes_naming("import")
                 yield from packages.candidates(self.project, source, imports, removals.modules)
@@ -156,7 +160,7 @@ class EnvironmentSearch:
     def _shrunk(self) -> list[tuple[ChangedFile, Source]]:
         """The files that lose a line or their name, each with its old version."""
         return [
-            (file, _old_source(file))
+            (file, old_source(file))
             for side in self.change.sides or [self.change]
             for file in side.judged
             if file.old_path in self._mine and suffix(file.old_path) in PYTHON.suffixes
@@ -216,12 +220,7 @@ def _is_standard(source: Source, node: ast.AST) -> bool:
 
 def _was_undefined_before(file: ChangedFile, name: str) -> bool:
     """Whether the old version used the name and never bound it, so that its runner supplies it."""
-    return name.encode() in (file.old_content or b"") and _is_undefined_in(_old_source(file), name)
-
-
-@remembered
-def _old_source(file: ChangedFile) -> Source:
-    return Source(file.old_path, file.old_content or b"")
+    return name.encode() in (file.old_content or b"") and _is_undefined_in(old_source(file), name)
 
 
 def _shrinks(file: ChangedFile) -> bool:

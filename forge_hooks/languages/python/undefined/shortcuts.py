@@ -11,13 +11,14 @@ from types import ModuleType
 from forge_hooks.languages.python import standard
 from forge_hooks.languages.python.nodes import Function
 from forge_hooks.languages.python.source import Source
-from forge_hooks.languages.python.undefined import classes, keywords, members, scopes
+from forge_hooks.languages.python.undefined import classes, members, names, scopes
+from forge_hooks.languages.python.undefined.callees import callee_of
 from forge_hooks.languages.python.undefined.definitions import find_module, resolve, submodule
 from forge_hooks.languages.python.undefined.project import Project
 
 
 def is_sound(project: Project, source: Source, node: ast.AST) -> bool:
-    """Whether the source itself shows an import, an attribute or a keyword argument to be right."""
+    """Whether the source itself shows an import, an attribute or a call to be right."""
     outer = source.parent(node)
     dotted = source.imported_module(node)
     if isinstance(node, ast.alias) and isinstance(outer, ast.ImportFrom):
@@ -26,9 +27,25 @@ def is_sound(project: Project, source: Source, node: ast.AST) -> bool:
         return _module(project, source, submodule(dotted, node.name)) is not None
     if dotted:  # a name with no dot is for `packages` to judge
         return "." not in dotted or _module(project, source, dotted) is not None
-    if isinstance(node, ast.keyword) and isinstance(outer, ast.Call):
-        return keywords.is_taken(project, source, outer, node.arg or "**")
+    if isinstance(node, ast.Await):
+        call = node.value
+        callee = callee_of(project, source, call) if isinstance(call, ast.Call) else None
+        return callee is not None and callee.is_async
+    if isinstance(node, ast.Call):
+        return _is_sound_call(project, source, node)
     return isinstance(node, ast.Attribute) and _is_sound_attribute(project, source, node)
+
+
+def _is_sound_call(project: Project, source: Source, call: ast.Call) -> bool:
+    function = call.func
+    if _is_untyped_parameter(source, getattr(function, "value", function)):
+        return True
+    if any(names.undefined(source, [function])):  # that is the fault
+        return True
+    callee = callee_of(project, source, call)
+    if callee is None or (callee.is_async and not isinstance(source.parent(call), ast.Await)):
+        return False
+    return not callee.is_altered and callee.fits(call)
 
 
 def _is_sound_attribute(project: Project, source: Source, node: ast.Attribute) -> bool:

@@ -143,8 +143,8 @@ SAMPLES = {
             cart.checkout()  #! missing-attribute checkout
             client.fetch()  #! missing-attribute fetch
             path.read_all()  #! missing-attribute read_all
-            cart.colour  #? missing-attribute colour
-            given.vanish()  #? missing-attribute vanish
+            cart.colour  #! missing-attribute colour
+            given.vanish()  #! missing-attribute vanish
             cart.hook = print
             cart.hook()
         class Base:

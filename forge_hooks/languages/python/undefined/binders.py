@@ -1,0 +1,76 @@
+"""What in the repository binds a name, whatever the object: classes, assignments and strings."""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from forge_hooks.core.memo import remembered
+from forge_hooks.languages.python.nodes import last_name
+from forge_hooks.languages.python.source import Source
+from forge_hooks.languages.python.undefined import classes
+from forge_hooks.languages.python.undefined.definitions import Defined
+from forge_hooks.languages.python.undefined.project import Project
+
+# These only spare us the parsing of files that merely read the name.
+MAY_BIND = r"{name}(?:(?<=def {name})\b|(?<=class {name})\b|[\"']| *(?:[,:)][^=\n]*)?=[^=]|: )"
+MAY_ATTACH = r"\.(?<!\bself\.){name}(?: *[,:][^=\n(]*| *)=[^=]|setattr\([^)]*[\"']{name}[\"']"
+
+
+@remembered
+def is_bound(project: Project, name: str) -> bool:
+    """Whether anything defines or assigns the name, passes it as a keyword, or quotes it."""
+    return bool(_sources(project, name, MAY_BIND))
+
+
+@remembered
+def declaring(project: Project, name: str) -> list[Defined]:
+    """The classes that define the name, or assign it to their instances."""
+    found = (
+        Defined(source, node)
+        for source in _sources(project, name, MAY_BIND)
+        for node in source.nodes_naming(name)
+        if isinstance(node, ast.ClassDef)
+    )
+    return [cls for cls in found if classes.defines(project, cls, name)]
+
+
+@remembered
+def attached_to(project: Project, name: str) -> set[str]:
+    """The last name of each object on which this attribute is set from outside."""
+    owners = set()
+    for source in _sources(project, name, MAY_ATTACH):
+        for node in source.nodes_naming(name):
+            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+                if node.attr == name and last_name(node.value) != "self":
+                    owners.add(last_name(node.value))
+            elif isinstance(node, ast.Call) and last_name(node).strip("_") == "setattr":
+                texts = [arg.value for arg in node.args if isinstance(arg, ast.Constant)]
+                if name in texts:
+                    owners.add(last_name(node.args[0]))
+    return owners
+
+
+@remembered
+def is_passed_as_data(project: Project, name: str) -> bool:
+    """Whether the name is a string or a keyword, from which a library could make an attribute.
+
+    Logging does so with `extra={"request_id": 1}`.
+    """
+    return any(
+        (isinstance(node, ast.Constant) and node.value == name)
+        or (isinstance(node, ast.keyword) and node.arg == name)
+        for source in _sources(project, name, MAY_BIND)
+        for node in source.nodes_naming(name)
+    )
+
+
+def is_backref(project: Project, name: str) -> bool:
+    """Whether SQLAlchemy's `backref="orders"` gives this attribute to another model."""
+    return bool(_sources(project, name, r"backref[=(]\s*[\"']{name}[\"']"))
+
+
+def _sources(project: Project, name: str, template: str) -> list[Source]:
+    pattern = re.compile(template.format(name=name).encode())
+    paths = (path for path in project.mentioning(name) if pattern.search(project.read(path) or b""))
+    return list(map(project.source, paths))

@@ -1,0 +1,148 @@
+"""Calls whose arguments do not fit: unknown, missing, surplus or doubled ones."""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from forge_hooks.core.text import clip
+from forge_hooks.languages.model.candidates import UNKNOWN_KEYWORD, WRONG_ARGUMENTS, Suggestion
+from forge_hooks.languages.python import ty
+from forge_hooks.languages.python.nodes import last_name
+from forge_hooks.languages.python.source import Source
+from forge_hooks.languages.python.undefined import binders, callees, classes, displayed, signatures
+from forge_hooks.languages.python.undefined.callees import Callee
+from forge_hooks.languages.python.undefined.candidate import NodeCandidate
+from forge_hooks.languages.python.undefined.definitions import Defined, resolve
+from forge_hooks.languages.python.undefined.project import Project
+from forge_hooks.languages.python.undefined.signatures import Signature
+
+METHOD = r"method `(?:[\w.]+\.)?(\w+)(?:\[.*\])?\.(\w+)`"
+
+
+def misfit(
+    project: Project, source: Source, call: ast.Call, said: ty.Diagnostic
+) -> NodeCandidate | None:
+    """The candidate for a call that ty refuses. None if it may work all the same."""
+    if "`object." in said.message:  # a mixin's `super().__init__`
+        return None
+    callee = callees.callee_of(project, source, call)
+    named = re.search(METHOD, said.message)
+    owners = displayed.classes_named(project, source, named[1]) if named else []
+    if named and not callee and len(owners) == 1:
+        callee = callees.method_of(project, owners[0], named[2])
+    signature = callee.signature if callee else None
+    if named and _another_may_fit(project, source, call, owners):
+        return None
+    certain = _is_as_declared(project, source, call, callee, is_method=bool(named))
+    if said.rule == ty.KEYWORD:
+        found = _refused_keyword(source, call, said.quoted[0], signature, certain=certain)
+    elif not certain:
+        return None
+    elif signature and not _is_generated(project, source, call):  # it knows better than a stub
+        found = candidate(source, call, signature)
+    elif said.rule == ty.OVERLOAD or signatures.is_unpacking(call):
+        return None
+    else:
+        found = _wrong_arguments(source, call, _in_our_words(said), None)
+    if found and callee:
+        found.is_about_own_code = classes.is_own(callee.function)
+    return found
+
+
+def _refused_keyword(
+    source: Source, call: ast.Call, name: str, signature: Signature | None, *, certain: bool
+) -> NodeCandidate | None:
+    if signature and name in signature.keywords:
+        return None
+    keyword = next(keyword for keyword in call.keywords if keyword.arg == name)
+    return _unknown_keyword(source, keyword, signature, certain=certain)
+
+
+def candidate(source: Source, call: ast.Call, signature: Signature) -> NodeCandidate | None:
+    """The candidate for a call that does not fit this signature. None if it does."""
+    for keyword in call.keywords:
+        if keyword.arg and not signature.takes(keyword.arg):
+            return _unknown_keyword(source, keyword, signature)
+    cause = signature.misfit(call)
+    return _wrong_arguments(source, call, cause, signature) if cause else None
+
+
+def _is_as_declared(
+    project: Project, source: Source, call: ast.Call, callee: Callee | None, *, is_method: bool
+) -> bool:
+    """Whether no decorator, metaclass or unknown base could have changed what ty has read."""
+    found = resolve(project, source, call.func)
+    if last_name(call.func) == "cls":
+        found, _ = classes.class_of(project, source, call.func)
+    if isinstance(found, Defined) and isinstance(found.node, ast.ClassDef):
+        family = classes.lineage(project, found)
+        if any(m is None or (isinstance(m, Defined) and classes.is_altered(m)) for m in family):
+            return False
+    if isinstance(found, type) and issubclass(found, BaseException):
+        return False  # `SkipTest()`: an exception takes anything, whatever its stub says
+    if callee:
+        return not callee.is_altered
+    return is_method or found is not None
+
+
+def _is_generated(project: Project, source: Source, call: ast.Call) -> bool:
+    """Whether it makes an object of a class, such as a dataclass, that may write its `__init__`."""
+    family = classes.lineage(project, resolve(project, source, call.func))
+    return any(isinstance(member, Defined) and member.node.decorator_list for member in family)
+
+
+def _another_may_fit(
+    project: Project, source: Source, call: ast.Call, owners: list[object]
+) -> bool:
+    """Whether the object may have another method of this name, which takes these arguments."""
+    if not isinstance(call.func, ast.Attribute) or last_name(call.func.value) == "super":
+        return False
+    if isinstance(call.func.value, ast.Subscript) and not any(map(classes.is_own, owners)):
+        return True  # `row["day"].replace(year=1)`: ty tries each kind of value that `row` holds
+    name = call.func.attr
+    if binders.attached_to(project, name):
+        return True
+    cls, exact = classes.class_of(project, source, call.func.value)
+    if exact:
+        return False
+    owners = [cls] if cls else owners
+    others = [method for owner in owners for method in callees.overrides(project, owner, name)]
+    if any(map(classes.is_protocol, owners)):
+        others += callees.methods_named(project, name)
+    return any(other is None or other.is_altered or other.fits(call) for other in others)
+
+
+def _in_our_words(said: ty.Diagnostic) -> str:
+    names = said.message.partition(" of ")[0].split("`")[1::2]
+    if said.rule == ty.MISSING_ARGUMENT:
+        return f"is called without {', '.join(names)}"
+    if said.rule == ty.DOUBLED_ARGUMENT:
+        return f"is given {names[0]} twice"
+    if said.rule == ty.POSITIONAL_ONLY:
+        return "is given by name what it takes only by position"
+    return "is given too many arguments by position"
+
+
+def _wrong_arguments(
+    source: Source, call: ast.Call, cause: str, signature: Signature | None
+) -> NodeCandidate:
+    title = last_name(call.func)
+    fix = _what_it_takes(signature) if signature else ""
+    return NodeCandidate(WRONG_ARGUMENTS, source, call.func, title, f"{title}() {cause}", fix)
+
+
+def _unknown_keyword(
+    source: Source, node: ast.keyword, signature: Signature | None, *, certain: bool = True
+) -> NodeCandidate:
+    name = node.arg or ""
+    options = signature.keywords if signature else []
+    fix = Suggestion(name, options, _what_it_takes(signature) if signature else "remove it")
+    message = f"{last_name(source.parent(node))}() takes no argument named {name}"
+    certain = certain and not name.startswith("_")  # stubs leave private parameters out
+    return NodeCandidate(UNKNOWN_KEYWORD, source, node, name, message, fix, certain=certain)
+
+
+def _what_it_takes(signature: Signature) -> str:
+    keyword_only = [f"{name}=" for name in signature.keywords if name not in signature.positional]
+    return f"it takes {clip(', '.join(signature.positional + keyword_only), 120) or 'nothing'}"
