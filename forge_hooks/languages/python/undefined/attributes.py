@@ -122,8 +122,12 @@ def _may_be_mistyped(
     project: Project, source: Source, node: ast.Attribute, owners: list[object]
 ) -> bool:
     """Whether a loose annotation may hide the real class: `path: str`, and then `path.exists()`."""
-    if not any(isinstance(cls, type) for cls in owners):
+    standard = [cls for cls in owners if isinstance(cls, type)]
+    if not standard:
         return False
+    is_called = getattr(source.parent(node), "func", None) is node
+    if not is_called and any(classes.has_dictionary(c) and _standard_heirs(c) for c in standard):
+        return True  # `node: ast.AST`, and then `node.targets`, which only instances have
     value = node.value
     if isinstance(value, ast.Call) and not binders.is_bound(project, last_name(value)):
         return False  # the type is from the stubs of the standard library

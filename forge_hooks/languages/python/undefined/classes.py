@@ -30,7 +30,10 @@ SETS_NAMES = (
     r"|(?:vars\(self|locals\()\)[.\[]"
 )
 # What a metaclass or a decorator does to put names of its own choosing into a class.
-ADDS_NAMES = r"setattr|__getattr|__dict__|\.update\(|(?<!\.)\b\w+\[.*\] *=[^=]|\btype\(|return (?!super)\w+\("
+ADDS_NAMES = (
+    r"setattr|__getattr|__dict__|\.update\(|(?<!\.)\b\w+\[.*\] *=[^=]|\btype\("
+    r"|return (?!super)\w+\("
+)
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.NamedExpr)
 DISPLAYS: dict[type, type] = {
     ast.List: list, ast.ListComp: list, ast.Dict: dict, ast.DictComp: dict, ast.Set: set,

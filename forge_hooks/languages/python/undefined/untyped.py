@@ -123,7 +123,8 @@ def _is_only_ours(project: Project, source: Source, node: ast.Attribute, cls: De
     if words_in(last_name(node.value))[-1:] == words_in(cls.node.name)[-1:]:
         return True  # `order` or `self.last_order`, for an Order
     others = _used_on(source.text, node.value) - {node.attr}
-    return _is_distinctive(node.attr) and all(classes.may_have(project, cls, n) for n in others)
+    family = filter(None, classes.lineage(project, cls))
+    return _is_distinctive(node.attr) and others <= set().union(*map(classes.attributes, family))
 
 
 def _passed_by_callers(project: Project, source: Source, value: ast.expr) -> list[object]:

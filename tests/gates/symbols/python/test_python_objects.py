@@ -1,0 +1,295 @@
+"""Calls, coroutines and the attributes of values. `#! rule symbol` is an error, `#?` a warning."""
+
+import re
+import textwrap
+
+import pytest
+
+SHOP = {
+    "requirements.txt": "vendor\ndjango\n",
+    "shop/__init__.py": "",
+    "shop/store.py": """
+        import json
+        from dataclasses import dataclass
+        from enum import Enum
+
+        class Status(Enum):
+            OPEN = 1
+
+        @dataclass
+        class Order:
+            number: int
+            total: int = 0
+
+        class Store:
+            def __init__(self): self.orders = {}
+            def get(self, number) -> Order: ...
+            def save(self, order, *, notify=False): ...
+            def list_open_orders(self): ...
+            def close(self) -> None: ...
+            @property
+            def size(self) -> int: ...
+            async def load(self) -> Order: ...
+
+        class Cached(Store):
+            def evict(self): ...
+            def close(self, flush=False) -> None: ...
+
+        def tax(amount, rate): ...
+    """,
+}
+INSTALLED = {
+    "vendor/py.typed": "",
+    "vendor/__init__.py": """
+        from typing import TYPE_CHECKING
+        class Meta(type): ...
+        class Model(metaclass=Meta):
+            def dump(self): ...
+            if not TYPE_CHECKING:
+                def __getattr__(self, name): ...
+        class Response:
+            status_code = 200
+            def __setstate__(self, state):
+                for name in state: setattr(self, name, state[name])
+        class Streamed(Response):
+            def chunks(self): ...
+    """,
+    "vendor/_fast.pyi": "def __getattr__(name): ...\n",
+    "vendor/curl.py": "from vendor._fast import *\n",
+}
+SAMPLES = {
+    "arguments": """
+        import functools, os, unittest
+        from shop.store import Order, Store, tax
+        def use(store: Store, values, row):
+            tax(1)  #! wrong-arguments tax
+            tax(1, 2, 3)  #! wrong-arguments tax
+            tax(1, 2, rate=3)  #! wrong-arguments tax
+            store.save(1, True)  #! wrong-arguments save
+            Store().get()  #! wrong-arguments get
+            Store(1).get(1)  #! wrong-arguments Store
+            Order()  #! wrong-arguments Order
+            os.getcwd(".")  #! wrong-arguments getcwd
+            print("é", tax(1))  #! wrong-arguments tax
+            tax(*values), tax(**values), store.close(True), unittest.SkipTest()
+            try:
+                tax()
+            except TypeError:
+                pass
+        def supply(function):
+            return functools.wraps(function)(lambda: function(1))
+        @supply
+        def supplied(value): ...
+        supplied()
+    """,
+    "not_callable": """
+        import datetime, os
+        from shop.store import Store
+        datetime(2020, 1, 1)  #! not-callable datetime
+        os.environ("HOME").strip()  #! not-callable environ
+        Store().size()  #! not-callable size
+        class Job:
+            handler = None
+            def __init__(self, strict):
+                self.error = 0
+                self.error = strict and ValueError
+            def run(self): self.handler(), self.error()
+    """,
+    "coroutines": """
+        import asyncio
+        from shop.store import Order, Store
+        async def use(store: Store) -> Order:
+            store.load()  #! missing-await load
+            order = store.load()
+            print(order.total)  #! missing-await load
+            await store.close()  #! not-awaitable close
+            await store.load  #! not-awaitable load
+            pending = store.load()
+            await asyncio.gather(pending, asyncio.create_task(store.load()))
+            return store.load()  #! missing-await load
+        def start(store: Store):
+            return store.load()
+    """,
+    "typing_only": """
+        from __future__ import annotations
+        from typing import TYPE_CHECKING, cast
+        if TYPE_CHECKING:
+            from pathlib import Path
+            from decimal import Decimal
+            Home = Path
+        else:
+            Decimal = float
+        def home(given: Path) -> Path:
+            kept: Path = cast("Path", Decimal(1))
+            return Path.home()  #! undefined-name Path
+        def local():
+            from pathlib import Path
+            return Path.home()
+    """,
+    "attributes": """
+        import argparse, ast, logging, sys
+        from pathlib import Path
+        from shop.store import Order, Status, Store
+        def use(store: Store, order: Order | None, path: str, node: ast.AST, error: Exception):
+            store.find_by_id(1)  #! missing-attribute find_by_id
+            store.get(1).amount  #! missing-attribute amount
+            order.orders  #! missing-attribute orders
+            Status.CANCELLED  #! missing-attribute CANCELLED
+            seen = []
+            seen.push(1)  #! missing-attribute push
+            Path("a").endswith(".py")  #! missing-attribute endswith
+            path.split().strip()  #! missing-attribute strip
+            path.exists()  #? missing-attribute exists
+            node.targets  #? missing-attribute targets
+            error.status_line  #? missing-attribute status_line
+            if sys.platform == "win32":
+                store.unlock()  #! missing-attribute unlock
+            store.evict(), order.audited, argparse.Namespace().dry_run
+        def mark(order): order.audited = True
+        def show(record: logging.LogRecord): return record.request_id
+        logging.info("", extra={"request_id": 1})
+        class Register(type):
+            known = []
+            def __init__(cls, *parts): Register.known.append(cls)
+        class Plugin(metaclass=Register):
+            def run(self): self.start()  #! missing-attribute start
+    """,
+    "libraries": """
+        import vendor
+        from vendor import curl
+        class Customer(vendor.Model):
+            name: str
+        class Loose(vendor.Model):
+            model_config = {"extra": "allow"}
+        def use(customer: Customer, loose: Loose, response: vendor.Response):
+            customer.full_name  #! missing-attribute full_name
+            response.status  #! missing-attribute status
+            customer.dump(), loose.anything, response.chunks(), curl.Curl
+    """,
+    "untyped": """
+        from shop.store import Store
+        def close(store):
+            store.flush_pending()  #! missing-attribute flush_pending
+        close(Store())
+        def report(shop, client):
+            shop.store.list_open_orders()
+            shop.store.list_open_order()  #! missing-attribute list_open_order
+            client.list_buckets(), client.list_bucket(), shop.anything_else()
+    """,
+    "patches": """
+        from unittest import mock
+        from unittest.mock import patch
+        from shop.store import Store
+        patch("shop.store.connect")  #! missing-attribute connect
+        mock.patch("shop.stor.tax")  #! missing-attribute stor
+        patch("shop.store.Store.fetch")  #! missing-attribute fetch
+        patch.object(Store, "erase")  #! missing-attribute erase
+        patch("shop.store.json.dumps"), patch("shop.store.open"), patch("shop.store.Store.get")
+        patch("shop.store.later", create=True), patch("django.nothing")
+        def test(client, monkeypatch):
+            client.patch("shop.store.nothing")
+            monkeypatch.setattr("shop.store.rate", 1)  #! missing-attribute rate
+    """,
+    "names": """
+        import sys
+        limit: int = limit  #! undefined-name limit
+        print(_("hello"))  #! undefined-name _
+        try:
+            import json
+        except ImportError:
+            logger.error(unicode)  #! undefined-name logger
+        sys.path.insert(0, "lib")
+        from .absent import thing  #! missing-module .absent
+        def member(data):
+            try:
+                found = data.pop("member")
+            except KeyError:
+                return found  #! undefined-name found
+        def last(rows):
+            for row in rows:
+                if row:
+                    print(previous)
+                previous = row
+    """,
+}
+MODEL = """
+    from django.db import models
+    class Invoice(models.Model):
+        def gross_amount(self): return 1
+        def send_to(self, address): ...
+        def save(self): super().save()
+        def show(self): return self.gross_amount(), self.save()
+"""
+VIEWS = """
+    from unittest.mock import patch
+    def view(invoice, client):
+        invoice.send_to("a"), invoice.save()
+        client.login(), client.send_to("a")
+        return invoice.gross_amount()
+    patch("shop.store.json")
+"""
+CALLERS = """
+    from shop.store import Cached, Order, Store, tax as levy
+    def use(store: Store):
+        store.close()
+        return levy(1, 2), Order(1), Cached(), store.get(1)
+"""
+
+
+def test_each_rule_reports_what_is_marked_and_nothing_else(repo, symbols, install):
+    install(INSTALLED)
+    repo.commit(SHOP)
+    repo.stage({f"shop/{name}.py": sample for name, sample in SAMPLES.items()})
+    expected = [
+        f"shop/{name}.py:{number} {'error' if mark == '!' else 'warning'} {finding}"
+        for name, sample in SAMPLES.items()
+        for number, line in enumerate(textwrap.dedent(sample).lstrip("\n").split("\n"), 1)
+        for mark, finding in re.findall(r"#([!?]) (.*)", line)
+    ]
+    assert set(symbols()) == set(expected)
+    said = {(finding.message, finding.fix) for finding in symbols.findings}
+    assert ("tax() is called without rate", "it takes amount, rate") in said
+    assert ("Store has no list_open_order", "did you mean list_open_orders?") in said
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("amount, rate", "amount, rate, exempt", ["callers.py:4 error wrong-arguments levy"]),
+        ("amount, rate", "amount, rate, exempt=False", []),
+        ("total: int = 0", "total: int", ["callers.py:4 error wrong-arguments Order"]),
+        ("__init__(self)", "__init__(self, url)", ["callers.py:4 error wrong-arguments Cached"]),
+        ("get(self, number)", "get(self)", ["callers.py:4 error wrong-arguments get"]),
+        ("def close", "async def close", ["callers.py:3 error missing-await close"]),
+        ("import json", "", ["views.py:6 error missing-attribute json"]),
+        (
+            "def gross_amount",
+            "def total_amount",
+            [
+                "models.py:6 error missing-attribute gross_amount",
+                "views.py:5 error missing-attribute gross_amount",
+            ],
+        ),
+        ("self, address", "self, address, subject", ["views.py:3 error wrong-arguments send_to"]),
+        ("def save(self): super().save()", "", []),
+    ],
+)
+def test_a_changed_definition_is_checked_against_its_users(repo, symbols, old, new, expected):
+    files = SHOP | {"models.py": MODEL, "views.py": VIEWS, "callers.py": CALLERS}
+    repo.commit(files)
+    repo.stage({path: text.replace(old, new) for path, text in files.items()})
+    assert symbols() == expected
+
+
+def test_an_import_that_moves_breaks_the_lines_that_stay(repo, symbols):
+    uses = "def home():\n    os.getcwd()\n    return Path.home()\n"
+    repo.commit({"a.py": f"import os, typing\nfrom pathlib import Path\n{uses}"})
+    guarded = "import os, typing\nif typing.TYPE_CHECKING:\n    from pathlib import Path\n"
+    repo.stage({"a.py": guarded + uses.replace("    return", "    import os\n    return")})
+    assert symbols() == ["a.py:5 error undefined-name os", "a.py:7 error undefined-name Path"]
+
+
+def test_gettext_supplies_the_underscore(repo, symbols):
+    repo.commit({"main.py": "import gettext\ngettext.install('shop')\n"})
+    repo.stage({"a.py": "print(_('hello'))\n"})
+    assert symbols() == []
