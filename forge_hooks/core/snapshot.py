@@ -204,7 +204,9 @@ class Overlay(Snapshot):
         entries = {path: e for path, e in self.base.entries.items() if path not in self.files}
         for path, content in self.files.items():
             if content is not None:
-                entries[path] = (PLAIN_MODE, self.repo.blob_id(content))
+                is_executable = self.base.entries.get(path, ("", ""))[0] == EXECUTABLE
+                mode = EXECUTABLE if is_executable else PLAIN_MODE
+                entries[path] = (mode, self.repo.blob_id(content))
         return entries
 
     def grep(self, words: Iterable[str], globs: Sequence[str] = ()) -> list[str]:

@@ -24,7 +24,7 @@ GATES = {
     "scan": ANY,
     "spec": ANY,
     "weakening": (CODE, TEST, CONFIG),
-    "completion": (CODE, TEST, DATA),
+    "completion": ANY,
     "settings": ANY,
     "uicheck": (CODE, DATA),
 }

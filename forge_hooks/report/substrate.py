@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from forge_hooks.core.text import clip, plural, printable
+from forge_hooks.core.text import clip, plural, printable, some
 from forge_hooks.report.checklist import as_data
 from forge_hooks.report.redact import redact
 from forge_hooks.report.terminal import paint
@@ -17,11 +17,6 @@ if TYPE_CHECKING:
 MOST_LISTED = 5
 MOST_ROWS = 15
 WIDEST_CLAIM = 400
-
-
-def some(names: Sequence[str], most: int = MOST_LISTED) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(clip(name, 120) for name in names[:most]) + more
 
 
 def inert(lines: Iterable[str]) -> str:

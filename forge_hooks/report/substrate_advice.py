@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from forge_hooks.core.invocation import forge_command
-from forge_hooks.core.text import clip
+from forge_hooks.core.text import clip, some
 from forge_hooks.report import substrate as text
 from forge_hooks.report.text import safe
 
@@ -26,14 +26,10 @@ def notes(found: Concerns) -> Iterator[str]:
         yield _line(f"Ask the user first: {question}")
     impact = found.wide_impact
     if impact:
-        tests = (
-            f" Tests likely to notice: {text.some(impact['tests'], 3)}." if impact["tests"] else ""
-        )
+        tests = f" Tests likely to notice: {some(impact['tests'], 3)}." if impact["tests"] else ""
         yield _line(_reach(impact) + tests)
     if found.missing:
-        yield _line(
-            f"Too large for the context budget, so read in parts: {text.some(found.missing)}."
-        )
+        yield _line(f"Too large for the context budget, so read in parts: {some(found.missing)}.")
     for row in found.existing:
         yield _line(f"This may already do the job: {text.existing(row)}.")
     if found.escalation:
@@ -58,7 +54,7 @@ def block(found: Concerns) -> str | None:
     missing = found.missing
     if missing:
         setting = forge_command("config", "contextBudget", "TOKENS")
-        cause = f"The context budget cannot hold {text.some(missing)}."
+        cause = f"The context budget cannot hold {some(missing)}."
         return refusal(cause, f"Name a smaller part, or run `{setting}`.")
     if found.wide_impact:
         setting = forge_command("config", "blastRadius", "FILES")
@@ -71,7 +67,7 @@ def refusal(cause: str, remedy: str) -> str:
 
 
 def _reach(impact: dict[str, Any]) -> str:
-    return f"An edit to {text.some(impact['targets'], 3)} reaches {next(text.impact(impact))}."
+    return f"An edit to {some(impact['targets'], 3)} reaches {next(text.impact(impact))}."
 
 
 def _line(note: str) -> str:

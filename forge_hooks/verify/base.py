@@ -33,6 +33,7 @@ class BaseRun:
     tests: dict[str, Any]  # the `tests` key of the JSON report
     drift: provenance.Drift = field(default_factory=provenance.Drift)
     reused: evidence.Record | None = None
+    outcomes: Mapping[Suite, Outcome] = field(default_factory=dict)
 
     def skips(self, suites: list[Suite]) -> dict[Suite, int]:
         """How many tests each suite skipped."""
@@ -57,6 +58,7 @@ def run_base(space: Workspace, scope: str, selection: Selection, *, reuse: bool)
         outcomes = {suite: run_suite(place, suite, only) for suite, only in selection.items()}
         outdated = builds.outdated(place, selection)
     base = BaseRun(_verdict(outcomes), fingerprint, _summary(command, list(outcomes.values())))
+    base.outcomes = outcomes
     base.verdict.incomplete += outdated + unseen
     if in_place and outcomes:
         base.drift = provenance.drift(repo, space.config, code)

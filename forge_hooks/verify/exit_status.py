@@ -20,6 +20,13 @@ NO_TESTS = r"No tests found|No test files found"
 NO_GRADLE_TESTS = "the test task did not discover any tests"
 CUT_SHORT = r"!!! (?:KeyboardInterrupt|_pytest\.outcomes\.Exit)|INTERNALERROR>|\(signal: \d+, SIG"
 BROKEN_CODE = r"while loading conftest|Traceback \(most recent call last\)"
+CRASHED = "it crashed"
+STOPPED = "it stopped before the end of the tests"
+
+
+def broke_off(outcome: Outcome) -> bool:
+    """Whether the tests began, and then hung or crashed."""
+    return outcome.timed_out or outcome.cause.startswith((CRASHED, STOPPED))
 
 
 def classify_exit(exit_status: int, outcome: Outcome, request: Request) -> Meaning:
@@ -29,9 +36,9 @@ def classify_exit(exit_status: int, outcome: Outcome, request: Request) -> Meani
     if counts.get(FAILED):
         return _failed_tests(counts[FAILED], outcome, request)
     if exit_status < 0 or exit_status in KILLED:
-        return INCOMPLETE, f"it crashed (signal {abs(exit_status) % 128})"
+        return INCOMPLETE, f"{CRASHED} (signal {abs(exit_status) % 128})"
     if re.search(CUT_SHORT, last_words):
-        return INCOMPLETE, "it stopped before the end of the tests"
+        return INCOMPLETE, STOPPED
     is_content = exit_status == 0 or (bool(counts) and exit_status == NO_TESTS_STATUS)
     says_none = re.search(NO_TESTS, last_words) or NO_GRADLE_TESTS in outcome.output
     if not any(counts.values()) and (says_none or (counts and is_content)):

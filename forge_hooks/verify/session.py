@@ -16,7 +16,7 @@ from forge_hooks.core.git import Repository
 from forge_hooks.core.progress import Progress
 from forge_hooks.core.secrets import known, mask
 from forge_hooks.core.snapshot import Commit
-from forge_hooks.core.verdict import Verdict
+from forge_hooks.core.verdict import PASS, Verdict
 from forge_hooks.gates import floor
 from forge_hooks.languages import PYTHON
 from forge_hooks.project import evidence
@@ -61,6 +61,10 @@ def run(
             pool.submit(_refresh_atlas, repo.root)
             verdict = judge(change, space, base_run)
             base = base_run.result()
+        if base.verdict.status != PASS:
+            from forge_hooks.verify import before
+
+            before.compare(change, Workspace.of(space.snapshot, space.config), base, deep=deep)
     verdict.details["tests"] = base.tests
     try:
         record = _record(change, base, verdict, deep=deep, predicted=predicted)

@@ -39,8 +39,18 @@ def test_unverified_code_is_blocked_once_and_then_the_user_is_told(started):
     assert list(again) == ["systemMessage"]
     assert "not verified" in again["systemMessage"]
     started.write({PRICES: started.read(PRICES) + "MORE = 1\n"})
-    assert not blocks(started, stop_hook_active=True)
     assert blocks(started)
+    started.write({PRICES: started.read(PRICES) + "MOST = 2\n"})
+    assert not blocks(started, stop_hook_active=True)
+
+
+def test_each_new_finding_blocks_but_only_three_times_in_a_turn(started):
+    stops = [
+        blocks(started.write({f"m{n}.py": f"A = missing_{n}\n"}), stop_hook_active=bool(n))
+        for n in range(4)
+    ]
+    assert stops == [True, True, True, False]
+    assert blocks(prompt(started), stop_hook_active=True)
 
 
 def prompt(repo):
@@ -86,8 +96,9 @@ def test_a_pass_lasts_until_the_code_changes(started):
     assert started.write({PRICES: verified}).hook("Stop") == {}
 
 
-def test_a_real_test_is_evidence_unless_a_failure_is_on_record(started):
-    assert edit(started, "0").write(NEW_TEST).hook("Stop") == {}
+def test_an_unrun_test_is_evidence_for_a_person_only_and_not_against_a_failure(started):
+    assert blocks(edit(started, "0").write(NEW_TEST))
+    assert started.stage().json("precommit")["findings"] == []
     started.forge("verify", agent=True)
     assert "test_total" in started.hook("Stop")["reason"]
     assert rules(started.stage().json("precommit")) == ["failing-tests"]
@@ -123,8 +134,7 @@ def test_only_another_agent_at_work_postpones_the_block(started, kind, status, r
 def test_another_hooks_block_does_not_use_up_ours(started):
     assert started.hook("Stop") == {}
     assert blocks(edit(started), stop_hook_active=True)
-    assert not blocks(started.write({"more.py": "A = 1\n"}), stop_hook_active=True)
-    assert blocks(prompt(started), stop_hook_active=True)
+    assert not blocks(started, stop_hook_active=True)
 
 
 def test_where_no_block_can_be_recorded_there_is_no_loop(shop, tmp_path):

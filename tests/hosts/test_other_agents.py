@@ -98,7 +98,6 @@ def test_cursor(shop, send, monkeypatch):
     assert "add_up" in told["additional_context"]
     assert send("cursor", "stop", status="aborted") is None
     assert "add_up" in send("cursor", "stop", status="completed", loop_count=1)["followup_message"]
-    shop.write({PRICES: "tot_up()\n"})
     assert send("cursor", "stop", status="completed", loop_count=2) is None
     monkeypatch.setenv("FORGE_ENFORCE", "1")
     assert send("cursor", "beforeSubmitPrompt", prompt="fix it")["continue"] is False
@@ -157,7 +156,7 @@ def test_init_updates_the_hooks_of_the_first_release(repo):
     hooks = [hook for groups in events.values() for group in groups for hook in group["hooks"]]
     assert [hook["command"] for hook in hooks] == [
         "uv run forge-hooks hook; exit 0",
-        *["forge-hooks hook; exit 0"] * 5,
+        *["forge-hooks hook; exit 0"] * 6,
     ]
     assert all(hook["timeout"] > deadline.GATE_SECONDS for hook in hooks)
     (finding,) = repo.stage().json("precommit", agent=True)["findings"]

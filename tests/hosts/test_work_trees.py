@@ -124,8 +124,8 @@ def test_a_subagent_is_blocked_once_in_its_own_worktree_and_then_its_parent(shop
     tree = shop.worktree("../tree")
     agent.run("echo 'add_up()' > tax.py", "../tree", agent_id="a1")
     assert "add_up" in agent.reason("SubagentStop", "../tree", agent_id="a1")
-    tree.write({"more.py": "tot_up()\n"})
     assert agent.send("SubagentStop", "../tree", agent_id="a1", stop_hook_active=True) == {}
+    tree.write({"more.py": "tot_up()\n"})
     assert "tot_up" in agent.reason()
 
 

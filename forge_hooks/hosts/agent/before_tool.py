@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from forge_hooks.core.session import RESOLVED_ON
 from forge_hooks.hosts import guard
+from forge_hooks.hosts.agent import after_command
 from forge_hooks.hosts.agent.conversation import Conversation
 from forge_hooks.hosts.agent.event import Answer, Event
 
@@ -18,6 +19,7 @@ def handle(event: Event) -> Answer | None:
         advice = "Mend what the gates report instead; if a finding is wrong, tell the user."
         return Answer(block=f"forge refused this: {reason}. {advice}")
     conversation = Conversation(event)
+    after_command.note_start(conversation.home, event)
     for root in filter(None, map(conversation.root_of, event.paths)):
         conversation.enter(root, untouched=True)
     if not event.command:

@@ -9,7 +9,7 @@ from forge_hooks.core.root import find_root, main_checkout
 from forge_hooks.core.session import ACTIVITY, BASELINE, Session
 from forge_hooks.hosts.agent.event import BEFORE_TOOL, Event
 
-SENT_BACK = "sent-back"  # there from our block of a stop until a clean stop or the next prompt
+SENT_BACK = "sent-back"  # our blocks of a stop in this turn, a line each
 WORD = r"""(?:"[^"\0]*"|'[^'\0]*'|[^\s;&|()<>="'\0])+"""
 MOST_WORDS = 100  # a here-document can hold any number of paths
 

@@ -7,6 +7,7 @@ import os
 from forge_hooks.core import hook_files
 from forge_hooks.hosts.agent import claude, patches
 from forge_hooks.hosts.agent.event import (
+    AFTER_COMMAND,
     AFTER_EDIT,
     BEFORE_TOOL,
     PROMPT,
@@ -51,6 +52,8 @@ def read(payload: dict[str, Any]) -> Event | None:
     if event:
         event.project = os.environ.get("CLAUDE_PROJECT_DIR") or event.root or ""
         event.is_powershell = os.name == "nt"  # its "Bash" is PowerShell there
+    if event and event.kind == AFTER_COMMAND:
+        _read_ending(payload, event)
     return event
 
 
@@ -69,6 +72,16 @@ def write(event: Event, answer: Answer) -> dict[str, Any]:
     if answer.tell_user:
         reply["systemMessage"] = answer.tell_user
     return reply
+
+
+def _read_ending(payload: dict[str, Any], event: Event) -> None:
+    """The CLI ends a finished command's output with `<shellId: 0 completed with exit code 3>`."""
+    match payload.get("tool_result"):
+        case {"text_result_for_llm": str(account)}:
+            output, _, ending = account.rstrip().rpartition("<shellId: ")
+            if "completed with exit code" in ending:
+                event.output = output
+                event.succeeded = ending.endswith(" 0>")
 
 
 def _files(payload: dict[str, Any]) -> tuple[list[str], list[str]]:

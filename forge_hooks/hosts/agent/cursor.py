@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
+from contextlib import suppress
 
 from forge_hooks.core import hook_files
 from forge_hooks.hosts.agent.event import (
+    AFTER_COMMAND,
     AFTER_EDIT,
     BEFORE_TOOL,
     PROMPT,
@@ -49,6 +52,8 @@ def read(payload: dict[str, Any]) -> Event | None:
         event = event_from(common, NAMES, edited=files, folder=folder)
     if event:
         event.project = _workspace(payload)
+    if event and event.kind == AFTER_COMMAND:
+        _read_ending(payload, event)
     return event
 
 
@@ -66,6 +71,16 @@ def write(event: Event, answer: Answer) -> dict[str, Any]:
         reply |= {"continue": False, "user_message": answer.block} if answer.block else {}
         reply.setdefault("continue", True)
     return reply
+
+
+def _read_ending(payload: dict[str, Any], event: Event) -> None:
+    """The tool's output is a string that holds JSON."""
+    with suppress(ValueError):
+        match json.loads(str(payload.get("tool_output"))):
+            case {"exitCode": int(status)} as ending:
+                parts = (ending.get(key) or "" for key in ("output", "stdout", "stderr"))
+                event.output = "\n".join(map(str, parts))
+                event.succeeded = status == 0
 
 
 def _workspace(payload: dict[str, Any]) -> str:

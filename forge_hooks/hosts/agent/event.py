@@ -13,6 +13,7 @@ PROMPT = "prompt"
 STOP = "stop"
 BEFORE_TOOL = "before_tool"
 AFTER_EDIT = "after_edit"
+AFTER_COMMAND = "after_command"
 SUBAGENT_STOP = "subagent_stop"
 
 
@@ -38,6 +39,9 @@ class Event:
         self.continuing = continuing  # this stop may follow one that some hook has blocked
         self.subagent = subagent  # empty for the main agent
         self.last_message = ""  # at a stop: what the agent has just told the user
+        self.output = ""  # after a command: what it printed
+        self.succeeded: bool | None = None  # and whether its status was 0, if the host says so
+        self.environment_file = ""  # at a start: shell that the host runs before each command
         self.project = ""  # where the host was started, if it says so; `cwd` follows the agent
         # If this start forks another conversation: the seconds since that one last answered.
         self.forked_after: float | None = None

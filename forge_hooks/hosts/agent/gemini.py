@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from forge_hooks.hosts.agent.event import (
+    AFTER_COMMAND,
     AFTER_EDIT,
     BEFORE_TOOL,
     PROMPT,
@@ -39,6 +40,8 @@ def read(payload: dict[str, Any]) -> Event | None:
         event.last_message = str(payload.get("prompt_response") or "")
         event.project = os.environ.get("GEMINI_PROJECT_DIR", "")
         event.continuing = True  # Gemini clears `stop_hook_active` as soon as a tool is used
+    if event and event.kind == AFTER_COMMAND:
+        _read_ending(payload, event)
     return event
 
 
@@ -50,6 +53,15 @@ def write(event: Event, answer: Answer) -> dict[str, Any]:
         context = {"hookEventName": NAMES[event.kind], "additionalContext": answer.advice}
         reply["hookSpecificOutput"] = context
     return reply
+
+
+def _read_ending(payload: dict[str, Any], event: Event) -> None:
+    """Gemini tells the model of a status other than 0, a signal or a job left running."""
+    match payload.get("tool_response"):
+        case {"llmContent": str(account)} if "Process Group PGID: " in account:
+            event.output = account.partition("Output: ")[2].rpartition("Process Group PGID: ")[0]
+            remarks = ("\nExit Code: ", "\nSignal: ", "\nError: ", "\nBackground PIDs: ")
+            event.succeeded = not any(remark in event.output for remark in remarks)
 
 
 def _edited(payload: dict[str, Any]) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from forge_hooks.core.session import file_name
-from forge_hooks.hosts.agent.event import Event
+from forge_hooks.hosts.agent.event import AFTER_COMMAND, AFTER_EDIT, Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,8 @@ def event_from(
     if kind is None:
         return None
     command = "" if edited else argument(payload, "command")
+    if kind == AFTER_EDIT and command and not deleted:  # hosts have one event for every tool
+        kind = AFTER_COMMAND
     if deleted:  # the guard knows what must not be removed
         import shlex
 

@@ -1,4 +1,4 @@
-"""When the agent says that it is done: judge its changes in each work tree, and block once.
+"""When the agent says that it is done: judge its changes in each work tree, and block what is new.
 
 While a drive of the task loop is on, a stop that the gates allow is sent back to the tasks.
 """
@@ -8,9 +8,10 @@ from __future__ import annotations
 import os
 
 from forge_hooks.core.session import SETTLED
-from forge_hooks.hosts.agent.conversation import SENT_BACK, Conversation
+from forge_hooks.hosts.agent.blocks import Blocks
+from forge_hooks.hosts.agent.conversation import Conversation
 from forge_hooks.hosts.agent.event import Answer, Event
-from forge_hooks.hosts.agent.review import TreeReview, may_block
+from forge_hooks.hosts.agent.review import TreeReview
 from forge_hooks.tasks import DRIVE_MARKER
 
 
@@ -19,14 +20,13 @@ def handle(event: Event) -> Answer | None:
     home = conversation.home
     reviews = _review_all(conversation)
     drive = _drive(reviews)
-    # Every stop of a drive follows a block, and the drive's own count bounds them.
-    if drive.block or (reviews and may_block(event, home, SENT_BACK) and not event.has_teammates):
-        reasons = _joined(*(review.block() for review in reviews))
+    blocks = Blocks(home, event, in_drive=bool(drive.block))
+    if drive.block or (reviews and not (blocks.are_used_up or event.has_teammates)):
+        reasons = _joined(*(review.block(blocks) for review in reviews))
         if reasons:
-            home.first_time(SENT_BACK)
-            return Answer(block=reasons)
-    if not any(review.verdict.errors for review in reviews):
-        home.forget(SENT_BACK)
+            blocks.count_one()
+            corrections = _joined(*(review.correction() for review in reviews))
+            return Answer(block=reasons, tell_user=corrections)
     if not (drive.block or event.has_teammates):
         for review in reviews:
             review.session.first_time(SETTLED)
@@ -43,7 +43,7 @@ def _review_all(conversation: Conversation) -> list[TreeReview]:
     for session in conversation.sessions():
         session.begin_pause()
         if session.root in (event.root, conversation.home.root) or not session.has(SETTLED):
-            reviews.append(TreeReview(session, event))
+            reviews.append(TreeReview(session, conversation))
     return reviews
 
 
@@ -51,7 +51,7 @@ def _drive(reviews: list[TreeReview]) -> Answer:
     """What the drive of the task loop says to this stop, if one is on."""
     for review in reviews:
         if review.change and os.path.exists(f"{review.session.root}/{DRIVE_MARKER}"):
-            is_blocked = bool(review.excuse)
+            is_blocked = bool(review.handed_off)
             from forge_hooks.tasks import drive
 
             order, ending = drive.at_stop(review.session, blocked=is_blocked)

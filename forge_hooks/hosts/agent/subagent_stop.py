@@ -5,7 +5,7 @@ In a shared work tree the edits may be anyone's and half done, so they wait for 
 
 from __future__ import annotations
 
-from forge_hooks.hosts.agent.conversation import SENT_BACK, Conversation
+from forge_hooks.hosts.agent.conversation import Conversation
 from forge_hooks.hosts.agent.event import Answer, Event
 
 
@@ -13,14 +13,13 @@ def handle(event: Event) -> Answer | None:
     conversation = Conversation(event)
     if not (event.root and event.subagent and conversation.is_subagents_own(event.root)):
         return None
-    from forge_hooks.hosts.agent.review import TreeReview, may_block
+    from forge_hooks.hosts.agent.blocks import Blocks
+    from forge_hooks.hosts.agent.review import TreeReview
 
     session = conversation.enter(event.root, untouched=False)
-    mark = f"{SENT_BACK}-{event.subagent}"
-    if not may_block(event, session, mark):
-        return None
-    reason = TreeReview(session, event).block()
+    blocks = Blocks(session, event)
+    reason = "" if blocks.are_used_up else TreeReview(session, conversation).block(blocks)
     if not reason:
         return None
-    session.first_time(mark)
+    blocks.count_one()
     return Answer(block=reason)

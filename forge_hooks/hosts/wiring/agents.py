@@ -9,7 +9,7 @@ from typing import Any
 from forge_hooks.core import hook_files
 from forge_hooks.hosts import agent
 from forge_hooks.hosts.agent.deadline import HOST_SECONDS
-from forge_hooks.hosts.agent.event import AFTER_EDIT, BEFORE_TOOL
+from forge_hooks.hosts.agent.event import AFTER_COMMAND, AFTER_EDIT, BEFORE_TOOL
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,9 @@ class Agent:
 
     def entry(self, kind: str, command: str) -> dict[str, Any]:
         """What to list under this kind of event."""
-        edits = self.dialect.EDIT_TOOLS
-        tools = {BEFORE_TOOL: (*self.dialect.SHELL_TOOLS, *edits), AFTER_EDIT: edits}.get(kind)
+        shells = self.dialect.SHELL_TOOLS
+        every = (*shells, *self.dialect.EDIT_TOOLS)
+        tools = {BEFORE_TOOL: every, AFTER_EDIT: every, AFTER_COMMAND: shells}.get(kind)
         matcher = {"matcher": "|".join(tools)} if tools else {}
         hook = {"type": "command", "command": command, "timeout": self.timeout}
         return {**matcher, "hooks": [hook]} if self.grouped else {**matcher, **hook}

@@ -10,11 +10,16 @@ class CodeDigests:
     """Comments and layout leave each of these the same, unless a tool reads them."""
 
     def __init__(
-        self, whole: str, top_level: str | None = None, functions: Mapping[str, str] | None = None
+        self,
+        whole: str,
+        top_level: str | None = None,
+        functions: Mapping[str, str] | None = None,
+        without_prose: str | None = None,
     ) -> None:
         self.whole = whole
         self.top_level = top_level or whole  # all but the bodies of the functions
         self.functions = functions or {}  # each body, by `name` or `Class.name`
+        self.without_prose = without_prose or whole  # all but the docstrings that only people read
 
 
 def digest(text: str | bytes) -> str:

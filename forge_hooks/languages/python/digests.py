@@ -17,19 +17,23 @@ def read(source: bytes, suffix: str) -> CodeDigests | None:
     module = parse_as_ours(source)
     if module is None:
         return None
-    walk = _Walk()
+    walk = _Walk(reads_docstrings=b"__doc__" in source)
     try:
         walk.outside_functions(module, "")
     except RecursionError:  # a sum of a thousand strings
         return None
-    top_level = digest("\0".join(walk.words))
+    code = "\0".join(walk.words)
+    top_level = digest(code + ascii(walk.prose))
     functions = {name: digest("\0".join(words)) for name, words in walk.bodies.items()}
-    return CodeDigests(digest(top_level + ascii(functions)), top_level, functions)
+    whole = digest(top_level + ascii(functions))
+    return CodeDigests(whole, top_level, functions, digest(code + ascii(functions)))
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, *, reads_docstrings: bool) -> None:
+        self.reads_docstrings = reads_docstrings  # as in `docopt(__doc__)`
         self.words: list[str] = []
+        self.prose: list[tuple[int, str]] = []  # each docstring for people, with its place
         # A name may have several bodies, as a property with a setter has.
         self.bodies: dict[str, list[str]] = defaultdict(list)
 
@@ -41,7 +45,7 @@ class _Walk:
         elif isinstance(node, FUNCTIONS):
             self._function(node, prefix)
         elif isinstance(node, ast.mod | ast.stmt | ast.excepthandler | ast.match_case):
-            _tidy_docstring(node)
+            self._set_prose_aside(node)
             self.words.append(type(node).__name__)
             inner = f"{prefix}{node.name}." if isinstance(node, ast.ClassDef) else prefix
             for field, value in ast.iter_fields(node):
@@ -52,7 +56,7 @@ class _Walk:
 
     def _function(self, node: ast.FunctionDef | ast.AsyncFunctionDef, prefix: str) -> None:
         """What can be learnt of a function without calling it belongs to the top level."""
-        _tidy_docstring(node)
+        self._set_prose_aside(node)
         body: list[str] = []
         _spell(node.body, body)
         self.bodies[prefix + node.name] += body
@@ -60,6 +64,17 @@ class _Walk:
         self.words.append(ascii((ast.get_docstring(node, clean=False), is_generator)))
         node.body = []
         _spell(node, self.words)
+
+    def _set_prose_aside(self, node: ast.AST) -> None:
+        """Take out a docstring, unless it is a doctest or `@click.command()` may read it."""
+        _tidy_docstring(node)
+        if self.reads_docstrings or not isinstance(node, (ast.Module, ast.ClassDef, *FUNCTIONS)):
+            return
+        text = ast.get_docstring(node, clean=False)
+        is_registered = any(isinstance(d, ast.Call) for d in getattr(node, "decorator_list", ()))
+        if text is not None and ">>>" not in text and not is_registered:
+            self.prose.append((len(self.words), text))
+            del node.body[0]
 
 
 def _spell(node: object, words: list[str]) -> None:

@@ -1,0 +1,106 @@
+"""Keeping what an agent's own test run proves, when all that we have is its command and output."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from posixpath import join
+
+from forge_hooks.core import shell
+from forge_hooks.core.change import Change
+from forge_hooks.core.git import Repository
+from forge_hooks.core.root import find_root
+from forge_hooks.hosts.agent.event import Event
+from forge_hooks.hosts.agent.suite_calls import SuiteCall, suite_calls
+from forge_hooks.project.evidence.model import FAILED, PASSED, WHOLE, Result, Run
+from forge_hooks.project.evidence.saving import save_run
+from forge_hooks.runners import transcripts
+from forge_hooks.runners.calls import TYPE_CHECK, calls_in
+from forge_hooks.verify.coarse import suite_inputs
+
+BY = "an agent"
+# `tail -1` is too little: Jest tells of a file that did not load five lines before its end.
+KEEPS_THE_ENDING = r"cat|tee(?: \S+)*|tail(?: (?:-n ?|-)(?:[5-9]|[1-9]\d+))?"
+KEEPS_SOMETHING = r"cat|tee(?: \S+)*|(?:head|tail)(?: (?:-n ?|-)[1-9]\d*)?"
+
+
+def keep_printed(event: Event, folder: str, began: int, recorded: Collection[str]) -> None:
+    """`recorded` has the keys of the suites of which this command left a better account."""
+    every = calls_in(list(shell.commands(event.command)), folder)
+    calls = [call for call in every if call.has_usual_variables]
+    for root in filter(None, {find_root(call.folder) for call in calls}):
+        change = Change.worktree(Repository(root))
+        for each in suite_calls(change.after, change.config, calls):
+            results = [] if each.suite.key in recorded else _Reading(each, event).results()
+            if results:
+                inputs = suite_inputs(change.after, change.config, each.suite)
+                run = Run(each.suite.key, results, inputs=inputs, began=began, by=BY)
+                save_run(change.after, change.config, run)
+
+
+class _Reading:
+    """One call, and the output of the whole command that it was in."""
+
+    def __init__(self, found: SuiteCall, event: Event) -> None:
+        self.found = found
+        self.call = found.call
+        self.event = event
+        self.report = transcripts.read(found.tool, event.output)
+        self.counts = self.report.counts if self.report else {PASSED: 0, FAILED: 0}
+
+    def results(self) -> list[Result]:
+        if self.counts[FAILED]:
+            return self._failures()
+        if self.found.tool == TYPE_CHECK:
+            return self._entries() if self._ended_well() or self._printed_nothing() else []
+        # `npm test` may start a script that runs no test.
+        may_be_silent = not self.report and self.found.suite.runner.name != "node"
+        if self._ended_well():
+            return self._entries() if self.counts[PASSED] or may_be_silent else []
+        return self._entries() if self.counts[PASSED] and self._totals_are_final() else []
+
+    def _entries(self) -> list[Result]:
+        """Those that say: these have no test but the ones named here that did not pass."""
+        files = [WHOLE] if self.found.files is None else self.found.files
+        return [Result(file, PASSED, file) for file in files]
+
+    def _ended_well(self) -> bool:
+        return bool(self.event.succeeded) and self.call.decides_status
+
+    def _printed_nothing(self) -> bool:
+        said = [line for line in self.event.output.splitlines() if line and line[0] not in ">$"]
+        is_whole = self.call.is_filtered_by(KEEPS_SOMETHING) and not self.call.may_be_cut_short
+        return is_whole and not said and self.event.succeeded is not False
+
+    def _totals_are_final(self) -> bool:
+        """Whether the totals are this call's, and nothing went wrong after them."""
+        call = self.call
+        if not call.is_the_only_run or transcripts.is_unfinished(self.event.output):
+            return False
+        if self.event.succeeded is False and call.decides_status and call.is_last:
+            return False  # as when coverage is too low
+        if self.found.tool == "pytest":  # its one line of totals tells all
+            return "/dev/null" not in call.command.writes
+        return call.is_filtered_by(KEEPS_THE_ENDING) and not call.may_be_cut_short
+
+    def _failures(self) -> list[Result]:
+        """Not type errors, of which only new ones count, nor what a wrong interpreter can cause."""
+        assert self.report
+        cases = self.report.cases
+        if self.found.tool == TYPE_CHECK or not self.call.is_the_only_run:
+            return []
+        if not all(case.loaded for case in cases):
+            return []
+        if self.found.tool != "pytest" or not cases:  # `forge verify` has other names for them
+            return [Result(WHOLE, FAILED)] if self.found.files is None else []
+        folder = self.found.suite.folder
+        named = [
+            Result(c.name, FAILED, join(folder, c.path or ""), message=c.message) for c in cases
+        ]
+        ran_on = not re.search(r"stopping after \d+ failure", self.event.output)
+        knows_the_rest = ran_on and len(cases) == self.counts[FAILED] and self._totals_hold()
+        return named + self._entries() if knows_the_rest else named
+
+    def _totals_hold(self) -> bool:
+        is_shown = self.call.is_filtered_by(KEEPS_THE_ENDING)
+        return is_shown and not transcripts.is_unfinished(self.event.output)

@@ -1,0 +1,30 @@
+"""The inputs of a result when nothing watched the tests: all that their suite could load."""
+
+from __future__ import annotations
+
+from posixpath import join
+
+from forge_hooks.core.config import Config
+from forge_hooks.core.paths import upward
+from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.languages import JAVASCRIPT, PYTHON
+from forge_hooks.project.evidence.model import Input, content, packages, tree
+from forge_hooks.runners.layout import Suite
+
+# What npm, pnpm and Yarn rewrite whenever they install something.
+NODE_INSTALL_RECORDS = (".package-lock.json", ".modules.yaml", ".yarn-state.yml", ".yarn-integrity")
+
+
+def suite_inputs(snapshot: Snapshot, config: Config, suite: Suite) -> set[Input]:
+    inputs = {tree()}
+    if suite.runner.language in (PYTHON, None):
+        from forge_hooks.languages.python.environment import find_environment
+
+        environment = find_environment(snapshot.repo.root, config, suite.folder)
+        inputs.update(map(packages, environment.site_packages if environment else ()))
+    if suite.runner.language in (JAVASCRIPT, None):
+        for folder in upward(suite.folder):
+            modules = join(folder, "node_modules")
+            inputs.add(packages(modules))
+            inputs.update(content(join(modules, name)) for name in NODE_INSTALL_RECORDS)
+    return inputs
