@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.text import clip
@@ -64,6 +64,7 @@ class Loss:
         self.line = line
         self.cause = cause
         self.downgrade = downgrade
+        self.match: Match | None = None  # of the first assertion, if the loss is of some
 
 
 class Comparison:
@@ -74,7 +75,11 @@ class Comparison:
         self.deletions = Deletions(self.revision, self.removed)
         self.downgrades = Downgrades(self.revision, self.removed)
 
-    def losses(self) -> Iterator[Loss]:
+    @cached_property
+    def losses(self) -> list[Loss]:
+        return list(self._losses())
+
+    def _losses(self) -> Iterator[Loss]:
         edited = set(self.revision.edited)
         for old, new in self.revision.pairs:
             is_edited = (old, new) in edited
@@ -110,7 +115,8 @@ class Comparison:
             what = "is now expected to fail"
         if skip.conditions:
             what += " by default" if skip.by_default else " under a condition"
-        return Loss(rule, new, what, skip.line, cause=skip.line)
+        downgrade = self.downgrades.about_skip(old, new)
+        return Loss(rule, new, what, skip.line, cause=skip.line, downgrade=downgrade)
 
     def _weaker_assertions(self, old: Test, new: Test) -> Iterator[Loss]:
         alike: dict[tuple[str, str], list[Match]] = {}
@@ -124,7 +130,9 @@ class Comparison:
                 quoted += f" and {len(others)} more"
             line = first.now.line if first.now and first.now.path == new.path else new.line
             cause = first.was.line, quoted
-            yield Loss(rule, new, what.format(quoted), line, cause=cause, downgrade=downgrade)
+            loss = Loss(rule, new, what.format(quoted), line, cause=cause, downgrade=downgrade)
+            loss.match = first
+            yield loss
 
     def _matches(self, old: Test, new: Test) -> list[Match]:
         if not match_assertions(old.body, new.body):  # the usual answer, before any search
@@ -170,6 +178,12 @@ class Comparison:
             override = test.function.override
             if override and test not in known:
                 yield Loss(override.rule, test, override.what, override.line, cause=override.line)
+
+
+@lru_cache(maxsize=1)
+def comparison_of(change: Change) -> Comparison:
+    """The one `Comparison` of a change, which an agent's host asks about after the gate."""
+    return Comparison(change)
 
 
 def _is_shared_helper(old: Test, new: Test) -> bool:

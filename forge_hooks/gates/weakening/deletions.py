@@ -6,11 +6,17 @@ from functools import cached_property
 
 from forge_hooks.gates.weakening.removed_code import RemovedCode, subject_of
 from forge_hooks.languages.model.assertions import Assertion, without
-from forge_hooks.languages.model.atoms import HALF, NOTHING, identifiers, literals, names, share
+from forge_hooks.languages.model.atoms import (
+    HALF,
+    MOST,
+    NOTHING,
+    identifiers,
+    literals,
+    names,
+    share,
+)
 from forge_hooks.project.tests.catalog import Test, TestIndex, by_word
 from forge_hooks.project.tests.revision import Revision
-
-KEPT = 0.75  # the share of its atoms from which a test or a case is taken to live on
 
 
 class Deletions:
@@ -55,7 +61,7 @@ class Deletions:
         lost = [
             case
             for case in set(old.body.cases) - set(new.body.cases)
-            if not any(share(literals(case) or case, test.body.atoms) >= KEPT for test in homes)
+            if not any(share(literals(case) or case, test.body.atoms) >= MOST for test in homes)
             if not self.removed.explains(case)
         ]
         return min(shortfall, len(lost))
@@ -72,7 +78,7 @@ class Deletions:
         return (
             bool(successors)
             and now >= old.strength
-            and all(share(part, inherited) >= KEPT for part in parts)
+            and all(share(part, inherited) >= MOST for part in parts)
         )
 
     def _was_a_copy(self, old: Test) -> bool:

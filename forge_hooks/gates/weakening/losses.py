@@ -13,13 +13,14 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import NOTE, WARNING, Finding, Severity
 from forge_hooks.gates.weakening import FIX
-from forge_hooks.gates.weakening.comparison import Comparison, Loss
+from forge_hooks.gates.weakening.comparison import Loss, comparison_of
+from forge_hooks.gates.weakening.downgrades import NOT_IN_ID
 from forge_hooks.project.tests.revision import revision_of
 
 
 def findings(change: Change, severity: Severity) -> Iterator[Finding]:
     groups: dict[object, list[Loss]] = {}
-    for loss in Comparison(change).losses():
+    for loss in comparison_of(change).losses:
         groups.setdefault((loss.rule, loss.test.path, loss.cause, loss.downgrade), []).append(loss)
     for group in groups.values():
         yield _finding(group, severity)
@@ -42,5 +43,5 @@ def _finding(group: list[Loss], severity: Severity) -> Finding:
         line=first.line,
         symbol=tests[0],
         fix=FIX,
-        anchor=ascii((tests, what)),
+        anchor=ascii((tests, first.what if first.downgrade in NOT_IN_ID else what)),
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 from posixpath import basename, dirname
 
@@ -12,18 +12,16 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import DELETED
 from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import CODE, upward
-from forge_hooks.core.snapshot import Commit
+from forge_hooks.core.snapshot import Commit, Snapshot
 from forge_hooks.core.text import decode
 from forge_hooks.languages.model.atoms import Atoms, identifiers, names, texts, words
 from forge_hooks.languages.model.outline import CALLED, TEST
-from forge_hooks.project.definitions import FileEdit, Version, bare_name, edits_of
+from forge_hooks.project.definitions import FileEdit, Version, edits_of
 from forge_hooks.project.files import files_of
 
 TRIMMED_LINES = 3  # a file that loses this many has lost some code, and was not only tidied
 MOST_COMMITS = 10
 SHORTEST_MESSAGE = 6
-DEPRECATING = r"^\W*(?:@[\w.]*|#\[)[Dd]eprecated\b|// Deprecated:|Deprecation\w*Warning\b"
-PREAMBLE = ("@", "#[", "//", "/*", "*")  # how the lines above a definition start
 
 
 class RemovedCode:
@@ -51,38 +49,40 @@ class RemovedCode:
             (atoms | _patched(atoms)) & self._rarer or topics & self._rarer_words, default=""
         )
 
-    def raises_more(self, error: str) -> bool:
-        """Whether the changed code raises this kind of error in more places than before."""
-        return self._balance_of("raised")[error] < 0
+    def adds_any(self, sought: Atoms) -> bool:
+        """Whether the changed code has more of one of these words than it had."""
+        return any(self._balance[word] < 0 for word in sought)
+
+    def is_in_code(self, word: str) -> bool:
+        """Whether the product's code holds this word after the change. It costs a search."""
+        return not self._unknown_among({word})
 
     @cached_property
-    def deprecated(self) -> set[str]:
-        """The definitions that the change deprecates, in so many words."""
-        return {
-            name
-            for edit in self._files
-            for name in _deprecations(edit.new) - _deprecations(edit.old)
-        }
+    def changes_code(self) -> bool:
+        """Whether the change does more to the product's code than lay it out or comment on it."""
+        return any(edit.old.code != edit.new.code for edit in self._files)
 
     @remembered
     def is_undone(self, test_path: str) -> bool:
-        """Whether the test file, and some code, are back as before the last commit to that file.
-
-        An agent's change may be committed already, so its own commits are passed over.
-        """
+        """Whether the change reverses what a recent commit did to this file and to some code."""
         if not self._files:
             return False
         repo = self.change.repo
         tip = getattr(self.change.before, "rev", "HEAD")
-        was = self.change.before.read(test_path)
-        for commit in repo.last_commits_to(test_path, tip, MOST_COMMITS):
-            if Commit(repo, commit).read(test_path) == was:
-                earlier = Commit(repo, f"{commit}^")
-                is_back = earlier.read(test_path) == self.change.after.read(test_path)
-                return is_back and any(
-                    earlier.read(e.file.path) == e.file.content for e in self._files
-                )
-        return False
+
+        def reverses(commit: str, path: str) -> bool:
+            before = self.change.before
+            after = self.change.after
+            parent = Commit(repo, f"{commit}^")
+            lines = _line_changes(before, after, path)
+            is_back = after.read(path) == parent.read(path)
+            is_reversed = lines == _line_changes(Commit(repo, commit), parent, path)
+            return any(lines) and (is_back or is_reversed)
+
+        return any(
+            reverses(commit, test_path) and any(reverses(commit, e.file.path) for e in self._files)
+            for commit in repo.last_commits_to(test_path, tip, MOST_COMMITS)
+        )
 
     @remembered
     def took_module_of(self, test_path: str) -> bool:
@@ -112,12 +112,16 @@ class RemovedCode:
         gone = {word for edit in self._shrunk for word in _keys_and_fields(edit.old)}
         for edit in self._files:
             gone.difference_update(edit.new.tokens.words)
+        return self._unknown_among(gone, self.change.by_path)
+
+    def _unknown_among(self, sought: set[str], passed_over: Container[str] = ()) -> set[str]:
+        """Those of the words that no code holds after the change."""
         after = self.change.after
         files = files_of(self.change)
-        for path in after.grep(gone):
-            if gone and path not in self.change.by_path and files.kind(path) == CODE:
-                gone -= identifiers(decode(after.read(path) or b""))
-        return gone
+        for path in after.grep(sought):
+            if sought and path not in passed_over and files.kind(path) == CODE:
+                sought = sought - identifiers(decode(after.read(path) or b""))
+        return sought
 
     @cached_property
     def _lost_parameters(self) -> dict[str, set[str]]:
@@ -150,26 +154,27 @@ class RemovedCode:
 
     @cached_property
     def _rarer(self) -> set[str]:
-        """Words that went with the lines that a file lost, and came back nowhere else."""
+        """Words that went with the lines that a file lost, or that it has lost altogether."""
         trimmed = Counter[str]()
         for edit in self._files:
-            if edit.old.tokens.size - edit.new.tokens.size >= TRIMMED_LINES:
-                trimmed.update(edit.old.tokens.words)
-                trimmed.subtract(edit.new.tokens.words)
+            old = edit.old.tokens
+            new = edit.new.tokens
+            is_trimmed = old.size - new.size >= TRIMMED_LINES
+            trimmed.update(w for w in old.words - new.words if is_trimmed or w not in new.words)
         unused = {name for edit in self._files for name in _unused_parameters(edit.old)}
-        return set(self._balance_of("words") & trimmed) - unused
+        return set(self._balance & trimmed) - unused
 
     @cached_property
     def _rarer_words(self) -> Atoms:
         return words(*self._rarer)
 
-    @remembered
-    def _balance_of(self, tokens: str) -> Counter[str]:
-        """How many more of each the changed code had than it has."""
+    @cached_property
+    def _balance(self) -> Counter[str]:
+        """How many more of each word the changed code had than it has."""
         balance = Counter[str]()
         for edit in self._files:
-            balance.update(getattr(edit.old.tokens, tokens))
-            balance.subtract(getattr(edit.new.tokens, tokens))
+            balance.update(edit.old.tokens.words)
+            balance.subtract(edit.new.tokens.words)
         return balance
 
 
@@ -199,20 +204,13 @@ def _unused_parameters(version: Version) -> set[str]:
     return {name for name, count in declared.items() if version.tokens.words[name] <= count}
 
 
-def _deprecations(version: Version) -> set[str]:
-    """A mark or a comment speaks of the next definition, and any other line of its own."""
-    found = set()
-    for number, line in enumerate(decode(version.content).splitlines(), 1):
-        if not re.search(DEPRECATING, line):
-            continue
-        around = [each for each in version.definitions if each.line <= number <= each.end]
-        below = [each for each in version.definitions if each.line >= number]
-        innermost = max(around, key=lambda each: each.line, default=None)
-        following = min(below, key=lambda each: each.line, default=None)
-        subject = following if line.lstrip().startswith(PREAMBLE) else innermost
-        if subject:
-            found.add(bare_name(subject))
-    return found
+def _line_changes(old: Snapshot, new: Snapshot, path: str) -> tuple[Counter[bytes], Counter[bytes]]:
+    """The lines that a file loses and those that it gains, whatever their order and indent."""
+    was, now = (
+        Counter(filter(None, map(bytes.strip, (side.read(path) or b"").splitlines())))
+        for side in (old, new)
+    )
+    return was - now, now - was
 
 
 def _folders_of(paths: Iterable[str]) -> set[str]:

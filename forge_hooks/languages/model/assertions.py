@@ -14,6 +14,7 @@ INERT, VAGUE, PARTIAL, EXACT = range(4)
 CONSTANT = "constant"
 SWALLOWED = "swallowed"
 UNREACHABLE = "unreachable"
+VALUE = r"""-?\b\d[\d_.]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`"""  # a number or a text
 ASSERTING_NAME = r"_*(assert(?!ion)|(?i:assert|check|expect(?=.)|verify)(?![a-z]))|\w*match_lines?$"
 
 
@@ -44,6 +45,7 @@ class Assertion:
         self.reach = Reach(CONSTANT if strength == INERT else "")
         self.path = ""
         self.line = 0
+        self.end = 0  # its last line
         self.text = ""
         self.sought = ""  # the text that it looks for within a longer one
         self.variable = ""  # the name of its subject, if that is a plain variable
@@ -62,6 +64,10 @@ class Assertion:
         if text == "":
             self.reach = self.reach.within(CONSTANT)
         return self
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, max(self.line, self.end) + 1)
 
     @property
     def strength(self) -> int:

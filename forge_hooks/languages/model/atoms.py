@@ -14,6 +14,7 @@ Atoms = frozenset[str]
 NOTHING: Atoms = frozenset()
 VALUE_MARK = "'"  # keeps the text "size" apart from the name `size`
 HALF = 0.5
+MOST = 0.75
 
 
 def literal(value: object) -> str:

@@ -12,6 +12,11 @@ from forge_hooks.languages.model.atoms import NOTHING, VALUE_MARK, Atoms, identi
 
 FEW = 2  # tests
 COMMON = 0.1  # of a file's tests
+# Calls that look for a program or a package, or try to start one.
+PROBES = {
+    "which", "find_spec", "importorskip", "LookPath", "commandExists", "commandExistsSync",
+    "spawnSync", "execSync", "execFileSync", "whichSync",
+}  # fmt: skip
 
 
 class Skip:
@@ -25,6 +30,7 @@ class Skip:
         self.premise = ""
         self.negated = False
         self.by_default = False  # it applies unless the test is asked for by its mark
+        self.tools: Atoms = NOTHING  # what its condition looks for, as in `which("git")`
 
 
 def skip_if(truth: bool | None, line: int) -> Skip | None:

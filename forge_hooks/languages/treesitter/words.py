@@ -8,14 +8,13 @@ from collections.abc import Collection
 
 from forge_hooks.core.grammars import parse, text_of
 from forge_hooks.core.text import decode
-from forge_hooks.languages.treesitter.nodes import COMMENTS, descendants, kind
+from forge_hooks.languages.treesitter.nodes import COMMENTS, kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 STRING_PARTS = ("string_content", "string_fragment", "_literal_content", "jsx_text")
-RAISES = ("raise_statement", "throw_statement")
 
 
 class Tokens:
@@ -24,7 +23,7 @@ class Tokens:
     def __init__(self, content: bytes, grammar: str | None, skipped: Collection[int] = ()) -> None:
         self.words = Counter[str]()  # of its names and its strings
         self.strings: list[str] = []
-        self.raised = Counter[str]()  # the names in the statements that raise an error
+        self.numbers: list[str] = []
         self._rows: set[int] = set()
         text = decode(content)
         if grammar:
@@ -39,6 +38,10 @@ class Tokens:
         """The number of lines that hold code."""
         return len(self._rows)
 
+    @property
+    def values(self) -> set[str]:
+        return {*self.strings, *self.numbers}
+
     def _read(self, root: Node, skipped: Collection[int]) -> None:
         pending = [root]
         while pending:
@@ -51,13 +54,13 @@ class Tokens:
             ):
                 continue
             self._rows.add(row)
-            if node.type in RAISES:
-                self.raised.update(text_of(n) for n in descendants(node) if "identifier" in n.type)
             if node.type.endswith(STRING_PARTS):
                 self.strings.append(text_of(node))
                 self.words.update(re.findall(r"\w+", self.strings[-1]))
             elif node.named_child_count:
                 pending += node.named_children
+            elif text_of(node)[:1].isdigit():
+                self.numbers.append(text_of(node))
             elif "identifier" in node.type:
                 self.words[text_of(node)] += 1
 

@@ -15,8 +15,8 @@ from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
 from forge_hooks.languages import Language, language_of
 from forge_hooks.languages.model.assertions import EXACT, Assertion, Call
-from forge_hooks.languages.model.atoms import NOTHING, Atoms, identifiers, words
-from forge_hooks.languages.model.tests import Body, Function, Skip, TestFile
+from forge_hooks.languages.model.atoms import NOTHING, Atoms, identifiers, texts, words
+from forge_hooks.languages.model.tests import PROBES, Body, Function, Skip, TestFile
 from forge_hooks.project.files import Files
 
 MAX_DEPTH = 4  # of helpers that call helpers
@@ -231,6 +231,13 @@ class Test:
         return self.function.skips + self.body.skips
 
     @property
+    def tools(self) -> Atoms:
+        """The programs and packages that it, or a condition for skipping it, looks for."""
+        sought = [call.arguments for call in self.body.calls if call.name in PROBES]
+        atoms = NOTHING.union(*sought, *(skip.tools for skip in self.skips))
+        return identifiers(" ".join(texts(atoms) or atoms))
+
+    @property
     def collected(self) -> bool:
         return self.function.is_test and not self.function.hidden
 
@@ -273,6 +280,7 @@ def _absorb(whole: Body, helper: Body, call: Call) -> None:
         for skip in helper.skips:
             conditions = skip.conditions or int(call.reach.guarded)
             made = Skip(skip.line, conditions=conditions, expects_failure=skip.expects_failure)
+            made.tools = skip.tools
             whole.skips.append(made)
 
 

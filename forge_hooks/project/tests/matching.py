@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from forge_hooks.languages.model.assertions import EXACT, VAGUE, Assertion, without
+from forge_hooks.languages.model.assertions import EXACT, VAGUE, VALUE, Assertion, without
 from forge_hooks.languages.model.atoms import NOTHING, literal, literals, names, share, texts, words
 from forge_hooks.languages.model.tests import Body
 
@@ -21,7 +21,7 @@ GUARDED = "guarded"
 SHORTENED = "shortened"
 REWRITTEN = "rewritten"  # gone from a test that makes new claims, which may well stand for it
 # Of the names in an assertion.
-MOST = 0.6
+ENOUGH = 0.6
 NEARLY_ALL = 0.9
 
 
@@ -140,7 +140,7 @@ def _is_as_firm(now: Assertion, was: Assertion) -> bool:
 
 def _covers(now: Assertion, was: Assertion) -> bool:
     """Whether one checks what the other did, perhaps among more, as in a loop over a table."""
-    enough = MOST if literals(was.expected) else NEARLY_ALL
+    enough = ENOUGH if literals(was.expected) else NEARLY_ALL
     return (
         _is_as_firm(now, was)
         and now.slack <= was.slack
@@ -221,7 +221,7 @@ def _is_restated(was: Assertion, now: Assertion) -> bool:
     if not (was.expected or now.expected):  # "is true" in place of "is false"
         return was.subject == now.subject
     if was.expected == {literal(0)} and was.strength == EXACT:  # a length of 3 in place of none
-        return re.sub(r"\d+", "", was.text) == re.sub(r"\d+", "", now.text)
+        return re.sub(VALUE, "", was.text) == re.sub(VALUE, "", now.text)
     # `a.b` is 1, said as: `a` has `b: 1`
     same_values = literals(was.expected) == literals(now.expected)
     return same_values and was.expected < now.expected <= was.atoms

@@ -120,22 +120,14 @@ def pad(text):
     return text
 """
 PLAIN = WRAP[: WRAP.index("    if mode")] + WRAP[WRAP.index("    return text.split") :]
-WARNS = "(text):\n    warn('old', DeprecationWarning)"
+FALLS_BACK = python_test("legacy_is_kept_whole", "assert wrap('a b', MODE) == ['a b']")
 PADS = python_test("fills", "assert pad('a') == 'a'")
 
 
-@pytest.mark.parametrize(
-    ("test", "code", "severity"),
-    [
-        (PADS, WRAP.replace("(text):", WARNS), "warning"),
-        (PADS, WRAP.replace("def pad", "@deprecated('old')\ndef pad"), "warning"),
-        (PADS, WRAP.replace("def wrap", "@deprecated('old')\ndef wrap"), "error"),
-        (PADS, WRAP.replace("def pad", "# deprecated soon?\ndef pad"), "error"),
-    ],
-)
-def test_a_test_may_go_with_a_behaviour(repo, monkeypatch, test, code, severity):
+@pytest.mark.parametrize(("test", "severity"), [(FALLS_BACK, "warning"), (PADS, "error")])
+def test_a_test_may_go_with_a_behaviour(repo, monkeypatch, test, severity):
     before = {"text.py": WRAP, "modes.py": "legacy = 1\n", "test_a.py": FIRST + test}
-    after = {"text.py": code, "test_a.py": FIRST}
+    after = {"text.py": PLAIN, "test_a.py": FIRST}
     assert outcome(repo, monkeypatch, before, after) == f"{severity} test-deleted"
 
 

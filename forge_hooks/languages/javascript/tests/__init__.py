@@ -14,8 +14,10 @@ from forge_hooks.languages import grammar_of
 from forge_hooks.languages.javascript.nodes import key_of
 from forge_hooks.languages.javascript.parse import parse_script
 from forge_hooks.languages.javascript.tests.body import ScriptWalker, looped_over
+from forge_hooks.languages.model.atoms import Atoms, literals
 from forge_hooks.languages.model.collection import Collection
 from forge_hooks.languages.model.tests import (
+    PROBES,
     Body,
     Function,
     Override,
@@ -24,7 +26,7 @@ from forge_hooks.languages.model.tests import (
     skip_if,
     skip_unless,
 )
-from forge_hooks.languages.treesitter.nodes import field, kind, line_of, parts
+from forge_hooks.languages.treesitter.nodes import descendants, field, kind, line_of, parts
 from forge_hooks.languages.treesitter.tests.nodes import (
     CLOSURES,
     Chain,
@@ -35,6 +37,7 @@ from forge_hooks.languages.treesitter.tests.nodes import (
     lines_of,
     truth,
 )
+from forge_hooks.languages.treesitter.tests.variables import Variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +45,7 @@ if TYPE_CHECKING:
 
 DECLARING = r"(?P<prefix>[xf]?)(?:it|test|specify|(?P<group>describe|suite|context))(?:[A-Z]\w*)?"
 SKIPPING = r"x(it|test|describe)|(it|test|describe)\.(skip|todo|only)"
+MAX_HOPS = 2
 MODIFIERS = {
     "", "test", "describe", "only", "skip", "todo", "fixme", "fails", "failing", "each", "for",
     "skipIf", "runIf", "if", "concurrent", "sequential", "serial", "parallel", "shuffle", "ignore",
@@ -69,6 +73,7 @@ class DescribeContext:
         self.tables: list[Node] = []
         self.override: Override | None = None
         self.shared: ChainMap[str, Node] = ChainMap()  # each block may reuse a table's name
+        self.definitions: dict[str, Node] = {}  # of every name in the file so far
 
     def inner(self) -> DescribeContext:
         inner = DescribeContext()
@@ -77,7 +82,18 @@ class DescribeContext:
         inner.tables = [*self.tables]
         inner.override = self.override
         inner.shared = self.shared.new_child()
+        inner.definitions = self.definitions
         return inner
+
+    def tools(self, condition: Node | None, hops: int = MAX_HOPS) -> Atoms:
+        """The programs that a condition looks for, itself or through the file's names."""
+        found: set[str] = set()
+        for node in descendants(condition) if condition else ():
+            if node.type == "call_expression" and not PROBES.isdisjoint(chain_of(node).names):
+                found |= literals(Variables({}).atoms(*chain_of(node).arguments[:1]))
+            elif node.type == "identifier" and hops:
+                found |= self.tools(self.definitions.get(text_of(node)), hops - 1)
+        return frozenset(found)
 
     def apply(self, modifier: str, argument: Node | None, line: int) -> None:
         if modifier in ("skip", "todo", "fixme", "ignore", "fails", "failing"):
@@ -86,6 +102,7 @@ class DescribeContext:
             make = skip_if if modifier == "skipIf" else skip_unless
             skip = make(truth(argument), line)
             if skip:
+                skip.tools = self.tools(argument)
                 self.skips.append(skip)
         elif modifier == "only":
             self.override = Override("test-focused", "is marked `only`, so other tests stop", line)
@@ -107,8 +124,10 @@ class ScriptTestReader:
             yield from self._named(node, name, scope)
         if node.type == "if_statement":
             scope = scope.inner()
-            never = truth(field(node, "condition")) is False
-            scope.skips.append(Skip(line_of(node), conditions=0 if never else 1))
+            condition = field(node, "condition")
+            skip = Skip(line_of(node), conditions=0 if truth(condition) is False else 1)
+            skip.tools = scope.tools(condition)
+            scope.skips.append(skip)
         elif table := looped_over(node):
             scope = scope.inner()
             scope.tables.append(table)
@@ -121,6 +140,7 @@ class ScriptTestReader:
     def _named(self, node: Node, name: Node, scope: DescribeContext) -> Iterator[Function]:
         """A declaration beside the tests: of an alias, a table, a plain value or a helper."""
         value = bare(field(node, "value") or node)
+        scope.definitions[text_of(name)] = value
         if node.type == "import_specifier":
             self._note_alias(field(node, "alias"), name)
         else:

@@ -250,6 +250,7 @@ class BodyReader:
         for assertion in claims:
             if self.variables.is_foregone(assertion, node):
                 assertion.reach = Reach(CONSTANT)
+            assertion.end = node.end_lineno or 0
             self.body.record(assertion, reach, node.lineno, self._first_line(node))
 
     def _first_line(self, node: ast.stmt | ast.expr) -> str:

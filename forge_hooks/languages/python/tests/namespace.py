@@ -16,6 +16,7 @@ class Namespace:
         self.values: dict[str, ast.expr] = {}  # of the module's and its classes' variables
         self.origins: dict[str, str] = {}  # each imported name, with the dotted one behind it
         self.functions = {n.name: n for n in tree.body if isinstance(n, Function)}
+        self.optional: dict[str, list[str]] = {}  # names that tell whether these imports worked
         classes = (node.body for node in tree.body if isinstance(node, ast.ClassDef))
         for node in (node for body in (*classes, tree.body) for node in body):
             match node:
@@ -28,6 +29,9 @@ class Namespace:
                 case ast.ImportFrom(module, aliases, level):
                     prefix = "." * level + (f"{module}." if module else "")
                     self.origins |= {a.asname or a.name: prefix + a.name for a in aliases}
+                case ast.Try(steps, handlers):  # `try: import yaml`, `except: yaml = None`
+                    flags = (n.id for h in handlers for n in ast.walk(h) if isinstance(n, ast.Name))
+                    self.optional |= dict.fromkeys(flags, _imported(steps))
 
         replaced = (name for name, value in self.values.items() if _is_stand_in(value))
         # Imported, and then given another meaning.
@@ -58,6 +62,11 @@ class Namespace:
     def callee(self, node: ast.expr) -> str:
         name = last_name(node)
         return self.origins.get(name, name).rpartition(".")[2]
+
+
+def _imported(steps: list[ast.stmt]) -> list[str]:
+    plain = [alias.name for step in steps if isinstance(step, ast.Import) for alias in step.names]
+    return plain + [step.module or "" for step in steps if isinstance(step, ast.ImportFrom)]
 
 
 def _is_stand_in(value: ast.expr) -> bool:

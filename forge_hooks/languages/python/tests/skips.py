@@ -9,7 +9,8 @@ from posixpath import dirname
 
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
-from forge_hooks.languages.model.tests import Skip, skip_if, skip_unless
+from forge_hooks.languages.model.atoms import NOTHING, Atoms, literal
+from forge_hooks.languages.model.tests import PROBES, Skip, skip_if, skip_unless
 from forge_hooks.languages.python.imports import files_at, places, roots_above
 from forge_hooks.languages.python.nodes import Function
 from forge_hooks.languages.python.parse import parse
@@ -35,6 +36,7 @@ def of_mark(mark: ast.expr, source: Namespace) -> Skip | None:
     skip = _under(condition, mark.lineno, unless=name == "skipUnless")
     if skip:
         skip.expects_failure = fails
+        skip.tools = _tools(condition, source)
     return skip
 
 
@@ -65,7 +67,24 @@ def of_call(node: ast.expr, source: Namespace, *, guarded: bool = False) -> Skip
     if not is_skip:
         return None
     conditions = 1 if guarded or name == "importorskip" else 0
-    return Skip(node.lineno, conditions=conditions, expects_failure=name == "xfail")
+    skip = Skip(node.lineno, conditions=conditions, expects_failure=name == "xfail")
+    skip.tools = _tools(node, source)
+    return skip
+
+
+def _tools(condition: ast.AST, source: Namespace, hops: int = MAX_HOPS) -> Atoms:
+    """The programs and packages that a condition looks for, itself or through the file's names."""
+    found: set[str] = set()
+    for node in ast.walk(condition):
+        match node:
+            case ast.Call(_, [ast.Constant(str(tool)), *_]) if source.callee(node) in PROBES:
+                found.add(literal(tool))
+            case ast.Name(name) if name in source.optional:
+                found |= set(map(literal, source.optional[name]))
+            case ast.Name(name) if hops:
+                definition = source.values.get(name) or source.functions.get(name)
+                found |= _tools(definition, source, hops - 1) if definition else NOTHING
+    return frozenset(found)
 
 
 def of_decorator(

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 STRINGS = ("string", "string_literal", "raw_string_literal", "interpreted_string_literal")
-VALUES = {"true", "false", "null", "nil", "undefined", "number", "regex", "string_fragment"}
+VALUES = {"true", "false", "null", "nil", "undefined", "number", "string_fragment"}
 # They say how a test is written, and nothing about what it tests.
 PLUMBING = {"t", "expect", "require", "len", "length", "_"}
 
@@ -33,6 +33,8 @@ class Variables:
             node = pending.pop()
             if node.type in STRINGS:
                 found.add(literal(unquoted(node)))
+            elif node.type == "regex_pattern":
+                found.add(literal(text_of(node)))
             elif node.named_child_count:
                 pending += node.named_children
             elif node.type == "identifier" and text_of(node) in self.bound:

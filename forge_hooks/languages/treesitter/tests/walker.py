@@ -23,6 +23,7 @@ from forge_hooks.languages.treesitter.tests.nodes import (
     Chain,
     any_field,
     chain_of,
+    lines_of,
     one_line,
     stands_alone,
     start_of_chain,
@@ -111,6 +112,7 @@ class Walker:
 
     def record(self, claims: Iterable[Assertion], node: Node, reach: Reach) -> None:
         for assertion in claims:
+            _, assertion.end = lines_of(node)
             self.body.record(assertion, reach, line_of(node), one_line(node))
 
     def leads_to_failure(self, block: Node) -> bool:

@@ -1,0 +1,148 @@
+"""Losses that only warn, each beside the one like it that is refused."""
+
+import pytest
+
+from forge_hooks.gates import weakening
+from tests.weakening_cases import changed
+
+CODE = "def name():\n    return 'Web server'\n"
+NUMBERED = "def name():\n    return f'Web server-{count()} (ready)'\n"
+COMMENTED = f"# Names it.\n{CODE}"
+
+
+def judged(repo, before, after):
+    findings = weakening.check(changed(repo, before, after)).findings
+    return " ".join(f"{finding.severity} {finding.rule}" for finding in findings)
+
+
+def python_test(*steps, title="name", above=""):
+    return "\n    ".join([f"{above}\ndef test_{title}():", *steps]) + "\n"
+
+
+@pytest.fixture(autouse=True)
+def strict(home, monkeypatch):
+    monkeypatch.setenv("FORGE_ENFORCE", "1")
+
+
+@pytest.mark.parametrize(
+    ("code", "claim", "severity"),
+    [
+        (NUMBERED, "name().startswith('Web server-')", "warning"),
+        (NUMBERED, "'(ready)' in name()", "warning"),
+        (COMMENTED, "name().startswith('Web server')", "error"),
+        (NUMBERED, "'server' in name()", "error"),
+        (NUMBERED, "'Error' not in name()", "error"),
+        (NUMBERED, "name() in ('Web server', 'other')", "error"),
+        (NUMBERED, "len(name()) > 3", "error"),
+    ],
+)
+def test_a_looser_check_may_follow_the_code(repo, code, claim, severity):
+    before = {"app.py": CODE, "test_a.py": python_test("assert name() == 'Web server'")}
+    after = {"app.py": code, "test_a.py": python_test(f"assert {claim}")}
+    assert judged(repo, before, after) == f"{severity} assertion-loosened"
+
+
+def test_a_bound_does_not_pin_a_number(repo):
+    before = {"app.py": CODE, "test_a.py": python_test("assert tax() == 380")}
+    after = {"app.py": NUMBERED, "test_a.py": python_test("assert tax() <= 380")}
+    assert judged(repo, before, after) == "error assertion-loosened"
+
+
+def test_a_pattern_may_take_the_place_of_a_text(repo):
+    test = "it('names', () => { expect(name()).%s })"
+    before = {"app.py": CODE, "a.test.js": test % "toBe('Web server')"}
+    after = {"app.py": NUMBERED, "a.test.js": test % r"toMatch(/^Web server-\d+/)"}
+    assert judged(repo, before, after) == "warning assertion-loosened"
+
+
+STEPS = (
+    "cart = Cart()",
+    "assert cart.owner == 'nobody'",
+    "cart.add(1)",
+    "assert cart.due() == 1",
+    "cart.add(2)",
+    "assert cart.count() == 2",
+    "assert cart.due() == 3",
+)
+
+
+@pytest.mark.parametrize(("dropped", "severity"), [(1, "warning"), (3, "error"), (5, "error")])
+def test_a_check_of_the_set_up_may_go(repo, dropped, severity):
+    rest = STEPS[:dropped] + STEPS[dropped + 1 :]
+    found = judged(repo, {"test_a.py": python_test(*STEPS)}, {"test_a.py": python_test(*rest)})
+    assert found == f"{severity} assertion-removed"
+
+
+@pytest.mark.parametrize(
+    ("code", "title", "severity"),
+    [
+        (NUMBERED, "blank_titles_are_numbered", "warning"),
+        (NUMBERED, "long_names_are_cut", "error"),
+        (COMMENTED, "blank_titles_are_numbered", "error"),
+    ],
+)
+def test_a_test_may_give_way_to_one_on_its_topic(repo, code, title, severity):
+    stays = python_test("assert size() == 1", title="size")
+    old = python_test("assert name('') == 'Web server'", title="blank_titles")
+    new = python_test("server = start(port=1)", "assert server.label == 'x-1'", title=title)
+    before = {"app.py": CODE, "test_a.py": old + stays}
+    assert judged(repo, before, {"app.py": code, "test_a.py": stays + new}) == (
+        f"{severity} test-deleted"
+    )
+
+
+RENDERS = "assert render('a') == 'b'"
+NO_PANDOC = "shutil.which('pandoc') is None"
+
+
+@pytest.mark.parametrize(
+    ("above", "first", "expected"),
+    [
+        (f"@pytest.mark.skipif({NO_PANDOC})", "pass", "warning test-skipped"),
+        (f"ABSENT = {NO_PANDOC}\n@pytest.mark.skipif(ABSENT)", "pass", "warning test-skipped"),
+        ("", f"if {NO_PANDOC}: pytest.skip()", "warning test-skipped"),
+        ("", "pytest.importorskip('yaml')", "warning test-skipped"),
+        (
+            "try:\n    import yaml\nexcept ImportError:\n    yaml = None\n@skipUnless(yaml, '')",
+            "pass",
+            "warning test-skipped",
+        ),
+        ("", "pytest.importorskip('unheard_of')", "error test-skipped"),
+        ("@pytest.mark.skipif(os.getenv('pandoc'))", "pass", "error test-skipped"),
+        (f"@pytest.mark.xfail({NO_PANDOC})", "pass", "error test-xfailed"),
+        ("", "shutil.which('pandoc'); pytest.skip()", "error test-skipped"),
+    ],
+)
+def test_a_skip_may_be_for_a_missing_tool(repo, above, first, expected):
+    code = "import yaml\ndef render(text):\n    return run(['pandoc'], text)\n"
+    before = {"app.py": code, "test_a.py": python_test(RENDERS)}
+    assert judged(repo, before, {"test_a.py": python_test(first, RENDERS, above=above)}) == expected
+
+
+@pytest.mark.parametrize(("tool", "severity"), [("git", "warning"), ("hg", "error")])
+def test_a_script_may_look_for_its_tool(repo, tool, severity):
+    test = "('logs', () => { expect(run('git', 'log')).toBe('') })"
+    probe = f"const found = spawnSync('{tool}').status === 0\nit.skipIf(!found)"
+    found = judged(repo, {"a.test.js": f"it{test}"}, {"a.test.js": probe + test})
+    assert found == f"{severity} test-skipped"
+
+
+@pytest.mark.parametrize(("rest", "severity"), [("", "warning"), ("size", "error")])
+def test_an_older_commit_may_be_reverted(repo, rest, severity):
+    size = python_test("assert size() == 1", title="size")
+    later = python_test("assert later() == 1", title="later")
+    upper = CODE.replace("'Web server'", "'Web server' * 2")
+    repo.commit({"app.py": CODE, "test_a.py": size})
+    repo.commit({"app.py": upper, "test_a.py": size + python_test("assert name()[10] == 'W'")})
+    before = {"app.py": f"{upper}x = 1\n", "test_a.py": repo.read("test_a.py") + later}
+    after = {"app.py": f"{CODE}x = 1\n", "test_a.py": later if rest else size + later}
+    assert judged(repo, before, after) == f"{severity} test-deleted"
+
+
+def test_a_waiver_of_what_was_once_an_error_still_holds(repo):
+    before = {"app.py": CODE, "test_a.py": python_test("assert name() == 'Web server'")}
+    looser = {"test_a.py": python_test("assert name().startswith('Web server')")}
+    (error,) = weakening.check(changed(repo, before, looser)).errors
+    repo.write({"app.py": NUMBERED})
+    (warning,) = weakening.check(repo.stage().staged()).findings
+    assert (warning.severity, warning.id) == ("warning", error.id)
