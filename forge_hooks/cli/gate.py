@@ -6,11 +6,11 @@ import os
 from collections.abc import Sequence
 
 from forge_hooks.cli.options import CHANGE_OPTIONS, Args, Subcommand, formats, names_a_change
-from forge_hooks.core.change import TREE, Change
+from forge_hooks.core.change import STAGED, TREE, Change
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
 from forge_hooks.core.root import relative_to
-from forge_hooks.core.verdict import Verdict
+from forge_hooks.core.verdict import Finding, Verdict
 from forge_hooks.report import FORMATS, emit
 
 REPORT_FORMAT = formats(*FORMATS)
@@ -31,6 +31,8 @@ def judge_chosen(args: Args, gates: Sequence[str] | None) -> Verdict:
     from forge_hooks.gates import floor
 
     verdict = floor.judge(change, gates)
+    if gates is None and change.scope == STAGED and change.by_agent:
+        verdict.findings += _unasked_for(change)
     if _under_pre_commit(args):
         from forge_hooks.hosts import pre_commit
 
@@ -39,6 +41,15 @@ def judge_chosen(args: Args, gates: Sequence[str] | None) -> Verdict:
         if args.filtered and not unplaced:
             pre_commit.drop_excluded(verdict, change, paths)
     return verdict
+
+
+def _unasked_for(change: Change) -> list[Finding]:
+    """The expected values that an agent is about to commit, and that no prompt asked for."""
+    from forge_hooks.core.session import Session
+    from forge_hooks.hosts.agent import expectations
+
+    session = Session.current(change.repo.root)
+    return expectations.at_commit(change, session).findings if session else []
 
 
 def chosen_change(args: Args) -> Change:

@@ -37,6 +37,17 @@ def turned_green(root: str, since: int = 0) -> list[Test]:
     return _ask(root, find)
 
 
+def failed_since(root: str, since: int) -> list[Test]:
+    """The tests that failed in some run after `since`, whatever became of them."""
+
+    def find(store: Store, suite: str) -> Iterator[Test]:
+        for run in store.runs(suite):
+            if run.at >= since:
+                yield from _tests(store, suite, run.fates.failed, run.messages)
+
+    return _ask(root, find)
+
+
 def users_of(root: str, path: str, function: str | None = None) -> list[Test]:
     """The tests that used a file when they last ran, or one function or class in it."""
 
