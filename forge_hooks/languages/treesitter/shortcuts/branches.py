@@ -1,0 +1,114 @@
+"""Branches and small tables that lead from fixed inputs to a fixed result."""
+
+from __future__ import annotations
+
+from forge_hooks.core.grammars import text_of
+from forge_hooks.languages.model.shortcuts import Branch
+from forge_hooks.languages.treesitter.nodes import (
+    descendants,
+    enclosing,
+    field,
+    is_inside,
+    line_of,
+    occurrences,
+    parts,
+)
+from forge_hooks.languages.treesitter.shortcuts.dialect import (
+    ASSIGNMENTS,
+    IFS,
+    RETURNS,
+    TERNARIES,
+    Dialect,
+    arms,
+    assigned,
+    bare,
+    chain,
+    statements,
+    values,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from tree_sitter import Node
+
+CASES = ("case_clause", "switch_case")
+COMPARISONS = ("comparison_operator", "binary_expression")
+EQUALS = ("==", "===", "in")
+MOST_ROWS = 3  # a longer table is the product's data
+# Where a value is only compared, looked up or handed back.
+PASSIVE = ("comparison_operator", "subscript", "subscript_expression", "return_statement")
+
+
+def branches(dialect: Dialect, cued: Iterable[Node]) -> Iterator[Branch]:
+    kinds = (*IFS, *TERNARIES, *CASES, "pair")
+    holders = (node if node.type in kinds else enclosing(node, kinds) for node in cued)
+    for holder in dict.fromkeys(filter(None, holders)):
+        compared, outcome = _sides(holder)
+        results = _results(outcome)
+        inputs = tuple(value for _, literal in compared for value in values(literal) or ())
+        if inputs and results is not None:
+            text = f"{inputs} {results}"
+            last = outcome[-1].end_point[0] + 1
+            branch = Branch(line_of(holder), text, dialect.function_around(holder), last)
+            branch.inputs = inputs
+            branch.results = results
+            function = enclosing(holder, dialect.functions)
+            branch.is_computed = any(_is_computed(subject, function) for subject, _ in compared)
+            yield branch
+
+
+def _sides(holder: Node) -> tuple[list[tuple[Node | None, Node]], list[Node]]:
+    """Each subject with the literal that it must equal, and the statements that then run."""
+    if holder.type == "pair":
+        is_small = len(parts(holder.parent)) <= MOST_ROWS
+        return [(None, parts(holder)[0])] if is_small else [], parts(holder)[1:]
+    if holder.type in CASES:
+        switch = holder.parent and holder.parent.parent
+        subject = field(switch, "subject") or field(switch, "value")
+        pattern, *rest = parts(holder)
+        return [(subject, pattern)], [step for part in rest for step in statements(part)]
+    condition, outcomes = arms(holder)
+    return list(_equalities(condition)) if condition else [], statements(next(iter(outcomes), None))
+
+
+def _equalities(condition: Node) -> Iterator[tuple[Node | None, Node]]:
+    for node in descendants(condition):
+        if node.type in COMPARISONS and any(child.type in EQUALS for child in node.children):
+            left, *_, right = parts(node)
+            yield (left, right) if values(right) is not None else (right, left)
+
+
+def _results(outcome: list[Node]) -> tuple[str, ...] | None:
+    """The literal that an arm is, returns or assigns. None if it does anything else."""
+    steps = [bare(step) for step in outcome if step.type != "break_statement"]
+    if len(steps) != 1:
+        return None
+    result: Node | None = steps[0]
+    if steps[0].type in RETURNS:
+        result = next(iter(parts(result)), None)
+    elif steps[0].type in ASSIGNMENTS:
+        result = assigned(steps[0])[1]
+    return values(result) if result else None
+
+
+def _is_computed(subject: Node | None, function: Node | None) -> bool:
+    """Whether the function does more with the subject than to compare it or look it up."""
+    if subject is None or function is None:
+        return False
+    body = field(function, "body")
+    names = chain(subject)[-1:] or [
+        text_of(node) for node in descendants(subject) if node.type == "identifier"
+    ]
+    uses = (use for use in occurrences(function, *names) if is_inside(use, body))
+    return any(not is_inside(use, subject) and _is_worked_on(use) for use in uses)
+
+
+def _is_worked_on(use: Node) -> bool:
+    holder = use.parent
+    if holder and use in (field(holder, "attribute"), field(holder, "property")):  # `self.size`
+        holder = holder.parent
+    if holder is None or holder.type in PASSIVE:
+        return False
+    return not any(child.type in EQUALS for child in holder.children)
