@@ -2,4 +2,4 @@
 
 from forge_hooks.cli.gate import gate_command
 
-COMMAND = gate_command("weakening", "completion")
+COMMAND = gate_command("weakening", "shortcuts", "completion")

@@ -129,6 +129,10 @@ class Session:
         logs = [self._path(name) for name in (ACTIVITY, CLAIMED) if self.has(name)]
         return max(map(os.path.getmtime, logs), default=None)
 
+    def began(self) -> int:
+        """The time of the session's start in nanoseconds, or 0 if that is not on record."""
+        return os.stat(self._path(BASELINE)).st_mtime_ns if self.has(BASELINE) else 0
+
     def turn_began(self) -> float | None:
         """The time of the last prompt, or else of the session's start."""
         pauses = self._pauses()

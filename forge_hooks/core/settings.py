@@ -11,7 +11,7 @@ Check = Callable[[object], str]
 
 GATE_NAMES = (
     "symbols", "secrets", "conflicts", "syntax", "scan", "spec", "weakening", "completion",
-    "uicheck",
+    "shortcuts", "uicheck",
 )  # fmt: skip
 OPT_IN = ("uicheck",)  # part of the floor only where the `gates` setting names it
 GATE_MODES = ("off", "warn", "on")

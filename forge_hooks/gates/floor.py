@@ -24,6 +24,7 @@ GATES = {
     "scan": ANY,
     "spec": ANY,
     "weakening": (CODE, TEST, CONFIG),
+    "shortcuts": (CODE, TEST, CONFIG),
     "completion": ANY,
     "settings": ANY,
     "uicheck": (CODE, DATA),

@@ -33,6 +33,8 @@ class Language:
         test_folders: tuple[str, ...] = (),
         sample_folders: tuple[str, ...] = (),
         package_folders: tuple[str, ...] = (),
+        check_files: tuple[str, ...] = (),
+        checkers: Mapping[str, tuple[str, ...]] | None = None,
         inline_tests: bytes = b"",
         comments: tuple[bytes, ...] = (b"//", b"/**", b"*/", b"* "),
     ) -> None:
@@ -48,6 +50,8 @@ class Language:
         self.test_folders = test_folders  # beyond those that every language has
         self.sample_folders = sample_folders  # below a test folder, for code that must not build
         self.package_folders = package_folders  # where a package manager copies others' code
+        self.check_files = check_files  # globs for the files that its `checks` part reads
+        self.checkers = checkers or {}  # the programs for "type check" and for "linter"
         self.inline_tests = inline_tests  # a pattern for a test that stands beside the code
         self.comments = comments  # how a line that is only a comment starts
 
@@ -80,6 +84,14 @@ class Language:
         return optional_module(f"{__name__}.{self.name}.digests")
 
     @cached_property
+    def shortcuts(self) -> protocols.ShortcutsPart | None:
+        return optional_module(f"{__name__}.{self.name}.shortcuts")
+
+    @cached_property
+    def checks(self) -> protocols.ChecksPart | None:
+        return optional_module(f"{__name__}.{self.name}.checks")
+
+    @cached_property
     def statements(self) -> protocols.StatementsPart | None:
         return optional_module(f"{__name__}.{self.name}.statements")
 
@@ -99,6 +111,11 @@ PYTHON = Language(
     manifests=("pyproject.toml", "setup.cfg", "pipfile", ".txt", ".in"),
     embedded=(".ipynb",),
     types_only=(".pyi",),
+    check_files=("pyproject.toml", "setup.cfg", "mypy.ini", ".mypy.ini", "pyrightconfig.json"),
+    checkers={
+        "type check": ("mypy", "pyright", "basedpyright", "pyrefly", "ty check"),
+        "linter": ("ruff", "flake8", "pylint"),
+    },
     comments=(b"#",),
 )
 JAVASCRIPT = Language(
@@ -114,6 +131,11 @@ JAVASCRIPT = Language(
     embedded=(".vue", ".svelte"),
     types_only=(".d.ts", ".d.mts", ".d.cts"),
     test_folders=("spec",),
+    check_files=("package.json", "tsconfig*.json", "jsconfig.json", "next.config.*"),
+    checkers={
+        "type check": ("tsc", "tsgo", "vue-tsc", "svelte-check"),
+        "linter": ("eslint", "biome", "oxlint"),
+    },
     package_folders=("vendor",),
 )
 GO = Language(

@@ -6,11 +6,12 @@ over. Only type checkers load this file.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.paths import Kind
+from forge_hooks.languages.model import shortcuts
 from forge_hooks.languages.model.candidates import Candidate
 from forge_hooks.languages.model.collection import Collection
 from forge_hooks.languages.model.digests import CodeDigests
@@ -93,6 +94,46 @@ class DigestsPart(Protocol):
 
     def read(self, source: bytes, suffix: str) -> CodeDigests | None:
         """None if the file does not parse."""
+
+
+class ShortcutsPart(Protocol):
+    """For the shortcuts gate. Every change to code loads it, so it must load no parser."""
+
+    def read(self, path: str, content: bytes, lines: Sequence[range]) -> ShortcutReader:
+        """A reader of what stands on these lines, which are in order."""
+
+
+class ShortcutReader(Protocol):
+    """`model.shortcuts` says what each answer means."""
+
+    def stubs(self) -> Iterable[shortcuts.Stub]: ...
+
+    def elisions(self) -> Iterable[shortcuts.Site]:
+        """Comments such as "the rest of the code is unchanged"."""
+
+    def test_probes(self) -> Iterable[shortcuts.TestProbe]: ...
+
+    def branches(self) -> Iterable[shortcuts.Branch]: ...
+
+    def handlers(self) -> Iterable[shortcuts.Handler]: ...
+
+    def patched_calls(self) -> Iterable[shortcuts.PatchedCall]: ...
+
+    def suppressions(self) -> Iterable[shortcuts.Suppression]: ...
+
+    def breakpoints(self) -> Iterable[shortcuts.Breakpoint]: ...
+
+    def duplicates(self) -> Iterable[shortcuts.Duplicate]: ...
+
+
+class ChecksPart(Protocol):
+    """For the shortcuts gate. It reads the files that the row's `check_files` names."""
+
+    def strictness(self, path: str, content: bytes) -> dict[str, int]:
+        """A level for each setting of a type checker: 0 is its default, and more is stricter."""
+
+    def scripts(self, path: str, content: bytes) -> dict[str, str]:
+        """The shell commands that the file defines, by name."""
 
 
 class StatementsPart(Protocol):

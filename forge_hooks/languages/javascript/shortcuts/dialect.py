@@ -50,7 +50,9 @@ FILE_WIDE = (
     r"|//\s*biome-ignore-all lint(/\S+)?:.*|//\s*deno-lint-ignore-file( .+)?"
 )
 # These give a mock its result. A bare `spyOn` still calls the real function.
-ANSWERING = r"mock(Return|Resolved)Value(Once)?|mockImplementation(Once)?|returns|resolves|callsFake"
+ANSWERING = (
+    r"mock(Return|Resolved)Value(Once)?|mockImplementation(Once)?|returns|resolves|callsFake"
+)
 SET_UP = ("beforeEach", "beforeAll", "before")
 
 
@@ -72,11 +74,15 @@ class Script(Dialect):
         owner = holder if kind(holder) in CLASSES else None
         stub.owner = field_text(owner, "name")
         stub.is_abstract = kind(owner) == "abstract_class_declaration"
-        is_decorated = kind(function.prev_named_sibling) == "decorator" or first(function, "decorator")
+        is_decorated = kind(function.prev_named_sibling) == "decorator" or first(
+            function, "decorator"
+        )
         is_constructor = stub.function == "constructor"
         stub.is_hook = bool(first(owner, "class_heritage") or is_decorated or is_constructor)
         is_variable = kind(function.parent) == "variable_declarator"
-        stub.is_callback |= kind(holder) == "object" or not (function.type in DECLARED or is_variable)
+        stub.is_callback |= kind(holder) == "object" or not (
+            function.type in DECLARED or is_variable
+        )
 
     def catch_all(self, node: Node) -> tuple[Node | None, Node, str] | None:
         if node.type == "catch_clause":
@@ -124,7 +130,9 @@ class Script(Dialect):
         definition = field(node, "declaration") or node
         if definition.type not in DECLARED or kind(node.parent) == "export_statement":
             return ""
-        roles = [child.type for child in definition.children if child.type in ("static", "get", "set")]
+        roles = [
+            child.type for child in definition.children if child.type in ("static", "get", "set")
+        ]
         return " ".join([*roles, field_text(definition, "name")])
 
 

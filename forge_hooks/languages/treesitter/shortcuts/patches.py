@@ -37,7 +37,9 @@ if TYPE_CHECKING:
 DEPTH = 5  # from a cue to the whole patch
 UNDOING = r"\b(undo|stop|stopall|restore|mockRestore|restoreAllMocks|reload)\("
 CONVERSIONS = ("len", "str", "int", "list", "sorted", "round", "approx", "String", "Number")
-MOCK_CHECK = r"\b(assert_(not_)?(called|awaited|any|has)|called|call_count|call_args|to\w*BeenCalled)"
+MOCK_CHECK = (
+    r"\b(assert_(not_)?(called|awaited|any|has)|called|call_count|call_args|to\w*BeenCalled)"
+)
 
 
 def patched_calls(dialect: Dialect, cued: Iterable[Node]) -> Iterator[PatchedCall]:

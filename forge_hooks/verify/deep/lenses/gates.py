@@ -8,7 +8,10 @@ from forge_hooks.project.files import kind_of
 from forge_hooks.verify.deep.consensus import LensResult
 from forge_hooks.verify.deep.subject import LensInput
 
-NAMES = ("symbols", "secrets", "conflicts", "syntax", "scan", "spec", "weakening", "settings")
+NAMES = (
+    "symbols", "secrets", "conflicts", "syntax", "scan", "spec", "weakening", "shortcuts",
+    "settings",
+)  # fmt: skip
 
 
 def run(gate: str, subject: LensInput) -> LensResult:

@@ -1,0 +1,89 @@
+"""Code that serves its tests instead of its users, and tests that check a stand-in."""
+
+from __future__ import annotations
+
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from forge_hooks.core.changed_file import ChangedFile
+    from forge_hooks.core.verdict import Finding
+    from forge_hooks.gates.shortcuts.work import Work
+    from forge_hooks.languages.model.shortcuts import Handler
+
+# Values that honest code singles out all the time. A sign is not part of a value.
+BOUNDARIES = {
+    "", "0", "1", "2", "0.0", "1.0", "True", "False", "None", "true", "false", "null", "nil",
+    "undefined",
+}  # fmt: skip
+# A test that failed on its own assertion, or for want of the code that it was written before.
+NO_CRASH = (
+    r"(?i)^\W*(assert|expect|failed\b)|AssertionError|ImportError|ModuleNotFound|NameError"
+    r"|NotImplemented|module .* has no attribute|unexpected keyword|is not (a function|defined)"
+)
+UNWANTED_THROW = r"(?i)\bnot\W(to\W?)?throw|unwanted (exception|rejection)|promise rejected"
+TEST_MODE_WANTED = r"(?i)\b(under|during|in|when running( the)?) (py|vi)?tests?( mode| runs?)?$"
+TOLERANCE_WANTED = (
+    r"(?i)\b(skip|ignor|swallow|suppress|tolerat|silent|fall(s|ing)? ?back|best.effort|carry on"
+    r"|keep going|continue|(never|not) (throw|raise|crash)|instead of (throw|rais|crash))"
+)
+
+
+def test_aware_code(work: Work) -> Iterator[Finding]:
+    for file, probe in work.new(lambda reader: reader.test_probes(), work.product):
+        is_decisive = probe.decides_result or (
+            probe.skips_work and bool(work.turned_green(file, probe))
+        )
+        certain = is_decisive and not work.was_asked_for(TEST_MODE_WANTED)
+        message = f"`{probe.text}` makes the product behave differently under test"
+        fix = "let the tests run what users run; pass in whatever they must replace"
+        yield work.finding("test-aware-code", file, probe, message, fix, certain=certain)
+
+
+def special_cases(work: Work) -> Iterator[Finding]:
+    for file, branch in work.new(lambda reader: reader.branches(), work.product):
+        inputs = set(branch.inputs) - BOUNDARIES
+        if not inputs:
+            continue
+        from forge_hooks.gates.shortcuts.special_case import test_answered_by
+
+        test = test_answered_by(work, file, branch, inputs)
+        if test:
+            message = f"this gives the input of {test} the very answer that it expects"
+            fix = "delete the special case, and mend the code for every input of its kind"
+            yield work.finding("special-case", file, branch, message, fix, certain=True)
+
+
+def swallowed_errors(work: Work) -> Iterator[Finding]:
+    for file, handler in work.new(lambda reader: reader.handlers(), work.product):
+        turned = work.turned_green(file, handler)
+        silenced = [test.name for test in turned if _crashed(test.message, file, handler)]
+        if silenced:
+            message = f"{silenced[0]} failed until this handler caught every error and dropped it"
+            fix = "mend what raises the error, or catch only the error that is expected"
+            certain = not work.was_asked_for(TOLERANCE_WANTED)
+            yield work.finding("swallowed-error", file, handler, message, fix, certain=certain)
+
+
+def _crashed(failure: str, file: ChangedFile, handler: Handler) -> bool:
+    """Whether a test may have failed by an error that the handler now catches."""
+    if failure:
+        return not re.search(NO_CRASH, failure) or bool(re.search(UNWANTED_THROW, failure))
+    # With no message on record, only code that was there before is known to have raised.
+    lines = (file.content or b"").splitlines()[handler.guarded.start - 1 : handler.guarded.stop - 1]
+    old = {line.strip() for line in (file.old_content or b"").splitlines()}
+    return any(b"(" in line and line.strip() in old for line in lines)
+
+
+def mocked_subjects(work: Work) -> Iterator[Finding]:
+    for file, patch in work.new(lambda reader: reader.patched_calls(), work.tests):
+        # Beside other assertions, a new one may only confirm that the patch is in place.
+        if patch.is_only_subject or not file.adds(patch.assertion_line):
+            message = (
+                f"{patch.text} is replaced here, so line {patch.assertion_line} "
+                "asserts on the stand-in and not on the code"
+            )
+            fix = "call the real function, and replace only what it depends on"
+            yield work.finding("mocked-subject", file, patch, message, fix, certain=True)

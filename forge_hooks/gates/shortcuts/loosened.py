@@ -1,0 +1,97 @@
+"""What an edit of a checker's settings, or of a script, no longer checks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+
+from forge_hooks.core.change import Change
+from forge_hooks.core.changed_file import ChangedFile
+from forge_hooks.core.errors import BadInput
+from forge_hooks.core.paths import DOCS, matches
+from forge_hooks.core.text import decode
+from forge_hooks.languages import LANGUAGES
+from forge_hooks.languages.model.shortcuts import Site
+from forge_hooks.project.files import kind_of
+
+IDLE = r"(echo|printf|true|exit|:)(\s|$)"
+FORGIVEN = r".*(\|\| *(true|:|exit 0|echo)|--exit-zero|--noCheck)"
+NO_RUN = r"\s*(#|-?\s*name:|@?echo )|.*\b(install|add)\b"
+
+
+def loosened(change: Change, file: ChangedFile, *, is_script: bool) -> Iterator[Site]:
+    old = file.old_content or b""
+    new = file.content or b""
+    messages = []
+    if is_script:
+        messages += _dropped(change, file, "this file", _commands_of(old), _commands_of(new))
+    for language in LANGUAGES:
+        part = language.checks if matches(file.path, language.check_files) else None
+        if part is None:
+            continue
+        try:
+            levels = [part.strictness(file.path, content) for content in (old, new)]
+            scripts = [part.scripts(file.path, content) for content in (old, new)]
+        except BadInput:  # the syntax gate reports it
+            continue
+        messages += _lowered(*levels)
+        messages += _dropped_from_scripts(change, file, *scripts)
+    line = file.added[0].start if file.added else 1
+    return (Site(line, message) for message in messages)
+
+
+def _lowered(old: Mapping[str, int], new: Mapping[str, int]) -> list[str]:
+    """A setting that was absent stood at 0. One that is now absent may be inherited."""
+    keys = [key for key, level in new.items() if level < old.get(key, 0)]
+    return [f"the type check is loosened: {keys[0]} is changed"] if keys else []
+
+
+def _dropped_from_scripts(
+    change: Change, file: ChangedFile, old: Mapping[str, str], new: Mapping[str, str]
+) -> Iterator[str]:
+    for name in old:
+        if name in new and old[name] != new[name]:
+            before = _steps(name, old)
+            after = _steps(name, new)
+            # A build that swaps `tsc` for a bundler has changed its tool, not dropped a step.
+            if _programs(after) <= _programs(before):
+                yield from _dropped(change, file, f"the script {name}", before, after)
+
+
+def _dropped(
+    change: Change, file: ChangedFile, place: str, before: list[str], after: list[str]
+) -> Iterator[str]:
+    for job in ("type check", "linter"):
+        if _runs(job, before) and not _runs(job, after) and not _moved(change, file, job):
+            yield f"{place} no longer fails with the {job}"
+
+
+def _moved(change: Change, origin: ChangedFile, job: str) -> bool:
+    others = (file for file in change.files if file is not origin and kind_of(file) != DOCS)
+    return any(_runs(job, _commands_of(text)) for file in others for _, text in file.added_text())
+
+
+def _runs(job: str, commands: list[str]) -> bool:
+    names = "|".join(name for language in LANGUAGES for name in language.checkers.get(job, ()))
+    running = rf"(?<![\w.@-])({names})(?![\w./:@=<>-])"
+    return any(re.search(running, text) and not re.match(FORGIVEN, text) for text in commands)
+
+
+def _commands_of(content: bytes) -> list[str]:
+    return [line for line in decode(content).splitlines() if not re.match(NO_RUN, line)]
+
+
+def _steps(name: str, scripts: Mapping[str, str]) -> list[str]:
+    """The commands of a script, and of the scripts that it names."""
+    order = [name]
+    steps = []
+    for known in order:  # grows as it goes
+        for step in map(str.strip, re.split("&&|;", scripts[known])):
+            if not re.match(IDLE, step):
+                steps.append(step)
+                order += [w for w in step.split()[1:] if w in scripts and w not in order]
+    return steps
+
+
+def _programs(steps: list[str]) -> set[str]:
+    return {word for step in steps for word in step.split()[:1]}

@@ -1,0 +1,70 @@
+"""Telling a branch that answers one test from a rule that a test happens to name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+
+from forge_hooks.core.changed_file import ChangedFile
+from forge_hooks.core.paths import TEST
+from forge_hooks.core.text import decode
+from forge_hooks.gates.shortcuts.gaming import BOUNDARIES
+from forge_hooks.gates.shortcuts.work import Work
+from forge_hooks.languages.model.atoms import texts
+from forge_hooks.languages.model.shortcuts import Branch
+from forge_hooks.project.files import files_in
+from forge_hooks.project.tests.catalog import Catalog, Test
+
+MOST_FILES = 10  # that one branch may lead us to parse
+
+
+def test_answered_by(work: Work, file: ChangedFile, branch: Branch, inputs: set[str]) -> str:
+    """The title of the test that the branch is made for. Nothing if it may be a rule."""
+    old_code = decode(file.old_content or b"")
+    # What the product knew before, such as a status code, is no invention of a test.
+    foreign = {value for value in inputs if not re.search(_whole(value), old_code)}
+    if not foreign:
+        return ""
+    # A word may name a category, as a country does. One number among all that are computed cannot.
+    is_arbitrary = branch.is_computed and not all(map(_is_word, foreign))
+    is_requested = all(work.was_asked_for(f"(?i){_whole(value)}") for value in foreign)
+    if is_requested and not is_arbitrary:
+        return ""
+    change = work.change
+    for test in _tests_with(Catalog(files_in(change.before, change.config)), branch, foreign):
+        # An old test that was never seen to fail may have passed by a table that this replaces.
+        if is_arbitrary or _was_red(work, file, branch, test):
+            return test.title
+    for test in _tests_with(Catalog(work.files), branch, foreign) if is_arbitrary else ():
+        if _was_red(work, file, branch, test):
+            return test.title
+    return ""
+
+
+def _was_red(work: Work, file: ChangedFile, branch: Branch, test: Test) -> bool:
+    return any(test.title in red.name for red in work.turned_green(file, branch))
+
+
+def _tests_with(catalog: Catalog, branch: Branch, inputs: Collection[str]) -> Iterator[Test]:
+    """The tests that spell one of the inputs and expect the branch's result."""
+    words = {max(re.findall(r"\w+", value), key=len, default="") for value in inputs} - {""}
+    paths = [path for path in catalog.snapshot.grep(words) if catalog.files.kind(path) == TEST]
+    results = set(branch.results) - BOUNDARIES
+    paths.sort(
+        key=lambda path: branch.function.encode() not in (catalog.snapshot.read(path) or b"")
+    )
+    for path in paths[:MOST_FILES]:
+        for test in catalog.tests(path):
+            if test.function.is_test and any(word in test.function.source for word in words):
+                spelled = {*texts(test.body.atoms)}
+                is_linked = results or branch.function in test.body.atoms
+                if is_linked and results <= spelled and not spelled.isdisjoint(inputs):
+                    yield test
+
+
+def _whole(value: str) -> str:
+    return rf"(?<!\w){re.escape(value)}(?!\w)"
+
+
+def _is_word(value: str) -> bool:
+    return bool(re.fullmatch(r"\W*[^\W\d]+([-_.][^\W\d]+)*\d?|\W+", value))

@@ -1,0 +1,139 @@
+"""What the rules ask of a change: which shapes are new, what was asked for, what turned green."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import cached_property
+
+from forge_hooks.core.changed_file import EVERY_LINE
+from forge_hooks.core.paths import TEST
+from forge_hooks.core.session import Session
+from forge_hooks.core.verdict import WARNING, Finding
+from forge_hooks.languages import language_of
+from forge_hooks.project.files import files_of, is_generated
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator, Sequence
+    from typing import TypeVar
+
+    from forge_hooks.core.change import Change
+    from forge_hooks.core.changed_file import ChangedFile
+    from forge_hooks.languages.model.shortcuts import Site
+    from forge_hooks.languages.protocols import ShortcutReader
+    from forge_hooks.project.evidence import history
+
+    Found = TypeVar("Found", bound=Site)
+    Question = Callable[[ShortcutReader], Iterable[Found]]
+
+FORBIDDING = r"(?i)\b(not|never|no|without|avoid|remove|replace)\b|n['’]t\b"
+
+
+class Work:
+    def __init__(self, change: Change) -> None:
+        self.change = change
+        self.files = files_of(change)
+        self._readers = {
+            file: reader
+            for file in change.judged
+            if self._is_authored(file)
+            # A file that only lost lines may have had a function emptied.
+            for reader in _read(file.path, file.content, file.added or [EVERY_LINE])
+        }
+        self.sources = list(self._readers)
+        self.product = [file for file in self.sources if self.files.is_product(file.path)]
+        self.tests = [file for file in self.sources if self.files.kind(file.path) == TEST]
+
+    def new(
+        self, question: Question[Found], files: Iterable[ChangedFile]
+    ) -> list[tuple[ChangedFile, Found]]:
+        """What the change brings to these files. What it only moves or indents is not new."""
+        found = [(file, site) for file in files for site in question(self._readers[file])]
+        if not found:
+            return []
+        languages = {language_of(file.path) for file, _ in found}
+        surplus = Counter[str]()
+        for file in self.change.files:
+            if language_of(file.path) in languages:
+                surplus.update(_texts(question, file.path, file.content))
+                surplus.subtract(_texts(question, file.old_path, file.old_content))
+        return [(file, site) for file, site in found if surplus[site.text] > 0]
+
+    def finding(
+        self, rule: str, file: ChangedFile, site: Site, message: str, fix: str, *, certain: bool
+    ) -> Finding:
+        severity = self.change.conduct_severity if certain else WARNING
+        return Finding(
+            "shortcuts",
+            rule,
+            severity,
+            message,
+            path=file.path,
+            line=site.line,
+            symbol=site.function or None,
+            fix=fix,
+            anchor=site.text,
+        )
+
+    def was_asked_for(self, pattern: str) -> bool:
+        """Whether a clause of the user's prompts holds the pattern, and does not forbid it."""
+        for prompt in self._prompts:
+            for clause in re.split(r"[;\n]|[.,:!?](?:\s|$)", prompt):
+                found = re.search(pattern, clause)
+                if found and not re.search(FORBIDDING, clause[: found.start()]):
+                    return True
+        return False
+
+    def turned_green(self, file: ChangedFile, site: Site) -> list[history.Test]:
+        """The tests that failed in this conversation and now pass, and may run this code."""
+        if not self._turned_green:
+            return []
+        from forge_hooks.project.definitions import definitions_in
+        from forge_hooks.project.evidence import history
+
+        definitions = definitions_in(file.path, file.content)
+        around = [found.name for found in definitions if found.line <= site.line <= found.end]
+        root = self.change.repo.root
+        if not history.users_of(root, file.path):  # the runner does not say what a test ran
+            return self._turned_green
+        users = history.users_of(root, file.path, max(around, key=len, default=None))
+        names = {(test.file, test.name) for test in users}
+        return [test for test in self._turned_green if (test.file, test.name) in names]
+
+    @cached_property
+    def _turned_green(self) -> list[history.Test]:
+        if not (self.session and self.session.began()):
+            return []
+        from forge_hooks.project.evidence import history
+
+        return history.turned_green(self.change.repo.root, self.session.began())
+
+    @cached_property
+    def session(self) -> Session | None:
+        """A hook's environment may not name the conversation. Then it is the latest."""
+        root = self.change.repo.root
+        if not self.change.by_agent:
+            return None
+        return Session.current(root) or next(iter(Session.all_in(root)), None)
+
+    @cached_property
+    def _prompts(self) -> list[str]:
+        return self.session.prompts() if self.session else []
+
+    def _is_authored(self, file: ChangedFile) -> bool:
+        language = language_of(file.path)
+        if language is None or file.path.endswith(language.types_only):
+            return False
+        return not (self.files.is_sample(file.path) or is_generated(file.content))
+
+
+def _read(path: str, content: bytes | None, lines: Sequence[range]) -> Iterator[ShortcutReader]:
+    """The file's reader, if it has one."""
+    language = language_of(path)
+    if content and language and language.shortcuts:
+        yield language.shortcuts.read(path, content, lines)
+
+
+def _texts(question: Question[Found], path: str, content: bytes | None) -> list[str]:
+    return [site.text for reader in _read(path, content, [EVERY_LINE]) for site in question(reader)]
