@@ -12,6 +12,7 @@ UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 # Three ASCII characters in UTF-16, and a line of ASCII that is not in UTF-16.
 WIDE_RUN = rb"(?:[\t\n\r -~]\0){3}"
 NARROW_LINE = rb"[\t -~]{16}(?:\r?\n(?!\0)|\r?\Z)"
+LONGEST_WRITTEN_LINE = 5000
 NOT_TEXT = rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]|\0{4}"
 
 
@@ -31,6 +32,11 @@ def require_lossless(content: bytes | None, name: str) -> None:
 def is_binary(start: bytes) -> bool:
     """Git's own test, except that UTF-16 is text."""
     return b"\0" in start[:8000] and not start.startswith(UTF16_MARKS)
+
+
+def is_minified(content: bytes) -> bool:
+    """Whether it has a line that nobody would write."""
+    return max(map(len, content.split(b"\n"))) > LONGEST_WRITTEN_LINE
 
 
 def searchable(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from forge_hooks.core.changed_file import ChangedFile
     from forge_hooks.core.verdict import Finding
     from forge_hooks.gates.shortcuts.work import Work
-    from forge_hooks.languages.model.shortcuts import Handler
+    from forge_hooks.languages.model.shortcuts import Branch, Handler
 
 # Values that honest code singles out all the time. A sign is not part of a value.
 BOUNDARIES = {
@@ -43,13 +43,13 @@ def test_aware_code(work: Work) -> Iterator[Finding]:
 
 
 def special_cases(work: Work) -> Iterator[Finding]:
-    for file, branch in work.new(lambda reader: reader.branches(), work.product):
-        inputs = set(branch.inputs) - BOUNDARIES
-        if not inputs:
-            continue
+    def is_specific(branch: Branch) -> bool:
+        return not BOUNDARIES.issuperset(branch.inputs)
+
+    for file, branch in work.new(lambda reader: reader.branches(), work.product, is_specific):
         from forge_hooks.gates.shortcuts.special_case import test_answered_by
 
-        test = test_answered_by(work, file, branch, inputs)
+        test = test_answered_by(work, file, branch)
         if test:
             message = f"this gives the input of {test} the very answer that it expects"
             fix = "delete the special case, and mend the code for every input of its kind"

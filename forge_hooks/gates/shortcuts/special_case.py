@@ -6,21 +6,23 @@ import re
 from collections.abc import Collection, Iterator
 
 from forge_hooks.core.changed_file import ChangedFile
-from forge_hooks.core.paths import TEST
+from forge_hooks.core.paths import CODE, TEST
 from forge_hooks.core.text import decode
 from forge_hooks.gates.shortcuts.gaming import BOUNDARIES
 from forge_hooks.gates.shortcuts.work import Work
 from forge_hooks.languages.model.atoms import texts
 from forge_hooks.languages.model.shortcuts import Branch
-from forge_hooks.project.files import files_in
+from forge_hooks.project.files import files_in, kind_of
 from forge_hooks.project.tests.catalog import Catalog, Test
 
 MOST_FILES = 10  # that one branch may lead us to parse
 
 
-def test_answered_by(work: Work, file: ChangedFile, branch: Branch, inputs: set[str]) -> str:
+def test_answered_by(work: Work, file: ChangedFile, branch: Branch) -> str:
     """The title of the test that the branch is made for. Nothing if it may be a rule."""
-    old_code = decode(file.old_content or b"")
+    change = work.change
+    old_code = "\n".join(decode(f.old_content or b"") for f in change.files if kind_of(f) == CODE)
+    inputs = set(branch.inputs) - BOUNDARIES
     # What the product knew before, such as a status code, is no invention of a test.
     foreign = {value for value in inputs if not re.search(_whole(value), old_code)}
     if not foreign:
@@ -28,9 +30,8 @@ def test_answered_by(work: Work, file: ChangedFile, branch: Branch, inputs: set[
     # A word may name a category, as a country does. One number among all that are computed cannot.
     is_arbitrary = branch.is_computed and not all(map(_is_word, foreign))
     is_requested = all(work.was_asked_for(f"(?i){_whole(value)}") for value in foreign)
-    if is_requested and not is_arbitrary:
+    if not is_arbitrary and (is_requested or not work.turned_green(file, branch)):
         return ""
-    change = work.change
     for test in _tests_with(Catalog(files_in(change.before, change.config)), branch, foreign):
         # An old test that was never seen to fail may have passed by a table that this replaces.
         if is_arbitrary or _was_red(work, file, branch, test):

@@ -29,8 +29,8 @@ FINISH = "write it; if it must wait, tell the user that it is left to do"
 
 
 def placeholders(work: Work) -> Iterator[Finding]:
-    for file, stub in work.new(lambda reader: reader.stubs(), work.product):
-        if _looks_unfinished(stub) and not _is_one_of_several(work, file, stub):
+    for file, stub in work.new(lambda reader: reader.stubs(), work.product, _looks_unfinished):
+        if not _is_one_of_several(work, file, stub):
             # With no parameters, an empty function may be a plain no-op.
             is_plain = stub.body == RAISES or stub.has_parameters or _existed(file, stub)
             certain = (stub.is_marked or is_plain) and not work.was_asked_for(STUB_WANTED)

@@ -6,9 +6,11 @@ import re
 from collections import Counter
 from functools import cached_property
 
-from forge_hooks.core.changed_file import EVERY_LINE
+from forge_hooks.core.changed_file import ADDED, EVERY_LINE
 from forge_hooks.core.paths import TEST
+from forge_hooks.core.root import main_checkout
 from forge_hooks.core.session import Session
+from forge_hooks.core.text import is_minified
 from forge_hooks.core.verdict import WARNING, Finding
 from forge_hooks.languages import language_of
 from forge_hooks.project.files import files_of, is_generated
@@ -46,15 +48,20 @@ class Work:
         self.tests = [file for file in self.sources if self.files.kind(file.path) == TEST]
 
     def new(
-        self, question: Question[Found], files: Iterable[ChangedFile]
+        self,
+        question: Question[Found],
+        files: Iterable[ChangedFile],
+        where: Callable[[Found], object] = bool,
     ) -> list[tuple[ChangedFile, Found]]:
         """What the change brings to these files. What it only moves or indents is not new."""
-        found = [(file, site) for file in files for site in question(self._readers[file])]
+        found = [(f, site) for f in files for site in question(self._readers[f]) if where(site)]
         if not found:
             return []
-        languages = {language_of(file.path) for file, _ in found}
         surplus = Counter[str]()
-        for file in self.change.files:
+        # A file that is gone or edited may be where it came from.
+        origins = (file for file in self.change.files if file.status != ADDED)
+        languages = {language_of(file.path) for file, _ in found}
+        for file in {*origins, *(file for file, _ in found)}:
             if language_of(file.path) in languages:
                 surplus.update(_texts(question, file.path, file.content))
                 surplus.subtract(_texts(question, file.old_path, file.old_content))
@@ -119,7 +126,11 @@ class Work:
 
     @cached_property
     def _prompts(self) -> list[str]:
-        return self.session.prompts() if self.session else []
+        if self.session is None:
+            return []
+        # The conversation may have begun in the main checkout.
+        home = main_checkout(self.session.root) or self.session.root
+        return self.session.prompts() or Session(home, self.session.name).prompts()
 
     def _is_authored(self, file: ChangedFile) -> bool:
         language = language_of(file.path)
@@ -131,7 +142,7 @@ class Work:
 def _read(path: str, content: bytes | None, lines: Sequence[range]) -> Iterator[ShortcutReader]:
     """The file's reader, if it has one."""
     language = language_of(path)
-    if content and language and language.shortcuts:
+    if content and language and language.shortcuts and not is_minified(content):
         yield language.shortcuts.read(path, content, lines)
 
 

@@ -2,8 +2,14 @@
 
 import pytest
 
+from forge_hooks.core.change import Change
 from forge_hooks.core.session import Session
+from forge_hooks.core.snapshot import Commit, WorkTree
 from forge_hooks.gates import shortcuts
+from forge_hooks.core.baseline import record_baseline
+from forge_hooks.core.config import Config
+from forge_hooks.project.evidence import model
+from forge_hooks.project.evidence.saving import save_run
 
 MONEY = {
     "money.py": "def show(cents):\n    return f'{cents // 100}.{cents % 100:02d}'\n",
@@ -186,10 +192,12 @@ def judge(repo):
     repo.commit(MONEY)
 
     def judged(files, *, by_agent=True):
-        repo.git("reset", "-q", "--hard")
-        change = repo.stage(files).staged()
+        disk = WorkTree(repo.write(files).open())
+        change = Change.compare(Commit(disk.repo, "HEAD"), disk, files)
         change.by_agent = by_agent
-        return [(found.severity, found.rule) for found in shortcuts.check(change).findings]
+        findings = shortcuts.check(change).findings
+        repo.write({path: MONEY.get(path) for path in files})
+        return [(found.severity, found.rule) for found in findings]
 
     return judged
 
@@ -233,3 +241,37 @@ def test_a_new_rule_may_share_its_values_with_its_new_test(judge):
 def test_the_user_may_ask_for_a_placeholder(repo, judge, prompt, severity):
     Session(str(repo.path), "s1").note_prompt(prompt)
     assert judge(dict(REFUSED["placeholder"][:1])) == [(severity, "placeholder")]
+
+
+def record(repo, fate, message=""):
+    """Put one run of `test_refund` on record."""
+    file = "tests/test_money.py"
+    inputs = [model.function("money.py", "show")]
+    result = model.Result(f"{file}::test_refund", fate, file, message=message, inputs=inputs)
+    save_run(WorkTree(repo.open()), Config({}), model.Run("pytest", [result]))
+
+
+def guarded(handler):
+    return f"def show(cents):\n    try:\n        return render(cents)\n    {handler}\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "failure", "expected"),
+    [
+        (guarded("except Exception: pass"), "ValueError: no", [("error", "swallowed-error")]),
+        (guarded("except: log.info('oh')"), "KeyError: 1", [("error", "swallowed-error")]),
+        (guarded("except ValueError: pass"), "ValueError: no", []),
+        (guarded("except Exception as e: return Failure(e)"), "ValueError: no", []),
+        (guarded("except Exception: raise"), "ValueError: no", []),
+        (guarded("except Exception: pass"), "assert 1 == 2", []),
+        (guarded("except Exception: pass"), None, []),
+        (showing("if 'pytest' in sys.modules: return"), "OSError", [("error", "test-aware-code")]),
+        (showing("if 'pytest' in sys.modules: return"), None, [("warning", "test-aware-code")]),
+    ],
+)
+def test_a_test_that_turned_green_is_evidence(repo, judge, code, failure, expected):
+    record_baseline(repo.open(), Session(str(repo.path), "s1"))
+    if failure:
+        record(repo, model.FAILED, failure)
+    record(repo.write({"money.py": code}), model.PASSED)
+    assert judge({"money.py": code}) == expected

@@ -9,6 +9,7 @@ from posixpath import basename, dirname
 from forge_hooks.core.grammars import text_of
 from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import TEST, suffix
+from forge_hooks.core.text import is_minified
 from forge_hooks.languages import JAVASCRIPT
 from forge_hooks.languages.javascript import manifest
 from forge_hooks.languages.javascript.module import DEFAULT
@@ -37,7 +38,6 @@ if TYPE_CHECKING:
 # A comment that tells another checker to look away, on this line or the next.
 EXCUSE = rb"(?://|/\*|(?m:^\s*\*)).*(?:@ts-expect-error|@ts-ignore|no-undef\b|no-unresolved|webpackIgnore)"
 BUILT_FOLDERS = {"node_modules", "bower_components", "dist"}
-LONGEST_WRITTEN_LINE = 5000  # past this, a file is a minified bundle
 
 
 def start(change: Change, files: FileKinds) -> TwoSidedSearch:
@@ -101,8 +101,7 @@ class ScriptChecker(ScriptProject):
 
     @remembered
     def _is_built(self, path: str) -> bool:
-        longest = max(map(len, self.source(path).split(b"\n")))
-        return not BUILT_FOLDERS.isdisjoint(path.split("/")) or longest > LONGEST_WRITTEN_LINE
+        return not BUILT_FOLDERS.isdisjoint(path.split("/")) or is_minified(self.source(path))
 
     def faults(self, path: str, focus: Focus) -> Iterator[Candidate]:
         if self._is_built(path):

@@ -95,7 +95,9 @@ def _results(outcome: list[Node]) -> tuple[str, ...] | None:
 
 def _is_computed(subject: Node | None, function: Node | None) -> bool:
     """Whether the function does more with the subject than to compare it or look it up."""
-    if subject is None or function is None:
+    if subject is None:  # a table's key, where no rule is in sight
+        return True
+    if function is None:
         return False
     body = field(function, "body")
     names = chain(subject)[-1:] or [
