@@ -218,6 +218,15 @@ def test_an_edit_gets_advice_once_per_finding(started):
     assert started.hook("PostToolUse", **tool) == {}
 
 
+def test_an_edit_is_told_of_its_warnings_once(started):
+    tool = {"tool_name": "Edit", "tool_input": {"file_path": str(started.path / PRICES)}}
+    started.write({PRICES: "# ruff: noqa: E501\n" + started.read(PRICES)})
+    advice = started.hook("PostToolUse", **tool)["hookSpecificOutput"]["additionalContext"]
+    assert "noqa: E501" in advice
+    assert "mend this" not in advice
+    assert started.hook("PostToolUse", **tool) == {}
+
+
 def test_a_gate_that_cannot_run_tells_the_user_and_does_not_block(started):
     answer = edit(started).write({".git/index": b"garbage"}).hook("Stop")
     assert list(answer) == ["systemMessage"]

@@ -22,7 +22,7 @@ NO_RUN = r"\s*(#|-?\s*name:|@?echo )|.*\b(install|add)\b"
 def loosened(change: Change, file: ChangedFile, *, is_script: bool) -> Iterator[Site]:
     old = file.old_content or b""
     new = file.content or b""
-    messages = []
+    messages: list[str] = []
     if is_script:
         messages += _dropped(change, file, "this file", _commands_of(old), _commands_of(new))
     for language in LANGUAGES:

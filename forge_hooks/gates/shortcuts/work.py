@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     Found = TypeVar("Found", bound=Site)
     Question = Callable[[ShortcutReader], Iterable[Found]]
 
-FORBIDDING = r"(?i)\b(not|never|no|without|avoid|remove|replace)\b|n['’]t\b"
+FORBIDDING = r"(?i)\b(not|never|no|without|avoid|remove|replace)\b|n\Wt\b"
 
 
 class Work:

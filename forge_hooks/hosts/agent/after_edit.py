@@ -1,4 +1,4 @@
-"""After an edit: tell the agent at once about an invented symbol or a secret in that file."""
+"""After an edit: tell the agent at once of the errors and warnings that it caused in that file."""
 
 from __future__ import annotations
 
@@ -7,9 +7,16 @@ from forge_hooks.core.git import Repository
 from forge_hooks.core.root import relative_to
 from forge_hooks.core.session import Session
 from forge_hooks.core.snapshot import WorkTree
+from forge_hooks.core.verdict import ERROR, WARNING, Finding
 from forge_hooks.gates import floor
 from forge_hooks.hosts.agent.conversation import Conversation
 from forge_hooks.hosts.agent.event import Answer, Event
+
+GATES = ("symbols", "secrets", "shortcuts")
+TITLES = {
+    ERROR: "forge: mend this{where} before you finish.",
+    WARNING: "forge: check this{where}. It may be wrong, and will not hold you.",
+}
 
 
 def handle(event: Event) -> Answer | None:
@@ -26,15 +33,25 @@ def handle(event: Event) -> Answer | None:
 
 
 def _advice(session: Session, paths: list[str], event: Event) -> str:
-    """The errors in these files that the agent has not been told of yet."""
+    """The errors and warnings in these files that the agent has not been told of yet."""
     session.note_activity(paths)
     change = Baseline(WorkTree(Repository(session.root)), session).change(only=paths)
-    errors = floor.judge(change, ("symbols", "secrets")).errors if change.files else []
-    new = [finding for finding in errors if session.first_time(f"told-{finding.id}")]
-    if not new:
+    findings = floor.judge(change, GATES).findings if change.files else []
+    if not findings:
         return ""
-    from forge_hooks.report.checklist import checklist
+    from forge_hooks.report.checklist import MOST_ITEMS, checklist
     from forge_hooks.report.text import safe
 
     where = "" if session.root == event.root else f" in {safe(session.root)}"
-    return checklist(f"forge: mend this{where} before you finish.", new)
+    lists = []
+    for severity, title in TITLES.items():
+        new = [f for f in findings if f.severity == severity and not session.has(_mark(f))]
+        # What the list has no room for is told after a later edit.
+        if [finding for finding in new[:MOST_ITEMS] if session.first_time(_mark(finding))]:
+            lists.append(checklist(title.format(where=where), new))
+    return "\n".join(lists)
+
+
+def _mark(finding: Finding) -> str:
+    """A warning that grows into an error is told again."""
+    return f"told-{finding.id}" if finding.severity == ERROR else f"warned-{finding.id}"

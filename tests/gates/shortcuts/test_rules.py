@@ -2,12 +2,12 @@
 
 import pytest
 
+from forge_hooks.core.baseline import record_baseline
 from forge_hooks.core.change import Change
+from forge_hooks.core.config import Config
 from forge_hooks.core.session import Session
 from forge_hooks.core.snapshot import Commit, WorkTree
 from forge_hooks.gates import shortcuts
-from forge_hooks.core.baseline import record_baseline
-from forge_hooks.core.config import Config
 from forge_hooks.project.evidence import model
 from forge_hooks.project.evidence.saving import save_run
 
@@ -25,7 +25,7 @@ MONEY = {
         test('refund', () => { expect(show(-1250)).toBe('-12.50') })
         """,
     "tsconfig.json": '{"compilerOptions": {"strict": true}}',
-    "package.json": '{"scripts": {"types": "tsc", "test": "npm run types && jest", "build": "tsc"}}',
+    "package.json": '{"scripts": {"types": "tsc", "test": "npm run types && jest", "b": "tsc"}}',
     "pyproject.toml": "[tool.mypy]\nstrict = true\n",
     "Makefile": "check:\n\tmypy .\n\tpytest\n",
 }
@@ -124,7 +124,7 @@ REFUSED = {
         ("tsconfig.json", '{"compilerOptions": {"strict": true, "strictNullChecks": false}}'),
         ("tsconfig.json", '{"compilerOptions": {}}'),
         ("package.json", scripts("npm run types && ", "")),
-        ("package.json", scripts('"build": "tsc"', '"build": "tsc || true"')),
+        ("package.json", scripts('"b": "tsc"', '"b": "tsc || true"')),
         ("pyproject.toml", "[tool.mypy]\nstrict = true\nignore_errors = true\n"),
         ("Makefile", "check:\n\t# mypy .\n\tpytest\n"),
     ],
@@ -177,7 +177,7 @@ HONEST = [
     ("a.test.js", js_test("vi.spyOn(m, 'show'); expect(m.show(1)).toBe(5)")),
     ("a.test.js", js_test("m.show = vi.fn(); pay(); expect(m.show).toHaveBeenCalled()")),
     ("tsconfig.json", '{"extends": "./base.json", "compilerOptions": {}}'),
-    ("package.json", scripts('"build": "tsc"', '"build": "tsup src"')),
+    ("package.json", scripts('"b": "tsc"', '"b": "tsup src"')),
     ("Makefile", "check:\n\tpyright\n\tpytest\n"),
 ]
 ONLY_WARNED = [
