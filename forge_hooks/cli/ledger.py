@@ -6,6 +6,7 @@ import os
 from itertools import islice
 
 from forge_hooks.cli.options import Args, Group, Option, Subcommand, flag, formats, print_json
+from forge_hooks.core.english import FUNCTION_WORDS
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
 from forge_hooks.core.invocation import forge_command
@@ -16,7 +17,6 @@ from forge_hooks.memory.ledger.claim import Claim
 from forge_hooks.memory.ledger.query import Query
 from forge_hooks.report import FORMATS, emit
 from forge_hooks.report import ledger as report
-from forge_hooks.substrate.wording.english import FUNCTION_WORDS
 
 
 def add(args: Args) -> int:

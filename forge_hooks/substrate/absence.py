@@ -7,13 +7,13 @@ import os
 import re
 import sys
 
+from forge_hooks.core.english import words
 from forge_hooks.core.paths import CODE, DATA, TEST, suffix
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import decode, nearest
 from forge_hooks.languages.model.outline import CLASS
 from forge_hooks.project.files import tells_history
 from forge_hooks.substrate.lookup import files_for
-from forge_hooks.substrate.wording.english import words
 from forge_hooks.substrate.wording.mentions import FILE_SUFFIXES, SUBJECT, TARGET
 from forge_hooks.substrate.wording.stems import stem
 

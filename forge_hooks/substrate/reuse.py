@@ -7,10 +7,10 @@ from itertools import islice
 
 from forge_hooks.atlas.index import AtlasIndex
 from forge_hooks.atlas.spelling import containing
+from forge_hooks.core import english
 from forge_hooks.core.paths import TEST
 from forge_hooks.core.secrets import mask
 from forge_hooks.languages.model.outline import CLASS, FUNCTION
-from forge_hooks.substrate.wording import english
 from forge_hooks.substrate.wording.intent import CREATE
 from forge_hooks.substrate.wording.mentions import NEW
 from forge_hooks.substrate.wording.stems import spellings, stems

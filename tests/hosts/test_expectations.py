@@ -3,7 +3,7 @@
 import pytest
 
 from forge_hooks.core.session import Session
-from forge_hooks.hosts.agent.account import Account
+from forge_hooks.gates.weakening.account import Account
 from forge_hooks.project.tests.expectations import changed_expectations
 from forge_hooks.project.tests.snapshots import changed_snapshots
 from tests.weakening_cases import changed

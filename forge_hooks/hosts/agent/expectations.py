@@ -17,7 +17,7 @@ from forge_hooks.project.files import kind_of, may_hold_tests
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from forge_hooks.hosts.agent.account import Account
+    from forge_hooks.gates.weakening.account import Account
     from forge_hooks.project.tests.catalog import Test
     from forge_hooks.project.tests.values import Expectation
 
@@ -61,7 +61,7 @@ def _review(change: Change, session: Session, last_message: str) -> Verdict:
         by_test.setdefault((expectation.path, expectation.test), []).append(expectation)
     if not by_test:
         return Verdict()
-    from forge_hooks.hosts.agent.account import Account
+    from forge_hooks.gates.weakening.account import Account
 
     account = Account(change, session.prompts(), last_message)
     return floor.settle(change, Verdict(_finding(group, account) for group in by_test.values()))

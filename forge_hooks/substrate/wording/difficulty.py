@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from forge_hooks.substrate.wording.english import INDEFINITE, words
+from forge_hooks.core.english import INDEFINITE, words
 from forge_hooks.substrate.wording.prompt import Clause, Prompt, is_code
 
 MECHANICAL = "a mechanical edit"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from forge_hooks.substrate.wording import english
+from forge_hooks.core import english
 from forge_hooks.substrate.wording.prompt import Clause, Prompt, is_code
 
 DOCUMENT_PARTS = english.words("above below says table page section entry example fragment note")

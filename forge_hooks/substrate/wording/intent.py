@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from forge_hooks.substrate.wording import english
+from forge_hooks.core import english
 from forge_hooks.substrate.wording.prompt import Clause, Prompt
 
 NOTIFICATION = "notification"

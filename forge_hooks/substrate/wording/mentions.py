@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 
+from forge_hooks.core import english
 from forge_hooks.core.paths import suffix
 from forge_hooks.project.files import CODE_SUFFIXES, CONFIG_SUFFIXES, DOCS_SUFFIXES
-from forge_hooks.substrate.wording import english
 from forge_hooks.substrate.wording.prompt import Clause, Prompt, is_code
 
 TARGET = "target"

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
+from forge_hooks.core import english
 from forge_hooks.core.markdown import Fences
-from forge_hooks.substrate.wording import english
 from forge_hooks.substrate.wording.pasted import split_pasted
 
 TYPE_CHECKING = False

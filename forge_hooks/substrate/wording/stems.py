@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from forge_hooks.substrate.wording import english
+from forge_hooks.core import english
 
 SHORTEST = 3  # letters
 ENDINGS = ("ization", "izing", "ize", "ifie", "ify", "ation", "ing", "ion", "ie", "er", "ed")

@@ -10,12 +10,12 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from forge_hooks.core.change import Change
+from forge_hooks.core.english import FUNCTION_WORDS
 from forge_hooks.core.paths import CONFIG, DATA
 from forge_hooks.gates.weakening.comparison import comparison_of
 from forge_hooks.project.definitions import edits_of
 from forge_hooks.project.files import kind_of
 from forge_hooks.project.tests.values import Expectation, terms
-from forge_hooks.substrate.wording.english import FUNCTION_WORDS
 
 SHORT = 2  # characters; such a value may be there by chance, as in "all 14 tests pass"
 
