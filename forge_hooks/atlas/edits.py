@@ -34,10 +34,27 @@ def _touched_in(atlas: Atlas, file: ChangedFile) -> Iterator[Symbol]:
         return
     if now:
         yield now.module
+    if not languages.language_of(file.path):
+        yield from _importers(atlas, file.path)
     if old is not None:
         names = [found.name for found in outline_of(file.old_path, old).definitions[1:]]
         for word in [spelled_as(file.old_path), *(name for name in names if "." not in name)]:
             yield from _dangling(atlas, word)
+
+
+def data_in(change: Change) -> list[str]:
+    """The changed files that are no source."""
+    return [file.path for file in change.files if not languages.language_of(file.path)]
+
+
+def _importers(atlas: Atlas, path: str) -> Iterator[Symbol]:
+    """The modules that import a file of data, as `require("./rates.json")` does."""
+    word = max(re.split(r"\W", spelled_as(path)), key=len)
+    for file in map(atlas.index.file, atlas.index.holding(word, "used")):
+        resolve = file.language.imports.resolve
+        places = (resolve(item, file.path, atlas.index.project) for item in file.imports)
+        if any(path == place for found in places for place, _ in found):
+            yield file.module
 
 
 def _edited(atlas: Atlas, now: SourceFile, old: bytes, new: bytes) -> list[Symbol]:

@@ -8,13 +8,14 @@ from functools import cached_property, partial
 from math import inf
 
 from forge_hooks.atlas.radius import Radius
+from forge_hooks.atlas.recorded import Recorded
 from forge_hooks.atlas.suite import TestGraph
 from forge_hooks.atlas.users import spelled_as
 from forge_hooks.languages.model.outline import CLASS, MODULE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
     from forge_hooks.atlas.graph import Atlas
     from forge_hooks.atlas.source import Symbol
@@ -39,7 +40,8 @@ HOLDS_A_TARGET = "it holds a target"
 class Impact:
     """`effort` is GLANCE or QUICK for a hook, NORMAL for a person, or None to follow everything.
 
-    A short walk does not look past the distance `farthest`, for files or for tests.
+    A short walk does not look past the distance `farthest`, for files or for tests. `data` are
+    changed files that are no source.
     """
 
     def __init__(
@@ -48,9 +50,12 @@ class Impact:
         targets: list[Symbol],
         effort: Effort | None = NORMAL,
         farthest: float = inf,
+        *,
+        data: Sequence[str] = (),
     ) -> None:
         self.atlas = atlas
         self.targets = targets
+        self._data = data
         self._effort = effort
         self._farthest = farthest
         self._suite = TestGraph(atlas)
@@ -71,6 +76,11 @@ class Impact:
     def complete(self) -> bool:
         """False when a large repository was searched only near the targets."""
         return self._whole or self._short_walk.complete
+
+    @property
+    def is_estimate(self) -> bool:
+        """Whether `tests` comes from reading the code, and not from records of their runs."""
+        return not self._recorded.is_whole
 
     def distance(self, path: str) -> int:
         """For one of `files`; 1 is a direct user."""
@@ -112,7 +122,21 @@ class Impact:
         return Radius(self._suite, self._parts, (self._effort or NORMAL)[1], self._farthest)
 
     @cached_property
+    def _recorded(self) -> Recorded:
+        return Recorded(self.atlas.repo.root, self.targets, self._data)
+
+    @cached_property
     def _tests(self) -> dict[str, Evidence]:
+        """The estimate still gives the order, and speaks for the tests that have no record."""
+        estimate = self._estimate() if self.targets else {}
+        seen = {p: why for p, why in self._recorded.reasons.items() if p in self.atlas.index.keys}
+        if not self.is_estimate:
+            kept = {*seen, *self._recorded.unknown_among(list(estimate))}
+            kept.update(target.path for target in self.targets)
+            estimate = {path: reason for path, reason in estimate.items() if path in kept}
+        return estimate | {path: why for path, why in seen.items() if path not in estimate}
+
+    def _estimate(self) -> dict[str, Evidence]:
         paths = dict.fromkeys(target.path for target in self.targets)
         own = {path: HOLDS_A_TARGET for path in paths if self._suite.collects(path)}
         found: dict[str, Evidence] = {**own, **self._covering()}

@@ -16,7 +16,8 @@ def predicted_tests(change: Change, *, build: bool) -> list[str] | None:
     atlas = open_atlas(change.repo, build=build, tree=tree)
     if not atlas:
         return None
-    from forge_hooks.atlas.edits import touched
+    from forge_hooks.atlas.edits import data_in, touched
     from forge_hooks.atlas.impact import GLANCE, NORMAL, Impact
 
-    return Impact(atlas, touched(atlas, change), NORMAL if build else GLANCE).tests
+    effort = NORMAL if build else GLANCE
+    return Impact(atlas, touched(atlas, change), effort, data=data_in(change)).tests

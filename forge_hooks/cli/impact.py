@@ -8,6 +8,8 @@ from forge_hooks.core.git import Repository
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from forge_hooks.atlas.graph import Atlas
     from forge_hooks.atlas.source import Symbol
 
@@ -17,11 +19,11 @@ OPTIONS = (
 )
 
 
-def show(atlas: Atlas, targets: list[Symbol], args: Args) -> int:
+def show(atlas: Atlas, targets: list[Symbol], args: Args, data: Sequence[str] = ()) -> int:
     from forge_hooks.atlas.impact import NORMAL, Impact
     from forge_hooks.report.impact import render
 
-    print(render(Impact(atlas, targets, None if args.all else NORMAL), args.format))
+    print(render(Impact(atlas, targets, None if args.all else NORMAL, data=data), args.format))
     return 0
 
 

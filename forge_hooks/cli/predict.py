@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from forge_hooks.atlas import built_atlas
-from forge_hooks.atlas.edits import touched
+from forge_hooks.atlas.edits import data_in, touched
+from forge_hooks.atlas.recorded import Recorded
 from forge_hooks.cli.impact import OPTIONS, show
 from forge_hooks.cli.options import Args, Option, Subcommand
 from forge_hooks.core.change import Change
@@ -15,10 +16,11 @@ def run(args: Args) -> int:
     change = Change.worktree(repo, repo.fork_point(args.base) if args.base else "HEAD")
     atlas = built_atlas(repo)
     targets = touched(atlas, change)
-    if not targets and args.format == "text":
+    data = data_in(change)
+    if not (targets or Recorded(repo.root, (), data).reasons) and args.format == "text":
         print("The change touches no code that the atlas reads.")
         return 0
-    return show(atlas, targets, args)
+    return show(atlas, targets, args, data)
 
 
 COMMAND = Subcommand(

@@ -92,6 +92,11 @@ class Repository:
             return set()
         return {row[2:] for row in names(self.git("ls-files", "-tz")) if row.startswith("S")}
 
+    def unwatched(self) -> list[str]:
+        """The files that git takes on trust: `--assume-unchanged` and `--skip-worktree`."""
+        rows = names(self.git("ls-files", "-vz"))
+        return [row[2:] for row in rows if row[0] == "S" or row[0].islower()]
+
     @cached_property
     def trusts_modes(self) -> bool:
         """Whether git takes the executable bit from the disk."""

@@ -37,7 +37,7 @@ from forge_hooks.hosts.wiring.managers import lefthook, pre_commit
 from forge_hooks.hosts.wiring.plan import WiringPlan
 from forge_hooks.hosts.wiring.switches import switched_off
 from forge_hooks.languages.python.environment import find_environment
-from forge_hooks.project.suites import find_suites
+from forge_hooks.project.suites import find_suites, find_type_checks
 
 CANARY = "canary.py"
 MESSAGE = ".git/COMMIT_EDITMSG"
@@ -215,9 +215,18 @@ def _gates(repo: Repository, rig: Rig) -> Iterator[Wire]:
             "Python environment", WARNING, "none found; installed packages are not looked into"
         )
     if suites:
-        yield Wire("tests", PASS, f"found; `{forge_command('verify')}` runs them")
+        yield Wire("tests", PASS, f"`{forge_command('verify')}` runs {_commands(repo, config)}")
     else:
         yield Wire("tests", WARNING, "no suite found; name one with `forge config test COMMAND`")
+
+
+def _commands(repo: Repository, config: Config) -> str:
+    from forge_hooks.verify.suite_run import command_of
+    from forge_hooks.verify.workspace import Workspace
+
+    space = Workspace.of(WorkTree(repo), config)
+    suites = [*space.suites, *find_type_checks(space.snapshot, config)]
+    return ", ".join(f"`{command_of(space, suite)}`" for suite in suites)
 
 
 def _wire(name: str, fault: str | None, proof: str, *options: str) -> Wire:

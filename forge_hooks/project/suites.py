@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 
 from forge_hooks.core.config import Config
+from forge_hooks.core.paths import upward
+from forge_hooks.core.root import main_checkout
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.project.files import files_in
-from forge_hooks.runners import RUNNERS, SHELL
+from forge_hooks.runners import RUNNERS, SHELL, TSC
 from forge_hooks.runners.layout import Layout, Suite
 
+COMPILER_MARKS = ("node_modules/.bin/tsc", "node_modules/.bin/vue-tsc", ".pnp.cjs")
 SHELL_SYNTAX = r"[;&|<>$`*?~(#\n]|^\s*\w+="
 
 
@@ -27,6 +31,38 @@ def find_suites(snapshot: Snapshot, config: Config) -> list[Suite]:
     return list(_discover(snapshot, snapshot.entries, config))
 
 
+def find_type_checks(snapshot: Snapshot, config: Config) -> list[Suite]:
+    """The compilers that run beside the tests. A `test` setting names all that is to run."""
+    return [suite for suite, is_there in _type_checks(snapshot, config) if is_there]
+
+
+def type_checks_lacking_a_compiler(snapshot: Snapshot, config: Config) -> list[Suite]:
+    """These hold up only a change to their own sources."""
+    return [suite for suite, is_there in _type_checks(snapshot, config) if not is_there]
+
+
+def _type_checks(snapshot: Snapshot, config: Config) -> Iterator[tuple[Suite, bool]]:
+    if config["test"] or not any(path.endswith("tsconfig.json") for path in snapshot.entries):
+        return
+    for suite in TSC.suites.discover(_layout(snapshot, snapshot.entries, config)):
+        yield suite, _has_compiler(snapshot.repo.root, suite)
+
+
+def _has_compiler(root: str, suite: Suite) -> bool:
+    """A worktree may use the main checkout's."""
+    tops = filter(None, (root, main_checkout(root)))
+    folders = [os.path.join(top, above) for top in tops for above in upward(suite.folder)]
+    return any(os.path.exists(f"{folder}/{mark}") for folder in folders for mark in COMPILER_MARKS)
+
+
+def _layout(
+    snapshot: Snapshot, paths: Iterable[str], config: Config, *, any_will_do: bool = False
+) -> Layout:
+    files = files_in(snapshot, config)
+    judged = {path for path in paths if not files.is_ignored(path)}
+    return Layout(snapshot, judged, files.is_aside, any_will_do=any_will_do)
+
+
 def _discover(
     snapshot: Snapshot, paths: Iterable[str], config: Config, *, any_will_do: bool = False
 ) -> Iterator[Suite]:
@@ -34,9 +70,7 @@ def _discover(
     if commands:
         yield from map(_configured, [commands] if isinstance(commands, str) else commands)
         return
-    files = files_in(snapshot, config)
-    judged = {path for path in paths if not files.is_ignored(path)}
-    layout = Layout(snapshot, judged, files.is_aside, any_will_do=any_will_do)
+    layout = _layout(snapshot, paths, config, any_will_do=any_will_do)
     has_found = False
     for runner in RUNNERS:
         if runner is SHELL and has_found:  # `make test` would only run the same tests again

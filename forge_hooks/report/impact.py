@@ -31,6 +31,7 @@ def as_json(impact: Impact) -> dict[str, object]:
         "tests": impact.tests,
         "targets": list(dict.fromkeys(target.address for target in impact.targets)),
         "complete": impact.complete,
+        "estimate": impact.is_estimate,
     }
 
 
@@ -63,6 +64,11 @@ def as_text(impact: Impact) -> str:
     if others:
         lines += ["", f"{plural(len(others), 'other file')}, the nearest first:"]
         lines += _explain(impact, others)
+    if impact.is_estimate:
+        lines += [
+            "",
+            "The tests are an estimate from the code: no recorded run covers all of this.",
+        ]
     if not impact.complete:
         lines += ["", "This repository is large, so only the nearest were found; --all finds all."]
     return "\n".join(lines)

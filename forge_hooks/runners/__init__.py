@@ -110,7 +110,8 @@ RUNNERS = (
     ),
     SHELL,
 )
-BY_NAME = {runner.name: runner for runner in RUNNERS}
+TSC = Runner("tsc", None)  # it runs no code, so it has no row among those that do
+BY_NAME = {runner.name: runner for runner in (*RUNNERS, TSC)}
 
 
 def steered_by(path: str) -> Runner | None:

@@ -15,11 +15,20 @@ from forge_hooks.runners import BY_NAME
 class Suite:
     """Tests that one command runs. `target` is a script or a folder that the runner is given."""
 
-    def __init__(self, runner: str, folder: str = "", target: str = "", command: str = "") -> None:
+    def __init__(
+        self,
+        runner: str,
+        folder: str = "",
+        target: str = "",
+        command: str = "",
+        *,
+        script: str = "test",
+    ) -> None:
         self.runner = BY_NAME[runner]
         self.folder = folder
         self.target = target
         self.command = command  # the whole of it, where we are not to make up our own
+        self.script = script  # the name of a package's script, whose text is `target`
 
     @property
     def key(self) -> str:

@@ -6,10 +6,14 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
+from glob import glob
 
+from forge_hooks.core import state
 from forge_hooks.core.git import Repository
 from forge_hooks.core.paths import is_inside, upward
+from forge_hooks.core.root import main_checkout
 from forge_hooks.core.state import FOLDER
+from forge_hooks.languages.javascript.manifest import LOCK_FILES, PACKAGE
 from forge_hooks.runners.node import pnp
 from forge_hooks.runners.node.run import is_workspace_package
 from forge_hooks.verify.workspace import Workspace
@@ -47,6 +51,33 @@ def add_ignored(repo: Repository, root: str) -> None:
             with suppress(FileNotFoundError):  # a test that is running may remove its own files
                 sizes[path] = _size(source)
     _copy_smallest(sizes, repo.root, root)
+
+
+def main_packages(space: Workspace) -> list[str]:
+    """The `node_modules` folders that a new worktree lacks, and may take from the main checkout.
+
+    Its tests then run in a copy, where the workspace's own packages lead to the worktree's code.
+    """
+    main = main_checkout(space.origin)
+    if not main:
+        return []
+    paths = space.snapshot.entries
+    locks = (path for path in paths if os.path.basename(path) in LOCK_FILES)
+    folders = (os.path.dirname(path) for path in paths if os.path.basename(path) == PACKAGE)
+    wanted = [os.path.join(folder, "node_modules") for folder in folders]
+    # Vite leaves its cache in a `node_modules` of its own making.
+    installed = (glob("*", root_dir=os.path.join(space.origin, path)) for path in wanted)
+    if any(installed) or any(state.read(main, p) != state.read(space.origin, p) for p in locks):
+        return []
+    return [path for path in wanted if os.path.isdir(os.path.join(main, path))]
+
+
+def add_main_packages(space: Workspace, root: str) -> None:
+    main = main_checkout(space.origin) or ""
+    for path in main_packages(space):
+        target = os.path.join(root, path)
+        shutil.rmtree(target, ignore_errors=True)
+        _link_packages(os.path.join(main, path), target, main, root)
 
 
 def _copy_smallest(sizes: dict[str, int], origin: str, root: str) -> None:

@@ -75,14 +75,50 @@ def _packages(space: Workspace, suites: list[Suite]) -> Iterator[str]:
         outputs = {path.removeprefix(f"{folder}/").partition("/")[0] for path in scripts}
         for output in sorted(outputs):
             build = join(folder, output)
-            source = _code_in(space, join(folder, "src"))
-            newer = _newer(space, source, _files_in(space.path(build)))
+            newer = _ahead_of(space, join(folder, "src"), build)
             name = str(facts.get("name"))
             if newer and (
                 (name in wanted and not _is_aliased(space, name))
                 or _is_loaded_by_path(space, suites, folder, output)
             ):
                 yield f"{newer} is newer than {build}, which the tests load"
+
+
+def _ahead_of(space: Workspace, folder: str, build: str) -> str | None:
+    """A source, or a folder that has lost one, that changed after its part of the build."""
+    sources = _code_in(space, folder)
+    scripts = (path for path in _files_in(space.path(build)) if path.endswith(JAVASCRIPT.suffixes))
+    built = {path: _saved(path) for path in scripts if not path.endswith(JAVASCRIPT.types_only)}
+    # An incremental build leaves a file alone when its source was only touched.
+    pairing = [
+        sorted(built.values()),
+        [space.snapshot.entries[path][1] for path in sorted(sources)],
+    ]
+    memory = f"builds/{build.replace('/', '+')}.json"
+    if not built or (state.load_record(space.origin, memory, 1) or {}).get("fresh") == pairing:
+        return None
+    by_stem = {_stem(path, space.path(build)): saved for path, saved in built.items()}
+    stems = {_stem(path, folder) for path in sources}
+    last = max(built.values())
+    newer = [p for p in sources if _changed(space, p) > by_stem.get(_stem(p, folder), last)]
+    if (
+        stems and stems <= by_stem.keys()
+    ):  # file for file, so that one left over has lost its source
+        emptied = (join(folder, dirname(stem)).rstrip("/") for stem in by_stem.keys() - stems)
+        newer += (path for path in emptied if _saved(join(space.origin, path)) > last)
+    if not newer:
+        state.save_record(space.origin, memory, 1, {"fresh": pairing})
+    return min(newer, default=None)
+
+
+def _stem(path: str, folder: str) -> str:
+    return os.path.splitext(path.removeprefix(f"{folder}/"))[0]
+
+
+def _changed(space: Workspace, path: str) -> float:
+    """When a file last changed. One that is moved into place keeps the time it was saved at."""
+    own = join(space.origin, path)
+    return max(_saved(space.path(path)), os.path.getctime(own) if os.path.exists(own) else 0)
 
 
 def _builds(project: FileTree, suite: Suite) -> bool:

@@ -56,6 +56,8 @@ def _origin(note: str) -> str:
     """The folder that an installer says it built from (PEP 610)."""
     try:
         facts = json.loads(note)
-        return unquote(urlsplit(facts["url"]).path) if "dir_info" in facts else ""
+        path = unquote(urlsplit(facts["url"]).path)
+        project, is_from_tox, _ = path.partition("/.tox/")  # it installs an archive that it built
+        return project if "dir_info" in facts or is_from_tox else ""
     except (ValueError, KeyError, TypeError):
         return ""

@@ -10,7 +10,7 @@ from dataclasses import replace
 from forge_hooks.core import scratch_git
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.git import Repository
-from forge_hooks.core.snapshot import SUBMODULE, Commit, Snapshot
+from forge_hooks.core.snapshot import SUBMODULE, Commit, Snapshot, WorkTree
 from forge_hooks.verify import borrowed, confine, temporary
 from forge_hooks.verify.workspace import Workspace
 
@@ -31,6 +31,7 @@ def copy_of(space: Workspace, *, faulty: bool = False) -> Iterator[Workspace]:
         scratch_git.clone(snapshot, root)
         _copy_files(snapshot, root)
         borrowed.add_ignored(snapshot.repo, root)
+        borrowed.add_main_packages(space, root)
         copy = replace(space, snapshot=snapshot, root=root)
         copy.confinement = _confinement(copy, own, faulty)
         yield copy
@@ -49,6 +50,8 @@ def _confinement(copy: Workspace, own: str, faulty: bool) -> confine.Confinement
 def _copy_files(snapshot: Snapshot, root: str) -> None:
     """As a checkout has them. Those that are the same on disk keep their times, for builds."""
     differing = set(snapshot.differing_on_disk())
+    if not isinstance(snapshot, WorkTree):
+        differing.update(snapshot.repo.unwatched())
     exported = []
     for path, (mode, _) in snapshot.entries.items():
         source = snapshot.repo.path(path)

@@ -44,7 +44,7 @@ PROJECTS = {
         {"Makefile": b"test:\n\t-python -m pytest check.py\n", "check.py": CASES},
         "check.py::T::test_bad",
     ),
-    "node": (node("node --test", "const { it } = require('node:test');"), "bad"),
+    "node": (node("node --test", "const { it } = require('node:test');"), "test/a.test.js > bad"),
     "jest": (node("jest"), "test/a.test.js > bad"),
     "vitest": (node("vitest --globals"), "test/a.test.js > bad"),
     "mocha": (node("mocha --reporter dot"), "bad"),

@@ -120,7 +120,7 @@ WORKSPACE = {
     "tax/package.json": '{"name": "@shop/tax", "main": "dist/index.js"}',
     "tax/src/index.js": "exports.rate = 1",
     "app/package.json": '{"name": "app"}',
-    "app/a.test.js": "",
+    "app/a.test.js": "require('node:test')('a', () => {})",
 }
 DEPENDS = {"app/package.json": '{"name": "app", "dependencies": {"@shop/tax": "*"}}'}
 BUILDS = '{"scripts": {"build": "true", "test": "npm run build && node --test"}}'

@@ -26,7 +26,16 @@ if TYPE_CHECKING:
 
 RECORD = "atlas-links.json"
 FEW_EDITS = 5  # mending so few definitions again costs less than writing the record
-MANIFESTS = (".json", ".toml", "go.mod")
+MANIFESTS = (
+    ".json",
+    ".toml",
+    "go.mod",
+    ".config.js",
+    ".config.cjs",
+    ".config.mjs",
+    ".config.ts",
+    ".config.mts",
+)
 
 
 class Links:

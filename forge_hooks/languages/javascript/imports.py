@@ -5,6 +5,7 @@ from __future__ import annotations
 from posixpath import dirname, join, normpath
 
 from forge_hooks.core.paths import suffix
+from forge_hooks.languages.javascript import aliases
 from forge_hooks.languages.javascript import manifest as manifests
 from forge_hooks.languages.javascript.manifest import PACKAGE, document, strings, table
 from forge_hooks.languages.model.outline import Import, Scoping
@@ -59,6 +60,7 @@ def places(tree: FileTree, specifier: str, folder: str) -> Iterator[str]:
         yield normpath(join(folder, specifier)) + ("/" if is_folder else "")
         return
     yield from aliased(tree, specifier, folder)
+    yield from aliases.places(tree, specifier, folder)
     name, part = manifests.split_package(specifier)
     for options in tree.once(manifests.compiler_options, folder):
         if "baseUrl" in options and name not in tree.once(manifests.declared, folder):

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from forge_hooks.core.config import PATH, Config
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.paths import upward
+from forge_hooks.core.root import main_checkout
 from forge_hooks.core.text import decode
 
 USUAL_FOLDERS = (".venv", "venv", "env", ".env", ".pixi/envs/default")
+TESTING_NAMES = ("py3", "3.", "test", "unit")
 INTERPRETERS = ("bin/python", "bin/python3", "Scripts/python.exe", "python.exe")
 
 
@@ -86,6 +88,9 @@ def _named(root: str, name: str) -> Environment:
     path = os.path.normpath(os.path.join(root, os.path.expanduser(name)))
     if os.path.isdir(path):
         return Environment(path)
+    main = None if os.path.lexists(path) else main_checkout(root)
+    if main:
+        return _named(main, name)
     from shutil import which
 
     python = path if os.path.lexists(path) else which(name)
@@ -97,15 +102,32 @@ def _named(root: str, name: str) -> Environment:
 
 
 def _candidates(root: str, folder: str) -> Iterator[str]:
-    projects = [os.path.normpath(os.path.join(root, above)) for above in upward(folder)]
-    managed = os.environ.get("UV_PROJECT_ENVIRONMENT")
-    if managed:
-        yield os.path.join(root, managed)
-    yield from (f"{project}/{name}" for project in projects for name in USUAL_FOLDERS)
+    yield from _in_tree(root, folder)
     yield from _activated()
-    for project in projects:
-        if os.path.exists(f"{project}/poetry.lock"):
-            yield from _poetry(project)
+    yield from _managed(root, folder)
+    main = main_checkout(root)
+    if main:  # a new worktree has none of its own
+        yield from _in_tree(main, folder)
+        yield from _managed(main, folder)
+
+
+def _projects(root: str, folder: str) -> list[str]:
+    return [os.path.normpath(os.path.join(root, above)) for above in upward(folder)]
+
+
+def _in_tree(root: str, folder: str) -> Iterator[str]:
+    chosen = os.environ.get("UV_PROJECT_ENVIRONMENT")
+    if chosen:
+        yield os.path.join(root, chosen)
+    for project in _projects(root, folder):
+        yield from (f"{project}/{name}" for name in USUAL_FOLDERS)
+
+
+def _managed(root: str, folder: str) -> Iterator[str]:
+    """The environments that a tool keeps for a project, under names of its own making."""
+    for project in _projects(root, folder):
+        for manager in (_poetry, _pipenv, _hatch, _tox):
+            yield from manager(project)
 
 
 def _activated() -> Iterator[str]:
@@ -124,16 +146,58 @@ def _activated() -> Iterator[str]:
 
 def _poetry(project: str) -> Iterator[str]:
     """Poetry names an environment `NAME-HASH-pyX.Y`, after a hash of the project's folder."""
-    from base64 import urlsafe_b64encode
-    from hashlib import sha256
-
-    digest = sha256(os.fsencode(os.path.normcase(os.path.realpath(project)))).digest()
-    mark = f"-{urlsafe_b64encode(digest).decode()[:8]}-py"
+    if not os.path.exists(f"{project}/poetry.lock"):
+        return
+    mark = f"-{_short_hash(os.path.normcase(os.path.realpath(project)))}-py"
     usual = "~/Library/Caches" if sys.platform == "darwin" else os.getenv("XDG_CACHE_HOME")
     cache = os.getenv("POETRY_CACHE_DIR") or f"{usual or '~/.cache'}/pypoetry"
     store = os.path.expanduser(os.getenv("POETRY_VIRTUALENVS_PATH") or f"{cache}/virtualenvs")
-    matching = [f"{store}/{name}" for name in _listing(store) if mark in name]
-    yield from sorted(matching, key=os.path.getmtime, reverse=True)
+    yield from _newest_first(f"{store}/{name}" for name in _listing(store) if mark in name)
+
+
+def _pipenv(project: str) -> Iterator[str]:
+    """Pipenv names one `NAME-HASH`, after a hash of the Pipfile's path."""
+    pipfile = os.path.join(os.path.realpath(project), "Pipfile")
+    if not os.path.exists(pipfile):
+        return
+    usual = "~/.virtualenvs" if sys.platform == "win32" else f"{_data_home()}/virtualenvs"
+    store = os.path.expanduser(os.getenv("WORKON_HOME") or usual)
+    mark = f"-{_short_hash(pipfile)}"
+    yield from _newest_first(f"{store}/{name}" for name in _listing(store) if mark in name)
+
+
+def _hatch(project: str) -> Iterator[str]:
+    """Hatch keeps `NAME/HASH/ENVIRONMENT`, where the default one has the project's name."""
+    usual = {"darwin": "~/Library/Application Support", "win32": "~/AppData/Local"}
+    data = os.getenv("HATCH_DATA_DIR") or f"{usual.get(sys.platform, _data_home())}/hatch"
+    store = os.path.expanduser(f"{data}/env/virtual")
+    for name in _listing(store):
+        home = f"{store}/{name}/{_short_hash(os.path.realpath(project))}"
+        testing = (each for each in _listing(home) if each.startswith(("hatch-test", "test")))
+        yield from _newest_first(f"{home}/{each}" for each in testing)
+        yield f"{home}/{name}"
+
+
+def _tox(project: str) -> Iterator[str]:
+    """Those of tox and Nox that run tests, such as `py312` and `tests-3-12`, and not `lint`."""
+    for store in (f"{project}/.tox", f"{project}/.nox"):
+        names = (name for name in _listing(store) if name.startswith(TESTING_NAMES) or name == "py")
+        yield from _newest_first(f"{store}/{name}" for name in names)
+
+
+def _short_hash(path: str) -> str:
+    from base64 import urlsafe_b64encode
+    from hashlib import sha256
+
+    return urlsafe_b64encode(sha256(os.fsencode(path)).digest()).decode()[:8]
+
+
+def _data_home() -> str:
+    return os.getenv("XDG_DATA_HOME") or "~/.local/share"
+
+
+def _newest_first(prefixes: Iterable[str]) -> list[str]:
+    return sorted(filter(os.path.isdir, prefixes), key=os.path.getmtime, reverse=True)
 
 
 def _is_environment(prefix: str) -> bool:

@@ -70,6 +70,17 @@ def users_of(root: str, path: str, function: str | None = None) -> list[Test]:
     return _ask(root, find)
 
 
+def files_on_record(root: str) -> set[str]:
+    """The files that have a test with a result of its own."""
+
+    def find(store: Store, suite: str) -> Iterator[Test]:
+        query = "distinct entry from tests where suite = ? and number != entry"
+        filled = {entry for (entry,) in store.rows(query, suite)}
+        return (Test(suite, file, file) for file, n in store.entries(suite).items() if n in filled)
+
+    return {test.file for test in _ask(root, find)}
+
+
 def seconds_by_file(root: str, suite: str) -> dict[str, float]:
     """How long the tests of each file took when they last ran."""
     seconds: dict[str, float] = {}

@@ -30,6 +30,8 @@ TOP_LEVEL = "<module>"
 ALL_NAMES = "/all"
 VISIBLE_NAMES = "/visible"
 
+WITHOUT = "\n"  # in the path of a tree, before each folder that is left out of it
+
 DOUBT: Input = (UNKNOWN, "", "")  # a result that has this input never stands
 
 
@@ -74,9 +76,9 @@ def packages(folder: str) -> Input:
     return FOLDER, folder, VISIBLE_NAMES
 
 
-def tree(folder: str = "") -> Input:
+def tree(folder: str = "", without: Sequence[str] = ()) -> Input:
     """Every file below a folder that code could load, with source counted by its syntax tree."""
-    return TREE, folder, ""
+    return TREE, WITHOUT.join([folder, *without]), ""
 
 
 class Result:

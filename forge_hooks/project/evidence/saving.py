@@ -28,6 +28,7 @@ from forge_hooks.project.evidence.model import (
     TREE,
     UNRUN,
     WHOLE,
+    WITHOUT,
     Input,
     Result,
     Run,
@@ -187,7 +188,8 @@ def _stamps(view: View, run: Run, subjects: Iterable[str]) -> dict[str, str]:
         elif kind != DISK:
             store.keep(stamp, view.listing(subject))
             if kind == TREE:
-                _keep_digests(view, (each for each in unstaged if is_inside(each, path)))
+                top = path.partition(WITHOUT)[0]
+                _keep_digests(view, (each for each in unstaged if is_inside(each, top)))
         elif stamp != ABSENT:
             known = earlier.get(subject, "")
             stamp = known if known.startswith(f"{stamp} ") else f"{stamp} {view.checksum(path)}"

@@ -15,7 +15,7 @@ from functools import cached_property
 from forge_hooks.core.config import Config
 from forge_hooks.core.paths import DATA, DOCS, is_inside
 from forge_hooks.core.snapshot import SUBMODULE, Snapshot
-from forge_hooks.languages import language_of
+from forge_hooks.languages import JAVASCRIPT, language_of
 from forge_hooks.project.evidence.database import Store
 from forge_hooks.project.evidence.digests import Digests
 from forge_hooks.project.evidence.model import (
@@ -26,6 +26,7 @@ from forge_hooks.project.evidence.model import (
     SYNTAX,
     TREE,
     VISIBLE_NAMES,
+    WITHOUT,
 )
 from forge_hooks.project.files import DOCS_FOLDERS, files_in
 
@@ -36,6 +37,7 @@ LITTER = {
     ".DS_Store", ".coverage", ".forge", ".git", ".hypothesis", ".mypy_cache", ".pytest_cache",
     ".ruff_cache", "__pycache__",
 }  # fmt: skip
+SCRIPT_ENDINGS = (*JAVASCRIPT.suffixes, *JAVASCRIPT.embedded, ".json", ".node")
 LARGEST_READ = 32_000_000  # bytes; a bigger file is known by its size and its time
 
 IsChanged = Callable[[str], bool]  # takes the name of a part
@@ -121,9 +123,11 @@ class View:
         folders[""].discard(".forge/")
         return folders
 
-    def _loadable(self, folder: str) -> Iterable[str]:
+    def _loadable(self, place: str) -> Iterable[str]:
+        folder, *apart = place.split(WITHOUT)
+        left_out = tuple(f"{other}/" for other in apart)
         for path, (mode, blob) in self.snapshot.entries.items():
-            if is_inside(path, folder) and self.is_loadable(path):
+            if is_inside(path, folder) and not path.startswith(left_out) and self.is_loadable(path):
                 yield f"{mode} {blob} {path}"
 
     def is_loadable(self, path: str) -> bool:
@@ -188,7 +192,8 @@ class View:
         if not all(map(self._is_stray, before.keys() ^ after.keys())):
             return True
         edited = before.keys() & after.keys()
-        if not all(map(language_of, edited)):
+        # Source among the fixtures is read as text, as an analyser's test reads `// want`.
+        if not all(map(language_of, edited)) or any(map(self.files.is_sample, edited)):
             return True
         return any(self._file_changes(p, before[p], after[p])(SYNTAX) for p in edited)
 
@@ -221,6 +226,8 @@ def _folder_changes(differing: set[str]) -> IsChanged:
         stem, _, ending = name.partition(".")
         if ending.rpartition(".")[2] in ("", "py", "pyc", "pyd", "so"):
             parts.add(f"{stem}/*")
+        if name.endswith(SCRIPT_ENDINGS):  # `a.test.ts` is no rival of `a.ts`
+            parts.add(f"{name.rpartition('.')[0]}/*")
         if stem:
             parts.add(VISIBLE_NAMES)
     return parts.__contains__

@@ -14,8 +14,8 @@ from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.languages import JAVASCRIPT
 from forge_hooks.languages.model.collection import Collection
 from forge_hooks.runners import NODE_SETTINGS
+from forge_hooks.runners.node.scripts import NODE_TEST
 
-NODE_TEST = r"\b(?:node|tsx)(?: +-\S+(?: +[\w@./][^\s&|;]*)?)* +--test(?![\w-])"
 NODE_TEST_NAMES = ("*-test", "test-*", "test")  # beyond the names that every tool takes
 # The folders all of whose files a tool takes. Mocha, AVA, tap and Node take any of these.
 WHOLE_FOLDERS = {"jest": ("__tests__",), "vitest": (), "bun": ()}

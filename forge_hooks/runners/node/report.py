@@ -17,9 +17,17 @@ def read(path: str, folder: str) -> Report | None:
     try:
         with open(path, "rb") as file:
             results = json.load(file)["testResults"]
-        return Report([case for result in results for case in _cases(result, folder)])
+        return report_of(results, folder)
     except (ValueError, LookupError, TypeError, AttributeError):
         raise Incomplete("its JSON report is damaged") from None
+
+
+def report_of(results: list[dict[str, Any]], folder: str) -> Report:
+    report = Report([case for result in results for case in _cases(result, folder)])
+    for result in results:
+        milliseconds = result.get("endTime", 0) - result.get("startTime", 0)
+        report.seconds[os.path.relpath(result["name"], folder)] = max(milliseconds, 0) / 1000
+    return report
 
 
 def _cases(result: dict[str, Any], folder: str) -> Iterator[Case]:
@@ -30,7 +38,8 @@ def _cases(result: dict[str, Any], folder: str) -> Iterator[Case]:
         trace = "\n".join(test.get("failureMessages") or ())
         name = " > ".join(filter(None, [source, *test["ancestorTitles"], test["title"]]))
         yield Case(name, fate, trace, trace, source)
-    if result["status"] == FAILED and not result["assertionResults"]:
+    has_failed_test = any(test["status"] == FAILED for test in result["assertionResults"])
+    if result["status"] == FAILED and not has_failed_test:  # it did not load, or `afterAll` threw
         trace = result["message"]
         message = trace.replace("● Test suite failed to run", "")
-        yield Case(source, FAILED, message, trace, source, loaded=False)
+        yield Case(source, FAILED, message, trace, source, loaded=bool(result["assertionResults"]))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
+import shlex
 from glob import glob
 from posixpath import join
 
@@ -13,16 +15,19 @@ from forge_hooks.core.root import main_checkout
 from forge_hooks.languages.javascript import manifest
 from forge_hooks.languages.javascript.manifest import LOCK_FILES
 from forge_hooks.languages.model.tree import FileTree
-from forge_hooks.runners.driver import Driver, Launch, Request, through_shell
+from forge_hooks.runners.driver import Driver, Launch, Output, Request, through_shell
 from forge_hooks.runners.layout import Suite
-from forge_hooks.runners.node import pnp, report
+from forge_hooks.runners.node import pnp, recording, report
+from forge_hooks.runners.node.scripts import NODE_TEST, recorded_tool
 from forge_hooks.runners.node.settings import tool_of
 from forge_hooks.runners.reports import junit
+from forge_hooks.runners.reports.model import Report
 
 # pnpm must not fetch another version of itself. npm warns of this variable, so it does not get it.
 INSTALLED_PNPM = {"npm_config_manage_package_manager_versions": "false"}
 OTHER_CHECKS = r"\b(\w*lint|standard|xo|prettier|biome|tsd|typecheck|noEmit)\b"
 BUILDS = r"\b(build|tsc|compile)"
+COVERAGE_MEASURES = ("lines", "functions", "branches", "statements")
 NODE_PACKAGE = (
     r"(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) "
     r"""['"]?((?:@[\w.-]+/)?\w[\w.-]*)"""
@@ -40,7 +45,10 @@ class Node(Driver):
     )
 
     def launch(self, request: Request) -> Launch:
-        return _plain_call(request) if request.suite.command else _package_script(request)
+        launch = _plain_call(request) if request.suite.command else _package_script(request)
+        if not request.trial:
+            _record(launch, request)
+        return launch
 
     def prepare(self, request: Request) -> None:
         _check_packages(request.space.origin)
@@ -61,7 +69,7 @@ DRIVER = Node()
 
 def _package_script(request: Request) -> Launch:
     manager = _package_manager(request)
-    launch = Launch([manager, "run", "test"], env=_unattended())
+    launch = Launch([manager, "run", request.suite.script], env=_unattended())
     if manager != "npm":
         launch.env |= INSTALLED_PNPM
     tool = tool_of(request.suite.target)
@@ -76,8 +84,36 @@ def _package_script(request: Request) -> Launch:
 
 def _plain_call(request: Request) -> Launch:
     launch = Launch(request.words, env=_unattended())
-    TOOLS[tool_of(request.suite.command)](launch, request)
+    tool = tool_of(request.suite.command)
+    if tool:
+        TOOLS[tool](launch, request)
     return launch
+
+
+def _record(launch: Launch, request: Request) -> None:
+    """Have the report say what each file depended on. For `node --test` the logs are the report."""
+    script = request.suite.command or request.suite.target
+    is_node = bool(re.search(NODE_TEST, script)) and not tool_of(script)
+    if request.report == os.devnull or not (is_node or recorded_tool(script)):
+        return
+    logs = os.path.dirname(request.report)
+    launch.env |= recording.variables(request.space.root, logs, request.variables)
+    if is_node and request.only:
+        launch.env["FORGE_NODE_ONLY"] = os.path.join(logs, "only.json")
+        with open(launch.env["FORGE_NODE_ONLY"], "w") as file:
+            json.dump([os.path.join(request.folder, path) for path in request.only], file)
+    read_own = launch.read
+
+    def read(log: Output) -> Report | None:
+        runs = recording.runs_in(logs)
+        segments = [segment for run in runs for segment in recording.segments_in(run)]
+        found = recording.node_test_report(segments, request.folder) if is_node else None
+        found = found or read_own(log)
+        if found and len(runs) == 1 and not found.unnamed:
+            found.recording = recording.recording_of(segments)
+        return found
+
+    launch.read = read
 
 
 def _check_packages(root: str) -> None:
@@ -107,17 +143,30 @@ def _unattended() -> dict[str, str]:
 def _ask_jest(launch: Launch, request: Request) -> None:
     files = map(re.escape, request.only)  # Jest takes patterns, and a route is named `[id]`
     launch.extra = [*files, "--json", f"--outputFile={request.report}", "--watchAll=false"]
-    if request.trial:
+    if request.trial or request.only:  # a part of the suite would miss a threshold
         launch.extra.append("--coverage=false")
+    if request.only:
+        launch.extra.append("--passWithNoTests")
     launch.read = lambda _: report.read(request.report, request.folder)
 
 
 def _ask_vitest(launch: Launch, request: Request) -> None:
     reporters = ["--reporter=default", "--reporter=json", f"--outputFile.json={request.report}"]
     launch.extra = [*request.only, *reporters]
+    if request.only:
+        launch.extra += ["--passWithNoTests", *_without_thresholds(request.suite)]
     if request.first_failure:
         launch.extra.append("--bail=1")
     launch.read = lambda _: report.read(request.report, request.folder)
+
+
+def _without_thresholds(suite: Suite) -> list[str]:
+    """A part of the suite would miss them. Vitest refuses an option that is given twice."""
+    script = suite.command or suite.target
+    if "--coverage" not in script:
+        return ["--coverage.enabled=false"]
+    names = (f"--coverage.thresholds.{measure}" for measure in COVERAGE_MEASURES)
+    return [f"{name}=0" for name in names if name not in script]
 
 
 def _ask_mocha(launch: Launch, request: Request) -> None:
@@ -144,8 +193,9 @@ def _bare_script(request: Request, manager: str) -> list[str]:
     kept = [step for step in steps if tool_of(step) or not re.search(OTHER_CHECKS, step)]
     script = "&&".join(kept or steps)
     scripts = manifest.table(_package(request, request.suite.folder), "scripts")
-    if re.search(BUILDS, str(scripts.get("pretest"))):
-        script = f"{manager} run pretest && {script}"
+    before = f"pre{request.suite.script}"
+    if re.search(BUILDS, str(scripts.get(before))):
+        script = f"{manager} run {shlex.quote(before)} && {script}"
     command = [*through_shell(f'{script} "$@"'), "sh"]
     maps = (f"{folder}/{name}" for folder in _folders(request) for name in pnp.MAPS)
     return ["yarn", "exec", *command] if any(map(os.path.exists, maps)) else command

@@ -9,8 +9,9 @@ from posixpath import join, normpath
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.paths import is_inside, is_named, matches
 from forge_hooks.languages import JAVASCRIPT
-from forge_hooks.languages.javascript.manifest import PACKAGE, document
+from forge_hooks.languages.javascript.manifest import PACKAGE, document, table
 from forge_hooks.runners.layout import Layout, Suite
+from forge_hooks.runners.node.scripts import test_scripts
 from forge_hooks.runners.programs import Program
 
 BUN_PROJECT = ("bun.lock", "bun.lockb", "bunfig.toml")
@@ -20,7 +21,7 @@ PROGRAM = Program(
     picking="-t --testNamePattern --testPathPattern --testPathPatterns -g --grep --fgrep "
     "--testPathIgnorePatterns --test-name-pattern --test-skip-pattern --match",
     dropping="--listTests --onlyChanged --changed --dry-run --test-only --version --help",
-    plain_call=r"(npx )?(jest|vitest|mocha)|bun test",
+    plain_call=r"(npx )?(jest|vitest|mocha)|bun test|node --test",
 )
 
 
@@ -30,9 +31,9 @@ def discover(layout: Layout) -> Iterator[Suite]:
         if matches(folder, members):
             continue
         manifest = _manifest(layout, folder)
-        script = _test_script(manifest)
-        if script:
-            yield Suite("node", folder, script)
+        chosen = _test_scripts(manifest)
+        if chosen:
+            yield from (Suite("node", folder, text, script=name) for name, text in chosen.items())
             members += (f"/{normpath(join(folder, g))}" for g in _members(layout, folder, manifest))
         elif _has_bun_tests(layout, folder):
             yield Suite("node", folder, command="bun test")
@@ -63,7 +64,7 @@ def _has_bun_tests(layout: Layout, folder: str) -> bool:
         return False
     # Where a package below has a script of its own, that script knows best.
     below = (other for other in layout.projects("package.json") if is_inside(other, folder))
-    if any(_test_script(_manifest(layout, other)) for other in below):
+    if any(_test_scripts(_manifest(layout, other)) for other in below):
         return False
     scripts = (
         path
@@ -74,16 +75,10 @@ def _has_bun_tests(layout: Layout, folder: str) -> bool:
     return any("bun:test" in layout.text(path) for path in tests if not layout.is_aside(path))
 
 
-def _test_script(manifest: dict[str, object]) -> str:
-    """Nothing for a placeholder, such as the one that `npm init` writes."""
-    scripts = manifest.get("scripts")
-    script = str(scripts.get("test", "")) if isinstance(scripts, dict) else ""
-    return "" if _is_placeholder(script) else script
-
-
-def _is_placeholder(script: str) -> bool:
-    steps = script.replace("&&", ";").replace("||", ";").split(";")
-    return all(step.split()[0] in ("echo", "exit", "true", ":") for step in steps if step.strip())
+def _test_scripts(manifest: dict[str, object]) -> dict[str, str]:
+    """The text of each script that is to be run, by its name."""
+    scripts = {name: str(text) for name, text in table(manifest, "scripts").items()}
+    return {name: scripts[name] for name in test_scripts(scripts)}
 
 
 def _manifest(layout: Layout, folder: str) -> dict[str, object]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+import shlex
 from posixpath import basename, dirname, join
 
 from forge_hooks.core.paths import is_inside
@@ -15,6 +16,7 @@ from forge_hooks.runners.layout import Layout, Suite, nearest
 from forge_hooks.runners.pytest import collection
 
 SETS_UP_DJANGO = r"DJANGO_SETTINGS_MODULE|settings\.configure\("
+BARE_TEST = rb"(?m)^(?:(?:async )?def test|class Test\w*:)"
 DJANGO_SCRIPTS = ("manage.py", "runtests.py", "tests/runtests.py")
 
 
@@ -67,7 +69,8 @@ def _unconfigured(layout: Layout, folder: str, files: list[str]) -> list[Suite]:
         return with_pytest
     for script in DJANGO_SCRIPTS:
         if "django" in layout.text(folder, script):
-            return [Suite("django", folder, script)]
+            left_out = _left_out_by_django(layout, folder, files) if script == "manage.py" else []
+            return [Suite("django", folder, script), *left_out]
     starts = set()
     for path in files:
         runner = _runner_for(path, layout.read(path) or b"")
@@ -78,6 +81,19 @@ def _unconfigured(layout: Layout, folder: str, files: list[str]) -> list[Suite]:
     if starts and any(path in layout for path in conftests):
         return with_pytest
     return [Suite("unittest", folder, start) for start in sorted(starts)]
+
+
+def _left_out_by_django(layout: Layout, folder: str, files: list[str]) -> list[Suite]:
+    """pytest, for the files of bare test functions, which `manage.py test` passes over."""
+    if layout.any_will_do:
+        return []
+    sources = {path: layout.read(path) or b"" for path in files}
+    bare = [
+        shlex.quote(path.removeprefix(f"{folder}/"))
+        for path, content in sources.items()
+        if re.search(BARE_TEST, content) and _runner_for(path, content) == "pytest"
+    ]
+    return [Suite("pytest", folder, command=" ".join(["pytest", *bare]))] if bare else []
 
 
 def _runner_for(path: str, content: bytes) -> str | None:

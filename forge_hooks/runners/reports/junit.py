@@ -61,11 +61,18 @@ def read(path: str, naming: Naming = java_naming) -> Report | None:
     try:
         for _, element in ElementTree.iterparse(path):
             if element.tag == "testcase":
-                report.cases.append(_case(element, naming))
+                _add(report.cases, _case(element, naming))
                 element.clear()
     except (ElementTree.ParseError, LookupError, ValueError) as error:  # the last two: its encoding
         raise Incomplete(f"its JUnit report is damaged: {error}") from None
     return report
+
+
+def _add(cases: list[Case], case: Case) -> None:
+    """pytest-rerunfailures writes each failed try as a pass, and then the try that counts."""
+    if cases and "::" in case.name and (cases[-1].name, cases[-1].fate) == (case.name, PASSED):
+        cases.pop()
+    cases.append(case)
 
 
 def _case(element: ElementTree.Element, naming: Naming) -> Case:

@@ -24,11 +24,35 @@ class Case:
 
 
 @dataclass
+class Uses:
+    """What some code was seen to touch, by full path."""
+
+    loaded: set[str] = field(default_factory=set)  # by the runner, to run it
+    sought: set[str] = field(default_factory=set)  # by the runner, which may have found nothing
+    read: set[str] = field(default_factory=set)
+    probed: set[str] = field(default_factory=set)
+    listed: set[str] = field(default_factory=set)
+    is_partial: bool = False  # it may have touched more, as through another program
+
+
+@dataclass
+class Recording:
+    """What a run depended on, for a runner whose unit is the file."""
+
+    files: dict[str, Uses] = field(default_factory=dict)
+    shared: Uses = field(default_factory=Uses)
+    installed: set[str] = field(default_factory=set)  # the files of packages that were read
+    programs: set[str] = field(default_factory=set)  # interpreters
+
+
+@dataclass
 class Report:
     """A runner's own account. Some name only their failures, and count the rest."""
 
     cases: list[Case] = field(default_factory=list)
     unnamed: Counter[str] = field(default_factory=Counter)
+    seconds: dict[str, float] = field(default_factory=dict)  # for each test file, if it tells
+    recording: Recording | None = None
 
     @property
     def counts(self) -> dict[str, int]:

@@ -19,6 +19,13 @@ FAILURE = re.compile(
 END_OF_FAILURE = re.compile(r"={70}|Ran \d+ test|failures:$|\s*(ok \d|\.\.\.$|[✔▶#])")
 UNITTEST_TOTAL = re.compile(r"Ran (\d{1,9}) tests? in [\d.]+s$")
 UNITTEST_VERDICT = re.compile(r"(OK|FAILED|NO TESTS RAN)( \(.*\))?$")
+UNITTEST_PROGRESS = re.compile(r"[.sxuEF]+$")
+PYTEST_TOTALS = re.compile(r"=* ?(\d{1,9} [a-z ]+(?:, \d{1,9} [a-z ]+)*) in [\d.]+s\b[ ():\d=]*$")
+PYTEST_FATES = {
+    "passed": PASSED, "xpassed": PASSED, "failed": FAILED, "error": FAILED, "errors": FAILED,
+    "skipped": SKIPPED, "xfailed": SKIPPED,
+}  # fmt: skip
+PYTEST_FAILURE = re.compile(r"(?:FAILED|ERROR) (([^\s:]+\.py)(?:::.+?)?)(?: - (.*))?$")
 CARGO_TOTALS = re.compile(
     r"test result: \w+\. (\d{1,9}) passed; (\d{1,9}) failed; (\d{1,9}) ignored"
 )
@@ -45,20 +52,45 @@ def read(lines: Iterable[str]) -> Report | None:
     return Report(cases, totals.counts - Counter({FAILED: len(cases)}))
 
 
+def pytest_runs(lines: Iterable[str]) -> list[Report]:
+    """What each call of pytest said in its closing lines."""
+    runs = []
+    failures: list[Case] = []
+    for line in lines:
+        failure = PYTEST_FAILURE.match(line)
+        if failure:
+            failures.append(Case(failure[1], FAILED, failure[3] or "", line, failure[2]))
+        totals = PYTEST_TOTALS.match(line)
+        if totals:
+            counts = Counter[str]()
+            for count, word in (part.split(" ", 1) for part in totals[1].split(", ")):
+                counts[PYTEST_FATES.get(word, "")] += int(count)
+            named = failures[: counts[FAILED]]
+            runs.append(Report(named, counts - Counter({FAILED: len(named)})))
+            failures = []
+    return runs
+
+
 class _Totals:
     """The sum of every closing line, since one command may run several suites."""
 
     def __init__(self) -> None:
         self.counts = Counter[str]()
         self._ran: int | None = None  # unittest says this a line or two before its verdict
+        self._seen_passing = 0  # in unittest's account of its progress
 
     def note(self, line: str) -> None:
         found = UNITTEST_TOTAL.match(line)
         if found:
             self._ran = int(found[1])
         elif self._ran is not None and UNITTEST_VERDICT.match(line):
-            self.counts.update(_unittest_totals(self._ran, line))
+            self.counts.update(_unittest_totals(self._ran, self._seen_passing, line))
             self._ran = None
+            self._seen_passing = 0
+        elif UNITTEST_PROGRESS.match(line):
+            self._seen_passing = line.count(".")  # the last such line; a test may print "..."
+        elif line.endswith(" ... ok") and not line.startswith("test "):  # Cargo's start so
+            self._seen_passing += 1
         elif found := CARGO_TOTALS.match(line):
             passed, failed, skipped = map(int, found.groups())
             self.counts.update({PASSED: passed, FAILED: failed, SKIPPED: skipped})
@@ -103,12 +135,14 @@ def _failure(opening: re.Match[str]) -> Case:
     return Case(f"{owner.removesuffix(f'.{method}')}.{method}", FAILED)
 
 
-def _unittest_totals(ran: int, verdict: str) -> dict[str, int]:
+def _unittest_totals(ran: int, seen_passing: int, verdict: str) -> dict[str, int]:
     pairs = re.findall(r"(?:\(|, )([a-z ]+)=(\d{1,9})", verdict)
     tally = Counter({key: int(count) for key, count in pairs})
     failed = tally["failures"] + tally["errors"] + tally["unexpected successes"]
     skipped = tally["skipped"] + tally["expected failures"]
-    return {PASSED: max(0, ran - failed - skipped), FAILED: failed, SKIPPED: skipped}
+    # A class that skips itself, and each subtest, is in the verdict's counts but not in `ran`.
+    passed = max(ran - failed - skipped, min(seen_passing, ran))
+    return {PASSED: passed, FAILED: failed, SKIPPED: skipped}
 
 
 def _cause(trace: str) -> str:

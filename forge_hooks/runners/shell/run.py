@@ -7,14 +7,14 @@ import shlex
 from forge_hooks.runners.driver import Driver, Launch, Output, Request, through_shell
 from forge_hooks.runners.node.run import INSTALLED_PNPM
 from forge_hooks.runners.reports import junit, printed
-from forge_hooks.runners.reports.model import Report
+from forge_hooks.runners.reports.model import PASSED, SKIPPED, Report
 
 
 class Shell(Driver):
     def launch(self, request: Request) -> Launch:
         def read(log: Output) -> Report | None:
             written = junit.read(request.report, junit.pytest_naming(request.folder))
-            return written or printed.read(log.lines())
+            return _completed(written, log)
 
         inherited = request.variables.get("PYTEST_ADDOPTS", "")
         option = shlex.quote(f"--junitxml={request.report}")
@@ -24,3 +24,28 @@ class Shell(Driver):
 
 
 DRIVER = Shell()
+
+
+def _completed(written: Report | None, log: Output) -> Report | None:
+    """A command may start several runners, and each call of pytest overwrites the last report."""
+    pytest_runs = printed.pytest_runs(log.lines())
+    if written and pytest_runs:
+        _count_subtests(written, pytest_runs.pop())
+    others = printed.read(log.lines())
+    if written and others and others.counts == written.counts:  # one run, told twice
+        others = None
+    parts = [part for part in (*pytest_runs, written, others) if part]
+    if not parts:
+        return None
+    whole = Report()
+    for part in parts:
+        whole.cases += part.cases
+        whole.unnamed.update(part.unnamed)
+    return whole
+
+
+def _count_subtests(written: Report, said: Report) -> None:
+    """pytest 9 writes a test as skipped when one of its subtests was."""
+    hidden = min(said.counts[PASSED] - written.counts[PASSED], written.counts[SKIPPED])
+    if hidden > 0:
+        written.unnamed.update({PASSED: hidden, SKIPPED: -hidden})

@@ -1,0 +1,205 @@
+// Notes what each test file of Jest, Vitest or `node --test` depends on. Node loads this first, by
+// NODE_OPTIONS. Each thread appends rows of [kind, value] to a log of its own; ../recording.py
+// reads them. Whatever goes wrong here leaves a log without its test, and so a result in doubt.
+"use strict";
+
+const fs = require("fs");
+const path = require("path");
+const { isMainThread, threadId } = require("worker_threads");
+
+const RUNNER = /(^|\/)(jest|vitest|react-scripts)(\.m?js)?$/;
+const PACKAGES = "/node_modules/";
+// Those that read a file in order to run it. What any other code reads is data.
+const LOADERS =
+  /\/node_modules\/(@jest|jest-[\w-]+|@vitest|vitest|vite|vite-node|rollup|tinypool|source-map-support)\//;
+const NODE_LOADERS = /^node:internal\/modules|\/node_modules\/(tsx|pirates)\//;
+const GO_BETWEENS = /^node:(?!internal\/modules)|\/node_modules\/(graceful-fs|esbuild)\//;
+const CRAWLER = "/node_modules/jest-haste-map/"; // it reads every file, only to index them
+const JEST_RUNNER = "/node_modules/jest-runner/"; // it reads a test file just before it runs it
+const OWN_PROGRAMS = /(^|\/)(node|esbuild)$/; // a runner's workers, and Vite's compiler
+const OWN_ADDONS = /\/node_modules\/(@unrs|@rollup|@rolldown|@oxc-[\w-]+|@swc|fsevents)\//;
+// The functions of Node's own binding that take a path. Every form of `fs` ends in one of them.
+const OPENING = ["open", "openFileHandle"];
+const READING = ["readFileUtf8", "readFileSync", "copyFile", "cpSyncCheckPaths", "readlink"];
+const PROBING = ["access", "existsSync", "stat", "lstat"];
+const LISTING = ["readdir", "readdirRecursive"];
+
+const { env } = process;
+const { FORGE_NODE_LOGS: logs, FORGE_NODE_ROOT: root } = env;
+// Tests replace these with mocks.
+const { openSync, writeSync } = fs;
+const { stringify } = JSON;
+const { resolve } = path;
+const cwd = process.cwd.bind(process);
+const realError = Error;
+
+let log;
+let seen = new Set();
+let isTesting = false;
+
+function note(kind, value) {
+  const row = `${stringify([kind, value])}\n`;
+  if (!seen.has(row)) {
+    seen.add(row);
+    try {
+      writeSync(log, row);
+    } catch {
+      // The disk is full. No test may fail for that, and a log with a gap must not be believed.
+      fs.rmSync(env.FORGE_NODE_RUN, { recursive: true, force: true });
+    }
+  }
+}
+
+// Calls `observe` with the arguments of each call. A proxy keeps the function's name and fields.
+function watch(holder, name, observe) {
+  if (typeof holder[name] !== "function") return;
+  const tell = (self, values) => {
+    try {
+      observe.apply(self, values);
+    } catch (error) {
+      note("doubt", `${name}: ${error}`);
+    }
+  };
+  holder[name] = new Proxy(holder[name], {
+    apply: (target, self, values) => (tell(self, values), Reflect.apply(target, self, values)),
+    construct: (target, values, as) => (tell(null, values), Reflect.construct(target, values, as)),
+  });
+}
+
+// The file of the nearest code that is neither ours nor a mere go-between.
+function caller() {
+  const { prepareStackTrace, stackTraceLimit } = realError;
+  const holder = {};
+  try {
+    realError.prepareStackTrace = (_, frames) => frames.map((frame) => frame.getFileName());
+    realError.stackTraceLimit = 20;
+    realError.captureStackTrace(holder);
+    const files = Array.isArray(holder.stack) ? holder.stack : []; // text, inside another such hook
+    return files.find((file) => file && file !== __filename && !GO_BETWEENS.test(file)) || "";
+  } finally {
+    realError.prepareStackTrace = prepareStackTrace;
+    realError.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+function touch(kind, target) {
+  if (typeof target === "number") return; // a descriptor, which was seen when it was opened
+  const file = resolve(cwd(), String(target));
+  if (file.includes(PACKAGES)) {
+    if (kind === "read") note("installed", file);
+  } else if (`${file}/`.startsWith(`${root}/`)) {
+    const from = caller();
+    if (from.includes(CRAWLER)) return;
+    if (kind === "read" && from.includes(JEST_RUNNER)) beginJestFile(file);
+    // A runner lists folders to find its tests, and it does that again in every run.
+    if (kind === "list" && !isTesting && (!from || from.includes(PACKAGES))) return;
+    const by = NODE_LOADERS.test(from) ? "node-" : LOADERS.test(from) ? "runner-" : "";
+    note(by + kind, file);
+  }
+}
+
+function beginFile(file) {
+  isTesting = true;
+  env.FORGE_NODE_ROLE = "child";
+  note("test", file);
+}
+
+// Jest gives each file a new registry of modules, so a file owes nothing to those before it.
+function beginJestFile(file) {
+  seen = new Set();
+  note("fresh", "");
+  beginFile(file);
+}
+
+function watchFiles() {
+  const binding = process.binding("fs");
+  const opens = (file, flags) => flags & fs.constants.O_WRONLY || touch("read", file);
+  for (const name of OPENING) watch(binding, name, opens);
+  for (const name of READING) watch(binding, name, (file) => touch("read", file));
+  for (const name of PROBING) watch(binding, name, (file) => touch("probe", file));
+  for (const name of LISTING) watch(binding, name, (file) => touch("list", file));
+  for (const holder of [fs, fs.promises]) {
+    for (const name of ["opendir", "opendirSync", "openAsBlob", "glob", "globSync"]) {
+      watch(holder, name, () => LOADERS.test(caller()) || note("doubt", `it calls fs.${name}`));
+    }
+  }
+  watch(process, "loadEnvFile", (file = ".env") => touch("read", file));
+}
+
+// What another program or native code reads is out of our sight.
+function watchPrograms() {
+  const starts = ({ file }) => {
+    const from = caller();
+    const isRunners = !isTesting && (LOADERS.test(from) || OWN_PROGRAMS.test(file));
+    if (!isRunners && !NODE_LOADERS.test(from)) note("doubt", `it starts ${file}`);
+  };
+  watch(require("child_process").ChildProcess.prototype, "spawn", starts);
+  watch(process.binding("spawn_sync"), "spawn", starts);
+  watch(require("worker_threads"), "Worker", () => {
+    if (isTesting && !NODE_LOADERS.test(caller())) note("doubt", "it starts a thread");
+  });
+  watch(process, "dlopen", (_, file) => OWN_ADDONS.test(file) || note("native", file));
+}
+
+// Vitest's main process reads each module once, and each worker evaluates those that it needs.
+function watchVitest(results) {
+  const follow = env.VITEST && results.watchVitest(note, watch);
+  watch(require("vm"), "runInThisContext", (_, options) => {
+    const state = globalThis.__vitest_worker__;
+    if (state?.filepath) {
+      beginFile(state.filepath);
+      if (follow) follow(state);
+    }
+    if (options?.filename?.startsWith(root)) note("evaluated", options.filename);
+  });
+}
+
+// `node --test` gives each file a process, and takes no list of files beside the script's own.
+function beginNodeTest(file) {
+  const wanted = env.FORGE_NODE_ONLY && JSON.parse(fs.readFileSync(env.FORGE_NODE_ONLY, "utf8"));
+  if (wanted && !wanted.includes(file)) {
+    note("left-out", file);
+    process.exit(0);
+  }
+  beginFile(file);
+  note("node-test", file);
+}
+
+function start() {
+  const role = env.FORGE_NODE_ROLE || "runner";
+  const isNodeTest = isMainThread && env.NODE_TEST_CONTEXT && role === "runner";
+  const tool = isNodeTest ? "node" : RUNNER.exec(process.argv[1])?.[2];
+  const isFirst = !env.FORGE_NODE_ROLE;
+  if (isFirst && !(tool && isMainThread)) return; // npm, or a linter that the script runs first
+  const run = env.FORGE_NODE_RUN || path.join(logs, `node-${isNodeTest ? process.ppid : process.pid}`);
+  fs.mkdirSync(run, { recursive: true });
+  log = openSync(path.join(run, `${process.pid}-${threadId}-${process.hrtime.bigint()}.log`), "a");
+  Object.assign(env, { FORGE_NODE_ROLE: role, FORGE_NODE_RUN: run });
+  note("role", role);
+  note("program", process.execPath);
+  const results = require("./results.js");
+  if (isFirst) {
+    const words = isNodeTest ? process.execArgv : process.argv.slice(2);
+    const began = Date.now() - process.uptime() * 1000;
+    note("start", { tool, words, began, folder: cwd(), script: env.npm_lifecycle_script ?? "" });
+    results.watchExit(note);
+  }
+  if (isNodeTest) {
+    beginNodeTest(resolve(process.argv[1]));
+    results.watchNodeTests(note);
+  }
+  if (isFirst && tool === "jest") results.watchJest(note);
+  watchFiles();
+  watchPrograms();
+  watchVitest(results);
+  require("module").syncBuiltinESMExports();
+}
+
+// Under these, `process.binding` would warn or be refused.
+const options = `${process.execArgv} ${env.NODE_OPTIONS}`;
+const isStrict = env.NODE_PENDING_DEPRECATION || /pending-deprecation|permission/.test(options);
+try {
+  if (logs && root && process.binding && !isStrict) start();
+} catch {
+  // A sandbox may refuse the log. The tests go on unobserved.
+}
