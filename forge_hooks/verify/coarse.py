@@ -9,14 +9,17 @@ from forge_hooks.core.paths import upward
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.languages import JAVASCRIPT, PYTHON
 from forge_hooks.project.evidence.model import Input, content, packages, tree
-from forge_hooks.runners.layout import Suite
+from forge_hooks.project.files import files_in
+from forge_hooks.runners import reach
+from forge_hooks.runners.layout import Layout, Suite
 
 # What npm, pnpm and Yarn rewrite whenever they install something.
 NODE_INSTALL_RECORDS = (".package-lock.json", ".modules.yaml", ".yarn-state.yml", ".yarn-integrity")
 
 
 def suite_inputs(snapshot: Snapshot, config: Config, suite: Suite) -> set[Input]:
-    inputs = {tree()}
+    layout = Layout(snapshot, snapshot.entries, files_in(snapshot, config).is_aside)
+    inputs = {tree(without=reach.unreachable(layout, suite))}
     if suite.runner.language in (PYTHON, None):
         from forge_hooks.languages.python.environment import find_environment
 

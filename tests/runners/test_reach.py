@@ -1,4 +1,4 @@
-"""A suite depends on another project of its monorepo only if something within its reach names it."""
+"""A suite depends on another project of its monorepo only if something in reach names it."""
 
 import pytest
 

@@ -46,8 +46,7 @@ class Node(Driver):
 
     def launch(self, request: Request) -> Launch:
         launch = _plain_call(request) if request.suite.command else _package_script(request)
-        if not request.trial:
-            _record(launch, request)
+        _record(launch, request)
         return launch
 
     def prepare(self, request: Request) -> None:
@@ -94,7 +93,8 @@ def _record(launch: Launch, request: Request) -> None:
     """Have the report say what each file depended on. For `node --test` the logs are the report."""
     script = request.suite.command or request.suite.target
     is_node = bool(re.search(NODE_TEST, script)) and not tool_of(script)
-    if request.report == os.devnull or not (is_node or recorded_tool(script)):
+    is_evidence = bool(recorded_tool(script)) and not request.trial
+    if request.report == os.devnull or not (is_node or is_evidence):
         return
     logs = os.path.dirname(request.report)
     launch.env |= recording.variables(request.space.root, logs, request.variables)
@@ -109,7 +109,7 @@ def _record(launch: Launch, request: Request) -> None:
         segments = [segment for run in runs for segment in recording.segments_in(run)]
         found = recording.node_test_report(segments, request.folder) if is_node else None
         found = found or read_own(log)
-        if found and len(runs) == 1 and not found.unnamed:
+        if found and is_evidence and len(runs) == 1 and not found.unnamed:
             found.recording = recording.recording_of(segments)
         return found
 
