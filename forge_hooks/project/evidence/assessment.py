@@ -9,7 +9,7 @@ from functools import cached_property
 from forge_hooks.core import state
 from forge_hooks.core.change import Change
 from forge_hooks.core.memo import remembered
-from forge_hooks.core.verdict import FAIL
+from forge_hooks.core.verdict import FAIL, PASS
 from forge_hooks.project.evidence import log
 
 TYPE_CHECKING = False
@@ -82,6 +82,13 @@ class Assessment:
     @cached_property
     def flaky(self) -> list[str]:
         return [name for standing in self.standings.values() for name in standing.flaky if name]
+
+    @property
+    def is_verified(self) -> bool:
+        """Whether every test has a standing pass or skip, or fails as it did before."""
+        if not self.standings:
+            return bool(self.last_verify and self.last_verify.tests_status == PASS)
+        return not self.new_failures and not any(map(self.left_in, self.standings))
 
     def before(self, suite: Suite) -> Standing:
         """What stands for the code as it was before the change."""
