@@ -64,11 +64,13 @@ class TreeReview:
         if not (change.files or self.event.last_message):
             return Verdict()
         loading.join()  # two threads that import the same package can deadlock
-        from forge_hooks.hosts.agent import claims
+        from forge_hooks.hosts.agent import claims, expectations
 
         verdict = floor.judge(change) if change.files else Verdict()
         said = claims.review(change, verdict, self.home.prompts(), self.event.last_message)
-        return Verdict.merge([floor.settle(change, said), verdict])
+        altered = expectations.at_stop(change, self.home, self.event.last_message)
+        self.expectations = altered.findings
+        return Verdict.merge([floor.settle(change, said), verdict, altered])
 
     @cached_property
     def handed_off(self) -> str | None:
