@@ -52,7 +52,7 @@ class Downgrades:
             name for name in names(old.body.atoms) if share(words(name), old.purpose) >= HALF
         }
         reason = self._about_code(old, old.distinctive_atoms | in_title, old.topics)
-        if reason or not self.removed.changes_code:
+        if reason or not self.removed.loses_code:
             return reason
         return FOLLOWS if any(_has_same_topic(new, old) for new in heirs) else ""
 
@@ -149,7 +149,7 @@ def _has_same_topic(new: Test, old: Test) -> bool:
     """Whether `new` speaks of what set the old one's title apart, and checks as firmly."""
     topics = _stems(old.topics or old.purpose)
     spoken = _stems(words(new.name, *texts(new.body.atoms)))
-    return share(topics, spoken) >= HALF and new.strength >= min(old.strength, PARTIAL)
+    return share(topics, spoken) > HALF and new.strength >= min(old.strength, PARTIAL)
 
 
 def _stems(title: Atoms) -> Atoms:

@@ -62,6 +62,11 @@ class RemovedCode:
         """Whether the change does more to the product's code than lay it out or comment on it."""
         return any(edit.old.code != edit.new.code for edit in self._files)
 
+    @property
+    def loses_code(self) -> bool:
+        """Whether it takes something away. Code that only grows leaves no test out of date."""
+        return bool(self._rarer)
+
     @remembered
     def is_undone(self, test_path: str) -> bool:
         """Whether the change reverses what a recent commit did to this file and to some code."""

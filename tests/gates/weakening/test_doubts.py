@@ -7,6 +7,7 @@ from tests.weakening_cases import changed
 
 CODE = "def name():\n    return 'Web server'\n"
 NUMBERED = "def name():\n    return f'Web server-{count()} (ready)'\n"
+REPLACED = "def name():\n    return f'x-{count()}'\n"
 COMMENTED = f"# Names it.\n{CODE}"
 
 
@@ -76,14 +77,14 @@ def test_a_check_of_the_set_up_may_go(repo, dropped, severity):
 @pytest.mark.parametrize(
     ("code", "title", "severity"),
     [
-        (NUMBERED, "blank_titles_are_numbered", "warning"),
-        (NUMBERED, "long_names_are_cut", "error"),
-        (COMMENTED, "blank_titles_are_numbered", "error"),
+        (REPLACED, "blank_titles_are_numbered", "warning"),
+        (REPLACED, "long_names_are_cut", "error"),
+        (NUMBERED, "blank_titles_are_numbered", "error"),
     ],
 )
 def test_a_test_may_give_way_to_one_on_its_topic(repo, code, title, severity):
     stays = python_test("assert size() == 1", title="size")
-    old = python_test("assert name('') == 'Web server'", title="blank_titles")
+    old = python_test("assert name('') == DEFAULT", title="blank_titles")
     new = python_test("server = start(port=1)", "assert server.label == 'x-1'", title=title)
     before = {"app.py": CODE, "test_a.py": old + stays}
     assert judged(repo, before, {"app.py": code, "test_a.py": stays + new}) == (
