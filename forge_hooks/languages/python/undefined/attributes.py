@@ -5,24 +5,26 @@ from __future__ import annotations
 import ast
 import re
 from itertools import chain
-from types import ModuleType
 
 from forge_hooks.core.text import words_in
-from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, NOT_CALLABLE, Suggestion
+from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, Suggestion
 from forge_hooks.languages.python.nodes import last_name
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import (
     binders,
-    callees,
     classes,
     displayed,
+    flows,
     libraries,
     scopes,
 )
 from forge_hooks.languages.python.undefined.candidate import NodeCandidate
-from forge_hooks.languages.python.undefined.definitions import Defined, resolve
+from forge_hooks.languages.python.undefined.definitions import Defined
 from forge_hooks.languages.python.undefined.project import Project
 
+SETS_BY_NAME = (
+    r"setattr\((?!self,)[\w.]+, *\w|(?:(?<!self)\.__dict__|vars\(\w+\))(?:\.update|\[.*\] *=[^=])"
+)
 # Their classes describe what many others have in common.
 ABSTRACT_MODULES = ("abc", "typing", "collections.abc", "numbers", "io", "_io", "types")
 
@@ -31,25 +33,20 @@ def missing(
     project: Project, source: Source, node: ast.Attribute, kind: str
 ) -> NodeCandidate | None:
     """The candidate for an attribute that ty finds no `kind` to have. None if it may exist."""
+    if kind.startswith("<super"):
+        return _on_super(project, source, node)
     name = node.attr
-    titles = displayed.class_names(kind)
     known, exact = classes.class_of(project, source, node.value)
-    if known is None and not set(titles) - {displayed.UNKNOWN}:
-        return None
-    owners = [known] if known else _classes(project, source, titles)
-    if not owners:  # a part of the type is out of our sight
-        if binders.is_bound(project, name) or displayed.UNKNOWN in titles:
-            return None
-        fix = "check the name, or narrow the type"
-        message = f"{titles[0]} has no {name}"
-        return NodeCandidate(MISSING_ATTRIBUTE, source, node, name, message, fix, certain=False)
+    owners = [known] if known else displayed.classes_of(project, source, kind)
+    if not owners:
+        return _on_unseen_class(project, source, node, kind)
     if any(may_get(project, cls, name, exact=exact) for cls in owners):
         return None
     if _may_be_attached(project, node, owners):
         return None
     if known and not exact and _is_mixed_with_unknown(project, known):
         return None
-    is_doubtful = not exact and any(_is_open(project, cls, name) for cls in owners)
+    is_doubtful = not exact and any(is_open(project, cls, name) for cls in owners)
     if not known and _may_be_mistyped(project, source, node, owners):
         is_doubtful = True
     if is_doubtful and not known and binders.is_bound(project, name):
@@ -71,34 +68,6 @@ def candidate(
     return found
 
 
-def not_callable(
-    project: Project, source: Source, call: ast.Call, kind: str
-) -> NodeCandidate | None:
-    """The candidate for a call of a module or a plain value. None if it may be callable."""
-    call = _first_doubtful(project, source, call)
-    name = last_name(call.func)
-    if kind.startswith("<module "):
-        module = resolve(project, source, call.func)
-        # A module can replace itself, and a package can bind its submodule's name to a function.
-        if isinstance(module, Source) and "sys.modules" in module.text:
-            return None
-        if not isinstance(module, Source | ModuleType):
-            return None
-        what = "a module"
-    else:
-        titles = displayed.class_names(kind)
-        owners = _classes(project, source, titles)
-        if " | " in kind or not owners:
-            return None  # `handler = None` is a placeholder
-        if any(may_get(project, cls, "__call__") or _is_open(project, cls, "") for cls in owners):
-            return None
-        if _may_be_replaced(project, source, call.func):
-            return None
-        what = f"of type {titles[0]}"
-    message = f"{name} is {what}, and cannot be called"
-    return NodeCandidate(NOT_CALLABLE, source, call.func, name, message, "")
-
-
 def may_get(project: Project, cls: object, name: str, *, exact: bool = False) -> bool:
     """Whether an object of this class, or of a subclass unless `exact`, may have the attribute."""
     if classes.may_have(project, cls, name) or binders.is_backref(project, name):
@@ -107,9 +76,55 @@ def may_get(project: Project, cls: object, name: str, *, exact: bool = False) ->
         return True
     if classes.has_dictionary(cls) and binders.is_passed_as_data(project, name):
         return True
+    if isinstance(cls, Defined) and _is_filled_from_outside(project, cls, name):
+        return True
     heirs = [] if exact else classes.descendants(project, cls)
     family = {member for heir in heirs for member in classes.lineage(project, heir)}
     return any(classes.defines(project, member, name) for member in filter(None, family))
+
+
+def _is_filled_from_outside(project: Project, cls: Defined, name: str) -> bool:
+    """Whether code that knows the class sets attributes by their names, as of `requests.codes`."""
+    if libraries.is_typed(project, cls.source):
+        return False
+    if classes.is_installed(cls):
+        users = list(libraries.sources_with(project, cls.source, cls.node.name))
+    else:
+        paths = project.mentioning(cls.node.name)
+        setting = (p for p in paths if re.search(SETS_BY_NAME.encode(), project.read(p) or b""))
+        users = list(map(project.source, setting))
+    filling = [user.text for user in users if re.search(SETS_BY_NAME, user.text)]
+    is_bag = not classes.attributes(cls) - {"__init__"}
+    return any(is_bag or re.search(rf"[\"']{name}[\"']|\b{name}=", text) for text in filling)
+
+
+def _on_super(project: Project, source: Source, node: ast.Attribute) -> NodeCandidate | None:
+    """The candidate for `super().name`, if no class that could come next has the name."""
+    around = (outer for outer, _ in source.enclosing(node) if isinstance(outer, ast.ClassDef))
+    inner = next(around, None)
+    if not inner:
+        return None
+    cls = Defined(source, inner)
+    parents = classes.lineage(project, cls)[1:]
+    if not parents or "mixin" in words_in(inner.name):
+        return None
+    heirs = classes.descendants(project, cls)
+    mixed_in = {each for heir in heirs for each in classes.lineage(project, heir)} - {cls, *heirs}
+    if any(classes.may_have(project, each, node.attr) for each in {*parents, *mixed_in}):
+        return None
+    return candidate(project, source, node, parents[0])
+
+
+def _on_unseen_class(
+    project: Project, source: Source, node: ast.Attribute, kind: str
+) -> NodeCandidate | None:
+    """The doubtful candidate for a type whose code we cannot find, if nothing binds the name."""
+    titles = displayed.class_names(kind)
+    if not titles or binders.is_bound(project, node.attr):
+        return None
+    fix = "check the name, or narrow the type"
+    message = f"{titles[0]} has no {node.attr}"
+    return NodeCandidate(MISSING_ATTRIBUTE, source, node, node.attr, message, fix, certain=False)
 
 
 def _is_mixed_with_unknown(project: Project, cls: object) -> bool:
@@ -128,36 +143,21 @@ def _may_be_mistyped(
     is_called = getattr(source.parent(node), "func", None) is node
     if not is_called and any(classes.has_dictionary(c) and _standard_heirs(c) for c in standard):
         return True  # `node: ast.AST`, and then `node.targets`, which only instances have
-    value = node.value
-    if isinstance(value, ast.Call) and not binders.is_bound(project, last_name(value)):
-        return False  # the type is from the stubs of the standard library
-    return bool(binders.declaring(project, node.attr)) or libraries.may_bind(
-        project, source, node.attr
-    )
+    if _is_confirmed(project, source, node.value, standard):
+        return False
+    name = node.attr
+    return bool(binders.declaring(project, name)) or libraries.may_bind(project, source, name)
 
 
-def _first_doubtful(project: Project, source: Source, call: ast.Call) -> ast.Call:
-    """In a chain such as `Store().size().real()`, the first call that is not plainly sound."""
-    links = [call]
-    node: ast.AST = call.func
-    while isinstance(node, ast.Attribute | ast.Call):
-        if isinstance(node, ast.Call):
-            links.insert(0, node)
-        node = node.func if isinstance(node, ast.Call) else node.value
-    for link in links:
-        callee = callees.callee_of(project, source, link)
-        is_class = classes.class_of(project, source, link)[0] is not None
-        if not (is_class or (callee and callee.signature and not callee.is_altered)):
-            return link
-    return call
-
-
-def _classes(project: Project, source: Source, titles: list[str]) -> list[object]:
-    """All that these names may mean. Empty if one of them means nothing that we can find."""
-    if displayed.UNKNOWN in titles:
-        return []
-    found = [displayed.classes_named(project, source, title) for title in titles]
-    return list(chain(*found)) if all(found) else []
+def _is_confirmed(project: Project, source: Source, value: ast.expr, owners: list[type]) -> bool:
+    """Whether more than one annotation's word stands behind the type."""
+    name = last_name(value)
+    if isinstance(value, ast.Call):  # the standard library's stubs say what it returns
+        return not binders.is_bound(project, name)
+    if isinstance(value, ast.Attribute):  # one class alone sets it
+        return len(binders.declaring(project, name)) < 2 and not binders.attached_to(project, name)
+    passed = flows.passed(project, source, value)
+    return bool(passed) and all(cls in owners for cls in passed)
 
 
 def _may_be_attached(project: Project, node: ast.Attribute, owners: list[object]) -> bool:
@@ -177,31 +177,12 @@ def _abbreviates(word: str, others: set[str]) -> bool:
     return word in ("obj", "instance") or any(other.startswith(word) for other in others)
 
 
-def _may_be_replaced(project: Project, source: Source, value: ast.expr) -> bool:
-    """Whether something else may have been put there, by an assignment or by a subclass."""
-    if isinstance(value, ast.Name):
-        bound = scopes.lookup(source, value, value.id)[1]
-        return len(bound) > 1 or any(isinstance(binding, ast.arg) for binding in bound)
-    if not isinstance(value, ast.Attribute):
-        return True
-    if isinstance(resolve(project, source, value.value), ModuleType):
-        return False
-    declaring = binders.declaring(project, value.attr)
-    for cls in declaring:
-        is_method = any(not each.decorator_list for each in classes.methods(cls.node, value.attr))
-        assignments = re.findall(rf"\b{value.attr} =", cls.source.text_of(cls.node))
-        if len(assignments) > 1 or (is_method and len(declaring) > 1):
-            return True
-    return bool(binders.attached_to(project, value.attr))
-
-
-def _is_open(project: Project, cls: object, name: str) -> bool:
+def is_open(project: Project, cls: object, name: str) -> bool:
     """Whether objects of this class are often of a subclass that we cannot see."""
     if isinstance(cls, type):
-        is_abstract = cls.__module__ in ABSTRACT_MODULES or bool(
-            getattr(cls, "__abstractmethods__", ())
-        )
-        if is_abstract or issubclass(cls, BaseException | type):
+        if cls.__module__ in ABSTRACT_MODULES or getattr(cls, "__abstractmethods__", None):
+            return True
+        if issubclass(cls, BaseException | type):
             return True
         return any(hasattr(c, name) for c in _standard_heirs(cls))
     assert isinstance(cls, Defined)

@@ -15,6 +15,10 @@ from forge_hooks.languages.python.undefined.candidate import NodeCandidate
 from forge_hooks.languages.python.undefined.project import Project
 
 COROUTINE = "CoroutineType["
+PLAIN_VALUES = (
+    ast.Constant, ast.BinOp, ast.Compare, ast.JoinedStr, ast.List, ast.ListComp, ast.Dict,
+    ast.DictComp, ast.Tuple,
+)  # fmt: skip
 # Types that a coroutine could be meant for, as in `create_task(load())`.
 MAY_WANT_COROUTINE = r"Await|Corou|Future|Task|Generator|Async|Callable|->|Unknown|Any"
 
@@ -63,14 +67,27 @@ def needless(project: Project, source: Source, node: ast.Await, kind: str) -> No
     if not is_plain or not isinstance(value, ast.Call) or _may_be_swapped(project, value):
         return None
     callee = callees.callee_of(project, source, value)
-    if callee and (callee.is_altered or (callee.node and _returns_a_call(callee))):
-        return None  # `def load(self) -> Order: return self._request()` is often an async one's
-    namesakes = (
-        callees.methods_named(project, name) if isinstance(value.func, ast.Attribute) else []
-    )
-    if any(method.is_async for method in namesakes):
+    possible = [callee] if callee else []
+    if isinstance(value.func, ast.Attribute):  # a subclass may have made it a coroutine
+        possible += callees.methods_named(project, name)
+    if any(each.is_async or each.is_altered or _returns_a_call(each) for each in possible):
         return None
-    return not_awaitable(source, value) if callee or kind == "None" else None
+    return not_awaitable(source, value) if possible or kind == "None" else None
+
+
+def on_plain_function(project: Project, source: Source, node: ast.Await) -> NodeCandidate | None:
+    """The candidate for `await` on an unannotated function that returns only plain values."""
+    call = node.value
+    callee = callees.callee_of(project, source, call) if isinstance(call, ast.Call) else None
+    if not (callee and callee.node and isinstance(call, ast.Call)) or callee.is_async:
+        return None
+    inside = list(ast.walk(callee.node))
+    results = [each.value for each in inside if isinstance(each, ast.Return) and each.value]
+    if callee.node.name == "__init__" or not all(isinstance(r, PLAIN_VALUES) for r in results):
+        return None
+    if callee.node.returns or any(isinstance(each, ast.Yield | ast.YieldFrom) for each in inside):
+        return None
+    return needless(project, source, node, "None")
 
 
 def not_awaitable(source: Source, call: ast.Call) -> NodeCandidate:
@@ -80,7 +97,9 @@ def not_awaitable(source: Source, call: ast.Call) -> NodeCandidate:
 
 
 def _returns_a_call(callee: Callee) -> bool:
-    assert callee.node
+    """`def load(self) -> Order: return self._request()` often passes a coroutine on."""
+    if not callee.node:
+        return False
     returned = (node.value for node in statements(callee.node) if isinstance(node, ast.Return))
     return any(isinstance(value, ast.Call) for value in returned)
 

@@ -4,13 +4,22 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterator
 
 from forge_hooks.core.text import clip
 from forge_hooks.languages.model.candidates import UNKNOWN_KEYWORD, WRONG_ARGUMENTS, Suggestion
 from forge_hooks.languages.python import ty
 from forge_hooks.languages.python.nodes import last_name
 from forge_hooks.languages.python.source import Source
-from forge_hooks.languages.python.undefined import binders, callees, classes, displayed, signatures
+from forge_hooks.languages.python.undefined import (
+    attributes,
+    binders,
+    callees,
+    classes,
+    displayed,
+    scopes,
+    signatures,
+)
 from forge_hooks.languages.python.undefined.callees import Callee
 from forge_hooks.languages.python.undefined.candidate import NodeCandidate
 from forge_hooks.languages.python.undefined.definitions import Defined, resolve
@@ -68,6 +77,24 @@ def candidate(source: Source, call: ast.Call, signature: Signature) -> NodeCandi
     return _wrong_arguments(source, call, cause, signature) if cause else None
 
 
+def unknown_columns(project: Project, source: Source, call: ast.Call) -> Iterator[NodeCandidate]:
+    """The keywords that an SQLAlchemy model will refuse. To ty, it takes any."""
+    model = resolve(project, source, call.func) if call.keywords else None
+    if not isinstance(model, Defined) or "__tablename__" not in scopes.bindings(model.node):
+        return
+    family = classes.lineage(project, model)
+    own = list(filter(classes.is_own, family))
+    if "DeclarativeBase" not in map(classes.title, family):
+        return
+    if any(classes.defines(project, member, "__init__") for member in own):
+        return
+    signature = Signature()
+    signature.keywords = sorted(n for c in own for n in classes.attributes(c) if n[0] != "_")
+    for keyword in call.keywords:
+        if keyword.arg and not attributes.may_get(project, model, keyword.arg, exact=True):
+            yield _unknown_keyword(source, keyword, signature)
+
+
 def _is_as_declared(
     project: Project, source: Source, call: ast.Call, callee: Callee | None, *, is_method: bool
 ) -> bool:
@@ -89,7 +116,8 @@ def _is_as_declared(
 def _is_generated(project: Project, source: Source, call: ast.Call) -> bool:
     """Whether it makes an object of a class, such as a dataclass, that may write its `__init__`."""
     family = classes.lineage(project, resolve(project, source, call.func))
-    return any(isinstance(member, Defined) and member.node.decorator_list for member in family)
+    is_decorated = any(isinstance(each, Defined) and each.node.decorator_list for each in family)
+    return is_decorated or tuple in family
 
 
 def _another_may_fit(

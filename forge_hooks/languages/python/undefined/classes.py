@@ -31,7 +31,7 @@ SETS_NAMES = (
 )
 # What a metaclass or a decorator does to put names of its own choosing into a class.
 ADDS_NAMES = (
-    r"setattr|__getattr|__dict__|\.update\(|(?<!\.)\b\w+\[.*\] *=[^=]|\btype\("
+    r"setattr|__getattr|__dict__|\.update\(|\n\s*\w+\[.*\] *=[^=]|\btype\("
     r"|return (?!super)\w+\("
 )
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.NamedExpr)
@@ -40,6 +40,7 @@ DISPLAYS: dict[type, type] = {
     ast.SetComp: set, ast.Tuple: tuple, ast.JoinedStr: str,
 }  # fmt: skip
 DEEPEST = 20  # also ends a cycle of bases
+STANDS_FOR = {"NamedTuple": tuple, "TypedDict": dict}  # functions, written as bases
 EMPTY_BASES = ("Generic", "Protocol")
 
 
@@ -91,7 +92,8 @@ def lineage(project: Project, cls: object, depth: int = 0) -> list[object]:
     if not isinstance(cls.node, ast.ClassDef) or depth > DEEPEST:
         return [None]
     bases = (base for base in cls.node.bases if last_name(base) not in EMPTY_BASES)
-    above = (lineage(project, resolve(project, cls.source, base), depth + 1) for base in bases)
+    found = (STANDS_FOR.get(last_name(b)) or resolve(project, cls.source, b) for b in bases)
+    above = (lineage(project, base, depth + 1) for base in found)
     return list(dict.fromkeys([cls, *(member for line in above for member in line)]))
 
 

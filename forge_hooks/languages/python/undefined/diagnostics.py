@@ -16,6 +16,7 @@ from forge_hooks.languages.python.undefined import (
     members,
     modules,
     names,
+    noncallables,
     scopes,
     subjects,
 )
@@ -39,9 +40,8 @@ class TyDiagnostics:
         diagnostics = (d for d in self.resolver.diagnostics(parsed) if d.path in parsed)
         judged = [(d, candidate) for d in diagnostics for candidate in self._judge(d)]
         # With no environment the version is unknown, and an old Python may have what a new lacks.
-        doubtful = [
-            (d, s) for d, s in judged if s.certain and not s.predates and self._may_be_standard(d)
-        ]
+        errors = ((d, c) for d, c in judged if c.certain and not c.predates)
+        doubtful = [(d, c) for d, c in errors if not c.is_about_own_code and _may_be_standard(d)]
         if doubtful and not self.project.version:
             again = self.resolver.on_oldest_python(sorted({d.path for d, _ in doubtful}))
             places = {diagnostic.place for diagnostic in again}
@@ -76,7 +76,7 @@ class TyDiagnostics:
         if isinstance(node, ast.Await):
             return awaits.needless(project, source, node, said.quoted[0])
         if isinstance(node, ast.Call) and said.rule == ty.NOT_CALLABLE:
-            return attributes.not_callable(project, source, node, said.quoted[0])
+            return noncallables.called(project, source, node, said.quoted[0])
         if isinstance(node, ast.Call):
             return calls.misfit(project, source, node, said)
         if isinstance(node, ast.Name):
@@ -134,12 +134,18 @@ class TyDiagnostics:
         if isinstance(node, ast.Name):
             bound = map(source.parent, scopes.lookup(source, node, node.id)[1])
             involved.update(last_name(getattr(each, "value", None)) for each in bound)
-        return not removals.callees.isdisjoint(involved)
+        changed = involved.intersection(removals.callees)
+        old = [callee for name in changed for callee in removals.callees[name]]
+        if old and said.rule in ty.ARGUMENTS and isinstance(node, ast.Call):
+            return any(callee.fits(node) for callee in old)  # else it was wrong all along
+        return bool(changed)
 
-    def _may_be_standard(self, diagnostic: ty.Diagnostic) -> bool:
-        """Whether it could be about the standard library, as one about any class could."""
-        about_module = diagnostic.rule == ty.MODULE or diagnostic.is_about_a_module
-        return not about_module or diagnostic.quoted[0].partition(".")[0] in standard.MODULES
+
+def _may_be_standard(said: ty.Diagnostic) -> bool:
+    """Whether it could be about the standard library, as one about any class could."""
+    if said.rule == ty.MODULE or said.is_about_a_module:
+        return said.quoted[0].partition(".")[0] in standard.MODULES
+    return said.rule in (ty.NAME, ty.ATTRIBUTE, *ty.ARGUMENTS)
 
 
 def _unresolved(project: Project, source: Source, node: ast.Name) -> NodeCandidate | None:

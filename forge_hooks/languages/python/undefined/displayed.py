@@ -11,7 +11,6 @@ from forge_hooks.languages.python.undefined import libraries
 from forge_hooks.languages.python.undefined.definitions import Defined, resolve
 from forge_hooks.languages.python.undefined.project import Project
 
-UNKNOWN = "Unknown"
 # In this order, these leave only names, with `|` and `&` between them.
 SIMPLIFICATIONS = (
     (r'Literal\[".*?"\](?= \||$)|LiteralString', "str"),
@@ -32,8 +31,14 @@ def class_names(kind: str) -> list[str]:
         while count:
             kind, count = re.subn(pattern, replacement, kind)
     names = [part.rpartition(".")[2] for part in kind.split(" | ") if part != "None"]
-    is_plain = all(name.isidentifier() and name != "object" for name in names)
+    is_plain = all(name.isidentifier() and name not in ("object", "Unknown") for name in names)
     return names if is_plain else []
+
+
+def classes_of(project: Project, source: Source, kind: str) -> list[object]:
+    """All that a type may mean. Empty if a part of it means nothing that we can find."""
+    found = [classes_named(project, source, name) for name in class_names(kind)]
+    return [cls for namesakes in found for cls in namesakes] if all(found) else []
 
 
 @remembered

@@ -37,7 +37,7 @@ def may_bind(project: Project, source: Source, name: str) -> bool:
     """Whether an object from the code that this file imports could have the attribute."""
     if any(hasattr(cls, name) for cls in standard_classes(source)):
         return True
-    return any(sources_with(project, source, name + r"\b"))
+    return any(sources_with(project, source, rf"(?:def |self\.|\n +){name} *[(:=]"))
 
 
 def is_typed(project: Project, source: Source) -> bool:

@@ -75,7 +75,9 @@ def exports(project: Project, module: Source, name: str, depth: int = 0) -> set[
         return None
     if module.is_stub or project.read(f"{module.path}i") is not None:
         # The stub speaks for compiled and generated names, but seldom lists the private ones.
-        return None if name.startswith("_") or f'"{name}"' in module.text else found
+        listings = map(module.parent, scopes.module_bindings(module, "__all__"))
+        is_listed = any(f'"{name}"' in module.text_of(listing) for listing in listings)
+        return None if name.startswith("_") or is_listed else found
     if names.is_dynamic(module) or fallbacks.may_serve(module, name):
         return None
     for star in module.star_imports:

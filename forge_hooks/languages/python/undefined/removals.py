@@ -47,7 +47,8 @@ class Removals:
         self.modules: set[str] = set()
         self.names: set[str] = set()
         self.members: dict[str, list[LostMember]] = {}
-        self.callees: set[str] = set()  # those that must now be called in another way
+        # Those that must now be called in another way, each with its old versions if it had any.
+        self.callees: dict[str, list[Callee]] = {}
         self.methods: dict[str, list[tuple[Defined, Callee]]] = {}  # their classes, and old selves
         self.users: set[str] = set()
 
@@ -91,7 +92,7 @@ class Removals:
         if isinstance(was, ast.ClassDef) and isinstance(now, ast.ClassDef):
             self._compare_classes(old, was, Defined(new, now))
         elif isinstance(was, Function) and isinstance(now, Function) and _is_stricter(was, now):
-            self._add_callee(now.name)
+            self._add_callee(now.name, Callee(Defined(old, was)))
 
     def _compare_classes(self, old: Source, was: ast.ClassDef, cls: Defined) -> None:
         for name in scopes.attributes(was) - scopes.attributes(cls.node):
@@ -104,22 +105,26 @@ class Removals:
             now = after.get(name)
             if not (isinstance(before, Function) and isinstance(now, Function)):
                 self._compare(old, before, cls.source, now)
-            elif name == "__init__" and _is_stricter(before, now):
-                self._add_constructor(cls)
             elif _is_stricter(before, now):
-                self._add_callee(name)
-                callee = Callee(Defined(old, before), is_method=True)
-                self.methods.setdefault(name, []).append((cls, callee))
+                self._add_method(cls, name, Callee(Defined(old, before), is_method=True))
 
-    def _add_constructor(self, cls: Defined) -> None:
+    def _add_method(self, cls: Defined, name: str, was: Callee) -> None:
+        if name == "__init__":
+            self._add_constructor(cls, was)
+        else:
+            self._add_callee(name, was)
+            self.methods.setdefault(name, []).append((cls, was))
+
+    def _add_constructor(self, cls: Defined, *was: Callee) -> None:
         heirs = classes.descendants(self.project, cls)
-        self.users.update(heir.source.path for heir in heirs)
-        self.callees |= {"__init__", "cls"}
+        self.users.update(each.source.path for each in (cls, *heirs))
+        for name in ("__init__", "cls"):
+            self.callees.setdefault(name, []).extend(was)
         for each in (cls, *heirs):
-            self._add_callee(each.node.name)
+            self._add_callee(each.node.name, *was)
 
-    def _add_callee(self, name: str) -> None:
-        self.callees.add(name)
+    def _add_callee(self, name: str, *was: Callee) -> None:
+        self.callees.setdefault(name, []).extend(was)
         self._look_for(set(self.project.mentioning(name)), rf"{name}(?=\(| as )")
 
     def _importers(self, path: str) -> set[str]:

@@ -7,7 +7,14 @@ from collections.abc import Iterable, Iterator
 
 from forge_hooks.languages.python.nodes import last_name
 from forge_hooks.languages.python.source import Source
-from forge_hooks.languages.python.undefined import fallbacks, members, patches, untyped
+from forge_hooks.languages.python.undefined import (
+    awaits,
+    calls,
+    fallbacks,
+    members,
+    patches,
+    untyped,
+)
 from forge_hooks.languages.python.undefined.candidate import NodeCandidate
 from forge_hooks.languages.python.undefined.project import Project
 
@@ -20,17 +27,26 @@ def in_new_code(
     project: Project, source: Source, nodes: Iterable[ast.AST], old_text: str
 ) -> Iterator[NodeCandidate]:
     for node in nodes:
-        candidate = _of_module(project, source, node) or _of_patch(project, source, node)
-        if not candidate and isinstance(node, ast.Attribute):
-            candidate = untyped.invented(project, source, node, old_text)
-        if candidate:
-            yield candidate
+        yield from filter(None, _new(project, source, node, old_text))
 
 
 def in_old_code(project: Project, source: Source, removals: Removals) -> Iterator[NodeCandidate]:
     """Those that the change causes, by what it removes or alters elsewhere."""
     for node in removals.uses_in(source):
         yield from filter(None, _broken(project, source, node, removals))
+
+
+def _new(
+    project: Project, source: Source, node: ast.AST, old_text: str
+) -> Iterator[NodeCandidate | None]:
+    yield _of_module(project, source, node)
+    yield _of_patch(project, source, node)
+    if isinstance(node, ast.Attribute):
+        yield untyped.invented(project, source, node, old_text)
+    elif isinstance(node, ast.Await):
+        yield awaits.on_plain_function(project, source, node)
+    elif isinstance(node, ast.Call):
+        yield from calls.unknown_columns(project, source, node)
 
 
 def _broken(

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from forge_hooks.core.paths import TEST_FOLDERS
 from forge_hooks.core.text import nearest, words_in
-from forge_hooks.languages.python.nodes import Function, dotted_name, last_name
+from forge_hooks.languages.python.nodes import dotted_name, last_name
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import (
     attributes,
@@ -21,6 +21,7 @@ from forge_hooks.languages.python.undefined import (
     callees,
     calls,
     classes,
+    flows,
     libraries,
     scopes,
 )
@@ -41,7 +42,13 @@ def invented(
     name = node.attr
     if not isinstance(node.ctx, ast.Load) or re.search(rf"\.{name}\b", old_text):
         return None
-    owners = _passed_by_callers(project, source, node.value)
+    value = node.value
+    returned = flows.returned(project, source, value)
+    owners = returned or flows.passed(project, source, value)
+    if not all(isinstance(cls, Defined) for cls in owners):
+        return None  # ty, or nobody, knows the standard library's
+    if any(classes.may_have(project, cls, name) for cls in owners):
+        return None
     others = (_used_on(source.text, node.value) | _used_on(old_text, node.value)) - {name}
     alike = "" if owners else _likeness(project, source, node, others)
     if not (owners or alike) or binders.is_bound(project, name):
@@ -51,7 +58,7 @@ def invented(
         return None
     if any(attributes.may_get(project, cls, name) for cls in owners):
         return None
-    if libraries.may_bind(project, source, name):
+    if not returned and libraries.may_bind(project, source, name):
         return None
     return attributes.candidate(project, source, node, owners[0])
 
@@ -125,25 +132,6 @@ def _is_only_ours(project: Project, source: Source, node: ast.Attribute, cls: De
     others = _used_on(source.text, node.value) - {node.attr}
     family = filter(None, classes.lineage(project, cls))
     return _is_distinctive(node.attr) and others <= set().union(*map(classes.attributes, family))
-
-
-def _passed_by_callers(project: Project, source: Source, value: ast.expr) -> list[object]:
-    """The classes that this file's calls pass for an untyped parameter, if each call shows one."""
-    if not isinstance(value, ast.Name):
-        return []
-    function, bound = scopes.lookup(source, value, value.id)
-    if not isinstance(function, Function) or source.parent(function) is not source.tree:
-        return []
-    parameters = function.args.posonlyargs + function.args.args
-    if len(bound) > 1 or bound[0] not in parameters or getattr(bound[0], "annotation", None):
-        return []
-    position = [parameter.arg for parameter in parameters].index(value.id)
-    owners = []
-    for call in source.nodes_naming(f"{function.name}("):
-        if isinstance(call, ast.Call) and dotted_name(call.func) == function.name:
-            passed = call.args[position : position + 1]
-            owners.append(classes.class_of(project, source, passed[0])[0] if passed else None)
-    return owners if all(isinstance(cls, Defined) for cls in owners) else []
 
 
 def _likeness(project: Project, source: Source, node: ast.Attribute, others: set[str]) -> str:
