@@ -18,10 +18,12 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
+from forge_hooks.core.config import Config
+from forge_hooks.core.git import Repository
 from forge_hooks.core.invocation import own_command
-from forge_hooks.core.paths import CODE, TEST
-from forge_hooks.project.files import kind_of
-from forge_hooks.project.suites import ASIDE
+from forge_hooks.core.paths import TEST
+from forge_hooks.core.snapshot import Commit
+from forge_hooks.project.files import Files
 from forge_hooks.verify import source
 
 
@@ -30,6 +32,8 @@ class Clone:
         self.path = Path(folder) / origin.name
         subprocess.run(["git", "clone", "-q", origin, self.path], check=True)
         self.tip = self.git("rev-parse", "HEAD").strip()
+        repo = Repository.find(str(self.path))
+        self.files = Files(Commit(repo, self.tip), Config.load(repo.root))
         (self.path / ".git/info/exclude").write_text(".venv\nnode_modules\n")
         for name in (".venv", "node_modules"):
             if (origin / name).exists():
@@ -51,8 +55,8 @@ class Clone:
         """Each with its test files, newest first."""
         log = self.git("log", "--no-merges", "--name-only", "--format=%x00%h", self.tip)
         for commit, *paths in map(str.split, log.split("\0")[1:]):
-            tests = [path for path in paths if kind_of(path) == TEST]
-            if tests and any(map(is_code, paths)):
+            tests = [path for path in paths if self.files.kind(path) == TEST]
+            if tests and any(map(self.files.is_product, paths)):
                 yield commit, tests
 
     def tested_commits(self):
@@ -65,10 +69,6 @@ class Clone:
     def verify(self, *options):
         argv = own_command("verify", "--json", *options)
         return json.loads(subprocess.run(argv, cwd=self.path, stdout=subprocess.PIPE).stdout)
-
-
-def is_code(path):
-    return kind_of(path) == CODE and path.split("/")[0] not in ASIDE
 
 
 def objections(report):
@@ -97,7 +97,7 @@ def commits(clone, count):
 def planted_faults(clone):
     """One small fault in existing code, chosen at random."""
     clone.start_from(clone.tip)
-    paths = filter(is_code, clone.git("ls-files").splitlines())
+    paths = filter(clone.files.is_product, clone.git("ls-files").splitlines())
     mutants = [m for path in paths for m in source.mutants(path, (clone.path / path).read_bytes())]
     for mutant in random.Random(0).sample(mutants, len(mutants)):
         clone.start_from(clone.tip)

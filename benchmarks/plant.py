@@ -18,7 +18,7 @@ from forge_hooks.core.git import Repository
 from forge_hooks.core.grammars import parse
 from forge_hooks.gates import floor
 from forge_hooks.languages import grammar_of
-from forge_hooks.project.files import is_sample
+from forge_hooks.project.files import files_of
 
 # Each pattern's group is a name that gets a suffix, which no real name has.
 SCRIPT = {
@@ -117,7 +117,9 @@ def main():
         clone = Path(os.path.realpath(folder))
         git(args.repo, "clone", "-q", "--shared", ".", clone)
         paths = git(clone, "ls-files", f"*.{args.ending}").splitlines()
-        texts = {p: (clone / p).read_text(errors="replace") for p in paths if not is_sample(p)}
+        files = files_of(Change.tree(Repository(str(clone))))
+        paths = [path for path in paths if not files.is_sample(path)]
+        texts = {path: (clone / path).read_text(errors="replace") for path in paths}
         prefix = re.escape(own_prefix(clone, texts))
         deletions = DELETIONS if grammar_of(f"a.{args.ending}") else {}
         for kind, pattern in (RENAMES[args.ending] | deletions).items():
