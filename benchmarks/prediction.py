@@ -12,7 +12,7 @@ from statistics import fmean
 
 from forge_hooks.atlas import built_atlas
 from forge_hooks.atlas.impact import NORMAL, Impact
-from forge_hooks.atlas.suite import TestGraph
+from forge_hooks.atlas.suite import SuiteGraph
 from forge_hooks.atlas.whole.likelihood import WEIGHTS, likely_tests, signs
 from forge_hooks.atlas.whole.links import Links
 from forge_hooks.atlas.whole.reach import Reachability
@@ -24,7 +24,7 @@ class Package:
         truth = json.loads(path.read_text())
         self.name, self.tests = path.stem, set(truth["tests"])
         self.atlas = built_atlas(Repository(truth["repo"]))
-        suite = TestGraph(self.atlas)
+        suite = SuiteGraph(self.atlas)
         self.cases = [
             (targets, set(tests))
             for function, tests in truth["functions"].items()

@@ -9,7 +9,7 @@ from forge_hooks.languages.model.outline import CLASS, IMPLICIT, METHOD, MODULE
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.atlas.source import Symbol
-    from forge_hooks.atlas.suite import TestGraph
+    from forge_hooks.atlas.suite import SuiteGraph
 
 GUESS = 2  # the extra length of an uncertain hop, and of one through an import
 
@@ -20,7 +20,7 @@ def onward_distance(distance: int, user_name: str) -> int:
 
 
 class Hops:
-    def __init__(self, suite: TestGraph) -> None:
+    def __init__(self, suite: SuiteGraph) -> None:
         self._suite = suite
         self._linker = suite.linker
 

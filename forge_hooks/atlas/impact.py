@@ -9,7 +9,7 @@ from math import inf
 
 from forge_hooks.atlas.radius import Radius
 from forge_hooks.atlas.recorded import Recorded
-from forge_hooks.atlas.suite import TestGraph
+from forge_hooks.atlas.suite import SuiteGraph
 from forge_hooks.atlas.users import spelled_as
 from forge_hooks.languages.model.outline import CLASS, MODULE
 
@@ -58,7 +58,7 @@ class Impact:
         self._data = data
         self._effort = effort
         self._farthest = farthest
-        self._suite = TestGraph(atlas)
+        self._suite = SuiteGraph(atlas)
         self._whole = effort is None or _fits(atlas, effort[0])
 
     @cached_property
@@ -213,7 +213,7 @@ def link_ahead(atlas: Atlas, before_writing: Callable[[], None]) -> None:
     from forge_hooks.atlas.whole.links import Links
 
     if _fits(atlas, NORMAL[0]):
-        Links(TestGraph(atlas), before_writing)
+        Links(SuiteGraph(atlas), before_writing)
 
 
 def _fits(atlas: Atlas, size: int) -> bool:

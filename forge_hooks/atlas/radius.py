@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from forge_hooks.atlas.source import Symbol
-    from forge_hooks.atlas.suite import TestGraph
+    from forge_hooks.atlas.suite import SuiteGraph
     from forge_hooks.atlas.users import Use
 
 ONE_SHARE = 0.7  # of the effort that is left, so that a common name cannot use it all
@@ -25,7 +25,7 @@ class Radius:
     """`effort` bounds the work, in files opened and uses found. `farthest` bounds the distance."""
 
     def __init__(
-        self, suite: TestGraph, targets: list[Symbol], effort: float, farthest: float = inf
+        self, suite: SuiteGraph, targets: list[Symbol], effort: float, farthest: float = inf
     ) -> None:
         self._linker = suite.linker
         self._hops = Hops(suite)

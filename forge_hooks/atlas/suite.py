@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.source import SourceFile, Symbol
 
 
-class TestGraph:
+class SuiteGraph:
     def __init__(self, atlas: Atlas) -> None:
         self.index = atlas.index
         self.linker = atlas.linker

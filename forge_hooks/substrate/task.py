@@ -180,12 +180,12 @@ class Assignment:
         """A short walk spends itself on a class's members, so the class gets one of its own."""
         from forge_hooks.atlas.impact import QUICK
         from forge_hooks.atlas.radius import Radius
-        from forge_hooks.atlas.suite import TestGraph
+        from forge_hooks.atlas.suite import SuiteGraph
 
         classes = [symbol for symbol in self.edited if symbol.kind == CLASS]
         if not classes or self.nearby.complete:
             return {}
-        return Radius(TestGraph(self.atlas), classes, QUICK[1], NEAR).distances
+        return Radius(SuiteGraph(self.atlas), classes, QUICK[1], NEAR).distances
 
     @cached_property
     def pinpointed(self) -> list[Symbol]:

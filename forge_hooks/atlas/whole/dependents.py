@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from forge_hooks.atlas.source import SourceFile, Symbol
-    from forge_hooks.atlas.suite import TestGraph
+    from forge_hooks.atlas.suite import SuiteGraph
     from forge_hooks.atlas.users import Use
     from forge_hooks.atlas.whole.nodes import Nodes
     from forge_hooks.atlas.whole.revision import GraphUpdate
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class Dependents:
     """Each definition has a row for what it uses, and one for the class that uses it unnamed."""
 
-    def __init__(self, suite: TestGraph, nodes: Nodes, record: Mapping[str, Any]) -> None:
+    def __init__(self, suite: SuiteGraph, nodes: Nodes, record: Mapping[str, Any]) -> None:
         self._suite = suite
         self.nodes = nodes
         self._hops = Hops(suite)

@@ -12,7 +12,7 @@ from functools import cache
 
 from forge_hooks.atlas.linker import ChainStep
 from forge_hooks.atlas.source import Symbol
-from forge_hooks.atlas.suite import TestGraph
+from forge_hooks.atlas.suite import SuiteGraph
 from forge_hooks.atlas.users import BUILTIN_MEMBERS
 from forge_hooks.languages import PYTHON
 from forge_hooks.languages.model import outline
@@ -63,7 +63,7 @@ def doubt_of(how: int) -> int:
 
 
 class Flow:
-    def __init__(self, suite: TestGraph) -> None:
+    def __init__(self, suite: SuiteGraph) -> None:
         self._suite = suite
         self.linker = suite.linker
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterable
     from typing import Any
 
-    from forge_hooks.atlas.suite import TestGraph
+    from forge_hooks.atlas.suite import SuiteGraph
 
 RECORD = "atlas-links.json"
 FEW_EDITS = 5  # mending so few definitions again costs less than writing the record
@@ -41,7 +41,9 @@ MANIFESTS = (
 class Links:
     """`relinked` says that nothing could be reused. `before_writing` may raise."""
 
-    def __init__(self, suite: TestGraph, before_writing: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, suite: SuiteGraph, before_writing: Callable[[], None] = lambda: None
+    ) -> None:
         self._suite = suite
         self._index = suite.index
         self._settings = _settings(suite)
@@ -107,7 +109,7 @@ class Links:
             state.save_record(self._index.repo.root, RECORD, store.VERSION, record)
 
 
-def _settings(suite: TestGraph) -> int:
+def _settings(suite: SuiteGraph) -> int:
     """A checksum of the settings and manifests that decide how source files are linked."""
     manifests = sorted(item for item in suite.index.entries.items() if item[0].endswith(MANIFESTS))
     return _checksum(repr((manifests, suite.files.settings)))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Iterator, Mapping
     from typing import Any
 
-    from forge_hooks.atlas.suite import TestGraph
+    from forge_hooks.atlas.suite import SuiteGraph
     from forge_hooks.atlas.whole.flow import Node
     from forge_hooks.atlas.whole.nodes import Nodes
     from forge_hooks.atlas.whole.revision import GraphUpdate
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class Network:
-    def __init__(self, suite: TestGraph, nodes: Nodes, record: Mapping[str, Any]) -> None:
+    def __init__(self, suite: SuiteGraph, nodes: Nodes, record: Mapping[str, Any]) -> None:
         self._suite = suite
         self.nodes = nodes
         self._flow = Flow(suite)

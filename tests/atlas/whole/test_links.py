@@ -8,7 +8,7 @@ import pytest
 from forge_hooks.atlas import background, built_atlas
 from forge_hooks.atlas.impact import Impact
 from forge_hooks.atlas.radius import Radius
-from forge_hooks.atlas.suite import TestGraph
+from forge_hooks.atlas.suite import SuiteGraph
 from forge_hooks.atlas.whole.dependents import CompleteRadius
 from forge_hooks.atlas.whole.links import RECORD, Links
 from forge_hooks.report.impact import render
@@ -19,7 +19,7 @@ STORED = f".forge/local/{RECORD}"
 
 
 def links(repo):
-    return Links(TestGraph(built_atlas(repo.open())))
+    return Links(SuiteGraph(built_atlas(repo.open())))
 
 
 def by_name(found):
@@ -109,7 +109,7 @@ def test_any_series_of_edits(repo, files):
 
 @pytest.mark.parametrize("files", EVERY_PROJECT.values(), ids=EVERY_PROJECT)
 def test_both_walks_find_the_same_files(repo, files):
-    suite = TestGraph(atlas := built_atlas(repo.write(files).open()))
+    suite = SuiteGraph(atlas := built_atlas(repo.write(files).open()))
     dependents = Links(suite).dependents
     for symbol in (symbol for path in atlas.index.keys for symbol in atlas.outline(path)):
         whole = CompleteRadius(dependents, [symbol])
