@@ -1,0 +1,228 @@
+"""Seeing the first call of each of the project's functions, again and again, without tracing.
+
+Python 3.12 has `sys.monitoring` for that. On 3.11 each function gets five instructions ahead of
+its first, which test a flag; no line, name or frame changes. Older ones count whole files.
+"""
+
+from __future__ import annotations
+
+import sys
+from dis import opmap
+from inspect import CO_NEWLOCALS
+from io import open_code
+from types import CodeType
+
+from .journal import FILE, SYNTAX, TOP_LEVEL, Journal, Keeper
+from .keepers import keeper_in
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+MONITORING: Any = getattr(sys, "monitoring", None)
+SPARE_TOOLS = (4, 3)
+CAN_PATCH = sys.version_info[:2] == (3, 11) and sys.implementation.name == "cpython"
+READERS_OF_BYTECODE = {"numba", "torch", "pony", "taichi", "dis", "marshal", "bytecode"}
+NO_LOCATION = 0xF8  # an entry of a line table, less its length
+
+
+class Flag(list):  # type: ignore[type-arg]
+    """One function. It is empty, and so false, while the next call is wanted."""
+
+    __slots__ = ("calls", "code", "is_judged", "number", "path")
+    __hash__ = object.__hash__  # type: ignore[assignment]  # code hashes its constants
+    __eq__ = object.__eq__
+
+    def __init__(self, calls: Calls, path: str, name: str, code: CodeType) -> None:
+        self.calls = calls
+        self.path = path
+        self.code = code
+        self.number = calls.journal.number((FILE, path, name))
+        self.is_judged = False
+
+    def __pos__(self) -> None:
+        self.calls.on_call(self)
+
+    def __reduce__(self) -> tuple[type, tuple[int]]:
+        return bool, (1,)  # cloudpickle sends a function's constants to other processes
+
+
+class Calls:
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+        self.flags: dict[int, Flag] = {}  # by the id of their code
+        self.modules: list[tuple[str, CodeType]] = []
+        self._raised: list[Flag] = []
+        self._patched: dict[int, CodeType] = {}
+        self._lines: dict[str, list[bytes]] = {}
+        self._cached: list[CodeType] = []
+        self._tool = self._claim_tool()
+        journal.rearm = self._rearm
+
+    def _claim_tool(self) -> int | None:
+        for tool in SPARE_TOOLS if MONITORING else ():
+            if MONITORING.get_tool(tool) is None:
+                MONITORING.use_tool_id(tool, "forge-hooks")
+                MONITORING.register_callback(tool, MONITORING.events.PY_START, self._on_start)
+                return tool
+        return None
+
+    def _on_start(self, code: CodeType, _offset: int) -> object:
+        flag = self.flags[id(code)]
+        if not flag:
+            self.on_call(flag)
+        return MONITORING.DISABLE if flag else None
+
+    def on_call(self, flag: Flag) -> None:
+        journal = self.journal
+        journal.note(flag.number)
+        if not flag.is_judged:
+            flag.is_judged = True
+            self._judge(flag.code, flag.path, flag.number)
+        keeper = journal.keepers.get(id(flag.code))
+        if not (keeper and journal.enter_keeper(keeper)):
+            flag.append(True)
+            self._raised.append(flag)
+
+    def _rearm(self) -> None:
+        raised = self._raised
+        self._raised = []
+        for flag in raised:
+            flag.clear()
+            if self._tool:
+                MONITORING.set_local_events(self._tool, flag.code, 0)
+                MONITORING.set_local_events(self._tool, flag.code, MONITORING.events.PY_START)
+
+    def _judge(self, code: CodeType, path: str, number: int) -> Keeper | None:
+        keeper = self.journal.keepers.get(id(code))
+        if keeper is None and not code.co_name.startswith(("<", "test")):
+            keeper = keeper_in(code, self._lines_of(path))
+        if keeper:
+            keeper.own = number
+            self.journal.keepers[id(code)] = keeper
+        return keeper
+
+    def _lines_of(self, path: str) -> list[bytes]:
+        if path not in self._lines:
+            try:
+                with open_code(path) as file:
+                    self._lines[path] = file.read().splitlines(keepends=True)
+            except OSError:
+                self._lines[path] = []
+        return self._lines[path]
+
+    def on_cached(self, code: CodeType) -> None:
+        """One of the project's functions has been put behind a cache that runs no code of ours."""
+        self._cached.append(code)
+        keeper = self.journal.keepers[id(code)] = Keeper(is_hidden=True)
+        flag = self.flags.get(id(code))
+        if flag:
+            keeper.own = flag.number
+        else:
+            self.journal.is_always_watching = True
+
+    def on_module(self, code: CodeType, path: str) -> None:
+        """One of the project's files is about to be executed."""
+        self.modules.append((path, code))
+        if self._tool:
+            for name, function in _functions(code):
+                self.flags[id(function)] = Flag(self, path, name, function)
+                MONITORING.set_local_events(self._tool, function, MONITORING.events.PY_START)
+        is_flagged = self._tool or id(code) in self._patched
+        own = self.journal.number((FILE, path, TOP_LEVEL if is_flagged else SYNTAX))
+        if CAN_PATCH and not is_flagged:  # pytest loads test files itself
+            keepers = [self._judge(function, path, own) for _, function in _functions(code)]
+            self.journal.is_always_watching |= any(keepers)
+        self.journal.enter_module(code, path, own)
+
+    def patched(self, module: CodeType, path: str) -> CodeType:
+        """A module's code with a flag in each function, where that is the way to see calls."""
+        packages = {name.partition(".")[0] for name in module.co_names}
+        if not CAN_PATCH or packages & READERS_OF_BYTECODE:
+            return module
+        code = self._with_flags(module, path, dict(_by_id(module)))
+        self._patched[id(code)] = code
+        return code
+
+    def _with_flags(self, code: CodeType, path: str, names: dict[int, str]) -> CodeType:
+        constants = [
+            self._with_flags(each, path, names) if isinstance(each, CodeType) else each
+            for each in code.co_consts
+        ]
+        if id(code) not in names:
+            return code.replace(co_consts=tuple(constants))
+        flag = Flag(self, path, names[id(code)], code)
+        flag.code = _with_prologue(code, (*constants, flag))
+        self.flags[id(flag.code)] = flag
+        return flag.code
+
+
+def _functions(code: CodeType, prefix: str = "") -> Iterator[tuple[str, CodeType]]:
+    """Each function, under the name of the outermost one that holds it."""
+    for inner in code.co_consts:
+        if not isinstance(inner, CodeType):
+            continue
+        if inner.co_name.startswith("<generic"):  # the scope of `def f[T]`
+            yield from _functions(inner, prefix)
+        elif not inner.co_flags & CO_NEWLOCALS:  # the body of a class
+            yield from _functions(inner, f"{prefix}{inner.co_name}.")
+        elif not inner.co_name.startswith(("<", "__annotate")):  # a lambda is top-level code
+            parts = (each for each in code_objects(inner) if not each.co_name.endswith("comp>"))
+            yield from ((prefix + inner.co_name, part) for part in parts)
+
+
+def _by_id(module: CodeType) -> Iterator[tuple[int, str]]:
+    return ((id(function), name) for name, function in _functions(module))
+
+
+def code_objects(code: CodeType) -> Iterator[CodeType]:
+    """The code, and all that is nested in it."""
+    yield code
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from code_objects(inner)
+
+
+def _with_prologue(code: CodeType, constants: tuple[object, ...]) -> CodeType:
+    """`flag or +flag` comes first, where the flag is the last constant. Jumps are relative."""
+    index = len(constants) - 1
+    load = [opmap["LOAD_CONST"], index & 0xFF]
+    if index > 0xFF:
+        load = [opmap["EXTENDED_ARG"], index >> 8, *load]
+    call = [*load, opmap["UNARY_POSITIVE"], 0, opmap["POP_TOP"], 0]
+    prologue = bytes([*load, opmap["POP_JUMP_FORWARD_IF_TRUE"], len(call) // 2, *call])
+    length = len(prologue) // 2
+    return code.replace(
+        co_code=prologue + code.co_code,
+        co_consts=constants,
+        co_stacksize=max(code.co_stacksize, 1),
+        co_linetable=bytes([NO_LOCATION + length - 1]) + code.co_linetable,
+        co_exceptiontable=_shifted(code.co_exceptiontable, length),
+    )
+
+
+def _shifted(table: bytes, length: int) -> bytes:
+    """An exception table for code that has moved. Each entry: a start, a size, a target, a depth.
+
+    A number takes six bits of each byte. Bit 6 says that more follow, and bit 7 starts an entry.
+    """
+    shifted = bytearray()
+    field = 0
+    number = 0
+    for byte in table:
+        number = number << 6 | byte & 0x3F
+        if byte & 0x40:
+            continue
+        if field % 2 == 0:
+            number += length
+        digits = [number & 0x3F]
+        while number > 0x3F:
+            number >>= 6
+            digits.insert(0, number & 0x3F | 0x40)
+        if field % 4 == 0:
+            digits[0] |= 0x80
+        shifted += bytes(digits)
+        field += 1
+        number = 0
+    return bytes(shifted)
