@@ -117,7 +117,7 @@ class Calls:
         self._cached.append(code)
         keeper = self.journal.keepers[id(code)] = Keeper(is_hidden=True)
         flag = self.flags.get(id(code))
-        if flag:
+        if flag is not None:
             keeper.own = flag.number
         else:
             self.journal.is_always_watching = True
