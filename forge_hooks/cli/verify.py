@@ -63,7 +63,7 @@ def _account(verdict: Verdict) -> list[str]:
         lines += [f"  {safe(line)}" for line in suite["output"].splitlines()]
         command = paint(safe(suite["command"]), "bold")
         counts = _in_words(suite["counts"])
-        lines.append(f"{command}: {counts} ({suite['seconds']:.1f} s)")
+        lines.append(f"{command}: {counts} ({_effort(suite)})")
     if "reused" in tests:
         lines.append(f"This code passed at {tests['reused']}; --force runs the tests again.")
     lenses = details.get("lenses")
@@ -79,6 +79,14 @@ def _account(verdict: Verdict) -> list[str]:
     return lines
 
 
+def _effort(suite: dict[str, Any]) -> str:
+    seconds = f"{suite['seconds']:.1f} s"
+    if not suite["stood"]:
+        return seconds
+    ran = sum(suite["counts"].values()) - suite["stood"] if suite["counts"] else 0
+    return f"{ran:,} ran in {seconds}, {suite['stood']:,} stood"
+
+
 def _in_words(counts: dict[str, int] | None) -> str:
     if counts is None:
         return "counts unknown"
@@ -91,6 +99,6 @@ COMMAND = Subcommand(
     flag("--staged", "test exactly what is staged, in a scratch copy"),
     Option("--base", metavar="REF", help="test HEAD and judge what it adds since REF, as CI does"),
     flag("--predicted", "run only the tests that the change may break; never a full pass"),
-    flag("--force", "run the tests even if this code has already passed"),
+    flag("--force", "run every test, even those whose results stand"),
     REPORT_FORMAT,
 )

@@ -13,6 +13,7 @@ from forge_hooks.core.verdict import FAIL, INCOMPLETE
 from forge_hooks.runners import SHELL
 from forge_hooks.runners.driver import Launch, Request, driver_of
 from forge_hooks.runners.layout import Suite
+from forge_hooks.runners.python import recording
 from forge_hooks.runners.reports.model import FAILED, Outcome
 from forge_hooks.verify.confine import LIFT
 from forge_hooks.verify.exit_status import classify_exit
@@ -32,8 +33,13 @@ def run_suite(
     options: Sequence[str] = (),
     variables: Mapping[str, str] | None = None,
     start: Start | None = None,
+    stood: Mapping[str, int] | None = None,
+    record_in: str = "",
 ) -> Outcome:
-    """`options` and `variables` add to the runner's own; `Request` explains the rest."""
+    """`options` and `variables` add to the runner's own, and `Request` explains the next few.
+
+    `record_in` is a folder for the Python recorder, and `stood` counts what its plan leaves out.
+    """
     with space.run_folder() as folder:
         driver = driver_of(suite.runner)
         inherited = variables_for(space, suite.folder)
@@ -41,10 +47,12 @@ def run_suite(
         request = Request(suite, space, report, only, trial, first_failure, inherited)
         launch = driver.launch(request)
         log = Log(f"{folder}/output")
-        outcome = Outcome(_shown(launch, request), INCOMPLETE)
+        outcome = Outcome(_shown(launch, request), INCOMPLETE, stood=dict(stood or {}))
         began = time.monotonic()
         argv = [*launch.command, *launch.extra, *options]
         env = inherited | launch.env | dict(variables or {})
+        if record_in:
+            env |= recording.variables(space.root, record_in, env)
         limit = timeout or space.config["testTimeout"]
         try:
             _check_protection(space, suite)

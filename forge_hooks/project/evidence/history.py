@@ -81,6 +81,15 @@ def files_on_record(root: str) -> set[str]:
     return {test.file for test in _ask(root, find)}
 
 
+def files_of_suite(root: str, suite: str) -> list[str]:
+    """The files that were ever expected to hold its tests, or seen to."""
+    try:
+        store = Store.find(root)
+        return [file for file in store.entries(suite) if file] if store else []
+    except DAMAGE:
+        return []
+
+
 def seconds_by_file(root: str, suite: str) -> dict[str, float]:
     """How long the tests of each file took when they last ran."""
     seconds: dict[str, float] = {}

@@ -24,6 +24,7 @@ UNKNOWN = "?"
 
 # Parts of a file. Any other is a function's qualified name.
 BYTES = "<bytes>"
+MODE = "<mode>"
 SYNTAX = "<syntax>"
 TOP_LEVEL = "<module>"
 # Parts of a folder. Any other is one name in it, or `stem/*` for a name with any suffix.
@@ -139,3 +140,5 @@ class Run:
         self.by = by
         self.is_whole = is_whole  # the runner searched the whole suite for tests
         self.is_aside = is_aside  # it tried other code than the user's, such as the base
+        self.written: Collection[str] = ()  # files that the tests made, which are no inputs
+        self.counts: dict[str, int] | None = None  # of a whole suite that may not name its tests

@@ -6,7 +6,7 @@ import os
 import sqlite3
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import closing
 
 from forge_hooks.core import state
@@ -87,17 +87,18 @@ def _add(view: View, config: Config, run: Run) -> None:
     store = view.store
     numbering = Numbering(store, run.suite)
     numbers = numbering.of_results(run.results)
-    users = _users(run, numbers)
+    users = {_less_litter(used, run): tests for used, tests in _users(run, numbers).items()}
     void = users.pop(DOUBT, 0)
     uses = _by_subject(view, users)
     for subject, parts in uses.items():
-        if run.began is not None and _was_written(view, subject, run.began):
+        if run.began is not None and _was_written(view, subject, run.began, run.written):
             for tests in parts.values():
                 void |= tests
     masks = _fates(store, run, numbers)
     masks["void"] = void
     facts = {field: f"{tests:x}" for field, tests in masks.items()}
     details = {"aside": run.is_aside, "by": mask(run.by), "messages": _messages(run, numbers)}
+    details["counts"] = run.counts
     # After the newest, even if the clock was set back.
     at = max(time.time_ns(), (store.one("max(at) from runs") or 0) + 1)
     insert_run(store, run.suite, at, facts | details, _stamps(view, run, uses), uses)
@@ -128,6 +129,14 @@ def _users(run: Run, numbers: Sequence[int]) -> dict[Input, int]:
     return users | dict.fromkeys(run.inputs, EVERY_TEST)
 
 
+def _less_litter(used: Input, run: Run) -> Input:
+    """A tree's one part lists the files in it that do not count."""
+    kind, path, _ = used
+    if kind != TREE:
+        return used
+    return kind, path, "\0".join(sorted(each for each in run.written if not os.path.isabs(each)))
+
+
 def _by_subject(view: View, users: Mapping[Input, int]) -> Uses:
     uses: dict[str, dict[str, int]] = defaultdict(dict)
     for (kind, path, part), tests in users.items():
@@ -153,6 +162,8 @@ def _fates(store: Store, run: Run, numbers: Sequence[int]) -> dict[str, int]:
     members = where(lambda result: not result.is_entry and (is_whole or result.file in files))
     scope = mask_of(store.entries(run.suite).values()) if is_whole else lists
     gone = store.members(run.suite, scope) & ~(failed | unrun | passed | skipped)
+    if run.is_whole and not is_whole and WHOLE in store.entries(run.suite):
+        gone |= 1 << store.entries(run.suite)[WHOLE]
     return {
         PASSED: passed,
         FAILED: failed,
@@ -205,13 +216,15 @@ def _keep_digests(view: View, paths: Iterable[str]) -> None:
             view.digests.of(path, entries[path][1])
 
 
-def _was_written(view: View, subject: str, since: int) -> bool:
+def _was_written(view: View, subject: str, since: int, own: Collection[str]) -> bool:
     kind = subject[0]
     if kind == TREE:
         paths = [row.split(" ", 2)[2] for row in rows_of(view.listing(subject))]
     else:
         paths = [subject[1:]] if kind in (FILE, DISK) else []
-    return any(_changed_at(view.snapshot.repo.path(path)) > since for path in paths)
+    return any(
+        _changed_at(view.snapshot.repo.path(path)) > since for path in paths if path not in own
+    )
 
 
 def _changed_at(path: str) -> int:

@@ -10,7 +10,7 @@ from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.project.evidence.database import DAMAGE, TABLES, Store, StoredRun, key_of
 from forge_hooks.project.evidence.expected import new_test_files, suites_of
 from forge_hooks.project.evidence.masks import mask_of, numbers_in
-from forge_hooks.project.evidence.model import FAILED, PASSED, SKIPPED, WHOLE
+from forge_hooks.project.evidence.model import FAILED, FILE, PASSED, SKIPPED, WHOLE
 from forge_hooks.project.evidence.view import DISK, View
 from forge_hooks.runners.layout import Suite
 
@@ -62,6 +62,8 @@ class Standing:
         self._fates = {PASSED: 0, FAILED: 0, SKIPPED: 0}
         self._listed = 0  # the entries for which we know which tests there are now
         self._present = 0  # those tests
+        self._stated_counts: dict[str, int] | None = None  # by a run of the suite as one unit
+        self.at = 0  # of the newest run in which a result stands, in nanoseconds
         self._weigh_runs()
 
     def _weigh_runs(self) -> None:
@@ -76,6 +78,10 @@ class Standing:
                 self._fates[FAILED] |= fresh & fates.failed
                 self._fates[SKIPPED] |= fresh & fates.skipped
                 lists = fresh & fates.lists
+                if self._is_whole(lists) and not self.at:
+                    self._stated_counts = run.facts.get("counts")
+                if fresh:
+                    self.at = self.at or run.at
                 self._listed |= lists
                 self._present |= self._members(run, lists) & ~removed
                 settled |= fresh | self._gone(run, lists)
@@ -188,6 +194,8 @@ class Standing:
     @property
     def counts(self) -> dict[str, int]:
         """How many tests have each standing fate. A file that failed to load counts as one."""
+        if self._stated_counts:
+            return self._stated_counts
         counts = {}
         for fate, tests in self._fates.items():
             entries = 0 if fate == FAILED else self._all_entries
@@ -259,13 +267,29 @@ class Standing:
 
     def fate(self, name: str) -> str | None:
         """The standing result of a test, if it has one. The name may be a masked one."""
+        test = self._find(name)
+        return next((fate for fate, tests in self._fates.items() if tests & test), None)
+
+    def has_passed_last(self, name: str) -> bool:
+        """Whether a test's newest result is a pass, though it may have lapsed."""
+        test = self._find(name)
+        runs = (run.fates for run in self._runs if not run.is_aside)
+        return next((bool(fates.passed & test) for fates in runs if fates.settled & test), False)
+
+    @cached_property
+    def edited_files(self) -> set[str]:
+        """The files that the newest run used, and that differ now."""
+        stamps = self._runs[0].stamps if self._runs else {}
+        files = (subject for subject in stamps if subject[0] == FILE)
+        return {each[1:] for each in files if self._view.stamp(each) != stamps[each]}
+
+    def _find(self, name: str) -> int:
+        """The mask of one test, or of none."""
         query = "number from tests where suite = ? and (key = ? or name = ?) order by key = ? desc"
         key = key_of(name)
         printable = name.encode(errors="replace").decode()
         number = self._store.one(query, self.suite.key, key, printable, key)
-        if number is None:
-            return None
-        return next((fate for fate, tests in self._fates.items() if tests >> number & 1), None)
+        return 0 if number is None else 1 << number
 
     def _names(self, tests: int) -> list[str]:
         return list(self._store.column("name", self.suite.key, tests).values())

@@ -23,6 +23,7 @@ from forge_hooks.project.evidence.model import (
     BYTES,
     FILE,
     FOLDER,
+    MODE,
     SYNTAX,
     TREE,
     VISIBLE_NAMES,
@@ -169,7 +170,7 @@ class View:
         before = set(rows_of(earlier))
         after = set(rows_of(self.listing(subject)))
         if kind == TREE:
-            return _all_parts if self._tree_differs(before - after, after - before) else None
+            return lambda part: self._tree_differs(before - after, after - before, part)
         return _folder_changes(before ^ after)
 
     def _file_changes(self, path: str, then: str, now: str) -> IsChanged:
@@ -179,16 +180,19 @@ class View:
             return _all_parts
 
         def is_changed(part: str) -> bool:
-            if part == BYTES:
-                return True
+            if part in (BYTES, MODE):
+                return part == BYTES
             old = self.digests.of(path, old_blob).get(part)
             return old is None or old != self.digests.of(path, new_blob).get(part)
 
         return is_changed
 
-    def _tree_differs(self, lost: set[str], gained: set[str]) -> bool:
+    def _tree_differs(self, lost: set[str], gained: set[str], litter: str) -> bool:
         before = _stamps_by_path(lost)
         after = _stamps_by_path(gained)
+        for path in litter.split("\0"):
+            before.pop(path, None)
+            after.pop(path, None)
         if not all(map(self._is_stray, before.keys() ^ after.keys())):
             return True
         edited = before.keys() & after.keys()

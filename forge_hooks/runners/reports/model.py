@@ -71,11 +71,14 @@ class Outcome:
     output: str = ""  # the end of it
     seconds: float = 0.0
     timed_out: bool = False
+    stood: dict[str, int] = field(default_factory=dict)  # the fates of tests that needed no run
 
     @property
     def counts(self) -> dict[str, int] | None:
-        """None when the runner gave no report."""
-        return self.report.counts if self.report else None
+        """With the tests that stood. None when the runner gave no report."""
+        if not self.report:
+            return None
+        return {fate: n + self.stood.get(fate, 0) for fate, n in self.report.counts.items()}
 
     @property
     def account(self) -> str:

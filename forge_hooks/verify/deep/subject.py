@@ -46,7 +46,7 @@ class LensInput:
 
     def start_clock(self, base: BaseRun) -> None:
         """The budget begins when the base run has passed."""
-        self.base_seconds = base.tests["seconds"]
+        self.base_seconds = base.whole_seconds(self.space.origin)
         self._base_skips = base.skips(self.space.suites)
         self.began = time.monotonic()
         self.space.watch.deadline = self.began + self.config["deepBudget"]

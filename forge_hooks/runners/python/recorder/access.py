@@ -22,7 +22,7 @@ from .journal import BYTES, DOUBT, FILE, FOLDER, MODE, TREE, Journal
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
-    from types import FrameType
+    from types import FrameType, ModuleType
     from typing import Any
 
 STANDARD = (dirname(os.__file__) + os.sep, "<frozen ")
@@ -90,7 +90,7 @@ class Access:
             except Exception:  # our trouble must not become the test's
                 self.journal.current.add(self.journal.number(DOUBT))
 
-    def _observe(self, module: object, name: str, handler: Callable[..., None]) -> None:
+    def _observe(self, module: ModuleType, name: str, handler: Callable[..., None]) -> None:
         original = getattr(module, name)
 
         def call(*args: object, **options: object) -> object:
@@ -102,6 +102,7 @@ class Access:
         is_builtin = inspect.isbuiltin(original)
         stand_in = _Unbound(call) if is_builtin else call
         functools.update_wrapper(stand_in, original)
+        stand_in.__module__ = module.__name__  # where pickle will look for it
         for group in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
             if original in group:
                 group.add(stand_in)
@@ -208,8 +209,8 @@ class Access:
     def _see(self, path: str) -> bool:
         """Note whether something is there, so that a change during the run will show."""
         if path not in self.seen:
-            self.seen[path] = _written_at(path) >= 0
-        return self.seen[path] is not False
+            self.seen[path] = path not in self.made and _written_at(path) >= 0
+        return self.seen[path] is not False or path in self.made
 
     def _on_make(self, name: Any, *_: object) -> None:
         self.made.add(_absolute(name))

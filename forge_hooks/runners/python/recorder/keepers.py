@@ -78,7 +78,8 @@ def _judge(code: CodeType, nodes: list[ast.AST]) -> Keeper | None:
                 keeper.handles.add(place[-1])
         elif len(place) > 1 and code.co_name not in CONSTRUCTORS:
             # `if self._table is None: self._table = ...`. Most other stores are a plain update.
-            if place in returned or _is_guarded_fill(place, nodes):
+            is_lazy = place in returned or _is_guarded_fill(place, nodes)
+            if is_lazy:
                 keeper = keeper or Keeper()
     return keeper
 

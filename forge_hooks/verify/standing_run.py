@@ -1,0 +1,98 @@
+"""Running what is left of one suite, and turning the outcome into results for the store."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import dataclass
+from posixpath import join
+
+from forge_hooks.core.verdict import FAIL, NOT_CONFIGURED, PASS
+from forge_hooks.languages import PYTHON
+from forge_hooks.project.evidence import recorded
+from forge_hooks.project.evidence.model import FAILED, PASSED, SKIPPED, WHOLE, Result, Run
+from forge_hooks.project.evidence.standing import Standing
+from forge_hooks.runners.layout import Suite
+from forge_hooks.runners.python import recording
+from forge_hooks.runners.reports.model import Outcome
+from forge_hooks.verify.coarse import suite_inputs
+from forge_hooks.verify.suite_run import run_suite
+from forge_hooks.verify.workspace import Workspace
+
+FATES = {PASS: PASSED, FAIL: FAILED, NOT_CONFIGURED: SKIPPED}
+
+
+@dataclass
+class Attempt:
+    outcome: Outcome
+    run: Run | None  # what it proves, if anything
+
+
+def run_left(space: Workspace, suite: Suite, standing: Standing | None) -> Attempt:
+    """Without a standing, all of the suite is left."""
+    if suite.runner.language is not PYTHON:
+        return _as_one_unit(space, suite, run_suite(space, suite))
+    if not standing or standing.is_blank:
+        return _test_by_test(space, suite, None)
+    attempt = _test_by_test(space, suite, standing)
+    if _may_lack_company(attempt.outcome, standing):
+        return _test_by_test(space, suite, None)
+    return attempt
+
+
+def _test_by_test(space: Workspace, suite: Suite, standing: Standing | None) -> Attempt:
+    """The command is the whole suite's. The recorder leaves out what the plan names."""
+    files = standing.settled_files if standing else []
+    keys = standing.settled_keys() if standing else []
+    stood = standing.counts | {FAILED: 0} if standing and (files or keys) else {}
+    with space.run_folder() as folder:
+        with open(os.path.join(folder, recording.PLAN), "w") as plan:
+            json.dump({"folder": [suite.folder], "files": files, "keys": keys}, plan)
+        outcome = run_suite(space, suite, stood=stood, record_in=folder)
+        sessions = recording.take(folder, space.root)
+    run = None
+    if len(sessions) == 1:
+        run = recorded.run_of(space.snapshot, space.config, suite, sessions[0], left_out=files)
+    if not (run and run.is_whole):  # as with `python -I`, or workers on other machines
+        outcome.stood = {}
+        return _as_one_unit(space, suite, outcome)
+    has_failure = any(result.fate == FAILED for result in run.results)
+    if outcome.status != (FAIL if has_failure else PASS):
+        return _as_one_unit(space, suite, outcome)
+    return Attempt(outcome, run)
+
+
+def _may_lack_company(outcome: Outcome, standing: Standing) -> bool:
+    """Whether a run of some tests may have failed only because the others were left out.
+
+    One test may rely on what another did before it. We rule that out when a test is new or failed
+    before, or when the fault was raised in the project's own code.
+    """
+    if outcome.status != FAIL or not any(outcome.stood.values()):
+        return False
+    return all(
+        standing.has_passed_last(case.name) and not _is_raised_by_an_edit(case.trace, standing)
+        for case in outcome.cases(FAILED)
+    )
+
+
+def _is_raised_by_an_edit(trace: str, standing: Standing) -> bool:
+    return any(path in trace for path in standing.edited_files)
+
+
+def _as_one_unit(space: Workspace, suite: Suite, outcome: Outcome) -> Attempt:
+    """Nothing watched the tests, so each depends on all that the suite could load."""
+    if outcome.status not in FATES:
+        return Attempt(outcome, None)
+    results = [
+        Result(c.name, c.fate, join(suite.folder, c.path) if c.path else "", message=c.message)
+        for c in (outcome.report.cases if outcome.report else ())
+        if c.name
+    ]
+    is_explained = outcome.status == FAIL and any(result.fate == FAILED for result in results)
+    is_explained &= not (outcome.report and outcome.report.unnamed[FAILED])
+    fate = PASSED if is_explained else FATES[outcome.status]
+    results.append(Result(WHOLE, fate, seconds=outcome.seconds, message=outcome.cause))
+    run = Run(suite.key, results, inputs=suite_inputs(space.snapshot, space.config, suite))
+    run.counts = outcome.counts
+    return Attempt(outcome, run)
