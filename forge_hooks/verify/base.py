@@ -22,7 +22,7 @@ from forge_hooks.project.evidence.model import WHOLE, Run
 from forge_hooks.project.evidence.standing import Standing, standing
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, PASSED, SKIPPED, Outcome, Report
-from forge_hooks.verify import failures, provenance
+from forge_hooks.verify import builds, failures, provenance
 from forge_hooks.verify.selection import Selection
 from forge_hooks.verify.suite_run import command_of, run_suite
 from forge_hooks.verify.workspace import Workspace
@@ -63,6 +63,7 @@ def run_base(space: Workspace, scope: str, selection: Selection, *, reuse: bool)
     left = {suite: only for suite, only in selection.items() if suite not in stood}
     base = BaseRun(Verdict(), evidence.digest(code), {})
     outcomes = stood | (_run(space, scope, code, left, known, base) if left else {})
+    base.verdict.incomplete += builds.outdated(space, stood)
     base.outcomes = {suite: outcomes[suite] for suite in selection}
     doubts = base.verdict.incomplete + unseen
     base.verdict = _verdict(base.outcomes)
@@ -99,7 +100,7 @@ def _run(
     base: BaseRun,
 ) -> dict[Suite, Outcome]:
     """Run these, and keep their results. What speaks against those is put in `base`."""
-    from forge_hooks.verify import builds, scratch
+    from forge_hooks.verify import scratch
     from forge_hooks.verify.standing_run import Attempt, run_left
 
     in_place = _is_on_disk(space, scope, code)

@@ -38,6 +38,7 @@ TOOLS = {
 ASKS_THE_SYSTEM = {"platform", "ctypes.util", "uuid", "execnet"}  # as by running `uname`
 SPAWNS = ("os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty")
 MAKES = ("os.mkdir", "os.remove", "os.rmdir")
+NO_FOLDER = -1  # as the `dir_fd` of an event
 UNAUDITED_SPAWNS = ("multiprocessing.popen_spawn_posix", "multiprocessing.popen_forkserver")
 
 
@@ -161,7 +162,9 @@ class Access:
             if isinstance(code, CodeType) and self.own_path(code.co_filename):
                 self.calls.on_cached(code)
 
-    def _on_open(self, name: Any, _mode: object, flags: int) -> None:
+    def _on_open(self, name: Any, mode: object, flags: int) -> None:
+        if mode is None and _getframe(3).f_globals.get("__name__") in ("shutil", "os"):
+            return  # `rmtree` opens names relative to a folder, which the event does not give
         path = _absolute(name)
         if not path or flags & getattr(os, "O_DIRECTORY", 0):
             return
@@ -212,8 +215,9 @@ class Access:
             self.seen[path] = path not in self.made and _written_at(path) >= 0
         return self.seen[path] is not False or path in self.made
 
-    def _on_make(self, name: Any, *_: object) -> None:
-        self.made.add(_absolute(name))
+    def _on_make(self, name: Any, *rest: object) -> None:
+        if rest[-1] == NO_FOLDER:
+            self.made.add(_absolute(name))
 
     def _on_rename(self, source: Any, target: Any, *_: object) -> None:
         self.read(source)
