@@ -132,6 +132,7 @@ JAVASCRIPT = (
     ),
     Host("Jest", packages="@jest/globals", marks=_configs("jest"), declared="jest"),
     Host("Vitest", packages="vitest", marks=_configs("vitest")),
+    Host("Cypress", packages="cypress", marks=_configs("cypress")),
     Host("Playwright", packages="@playwright/test", marks=_configs("playwright")),
     Host("Next.js", names="PageProps LayoutProps RouteContext", packages="styled-jsx",
          declared="next"),

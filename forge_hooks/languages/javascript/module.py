@@ -93,10 +93,11 @@ class Module:
                 _read_export(statement, exports)
             elif declaration_in(statement).type in NAMESPACES and not self.is_es_module:
                 exports.open = True
-        if not self.is_es_module:
+        # TypeScript that is compiled to CommonJS may mix `import` with `exports.name = ...`.
+        if not any(statement.type == "export_statement" for statement in self.statements):
             for word in occurrences(self.root, "exports", "module"):
                 _read_commonjs(word, exports)
-            exports.open |= not exports.commonjs
+            exports.open |= not (exports.commonjs or self.is_es_module)
         return exports
 
 

@@ -55,8 +55,11 @@ def member_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[C
     for access in program.nodes_in(path, focus):
         if access.type in MEMBER_ACCESS and not access.has_error:
             member = access.children[-1]
-            if focus.holds(line_of(member), text_of(member)):
-                yield from _faults_of(program, path, access.children[0], member)
+            target = access.children[0]
+            # Without its import, `crypto` is still a name, but of another object.
+            has_lost_import = target.text == b"crypto" and "crypto" in focus.names
+            if has_lost_import or focus.holds(line_of(member), text_of(member)):
+                yield from _faults_of(program, path, target, member)
 
 
 def _faults_of(
@@ -188,7 +191,7 @@ def _missing(
     if _is_supplied(program, path, name, titles, lineage):
         return
     is_untyped = program.module(path).grammar == "javascript"
-    if may_be_subclass and is_untyped and _is_left_to_subclass(program, name, titles[0]):
+    if may_be_subclass and is_untyped and _is_left_to_another(program, name, titles[0]):
         return
     message = f"{titles[0]} has no member {name}"
     certain = not has_unread_base or standard.is_distinctive(name)
@@ -228,7 +231,9 @@ def _is_supplied(
     return any(program.is_written(title, EXTENDED) for title in titles)
 
 
-def _is_left_to_subclass(program: ScriptProject, name: str, title: str) -> bool:
-    """A base class in JavaScript may call what only its subclasses define."""
+def _is_left_to_another(program: ScriptProject, name: str, title: str) -> bool:
+    """In JavaScript, `this` may be of a subclass, or another object: `Users.list.bind(router)`."""
+    if program.is_written(title, rb"\b%b\.[\w$]+\.(?:bind|call|apply)\((?!%b\b)"):
+        return program.is_written(name, BOUND)
     has_subclass = program.is_written(title, rb"\bextends\s[^{]*\b%b\b")
     return has_subclass and program.is_written(name, rb"(?s)\bextends\b.*(?<![.\w])%b\s*[(=]")

@@ -39,7 +39,7 @@ PROMISED_MODULES = ("fs/promises", "dns/promises", "timers/promises", "stream/pr
 NOT_PROMISED = ("watch", "glob", "setInterval", "getServers", "getDefaultResultOrder")  # in those
 # How a function named `%b` may be defined, and the ways among those that make it async.
 DEFINED = (
-    rb"(?m)(?:function\s+|^[ \t]*(?:(?:static|async|get|public|private|protected) +)*)"
+    rb"(?m)(?:(?:async\s+)?function\s+|^[ \t]*(?:(?:static|async|get|public|private|protected) +)*)"
     rb"%b\s*\((?:[^()\n]|\([^()\n]*\))*\)\s*[{:]|(?<![\w$])%b['\"]?\s*(?::|=(?![=>]))\s*\w*"
 )
 
