@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from functools import cache, lru_cache
 from time import thread_time
 
@@ -11,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import ModuleType
 
-    from tree_sitter import Language, Node
+    from tree_sitter import Language, Node, Parser
 
 # Bytes.
 SURELY_QUICK = 4096
@@ -23,25 +24,28 @@ SLOWEST_BYTES_A_SECOND = 300_000
 
 @cache
 def language(grammar: str) -> Language:
-    from tree_sitter import Language
+    is_typed = grammar in ("typescript", "tsx")  # one wheel holds both
+    binding = _binding("tree_sitter_typescript" if is_typed else f"tree_sitter_{grammar}")
+    pointer = getattr(binding, f"language_{grammar}" if is_typed else "language")()
+    loaded: Language = _binding("tree_sitter").Language(pointer)
+    return loaded
 
-    if grammar in ("typescript", "tsx"):  # one wheel holds both
-        return Language(getattr(_binding("typescript"), f"language_{grammar}")())
-    return Language(_binding(grammar).language())
 
-
-def _binding(wheel: str) -> ModuleType:
-    """The compiled half alone: its package spends 7 ms on queries that we never use."""
+def _binding(package: str) -> ModuleType:
+    """A package's compiled half alone. The rest takes 4 to 7 ms, for types and queries."""
     from importlib.machinery import PathFinder
     from importlib.util import find_spec, module_from_spec
 
-    package = find_spec(f"tree_sitter_{wheel}")
-    folders = package and package.submodule_search_locations
-    spec = folders and PathFinder.find_spec("_binding", folders)
-    if not spec:
-        raise Incomplete(f"tree-sitter-{wheel} is not installed; reinstall forge-hooks")
-    spec.name = f"tree_sitter_{wheel}._binding"
-    return module_from_spec(spec)
+    name = f"{package}._binding"
+    if name not in sys.modules:
+        found = find_spec(package)
+        folders = found and found.submodule_search_locations
+        spec = folders and PathFinder.find_spec(name, folders)
+        if not (spec and spec.loader):
+            raise Incomplete(f"{package.replace('_', '-')} is not installed; reinstall forge-hooks")
+        sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+    return sys.modules[name]
 
 
 @lru_cache(maxsize=8)  # several gates read each changed file
@@ -50,9 +54,7 @@ def parse(grammar: str, source: bytes) -> Node:
 
     Recovery from some faults takes quadratic time. Then the tree ends where patience did.
     """
-    from tree_sitter import Parser
-
-    parser = Parser(language(grammar))
+    parser: Parser = _binding("tree_sitter").Parser(language(grammar))
     if len(source) <= SURELY_QUICK:
         return parser.parse(source).root_node
     deadline = thread_time() + LEAST_SECONDS + len(source) / SLOWEST_BYTES_A_SECOND

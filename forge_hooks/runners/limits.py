@@ -67,7 +67,9 @@ def including(text: str, globs: list[str]) -> Limit:
 
 def covers(glob: str, path: str) -> bool:
     """Whether the glob names the path or a folder above it."""
-    return search(_expression(glob), path)
+    # Compiling is the costly part, and most globs spell out a word that the path lacks.
+    words = re.findall(r"\w+", re.split(r"[{(\[<]", glob)[0])
+    return all(word in path for word in words) and search(_expression(glob), path)
 
 
 def search(expression: str, text: str) -> bool:

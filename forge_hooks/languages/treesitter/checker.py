@@ -85,16 +85,18 @@ class Checker:
     def _search(self, *globs: str) -> WordSearch:
         return WordSearch(self.snapshot, globs, self.snapshot.read, searches_by_git=16)
 
-    def matches(self, path: str, pattern: bytes, word: str) -> bool:
-        """Whether a file matches a pattern in which each `%b` is the word."""
-        return self._could_match(path, pattern) and bool(
-            re.search(fill(pattern, word), self.source(path))
-        )
+    def matches(self, path: str, pattern: bytes, word: str, *signs: bytes) -> bool:
+        """Whether a file matches a pattern in which each `%b` is the word.
+
+        No match can lack all of the `signs`, so a file without one spares compiling the pattern.
+        """
+        if signs and not self._holds_any(path, signs):
+            return False
+        return bool(re.search(fill(pattern, word), self.source(path)))
 
     @remembered
-    def _could_match(self, path: str, pattern: bytes) -> bool:
-        """With any word at all. Most files cannot, and are then not searched for each name."""
-        return bool(re.search(pattern.replace(b"%b", rb"[\w$\x80-\xff]+"), self.source(path)))
+    def _holds_any(self, path: str, signs: tuple[bytes, ...]) -> bool:
+        return any(sign in self.source(path) for sign in signs)
 
     @remembered
     def is_written(self, word: str, pattern: bytes, *globs: str) -> bool:

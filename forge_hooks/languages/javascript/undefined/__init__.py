@@ -112,7 +112,8 @@ class ScriptChecker(ScriptProject):
         for check in (import_faults, name_faults, member_faults, call_faults):
             for fault in check(self, path, focus):
                 nearby = b"\n".join(lines[max(fault.line - 2, 0) : fault.line])
-                if is_input or re.search(EXCUSE, nearby):
+                has_comment = b"//" in nearby or b"*" in nearby
+                if is_input or (has_comment and re.search(EXCUSE, nearby)):
                     fault.certain = False
                 yield fault
 

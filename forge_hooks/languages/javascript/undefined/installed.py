@@ -11,6 +11,7 @@ from forge_hooks.core.paths import upward
 from forge_hooks.languages import JAVASCRIPT
 from forge_hooks.languages.javascript import imports, manifest
 from forge_hooks.languages.javascript.module import Module
+from forge_hooks.languages.javascript.undefined.packages import is_of_node
 from forge_hooks.languages.model.tree import FileTree
 from forge_hooks.languages.treesitter.checker import fill
 
@@ -26,8 +27,8 @@ SPECIFIER = rb"""['"]([^'"\n]+)['"]"""
 PASSED_ON = rb"export\s*(?:type\s*)?\*\s*from\s*" + SPECIFIER
 LOADED = rb"(?:\bfrom|\brequire\(|\bimport\(?|reference path=)\s*" + SPECIFIER
 COMMENT_LINE = rb"(?m)^[ \t]*(?:\*|//(?!/)).*"  # an example in one may import anything
-ES_MODULE = rb"(?m)(?:^|[;}])export\s*[{*a-z]"
-NOT_STATIC = rb"(?m)^\s*export\s*=|^declare module\b"
+ES_MODULE = rb"(?m)(?:^|[;}])export(?:\s*[{*]|\s+[a-z])"
+NOT_STATIC = rb"(?m)^export\s*="
 # A declaration whose members are not spelt out, as those of a proxy or of a plugin host are not.
 OPEN_TYPE = (
     rb"(?m)^(?:export )?declare (?:const|var|let) \w+: (?:any|Record<)|^declare module [^{]*$"
@@ -67,6 +68,10 @@ class Installed:
         self.entries = [file for each in self.homes for file in self._entries(each, self.part)]
 
     @property
+    def version(self) -> str:
+        return str(self._manifest(self.home).get("version"))
+
+    @property
     def exists(self) -> bool:
         """Whether the package has the subpath. Some bundlers reach files that `exports` hides."""
         if self.entries or not self.part:
@@ -85,13 +90,14 @@ class Installed:
     @remembered
     def lacks(self, name: str) -> bool:
         """Whether it is sure that no build of the module exports the name."""
-        if any(_seems_to_export(_read(path), name) for path in self._scripts):
+        # An index of a thousand files mostly names the right one: `export * from "./name.js"`.
+        sources = map(_read, self._scripts)
+        if any(f"/{name}.".encode() in text or _seems_to_export(text, name) for text in sources):
             return False
         static = [path for path in self._scripts if _is_static(_read(path))]
         # An ES module lists all of its names, though its types may add some.
-        if set(static) - set(self._types) and set(self._types) <= set(static):
-            return self._is_not_exported(static, name)
-        return self.never_mentions(name)
+        is_listed = set(self._types) < set(static)
+        return (is_listed and self._is_not_exported(static, name)) or self.never_mentions(name)
 
     @remembered
     def never_mentions(self, name: str) -> bool:
@@ -140,11 +146,11 @@ class Installed:
         """These files and all that they lead to. None stands for what cannot be followed."""
         queue = list(dict.fromkeys(entries))
         seen = set(queue)
+        yield from queue
         for path in queue:
             if len(queue) > MOST_FILES:
                 yield None
                 return
-            yield path
             # What code loads from other packages is only its tools. Its types tell the rest.
             is_lenient = pattern == LOADED and not path.endswith(JAVASCRIPT.types_only)
             code = re.sub(COMMENT_LINE, b"", _read(path))
@@ -152,15 +158,22 @@ class Installed:
                 if is_lenient and not imports.is_relative(specifier):
                     continue
                 found = self._locate(specifier, path)
+                if pattern == PASSED_ON:  # an ES module is given a package's ES build
+                    found = [inner for inner in found if _is_static(_read(inner))] or found
                 if not found and not is_lenient:
                     yield None
-                queue += [inner for inner in found if inner not in seen]
-                seen.update(found)
+                new = [inner for inner in found if inner not in seen]
+                yield from new
+                queue += new
+                seen.update(new)
 
     def _locate(self, specifier: str, importer: str) -> list[str]:
         """The files of the importer's own kind, code or types, if there are any."""
         if imports.is_relative(specifier) or specifier.endswith(".d.ts"):
             found = self._files_at(normpath(join(dirname(importer), specifier)))
+        elif is_of_node(specifier):
+            types = _home(dirname(importer), "@types/node")
+            found = self._files_at(join(types, specifier.removeprefix("node:"))) if types else []
         else:
             name, part = manifest.split_package(specifier)
             homes = (_home(dirname(importer), each) for each in (name, manifest.types_of(name)))
@@ -205,8 +218,7 @@ def _find(program: ScriptProject, specifier: str, folder: str) -> Installed | No
     above = program.project.once(manifest.packages_above, folder)
     wishes = (program.project.once(manifest.dependencies, path).get(name) for path in above)
     found = Installed(specifier, home, _home(start, manifest.types_of(name)))
-    version = found._manifest(home).get("version")
-    return found if _is_current(str(version), next(filter(None, wishes), None)) else None
+    return found if _is_current(found.version, next(filter(None, wishes), None)) else None
 
 
 def _home(folder: str, name: str) -> str | None:

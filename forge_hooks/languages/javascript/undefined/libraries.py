@@ -8,7 +8,7 @@ from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.javascript import imports, manifest, nodes
 from forge_hooks.languages.javascript.module import DEFAULT, Link
 from forge_hooks.languages.javascript.undefined import standard, values
-from forge_hooks.languages.javascript.undefined.packages import NODE_MODULES, is_configured
+from forge_hooks.languages.javascript.undefined.packages import is_configured, is_of_node
 from forge_hooks.languages.model.candidates import (
     MISSING_ATTRIBUTE,
     MISSING_IMPORT,
@@ -58,7 +58,7 @@ def module_member_faults(
     # A package's default export is a value of its own, and `require` may give one.
     is_namespace = not link.name and "* as" in text_of(link.node)
     is_whole = link.name in ("", DEFAULT)
-    if is_namespace or (is_whole and _is_of_node(link)):
+    if is_namespace or (is_whole and is_of_node(link.module)):
         yield from _missing(
             program, path, link, text_of(member), line_of(member), MISSING_ATTRIBUTE
         )
@@ -76,7 +76,7 @@ def _missing(
     options: Iterable[str]
     if name in (DEFAULT, "__esModule", *nodes.OBJECT_MEMBERS):
         return
-    if _is_of_node(link):
+    if is_of_node(link.module):
         options = standard.module_members(link.module)
         # The table has no types, such as `IncomingHttpHeaders`.
         may_be_type = name[0].isupper() and program.module(path).grammar != "javascript"
@@ -103,11 +103,7 @@ def _is_supplied(program: ScriptProject, path: str, link: Link, name: str) -> bo
     if program.asks_for(path, name) or program.is_written(name, ADDED):
         return True
     package = manifest.split_package(link.module)[0]
-    return not _is_of_node(link) and is_configured(program, path, package, only_as_alias=True)
-
-
-def _is_of_node(link: Link) -> bool:
-    return link.module.startswith("node:") or link.module.partition("/")[0] in NODE_MODULES
+    return not is_of_node(link.module) and is_configured(program, path, package, only_as_alias=True)
 
 
 def _is_in_node_types(program: ScriptProject, link: Link, name: str) -> bool:
@@ -126,7 +122,7 @@ def _is_in_node_types(program: ScriptProject, link: Link, name: str) -> bool:
 
 
 def _installed(program: ScriptProject, path: str, link: Link) -> Installed | None:
-    if _is_of_node(link) or imports.is_relative(link.module) or not program.node_modules(path):
+    if is_of_node(link.module) or imports.is_relative(link.module) or not program.node_modules(path):
         return None
     from forge_hooks.languages.javascript.undefined import installed
 
@@ -143,7 +139,7 @@ def _is_called(program: ScriptProject, path: str, name: str) -> bool:
 
 def _called_as_function(program: ScriptProject, path: str, link: Link) -> Iterator[Candidate]:
     """`import exec from "child_process"`, with `exec()` below."""
-    names = standard.module_members(link.module) if _is_of_node(link) else ()
+    names = standard.module_members(link.module) if is_of_node(link.module) else ()
     if names and standard.CALLABLE not in names and _is_called(program, path, link.alias):
         message = f"{link.alias} is called, but it is the whole module {link.module}"
         fix = f"import {{ {link.alias} }} by name" if link.alias in names else "import it by name"

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 
 from forge_hooks.core.grammars import text_of
+from forge_hooks.core.memo import remembered
 from forge_hooks.languages.javascript import nodes
 from forge_hooks.languages.javascript.undefined import libraries, standard, values
 from forge_hooks.languages.javascript.undefined.imports import missing_export
 from forge_hooks.languages.javascript.undefined.scopes import FUNCTIONS
 from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, Candidate
-from forge_hooks.languages.treesitter.checker import fill
 from forge_hooks.languages.treesitter.nodes import (
     enclosing,
     field,
@@ -176,6 +176,8 @@ def _missing(
         names |= program.members(home, owner)
         if name in names or name in nodes.OBJECT_MEMBERS or name in FUNCTION_MEMBERS:
             return
+        if f"this.{name} = ".encode() in (owner.text or b""):  # as JavaScript declares a field
+            return
         for base in nodes.bases_of(owner):
             found = values.value_of(program, home, base)
             if found and found[1].type in nodes.CLASSES and found not in lineage:
@@ -186,9 +188,9 @@ def _missing(
     # A library's base class may have any member, but hardly the one that this change removes.
     if has_unread_base and set(titles).isdisjoint(program.lost.get(name, ())):
         return
-    if not all(titles) or any(_is_dynamic(owner) for _, owner in lineage):
+    if not all(titles) or any(_is_dynamic(program, owner) for _, owner in lineage):
         return
-    if _is_supplied(program, path, name, titles, lineage):
+    if _is_supplied(program, path, name, titles):
         return
     is_untyped = program.module(path).grammar == "javascript"
     if may_be_subclass and is_untyped and _is_left_to_another(program, name, titles[0]):
@@ -198,7 +200,8 @@ def _missing(
     yield Candidate(MISSING_ATTRIBUTE, line_of(member), name, message, names, certain=certain)
 
 
-def _is_dynamic(owner: Node) -> bool:
+@remembered
+def _is_dynamic(program: ScriptProject, owner: Node) -> bool:
     """Whether a class may have members that cannot be read from its text."""
     decorated = first(owner, "decorator") or first(owner.parent, "decorator")
     if owner.has_error or decorated or re.search(DYNAMIC, owner.text or b""):
@@ -216,17 +219,12 @@ def _returns_another(constructor: Node) -> bool:
     return any(parts(r) and enclosing(r, FUNCTIONS) == constructor for r in returns if r)
 
 
-def _is_supplied(
-    program: ScriptProject, path: str, name: str, titles: list[str], lineage: list[Place]
-) -> bool:
+def _is_supplied(program: ScriptProject, path: str, name: str, titles: list[str]) -> bool:
     """Whether the member is stored or tested for somewhere, or the class is added to."""
-    stored = fill(STORED, name)
-    if any(re.search(stored, owner.text or b"") for _, owner in lineage):
-        return True
     if program.asks_for(path, name):
         return True
     near = {path} | {other for title in titles for other in program.mentioning(title)}
-    if any(re.search(stored, program.source(other)) for other in near):
+    if any(program.matches(other, STORED, name, name.encode()) for other in near):
         return True
     return any(program.is_written(title, EXTENDED) for title in titles)
 

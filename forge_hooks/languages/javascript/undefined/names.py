@@ -18,7 +18,14 @@ from forge_hooks.languages.javascript.undefined.program import WHOLE_WORD
 from forge_hooks.languages.model.candidates import UNDEFINED_NAME, Candidate
 from forge_hooks.languages.treesitter.checker import fill
 from forge_hooks.languages.treesitter.focus import Focus
-from forge_hooks.languages.treesitter.nodes import enclosing, field, kind, line_of, occurrences
+from forge_hooks.languages.treesitter.nodes import (
+    enclosing,
+    field,
+    field_text,
+    kind,
+    line_of,
+    occurrences,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,12 +37,17 @@ if TYPE_CHECKING:
     from forge_hooks.languages.javascript.undefined.program import ScriptProject
 
 # Each of these gives a name to every file. `%b` is the name.
-MAKES_GLOBAL = (
-    rb"\b(?:globalThis|global|window|self|root)\b[^\n;=]{0,40}?[.'\"]%b['\"\]]*\s*(?:\?\?|\|\|)?=[^=]",
-    rb"(?:[gG]lobal\w*\(|\((?:globalThis|global|window)\b)[^;]{0,2000}?(?<![\w$])%b['\"]?\s*[,:}]",
-    rb"(?s)declare\s+global\b.*\b(?:var|let|const|function|class|interface|type|namespace|enum)\s+%b\b",
-    rb"export as namespace %b\b",
+ASSIGNED = rb"\b(?:globalThis|global|window|self|root)\b[^\n;=]{0,40}?[.'\"]%b['\"\]]*\s*[?|]*=[^=]"
+PASSED = (
+    rb"(?:[gG]lobal\w*\(|\((?:global(?:This)?|window)\b)[^;]{0,2000}?(?<![\w$])%b['\"]?\s*[,:}]"
 )
+KINDS = rb"(?:var|let|const|function|class|interface|type|namespace|enum)"
+MAKES_GLOBAL = {  # each with the signs that `matches` looks for first
+    ASSIGNED: (b"global", b"window", b"self", b"root"),
+    PASSED: (b"lobal", b"(window"),
+    rb"(?s)declare\s+global\b.*\b" + KINDS + rb"\s+%b\b": (b"global",),
+    rb"export as namespace %b\b": (b"as namespace",),
+}
 # In a bundler's or a linter's settings.
 SET_BY_A_TOOL = rb"""(?<![\w$./-])%b['"]?\s*:|\bglobals\b[^;]*['"]%b['"]"""
 # The file asks whether the global is there, or tells a linter that it is.
@@ -66,7 +78,11 @@ def name_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[Can
         if not name or name in scope or name in reported or not focus.holds(line, name):
             continue
         reported.add(name)
-        if _is_of_the_runtime(program, path, name) or _is_misread(program, path, name):
+        if (
+            _is_dead(node)
+            or _is_of_the_runtime(program, path, name)
+            or _is_misread(program, path, name)
+        ):
             continue
         if not _is_given_to_component(program, path, name) and not _is_ambient(program, path, name):
             certain = not _may_come_from_outside(program, path, name)
@@ -80,6 +96,13 @@ def name_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[Can
 def _runtime_globals() -> frozenset[str]:
     with open(os.path.join(os.path.dirname(__file__), "globals.txt"), encoding="utf-8") as file:
         return frozenset(name for line in file if line[0] != "#" for name in line.split())
+
+
+def _is_dead(name: Node) -> bool:
+    """esbuild lists a bundle's exports in `0 && (module.exports = {name})`."""
+    if name.type != "shorthand_property_identifier":
+        return False
+    return field_text(enclosing(name, ("binary_expression",)), "left") == "0"
 
 
 def _is_of_the_runtime(program: ScriptProject, path: str, name: str) -> bool:
@@ -126,11 +149,15 @@ def _is_given_to_component(program: ScriptProject, path: str, name: str) -> bool
 
 def _is_ambient(program: ScriptProject, path: str, name: str) -> bool:
     """Whether the project itself supplies the name: in a script, a declaration or a setting."""
-    if program.hosts(path).supply_name(name) or program.matches(path, VOUCHED_FOR, name):
+    if program.hosts(path).supply_name(name):
+        return True
+    if program.matches(path, VOUCHED_FOR, name, b"typeof", b"global", b"window"):
         return True
     for other in program.anywhere(name):
         if suffix(other) in (*JAVASCRIPT.suffixes, *JAVASCRIPT.embedded, ".html"):
-            if any(program.matches(other, pattern, name) for pattern in MAKES_GLOBAL):
+            if any(
+                program.matches(other, way, name, *signs) for way, signs in MAKES_GLOBAL.items()
+            ):
                 return True
             if suffix(other) in JAVASCRIPT.suffixes and _script_declares(
                 program, other, path, name
@@ -145,7 +172,7 @@ def _is_ambient(program: ScriptProject, path: str, name: str) -> bool:
 @remembered
 def _is_unchecked(program: ScriptProject, path: str) -> bool:
     """Whether the file tells its linter to accept any name."""
-    return bool(re.search(UNCHECKED, program.module(path).source))
+    return program.matches(path, UNCHECKED, "", b"eslint", b"no-undef")
 
 
 def _script_declares(program: ScriptProject, other: str, user: str, name: str) -> bool:

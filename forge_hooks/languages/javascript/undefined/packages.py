@@ -32,9 +32,13 @@ SETTINGS_WORDS = {"config", "configs", "webpack", "html"}
 PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*"
 
 
+def is_of_node(specifier: str) -> bool:
+    return specifier.startswith("node:") or specifier.partition("/")[0] in NODE_MODULES
+
+
 def package_faults(program: ScriptProject, path: str, link: Link) -> Iterator[Candidate]:
     name = manifests.split_package(link.module.partition("?")[0])[0]
-    if not re.fullmatch(PACKAGE_NAME, name) or name.partition("/")[0] in NODE_MODULES:
+    if not re.fullmatch(PACKAGE_NAME, name) or is_of_node(name):
         return
     if suffix(path) == f".{name}":  # whatever compiles a component brings `vue` or `svelte` along
         return

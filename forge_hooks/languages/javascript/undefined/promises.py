@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from forge_hooks.core.grammars import text_of
+from forge_hooks.core.memo import remembered
 from forge_hooks.languages.javascript import nodes
 from forge_hooks.languages.javascript.module import Link
 from forge_hooks.languages.javascript.undefined import standard, values
@@ -40,7 +41,7 @@ NOT_PROMISED = ("watch", "glob", "setInterval", "getServers", "getDefaultResultO
 # How a function named `%b` may be defined, and the ways among those that make it async.
 DEFINED = (
     rb"(?m)(?:(?:async\s+)?function\s+|^[ \t]*(?:(?:static|async|get|public|private|protected) +)*)"
-    rb"%b\s*\((?:[^()\n]|\([^()\n]*\))*\)\s*[{:]|(?<![\w$])%b['\"]?\s*(?::|=(?![=>]))\s*\w*"
+    rb"%b\s*\((?:\r?$|(?:[^()\n]|\([^()\n]*\))*\)\s*(?:[{:]|$))|(?<![\w$])%b['\"]?\s*(?::|=(?![=>]))\s*\w*"
 )
 
 
@@ -144,9 +145,18 @@ def is_async(program: ScriptProject, path: str, callee: Node, name: str) -> bool
         return False
     if b"await " not in program.source(path) or _starts_outside(program, path, callee):
         return False
-    pattern = fill(DEFINED, name)
+    return _is_only_async(program, name)
+
+
+@remembered
+def _is_only_async(program: ScriptProject, name: str) -> bool:
+    """Whether the repository defines functions of this name, and all of them are async."""
+    word = name.encode()
     sources = map(program.source, program.mentioning(name))
-    definitions = [found for source in sources for found in re.findall(pattern, source)]
+    lines = [line for source in sources for line in source.split(b"\n") if word in line]
+    if not any(b"async" in line for line in lines):
+        return False
+    definitions = re.findall(fill(DEFINED, name), b"\n".join(lines))
     return bool(definitions) and all(b"async" in definition for definition in definitions)
 
 
