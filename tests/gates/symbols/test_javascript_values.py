@@ -178,3 +178,50 @@ def test_what_cannot_be_parsed_is_said_to_be_unchecked(shop):
     [note] = judge(shop, {"a.js": "export {}\nexport v from './api'\n"}).findings
     assert (note.rule, note.path) == ("not-parsed", "a.js")
     assert "line 2" in note.message
+
+
+def test_what_cannot_be_called_or_awaited_or_read_yet(shop):
+    text = """
+        const pads = require('./pads')
+        const store = require('./store')
+        const {OrderStore} = require('./store')  // missing-import OrderStore
+        const {shelf, findOpen} = require('./store')
+        pads()  // not-callable pads
+        new pads.list(), store()  // not-callable store
+        async function run(ids) {
+          ids.forEach((id) => { await pads.getPad(id) })  // not-awaitable await
+          const total = count + 1  // undefined-name count
+          const count = await pads.getPad(() => count)
+        }
+    """
+    assert_exactly_the_marked(shop, {"a.js": text})
+
+
+def test_this_in_a_prototype_or_a_component(shop):
+    files = {
+        "pad.js": """
+            function Pad() {}
+            Pad.prototype.saveAll = function () {
+              this.saveEach()  // missing-attribute saveEach
+              this.saveAll(), this.findOpen()
+            }
+            module.exports = Pad
+        """,
+        "view.js": """
+            function View() {}
+            require('util').inherits(View, require('orm'))
+            View.prototype.show = function () { this.listenTo() }
+        """,
+        "A.vue": """
+            <script>
+            export default {
+              mounted() {
+                this.loadCells()  // missing-attribute loadCells
+                this.loadRows(), this.$nextTick()
+              },
+              methods: {loadRows() {}},
+            }
+            </script>
+        """,
+    }
+    assert_exactly_the_marked(shop, files)

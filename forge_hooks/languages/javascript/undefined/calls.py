@@ -1,4 +1,4 @@
-"""Calls whose promise is taken for its value, and calls whose arguments have slipped a place."""
+"""Calls of what is no function, calls whose arguments have slipped a place, and a wrong `await`."""
 
 from __future__ import annotations
 
@@ -6,9 +6,26 @@ import re
 
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.javascript import nodes
+from forge_hooks.languages.javascript.module import DEFAULT
 from forge_hooks.languages.javascript.undefined import promises, values
-from forge_hooks.languages.model.candidates import MISSING_AWAIT, WRONG_ARGUMENTS, Candidate
-from forge_hooks.languages.treesitter.nodes import field, field_text, kind, line_of, parts
+from forge_hooks.languages.model.candidates import (
+    MISSING_AWAIT,
+    NOT_AWAITABLE,
+    NOT_CALLABLE,
+    WRONG_ARGUMENTS,
+    Candidate,
+)
+from forge_hooks.languages.treesitter.nodes import (
+    enclosing,
+    field,
+    field_text,
+    first,
+    has_token,
+    is_inside,
+    kind,
+    line_of,
+    parts,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,35 +33,70 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
-    from forge_hooks.languages.javascript.undefined.program import ScriptProject
+    from forge_hooks.languages.javascript.undefined.program import Place, ScriptProject
     from forge_hooks.languages.treesitter.focus import Focus
 
 
 def call_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[Candidate]:
-    is_untyped = program.module(path).grammar == "javascript"
-    for call in program.nodes_in(path, focus):
-        if call.type != "call_expression" or call.has_error:
-            continue
-        callee = field(call, "function")
-        word = field(callee, "property") or callee
-        if not (callee and word and "identifier" in word.type):
-            continue
-        name = text_of(word)
-        if not focus.holds(line_of(word), name):
-            continue
-        misuse = promises.misuse_of(program, path, call)
-        if misuse and promises.is_async(program, path, callee, name):
-            message = f"{name} returns a promise, which is used as if it were the result"
-            fix = f"await the call; line {line_of(misuse)} needs its result"
-            yield Candidate(MISSING_AWAIT, line_of(word), name, message, fix=fix)
-        elif is_untyped:  # in TypeScript, the compiler counts arguments
-            slipped = _slipped_argument(program, path, call)
-            if slipped:
-                fix = "give the arguments in the order of the parameters"
-                yield Candidate(WRONG_ARGUMENTS, line_of(word), name, f"{name} {slipped}", fix=fix)
+    for node in program.nodes_in(path, focus):
+        if node.type == "await_expression":
+            yield from _misplaced_await(program, path, node)
+        elif node.type in ("call_expression", "new_expression") and not node.has_error:
+            callee = field(node, "function") or field(node, "constructor")
+            word = field(callee, "property") or callee
+            is_named = callee and word and "identifier" in word.type
+            if callee and word and is_named and focus.holds(line_of(word), text_of(word)):
+                yield from _faults_of(program, path, node, callee, word)
 
 
-def _slipped_argument(program: ScriptProject, path: str, call: Node) -> str:
+def _faults_of(
+    program: ScriptProject, path: str, call: Node, callee: Node, word: Node
+) -> Iterator[Candidate]:
+    name = text_of(word)
+    line = line_of(word)
+    misuse = promises.misuse_of(program, path, call) if call.type == "call_expression" else None
+    if misuse and promises.is_async(program, path, callee, name):
+        message = f"{name} returns a promise, which is used as if it were the result"
+        fix = f"await the call; line {line_of(misuse)} needs its result"
+        yield Candidate(MISSING_AWAIT, line, name, message, fix=fix)
+    if program.module(path).grammar != "javascript":  # the compiler does the rest
+        return
+    place = values.value_of(program, path, callee)
+    if not place:
+        return
+    reason = _why_not_callable(program, place, call)
+    if reason and not program.asks_for(path, name):
+        yield Candidate(NOT_CALLABLE, line, name, f"{name} is {reason}")
+    slipped = _slipped_argument(call, place[1])
+    if slipped:
+        fix = "give the arguments in the order of the parameters"
+        yield Candidate(WRONG_ARGUMENTS, line, name, f"{name} {slipped}", fix=fix)
+
+
+def _misplaced_await(program: ScriptProject, path: str, node: Node) -> Iterator[Candidate]:
+    function = enclosing(node, values.FUNCTIONS)
+    if not function or has_token(function, "async") or program.module(path).root.has_error:
+        return
+    # In a script, `await(a)` may call a function of that name.
+    if is_inside(node, field(function, "body")) and not text_of(node).startswith("await("):
+        message = "await is used in a function that is not async"
+        yield Candidate(NOT_AWAITABLE, line_of(node), "await", message, fix="make it async")
+
+
+def _why_not_callable(program: ScriptProject, place: Place, call: Node) -> str:
+    home, value = place
+    if value.type == "program":
+        exports = program.module(home).exports
+        # A bundler may hand out a lone default export, and a loader may make a worker of a file.
+        is_plain = not (exports.open or exports.stars or DEFAULT in exports.names)
+        return "a module, not one of its exports" if is_plain and exports.names else ""
+    is_bare_class = value.type in nodes.CLASSES and not nodes.bases_of(value)
+    if is_bare_class and call.type == "call_expression" and not first(value, "decorator"):
+        return "" if values.returns_another(value) else "a class or an instance, not a function"
+    return ""
+
+
+def _slipped_argument(call: Node, function: Node) -> str:
     """What is wrong with `find(title, shelf)` for `function find(title, author, shelf)`.
 
     JavaScript allows any number of arguments, so a wrong count alone proves nothing.
@@ -53,10 +105,9 @@ def _slipped_argument(program: ScriptProject, path: str, call: Node) -> str:
     shapes = {argument.type for argument in arguments}
     if len(arguments) < 2 or "identifier" not in shapes or "spread_element" in shapes:
         return ""
-    place = values.value_of(program, path, field(call, "function"))
-    if not place or place[1].type not in values.FUNCTIONS:
+    if function.type not in values.FUNCTIONS:
         return ""
-    parameters = parts(field(place[1], "parameters"))
+    parameters = parts(field(function, "parameters"))
     missing = len(parameters) - len(arguments)
     if not missing or any(kind(extra) != "identifier" for extra in parameters[len(arguments) :]):
         return ""
@@ -65,7 +116,7 @@ def _slipped_argument(program: ScriptProject, path: str, call: Node) -> str:
     for position, word in enumerate(given):
         wanted = position + missing
         has_slipped = 0 <= wanted < len(names) and names[wanted] == word and given.count(word) == 1
-        if has_slipped and not _sorts_its_arguments(place[1], names):
+        if has_slipped and not _sorts_its_arguments(function, names):
             return f"takes {word} as argument {wanted + 1}, but gets it as argument {position + 1}"
     return ""
 

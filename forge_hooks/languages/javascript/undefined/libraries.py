@@ -122,7 +122,11 @@ def _is_in_node_types(program: ScriptProject, link: Link, name: str) -> bool:
 
 
 def _installed(program: ScriptProject, path: str, link: Link) -> Installed | None:
-    if is_of_node(link.module) or imports.is_relative(link.module) or not program.node_modules(path):
+    if (
+        is_of_node(link.module)
+        or imports.is_relative(link.module)
+        or not program.node_modules(path)
+    ):
         return None
     from forge_hooks.languages.javascript.undefined import installed
 

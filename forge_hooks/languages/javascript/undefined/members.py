@@ -5,21 +5,19 @@ from __future__ import annotations
 import re
 
 from forge_hooks.core.grammars import text_of
-from forge_hooks.core.memo import remembered
 from forge_hooks.languages.javascript import nodes
-from forge_hooks.languages.javascript.undefined import libraries, standard, values
+from forge_hooks.languages.javascript.module import DEFAULT, Link
+from forge_hooks.languages.javascript.undefined import classes, libraries, standard, values
+from forge_hooks.languages.javascript.undefined.classes import BOUND, DYNAMIC, EXTENDED
 from forge_hooks.languages.javascript.undefined.imports import missing_export
-from forge_hooks.languages.javascript.undefined.scopes import FUNCTIONS
-from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, Candidate
+from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, MISSING_IMPORT, Candidate
 from forge_hooks.languages.treesitter.nodes import (
     enclosing,
     field,
     field_text,
-    first,
     kind,
     line_of,
     occurrences,
-    parts,
 )
 
 TYPE_CHECKING = False
@@ -28,30 +26,16 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
-    from forge_hooks.languages.javascript.module import Link
     from forge_hooks.languages.javascript.undefined.program import Place, ScriptProject
     from forge_hooks.languages.treesitter.focus import Focus
 
-FUNCTION_MEMBERS = ("prototype", "name", "length", "apply", "bind", "call")  # a class is one
-ERROR_MEMBERS = ("message", "stack", "cause", "captureStackTrace", "stackTraceLimit", "isError")
-# In a class, signs that its instances get members which it does not spell out.
-DYNAMIC = (
-    rb"\bthis(?: as \w+\))?\[[^\]\n]+\]\s*=[^=]|\bProxy\b|\.(?:call|apply)\(this\b"
-    rb"|(?i:assign|defineProp|setProto|mix|extend|merge|copy|inherit)\w*\(\s*this\s*,"
-)
-# Anywhere, signs that the class or object named `%b` is added to from outside.
-EXTENDED = (
-    rb"\b%b\.prototype(?!\.\w)|\b(?:interface|namespace)\s+%b\b"
-    rb"|(?i:assign|defineProp|mix|extend|merge|inherit|promisify)\w*\(\s*%b\s*[,)]|\b%b\[[^\]]+\]\s*=[^=]"
-)
-# Signs that the member named `%b` is assigned: plainly, by name, or as in `[this.a] = pair`.
-STORED = rb"""\.%b\s*(?:\?\?|\|\|)?=[^=>]|\(this,\s*['"]%b['"]|\.%b\b[\w$.,:\s]*[}\]]\s*=[^=]"""
-# Anything but a use of a member: a method, a key, a variable, a string or an assignment.
-BOUND = rb"""(?<![\w$.])%b\s*[(:=,}<]|['"`]%b['"`]|""" + STORED
+# In a file, signs that an object which is no class takes members from a library.
+INHERITS = rb"(?i:inherit|extend|mixin|Object\.(?:create|assign)|proto__|prototype(?:Of| *= *\w))"
 MEMBER_ACCESS = ("member_expression", "nested_type_identifier")
 
 
 def member_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[Candidate]:
+    yield from _destructured_faults(program, path, focus)
     for access in program.nodes_in(path, focus):
         if access.type in MEMBER_ACCESS and not access.has_error:
             member = access.children[-1]
@@ -62,6 +46,25 @@ def member_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[C
                 yield from _faults_of(program, path, target, member)
 
 
+def _destructured_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[Candidate]:
+    """`const {Logger} = require("./logger")`, where the module is that class or an instance."""
+    for link in program.module(path).links:
+        is_taken = link.name and link.alias and link.node.type == "call_expression"
+        if not (is_taken and focus.holds(link.line, link.name)):
+            continue
+        whole = values.value_of(program, path, Link(link.module, "", "", link.node, link.node))
+        word = next(
+            occurrences(enclosing(link.node, nodes.VARIABLES) or link.node, link.name), None
+        )
+        if not (whole and word and whole[1].type in nodes.CLASSES):
+            continue
+        exported = program.module(whole[0]).exports.names
+        if link.name not in (DEFAULT, *exported):
+            for fault in classes.missing(program, path, whole, word):
+                fault.rule = MISSING_IMPORT
+                yield fault
+
+
 def _faults_of(
     program: ScriptProject, path: str, target: Node, member: Node
 ) -> Iterator[Candidate]:
@@ -70,7 +73,9 @@ def _faults_of(
     if target.type in ("this", "super"):
         owner = values.class_around(target)
         if owner and (is_typed or is_needed):
-            yield from _missing(program, path, (path, owner), member, may_be_subclass=True)
+            yield from classes.missing(program, path, (path, owner), member, may_be_subclass=True)
+        elif not owner and not is_typed and _is_called(member):
+            yield from _missing_from_this(program, path, target, member)
         return
     link = values.link_behind(program, path, target)
     if link and not program.locate(link.module, path):
@@ -88,7 +93,7 @@ def _faults_of(
     place = values.value_of(program, path, target)
     shape = kind(place and place[1])
     if place and (shape == "enum_declaration" or (is_needed and shape in nodes.CLASSES)):
-        yield from _missing(program, path, place, member)
+        yield from classes.missing(program, path, place, member)
     elif not _is_called(member):
         return
     elif place and shape == "object":
@@ -153,6 +158,24 @@ def _missing_from_object(
         yield Candidate(MISSING_ATTRIBUTE, line_of(member), name, message, options, certain=certain)
 
 
+def _missing_from_this(
+    program: ScriptProject, path: str, this: Node, member: Node
+) -> Iterator[Candidate]:
+    """`this.name()` outside a class, where nothing in the repository binds the name."""
+    name = text_of(member)
+    title = values.title_of_this(this, is_component=path.endswith(".vue"))
+    source = program.source(path)
+    if not title or name.startswith("$") or not standard.is_distinctive(name):
+        return
+    if program.matches(path, BOUND, name) or re.search(INHERITS + b"|" + DYNAMIC, source):
+        return
+    if program.asks_for(path, name) or program.is_written(name, BOUND):
+        return
+    fault = Candidate(MISSING_ATTRIBUTE, line_of(member), name, f"{title} has no member {name}")
+    fault.may_be_ambient = True  # a plugin may add it to every component
+    yield fault
+
+
 def _removed(program: ScriptProject, path: str, target: Node, member: Node) -> Iterator[Candidate]:
     """`this.orderStore.findOpen()`, when the change takes the only `findOpen` from `OrderStore`."""
     name = text_of(member)
@@ -163,75 +186,3 @@ def _removed(program: ScriptProject, path: str, target: Node, member: Node) -> I
             message = f"{title} has no member {name}"
             certain = standard.is_distinctive(name)
             yield Candidate(MISSING_ATTRIBUTE, line_of(member), name, message, certain=certain)
-
-
-def _missing(
-    program: ScriptProject, path: str, place: Place, member: Node, *, may_be_subclass: bool = False
-) -> Iterator[Candidate]:
-    name = text_of(member)
-    names = set[str]()
-    lineage = [place]
-    has_unread_base = False
-    for home, owner in lineage:
-        names |= program.members(home, owner)
-        if name in names or name in nodes.OBJECT_MEMBERS or name in FUNCTION_MEMBERS:
-            return
-        if f"this.{name} = ".encode() in (owner.text or b""):  # as JavaScript declares a field
-            return
-        for base in nodes.bases_of(owner):
-            found = values.value_of(program, home, base)
-            if found and found[1].type in nodes.CLASSES and found not in lineage:
-                lineage.append(found)
-            elif text_of(base) != "Error" or name in ERROR_MEMBERS:
-                has_unread_base = True
-    titles = [field_text(owner, "name") for _, owner in lineage]
-    # A library's base class may have any member, but hardly the one that this change removes.
-    if has_unread_base and set(titles).isdisjoint(program.lost.get(name, ())):
-        return
-    if not all(titles) or any(_is_dynamic(program, owner) for _, owner in lineage):
-        return
-    if _is_supplied(program, path, name, titles):
-        return
-    is_untyped = program.module(path).grammar == "javascript"
-    if may_be_subclass and is_untyped and _is_left_to_another(program, name, titles[0]):
-        return
-    message = f"{titles[0]} has no member {name}"
-    certain = not has_unread_base or standard.is_distinctive(name)
-    yield Candidate(MISSING_ATTRIBUTE, line_of(member), name, message, names, certain=certain)
-
-
-@remembered
-def _is_dynamic(program: ScriptProject, owner: Node) -> bool:
-    """Whether a class may have members that cannot be read from its text."""
-    decorated = first(owner, "decorator") or first(owner.parent, "decorator")
-    if owner.has_error or decorated or re.search(DYNAMIC, owner.text or b""):
-        return True
-    return any(
-        member.type == "index_signature"
-        or (not key and "[Symbol." not in text_of(member))
-        or (key == "constructor" and _returns_another(member))
-        for key, member in nodes.members_of(owner)
-    )
-
-
-def _returns_another(constructor: Node) -> bool:
-    returns = (word.parent for word in occurrences(constructor, "return"))
-    return any(parts(r) and enclosing(r, FUNCTIONS) == constructor for r in returns if r)
-
-
-def _is_supplied(program: ScriptProject, path: str, name: str, titles: list[str]) -> bool:
-    """Whether the member is stored or tested for somewhere, or the class is added to."""
-    if program.asks_for(path, name):
-        return True
-    near = {path} | {other for title in titles for other in program.mentioning(title)}
-    if any(program.matches(other, STORED, name, name.encode()) for other in near):
-        return True
-    return any(program.is_written(title, EXTENDED) for title in titles)
-
-
-def _is_left_to_another(program: ScriptProject, name: str, title: str) -> bool:
-    """In JavaScript, `this` may be of a subclass, or another object: `Users.list.bind(router)`."""
-    if program.is_written(title, rb"\b%b\.[\w$]+\.(?:bind|call|apply)\((?!%b\b)"):
-        return program.is_written(name, BOUND)
-    has_subclass = program.is_written(title, rb"\bextends\s[^{]*\b%b\b")
-    return has_subclass and program.is_written(name, rb"(?s)\bextends\b.*(?<![.\w])%b\s*[(=]")

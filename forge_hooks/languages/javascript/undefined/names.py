@@ -15,6 +15,7 @@ from forge_hooks.languages.hosted.table import AUTO_IMPORTERS
 from forge_hooks.languages.javascript import manifest
 from forge_hooks.languages.javascript.undefined.components import is_from_compiler
 from forge_hooks.languages.javascript.undefined.program import WHOLE_WORD
+from forge_hooks.languages.javascript.undefined.scopes import is_too_early
 from forge_hooks.languages.model.candidates import UNDEFINED_NAME, Candidate
 from forge_hooks.languages.treesitter.checker import fill
 from forge_hooks.languages.treesitter.focus import Focus
@@ -75,7 +76,12 @@ def name_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[Can
     for node, scope in program.references(path, focus):
         name = text_of(node)
         line = line_of(node)
-        if not name or name in scope or name in reported or not focus.holds(line, name):
+        if not name or name in reported or not focus.holds(line, name):
+            continue
+        if name in scope:
+            if is_too_early(node, scope[name]) and not program.module(path).root.has_error:
+                message = f"{name} is used before it is defined"
+                yield Candidate(UNDEFINED_NAME, line, name, message, fix="define it first")
             continue
         reported.add(name)
         if (
@@ -191,7 +197,8 @@ def _may_come_from_outside(program: ScriptProject, path: str, name: str) -> bool
         return True
     if program.hosts(path).may_supply_any_name():
         return True
-    if _is_implicit_global(module, name):
+    # Under `skipLibCheck`, an unknown type in a declaration file is only `any`.
+    if path.endswith(JAVASCRIPT.types_only) or _is_implicit_global(module, name):
         return True
     if module.is_script and module.grammar == "javascript":
         is_plain_call = name[0].islower() and f"{name}(".encode() in module.source

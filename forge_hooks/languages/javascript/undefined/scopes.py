@@ -42,6 +42,11 @@ SCOPES = FUNCTIONS | {
     *nodes.CLASSES, "statement_block", "for_statement", "for_in_statement", "catch_clause",
     "switch_body", "interface_declaration", "type_alias_declaration", "enum_body",
 }  # fmt: skip
+# What stands in these is evaluated later, or never.
+DEFERRING = FUNCTIONS | {
+    "class_body", "type_query", "export_clause", "type_annotation", "interface_declaration",
+    "type_alias_declaration", "nested_type_identifier", "labeled_statement", "index_signature",
+}  # fmt: skip
 DECLARATIONS = frozenset((*nodes.VARIABLES, *nodes.NAMED_DECLARATIONS, "import_alias"))
 # The first name in each of these is new, for the scope that it is in.
 INTRODUCERS = frozenset(("type_parameter", "mapped_type_clause", "index_signature"))
@@ -147,6 +152,18 @@ class Scopes:
                 # Only a constant is sure to hold what it was given.
                 held = self._links.get((value.start_byte, name), declarator)
                 scope[name] = held if has_token(node, "const") else node
+
+
+def is_too_early(use: Node, binding: Link | Node) -> bool:
+    """Whether a constant is read above its value, with no function between to put that off."""
+    if isinstance(binding, Link) or binding.type != "variable_declarator":
+        return False
+    value = field(binding, "value")
+    if not value or use.start_byte >= value.end_byte or is_inside(use, field(binding, "name")):
+        return False
+    if use.type not in ("identifier", "shorthand_property_identifier"):
+        return False
+    return enclosing(use, DEFERRING) == enclosing(binding, DEFERRING)
 
 
 def _open(node: Node, outer: Scope, function: Scope) -> Scope:

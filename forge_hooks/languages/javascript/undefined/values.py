@@ -12,6 +12,7 @@ from forge_hooks.languages.javascript import nodes
 from forge_hooks.languages.javascript.module import DEFAULT, Link
 from forge_hooks.languages.treesitter.nodes import (
     ancestors,
+    enclosing,
     field,
     field_text,
     first,
@@ -139,6 +140,18 @@ def class_around(word: Node) -> Node | None:
     return None
 
 
+def title_of_this(word: Node, *, is_component: bool) -> str:
+    """The name of the prototype or the Vue component in whose method `this` stands, if any."""
+    function = enclosing(word, [shape for shape in FUNCTIONS if shape != "arrow_function"])
+    if not function:
+        return ""
+    stored_in = field(function.parent, "left", "object")
+    if field_text(stored_in, "property") == "prototype":
+        return field_text(stored_in, "object")
+    around = [node.type for node in ancestors(function) if node.type not in ("pair", "object")]
+    return "the component" if is_component and around == ["export_statement", "program"] else ""
+
+
 def link_behind(program: ScriptProject, path: str, node: Node | None) -> Link | None:
     """The import that a name stands for."""
     binding = program.scopes(path).constant(node) if node and node.type == "identifier" else None
@@ -148,3 +161,10 @@ def link_behind(program: ScriptProject, path: str, node: Node | None) -> Link | 
 def is_global(program: ScriptProject, path: str, node: Node | None) -> bool:
     """Whether this is a name that the file does not declare."""
     return bool(node and node.type == "identifier" and not program.scopes(path).binding_of(node))
+
+
+def returns_another(owner: Node) -> bool:
+    """Whether the constructor of a class returns something other than its instance."""
+    constructors = [member for key, member in nodes.members_of(owner) if key == "constructor"]
+    returns = (word.parent for each in constructors for word in occurrences(each, "return"))
+    return any(first(r) and enclosing(r, FUNCTIONS) in constructors for r in returns if r)
