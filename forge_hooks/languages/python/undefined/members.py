@@ -11,7 +11,14 @@ from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, MISSING_IM
 from forge_hooks.languages.python import standard
 from forge_hooks.languages.python.nodes import last_name
 from forge_hooks.languages.python.source import Source
-from forge_hooks.languages.python.undefined import binders, fallbacks, modules, names, scopes
+from forge_hooks.languages.python.undefined import (
+    binders,
+    fallbacks,
+    libraries,
+    modules,
+    names,
+    scopes,
+)
 from forge_hooks.languages.python.undefined.candidate import NodeCandidate
 from forge_hooks.languages.python.undefined.definitions import (
     find_module,
@@ -54,13 +61,17 @@ def of_module(project: Project, source: Source, node: ast.AST, dotted: str) -> N
         return None
     if name in options and isinstance(owner, Source | None):
         return None
-    aliases = {dotted.rpartition(".")[2], last_name(getattr(node, "value", node))}
+    short = dotted.rpartition(".")[2]
+    aliases = {short, last_name(getattr(node, "value", node))}
     if aliases & binders.attached_to(project, name):
         return None
     if not isinstance(owner, Source) or not os.path.isabs(owner.path):
         supplied = modules.may_be_built(project, source, submodule(written, name))
     else:  # a plugin may add it, if the project has been using it all along
-        supplied = bool(project.change.before.grep([f"{dotted}.{name}"], GLOBS))
+        supplied = bool(project.change.before.grep([f"{short}.{name}"], GLOBS))
+        # Or the package's own code does: Django's test runner sets `mail.outbox`.
+        if any(libraries.sources_with(project, owner, rf"\b{short}\.{name} =")):
+            return None
     repair = fix or Suggestion(name, options, f"use a name that {dotted} has")
     message = f"the module {dotted} has no {name}"
     return NodeCandidate(rule, source, node, name, message, repair, certain=not supplied)

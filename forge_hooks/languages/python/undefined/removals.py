@@ -11,7 +11,7 @@ from posixpath import basename, dirname
 
 from forge_hooks.core.changed_file import DELETED, ChangedFile
 from forge_hooks.core.paths import upward
-from forge_hooks.languages.python.nodes import Function, last_name, statements
+from forge_hooks.languages.python.nodes import Function, last_name, span, statements
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import classes, scopes, signatures
 from forge_hooks.languages.python.undefined.callees import Callee
@@ -57,6 +57,8 @@ class Removals:
             self._add_module(file.old_path)
         if file.status == DELETED or not (new := self.project.source(file.path)).is_parsed:
             return
+        if _shortens_a_call(old, new):
+            self.users.add(file.path)
         lost = scopes.bindings(old.tree).keys() - scopes.bindings(new.tree).keys()
         if lost:
             self.names |= lost
@@ -157,14 +159,27 @@ def module_name(path: str) -> str:
 
 def uses_of_unbound(old: Source, new: Source) -> list[ast.AST]:
     """Where the new version reads a name that one of the lines which are gone used to bind."""
-    gone = Counter(old.lines) - Counter(new.lines)
-    numbers = [number for number, line in enumerate(old.lines, 1) if line in gone and line.strip()]
-    bound = {name for node in old.nodes_on(numbers) for name in scopes.names_bound_by(node)}
+    bound = {
+        name for node in old.nodes_on(_lines_gone(old, new)) for name in scopes.names_bound_by(node)
+    }
     if "*" in bound:  # any name may have come from it
         bound = set(re.findall(r"\w+", new.text))
     lines = enumerate(new.lines if bound else (), 1)
     naming = [number for number, line in lines if bound.intersection(re.findall(r"\w+", line))]
     return [n for n in new.nodes_on(naming) if isinstance(n, ast.Name) and n.id in bound]
+
+
+def _lines_gone(old: Source, new: Source) -> list[int]:
+    gone = Counter(old.lines) - Counter(new.lines)
+    return [number for number, line in enumerate(old.lines, 1) if line in gone and line.strip()]
+
+
+def _shortens_a_call(old: Source, new: Source) -> bool:
+    """Whether an argument is gone from a call whose first line stays."""
+    gone = _lines_gone(old, new)
+    calls = (node for node in old.nodes_on(gone) if isinstance(node, ast.Call))
+    staying = (call for call in calls if call.lineno not in gone)
+    return any(span(each)[0] in gone for call in staying for each in (*call.args, *call.keywords))
 
 
 def _is_stricter(was: Function, now: Function) -> bool:

@@ -75,9 +75,7 @@ class EnvironmentSearch:
         undefined = list(names.undefined(source, {*nodes, *names.shadowed(source, nodes)}))
         if (undefined and source.star_imports) or file.status == RENAMED:
             self._to_resolve.add(file.path)
-        questions: list[ast.AST] = [node for node in nodes if isinstance(node, NEEDING_TYPES)]
-        settled = {node for node, _ in undefined}
-        questions += (n for n in nodes if n not in settled and names.depends_on_flow(source, n))
+        questions = _questions(source, nodes, {node for node, _ in undefined})
         self._note_questions(source, questions)
         if not source.star_imports:
             yield from (names.candidate(self.project, source, *found) for found in undefined)
@@ -212,6 +210,16 @@ class EnvironmentSearch:
 
         neighbours = older_neighbours(self.project, candidate.source, candidate.name)
         return any(_is_undefined_in(old, candidate.name) for old in islice(neighbours, PRECEDENTS))
+
+
+def _questions(source: Source, nodes: list[ast.AST], undefined: set[ast.AST]) -> list[ast.AST]:
+    """The nodes that ty could have something to say about."""
+    return [
+        node
+        for node in nodes
+        if getattr(node, "func", node) not in undefined
+        if isinstance(node, NEEDING_TYPES) or names.depends_on_flow(source, node)
+    ]
 
 
 def _is_standard(source: Source, node: ast.AST) -> bool:

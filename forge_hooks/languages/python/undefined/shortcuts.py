@@ -11,7 +11,7 @@ from types import ModuleType
 from forge_hooks.languages.python import standard
 from forge_hooks.languages.python.nodes import Function
 from forge_hooks.languages.python.source import Source
-from forge_hooks.languages.python.undefined import classes, members, names, scopes
+from forge_hooks.languages.python.undefined import classes, members, scopes
 from forge_hooks.languages.python.undefined.callees import callee_of
 from forge_hooks.languages.python.undefined.definitions import find_module, resolve, submodule
 from forge_hooks.languages.python.undefined.project import Project
@@ -39,8 +39,6 @@ def is_sound(project: Project, source: Source, node: ast.AST) -> bool:
 def _is_sound_call(project: Project, source: Source, call: ast.Call) -> bool:
     function = call.func
     if _is_untyped_parameter(source, getattr(function, "value", function)):
-        return True
-    if any(names.undefined(source, [function])):  # that is the fault
         return True
     callee = callee_of(project, source, call)
     if callee is None or (callee.is_async and not isinstance(source.parent(call), ast.Await)):

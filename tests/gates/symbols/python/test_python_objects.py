@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 SHOP = {
-    "requirements.txt": "vendor\ndjango\n",
+    "requirements.txt": "vendor\ndjango\ncodes\n",
     "shop/__init__.py": "",
     "shop/store.py": """
         import json
@@ -53,6 +53,15 @@ INSTALLED = {
                 for name in state: setattr(self, name, state[name])
         class Streamed(Response):
             def chunks(self): ...
+    """,
+    "vendor/mail.py": "",
+    "vendor/testing.py": "from vendor import mail\nmail.outbox = []\n",
+    "vendor/orm.py": "class DeclarativeBase:\n    def __init__(self, **values): ...\n",
+    "codes.py": """
+        class Table:
+            def get(self, name): ...
+        codes = Table()
+        for name in ["ok"]: setattr(codes, name, 200)
     """,
     "vendor/_fast.pyi": "def __getattr__(name): ...\n",
     "vendor/curl.py": "from vendor._fast import *\n",
@@ -107,6 +116,10 @@ SAMPLES = {
             pending = store.load()
             await asyncio.gather(pending, asyncio.create_task(store.load()))
             return store.load()  #! missing-await load
+        def double(number): return number * 2
+        def passed_on(store): return store.load()
+        async def wait(store):
+            await passed_on(store), await double(1)  #! not-awaitable double
         def start(store: Store):
             return store.load()
     """,
@@ -127,7 +140,7 @@ SAMPLES = {
             return Path.home()
     """,
     "attributes": """
-        import argparse, ast, logging, sys
+        import argparse, ast, logging, sys, typing
         from pathlib import Path
         from shop.store import Order, Status, Store
         def use(store: Store, order: Order | None, path: str, node: ast.AST, error: Exception):
@@ -148,6 +161,12 @@ SAMPLES = {
         def mark(order): order.audited = True
         def show(record: logging.LogRecord): return record.request_id
         logging.info("", extra={"request_id": 1})
+        class Point(typing.NamedTuple):
+            x: int
+        Point(1).z  #! missing-attribute z
+        class Local(Store):
+            def reload(self): super().reload()  #! missing-attribute reload
+            def close(self): super().close()
         class Register(type):
             known = []
             def __init__(cls, *parts): Register.known.append(cls)
@@ -156,7 +175,14 @@ SAMPLES = {
     """,
     "libraries": """
         import vendor
-        from vendor import curl
+        from codes import codes
+        from vendor import curl, mail, orm
+        class Invoice(orm.DeclarativeBase):
+            __tablename__ = "invoices"
+            amount: int
+        Invoice(amount=1, amont=1)  #! unknown-keyword amont
+        codes.fine  #! missing-attribute fine
+        codes.ok, mail.outbox
         class Customer(vendor.Model):
             name: str
         class Loose(vendor.Model):
@@ -171,6 +197,8 @@ SAMPLES = {
         def close(store):
             store.flush_pending()  #! missing-attribute flush_pending
         close(Store())
+        def opened(): return Store()
+        opened().list_all()  #! missing-attribute list_all
         def report(shop, client):
             shop.store.list_open_orders()
             shop.store.list_open_order()  #! missing-attribute list_open_order
@@ -287,6 +315,19 @@ def test_an_import_that_moves_breaks_the_lines_that_stay(repo, symbols):
     guarded = "import os, typing\nif typing.TYPE_CHECKING:\n    from pathlib import Path\n"
     repo.stage({"a.py": guarded + uses.replace("    return", "    import os\n    return")})
     assert symbols() == ["a.py:5 error undefined-name os", "a.py:7 error undefined-name Path"]
+
+
+def test_a_call_that_only_loses_a_line(repo, symbols):
+    code = "def tax(amount, rate): ...\ntax(\n    1,\n    2,\n)\n"
+    repo.commit({"a.py": code})
+    repo.stage({"a.py": code.replace("    2,\n", "")})
+    assert symbols() == ["a.py:2 error wrong-arguments tax"]
+
+
+def test_a_call_that_was_wrong_all_along_is_not_the_fault_of_a_new_parameter(repo, symbols):
+    repo.commit({"a.py": "def tax(amount): ...\n", "b.py": "from a import tax\ntax()\ntax(1)\n"})
+    repo.stage({"a.py": "def tax(amount, rate): ...\n"})
+    assert symbols() == ["b.py:3 error wrong-arguments tax"]
 
 
 def test_gettext_supplies_the_underscore(repo, symbols):
