@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 FOLDER = ".forge"
 LOCAL = ".forge/local"
+RUNS = "runs"  # under `local/`: where test runners leave their recordings, to be taken in
 SHARED = (
     ".gitattributes", "config.json", "waivers.json", "spec-lock.json", "design.json", "ledger",
     "CONTEXT.md", "adr", "retro", "followups.md", "codebase", "branch",
@@ -91,6 +92,11 @@ def read(root: str, path: str) -> bytes | None:
 
 def local_path(root: str, name: str) -> str:
     return os.path.join(root, LOCAL, name)
+
+
+def has_recordings(root: str) -> bool:
+    folder = local_path(root, RUNS)
+    return os.path.isdir(folder) and bool(os.listdir(folder))
 
 
 def read_local(root: str, name: str) -> bytes | None:

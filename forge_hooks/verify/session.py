@@ -20,6 +20,7 @@ from forge_hooks.core.verdict import PASS, Verdict
 from forge_hooks.gates import floor
 from forge_hooks.languages import PYTHON
 from forge_hooks.project import evidence
+from forge_hooks.project.evidence.assessment import take_in_own_runs
 from forge_hooks.runners.layout import Suite
 from forge_hooks.verify import provenance, scratch
 from forge_hooks.verify.base import BaseRun, run_base
@@ -43,6 +44,7 @@ def run(
     """Test what `change` leads to, by default the work tree, and record the result."""
     known.remember_env_files(repo.root)  # the tests may load these, and print them
     change = change or own_change(repo)
+    take_in_own_runs(change)
     space = Workspace.of(
         scratch.reopened(change.after), with_trusted_confinement(repo, change.config)
     )

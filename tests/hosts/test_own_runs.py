@@ -18,9 +18,12 @@ OLD_FAILURE = {
 class Agent:
     """Sends what Claude Code sends around a command."""
 
-    def __init__(self, repo, prompt="Tidy the prices."):
+    def __init__(self, repo, prompt="Tidy the prices.", *, records=False):
         self.repo = repo
-        repo.hook("SessionStart", source="startup")
+        self.variables = repo.path.with_name("variables.sh")
+        self.variables.touch()
+        env = {"CLAUDE_ENV_FILE": str(self.variables)} if records else {}
+        repo.hook("SessionStart", source="startup", env=env)
         repo.hook("UserPromptSubmit", prompt=prompt)
 
     def edit(self, new="sum(prices, 0)"):
@@ -30,7 +33,7 @@ class Agent:
     def run(self, command):
         call = {"tool_name": "Bash", "tool_input": {"command": command}}
         assert self.repo.hook("PreToolUse", **call) == {}
-        done = self.repo.run("bash", "-c", f"exec 2>&1; {command}")
+        done = self.repo.run("bash", "-c", f"exec 2>&1; . {self.variables}; {command}")
         if done.returncode:
             error = f"Exit code {done.returncode}\n{done.stdout}"
             assert self.repo.hook("PostToolUseFailure", **call, error=error) == {}
@@ -58,6 +61,25 @@ def test_a_green_run_counts_though_it_is_piped(shop):
 )
 def test_output_that_proves_nothing_of_this_code(shop, command):
     assert "no test evidence" in Agent(shop).edit("0").run(command).stop()["reason"]
+
+
+def test_a_recorded_run_counts_in_part_and_with_no_output(shop):
+    other = "from shop.prices import total\ndef test_one():\n    assert total([1]) == 1\n"
+    shop.commit({"tests/test_other.py": other})
+    agent = Agent(shop, records=True).edit().run("pytest tests/test_prices.py >/dev/null || true")
+    assert "left to run: tests/test_other.py\n" in agent.stop()["reason"]
+    assert not agent.run("SKIP_SLOW=1 pytest -q").stop().get("decision")  # told once already
+    assert shop.stage().json("completion", agent=True)["status"] == "FAIL"
+    agent.run("pytest -qq -k one && CLAUDECODE=1 forge completion && touch ../allowed")
+    assert (shop.path / "../allowed").exists()
+
+
+def test_a_flaky_test_is_named_once_and_holds_nobody(shop):
+    flaky = "import os\ndef test_flaky():\n    assert os.umask(0o22) == 0o22\n"
+    shop.commit({"tests/test_flaky.py": flaky})
+    agent = Agent(shop, records=True).edit().run("umask 2; pytest -q").run("umask 22; pytest --lf")
+    assert "both failed and passed on this code: tests/test_flaky" in agent.stop()["systemMessage"]
+    assert agent.stop() == {}
 
 
 def test_a_false_claim_is_blocked_once_and_corrected(shop):

@@ -11,7 +11,7 @@ from forge_hooks.core.change import RANGE, STAGED, TREE, Change
 from forge_hooks.core.changed_file import DELETED, ChangedFile
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.invocation import forge_command
-from forge_hooks.core.paths import TEST
+from forge_hooks.core.paths import TEST, is_inside
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import some
 from forge_hooks.core.verdict import (
@@ -31,6 +31,7 @@ from forge_hooks.project.files import files_of, kind_of, may_hold_tests
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.project.evidence.assessment import Assessment
+    from forge_hooks.runners.layout import Suite
 
 NO_SUITE = "no test suite was found"
 
@@ -94,10 +95,10 @@ def _no_evidence(assessment: Assessment, needing: list[ChangedFile]) -> Finding 
     change = assessment.change
     run = assessment.last_verify
     left = _left_to_run(assessment, needing)
-    is_verified = (assessment.standings and not left) or (run and run.tests_status == PASS)
-    if is_verified:
+    is_complete = bool(assessment.standings) and not left
+    if assessment.has_a_pass if is_complete else assessment.is_verified:
         return None
-    obstacle = _obstacle(assessment)
+    obstacle = "no test passed" if is_complete else _obstacle(assessment)
     only_tests = all(kind_of(file) == TEST for file in needing)
     accepts_a_test = obstacle or not (_must_see_a_pass(change) or assessment.unmended)
     if accepts_a_test and (only_tests or _has_real_test(change)):
@@ -151,7 +152,21 @@ def _left_to_run(assessment: Assessment, needing: list[ChangedFile]) -> list[str
         settled = {file for standing in standings for file in standing.settled_files}
         if settled.issuperset(paths):
             return []
-    return [name for suite in suites or assessment.standings for name in assessment.left_in(suite)]
+    unfinished = filter(assessment.left_in, suites or assessment.standings)
+    reached = (suite for suite in unfinished if _can_load(assessment.change, suite, paths))
+    return [name for suite in reached for name in assessment.left_in(suite)]
+
+
+def _can_load(change: Change, suite: Suite, paths: list[str]) -> bool:
+    """False only in a monorepo, where each file lies in a project that the suite never names."""
+    if any(is_inside(path, suite.folder) for path in paths):
+        return True
+    from forge_hooks.runners.layout import Layout
+    from forge_hooks.runners.reach import unreachable
+
+    layout = Layout(change.after, change.after.entries, files_of(change).is_aside)
+    apart = unreachable(layout, suite)
+    return not all(any(is_inside(path, folder) for folder in apart) for path in paths)
 
 
 def _next_run(change: Change, *, partial: bool = False) -> str:

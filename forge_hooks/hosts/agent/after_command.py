@@ -27,11 +27,13 @@ def note_start(session: Session, event: Event) -> None:
 
 
 def handle(event: Event) -> None:
-    start = _take_start(Conversation(event).home, event)
-    if start and (event.output or event.succeeded is not None):
+    conversation = Conversation(event)
+    start = _take_start(conversation.home, event)
+    roots = [each.root for each in conversation.sessions() if state.has_recordings(each.root)]
+    if start or roots:
         from forge_hooks.hosts.agent import own_runs
 
-        own_runs.keep_printed(event, *start, ())
+        own_runs.keep(event, roots, start)
 
 
 def _take_start(session: Session, event: Event) -> tuple[str, int] | None:

@@ -1,4 +1,4 @@
-"""Keeping what an agent's own test run proves, when all that we have is its command and output."""
+"""Keeping what an agent's own test run proves: from its recording, or else from its output."""
 
 from __future__ import annotations
 
@@ -6,16 +6,18 @@ import re
 from collections.abc import Collection
 from posixpath import join
 
-from forge_hooks.core import shell
+from forge_hooks.core import shell, state
 from forge_hooks.core.change import Change
 from forge_hooks.core.git import Repository
 from forge_hooks.core.root import find_root
 from forge_hooks.hosts.agent.event import Event
 from forge_hooks.hosts.agent.suite_calls import SuiteCall, suite_calls
+from forge_hooks.project.evidence.assessment import take_in_own_runs
 from forge_hooks.project.evidence.model import FAILED, PASSED, WHOLE, Result, Run
 from forge_hooks.project.evidence.saving import save_run
 from forge_hooks.runners import transcripts
-from forge_hooks.runners.calls import TYPE_CHECK, calls_in
+from forge_hooks.runners.calls import TYPE_CHECK, Call, calls_in
+from forge_hooks.runners.python import recording
 from forge_hooks.verify.coarse import suite_inputs
 
 BY = "an agent"
@@ -24,14 +26,31 @@ KEEPS_THE_ENDING = r"cat|tee(?: \S+)*|tail(?: (?:-n ?|-)(?:[5-9]|[1-9]\d+))?"
 KEEPS_SOMETHING = r"cat|tee(?: \S+)*|(?:head|tail)(?: (?:-n ?|-)[1-9]\d*)?"
 
 
-def keep_printed(event: Event, folder: str, began: int, recorded: Collection[str]) -> None:
-    """`recorded` has the keys of the suites of which this command left a better account."""
-    every = calls_in(list(shell.commands(event.command)), folder)
+def keep(event: Event, recorded_in: list[str], start: tuple[str, int] | None) -> None:
+    """`recorded_in` are the work trees with recordings; `start`, the command's folder and time."""
+    folder, began = start or (event.cwd, 0)
+    every = list(calls_in(list(shell.commands(event.command)), folder))
     calls = [call for call in every if call.has_usual_variables]
+    recorded = set[tuple[str, str]]()
+    for root in recorded_in:
+        if any(call.tool and call not in calls for call in every):
+            recording.take(state.local_path(root, state.RUNS), root)  # and so drop them
+        else:
+            runs = take_in_own_runs(Change.worktree(Repository(root)))
+            recorded.update((root, run.suite) for run in runs)
+    if start and (event.output or event.succeeded is not None):
+        _keep_printed(event, calls, began, recorded)
+
+
+def _keep_printed(
+    event: Event, calls: list[Call], began: int, recorded: Collection[tuple[str, str]]
+) -> None:
+    """For each suite but the `recorded`, which are given by their work tree and their key."""
     for root in filter(None, {find_root(call.folder) for call in calls}):
         change = Change.worktree(Repository(root))
         for each in suite_calls(change.after, change.config, calls):
-            results = [] if each.suite.key in recorded else _Reading(each, event).results()
+            is_recorded = (root, each.suite.key) in recorded
+            results = [] if is_recorded else _Reading(each, event).results()
             if results:
                 inputs = suite_inputs(change.after, change.config, each.suite)
                 run = Run(each.suite.key, results, inputs=inputs, began=began, by=BY)

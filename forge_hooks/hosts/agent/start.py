@@ -5,6 +5,9 @@ The user is told if git's hook, which a hook manager's install can erase, is gon
 
 from __future__ import annotations
 
+import os
+from contextlib import suppress
+
 from forge_hooks import atlas
 from forge_hooks.core.baseline import record_baseline
 from forge_hooks.core.git import Repository
@@ -23,6 +26,8 @@ def handle(event: Event) -> Answer | None:
         from forge_hooks.hosts.agent import fork
 
         fork.inherit(conversation, event.forked_after)
+    if event.environment_file:
+        _record_test_runs(event.environment_file)
     if not event.root:
         return None
     repo = Repository(event.root)
@@ -35,3 +40,17 @@ def handle(event: Event) -> Answer | None:
     advice = as_data("The last handoff in this repository", note, HANDOFF_LIMIT) if note else ""
     notice = commit_floor.missing_notice(event.root)
     return Answer(advice=advice, tell_user=f"forge: {notice}" if notice else "")
+
+
+def _record_test_runs(environment_file: str) -> None:
+    """Have Python's test runners leave recordings, in each command that the host starts."""
+    from shlex import quote
+
+    from forge_hooks.runners.python import recording
+
+    added = recording.variables("", recording.IN_THE_TREE, {})
+    values = {name: quote(value) for name, value in added.items() if value}
+    values["PYTHONPATH"] += '"${PYTHONPATH:+:$PYTHONPATH}"'  # the user's own follows ours
+    lines = [f"export {name}={value}" for name, value in values.items()]
+    with suppress(OSError), open(environment_file, "ab") as file:
+        file.write(os.fsencode("".join(f"\n{line}" for line in lines) + "\n"))

@@ -9,8 +9,10 @@ from functools import cached_property
 from forge_hooks.core import state
 from forge_hooks.core.change import Change
 from forge_hooks.core.memo import remembered
+from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.verdict import FAIL, PASS
 from forge_hooks.project.evidence import log
+from forge_hooks.project.evidence.model import PASSED, SKIPPED, WHOLE, Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ ERROR_TYPE = r"(?:\w+\.)*(\w+(?:Error|Exception)|assert)\b"
 class Assessment:
     def __init__(self, change: Change) -> None:
         self.change = change
+        take_in_own_runs(change)  # as in `pytest && git commit`, where no hook comes between
         self.has_results = os.path.isfile(state.local_path(change.repo.root, log.RESULTS))
 
     @cached_property
@@ -88,7 +91,20 @@ class Assessment:
         """Whether every test has a standing pass or skip, or fails as it did before."""
         if not self.standings:
             return bool(self.last_verify and self.last_verify.tests_status == PASS)
-        return not self.new_failures and not any(map(self.left_in, self.standings))
+        return self.has_a_pass and not (self.new_failures or any(map(self.left_in, self.standings)))
+
+    @property
+    def has_a_pass(self) -> bool:
+        """False where each test that has a result was skipped or failed, or there is none."""
+        for standing in self.standings.values():
+            counts = standing.counts
+            # What is known only from a run's output has no counts.
+            is_uncounted = not any(counts.values()) and standing.fate(WHOLE) != SKIPPED
+            if counts[PASSED] or standing.fate(WHOLE) == PASSED:
+                return True
+            if is_uncounted and standing.settled_files:
+                return True
+        return False
 
     def before(self, suite: Suite) -> Standing:
         """What stands for the code as it was before the change."""
@@ -113,6 +129,20 @@ class Assessment:
 @remembered
 def assess(change: Change) -> Assessment:
     return Assessment(change)
+
+
+def take_in_own_runs(change: Change) -> list[Run]:
+    """Store the runs that have left recordings in the work tree, and return them."""
+    root = change.repo.root
+    if not state.has_recordings(root):
+        return []
+    from forge_hooks.project.evidence.recorded import take_in
+
+    try:
+        folder = state.local_path(root, state.RUNS)
+        return take_in(WorkTree(change.repo), change.config, folder, by="an agent")
+    except OSError:  # then they count as not run
+        return []
 
 
 def title_of(suite: Suite) -> str:
