@@ -10,7 +10,7 @@ settings=${CLAUDE_PROJECT_DIR:-.}/.claude
 wired_in() {
     [ -f "$1" ] && awk -v RS='"' -v event="$event" '
         /^[ \t\r\n]*:/ && previous ~ /^[A-Z][a-z][A-Za-z]+$/ { current = previous }
-        current == event && /(^|[\/ ])forge([-_]hooks)?\047? hook( --agent[ =]claude)?(; exit 0)?$/ { found = 1 }
+        current == event && /(^|[\/ ])forge([-_]hooks)?(\.exe)?\047? hook( --agent[ =]claude)?(; exit 0)?$/ { found = 1 }
         { previous = $0 }
         END { exit !found }' "$1"
 }

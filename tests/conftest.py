@@ -53,6 +53,7 @@ def home(tmp_path_factory, monkeypatch):
         if name in CLEARED or (name.startswith(CLEARED_PREFIXES) and "SSL" not in name):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))  # Windows
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     return folder

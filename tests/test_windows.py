@@ -1,11 +1,6 @@
-"""Windows is untested, but nothing may rule it out: every module loads without what POSIX adds."""
+"""Every module loads without what POSIX adds. `test_portable.py` is what runs on Windows."""
 
 import sys
-
-import pytest
-
-from forge_hooks.core.errors import Incomplete
-from forge_hooks.verify import process
 
 # The standard library has its own ways on Windows, so it loads before anything is taken away.
 WITHOUT_POSIX = """
@@ -32,9 +27,3 @@ for found in pkgutil.walk_packages(forge_hooks.__path__, "forge_hooks."):
 def test_every_module_loads_without_posix(repo):
     done = repo.run(sys.executable, "-c", WITHOUT_POSIX)
     assert done.returncode == 0, done.stderr
-
-
-def test_running_tests_says_what_it_needs(monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(Incomplete, match="needs a POSIX system"):
-        patch.setattr(sys, "platform", "win32")
-        process.execute(["true"], ".", {}, process.Log("log"), 1, process.Deadline())

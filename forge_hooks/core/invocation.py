@@ -6,6 +6,8 @@ import os
 import sys
 from functools import cache
 
+EXE = ".exe" if os.name == "nt" else ""
+
 
 def own_command(*args: str) -> list[str]:
     """For a child process. The current folder is kept off the import path."""
@@ -15,9 +17,9 @@ def own_command(*args: str) -> list[str]:
 def installed_command() -> list[str]:
     """This installation by its absolute path, for untracked files such as git's hooks."""
     for folder in (os.path.dirname(sys.executable), os.path.dirname(sys.argv[0])):
-        script = os.path.abspath(os.path.join(folder, "forge-hooks"))
+        script = os.path.abspath(os.path.join(folder, f"forge-hooks{EXE}"))
         if os.path.isfile(script):
-            return [script]
+            return [script.replace(os.sep, "/")]  # as sh and PowerShell both take it
     return own_command()
 
 
@@ -28,7 +30,7 @@ def _program() -> tuple[str, ...]:
     folders = [folder for folder in os.get_exec_path() if folder != hidden]
 
     def first_with(name: str) -> str | None:
-        return next((f for f in folders if os.path.isfile(os.path.join(f, name))), None)
+        return next((f for f in folders if os.path.isfile(os.path.join(f, name + EXE))), None)
 
     ours = first_with("forge-hooks")
     if ours:  # other tools own a `forge` too

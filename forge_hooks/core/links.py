@@ -6,7 +6,7 @@ import os
 import sys
 
 
-def link(source: str, target: str) -> None:
+def make_link(source: str, target: str) -> None:
     """A symbolic link, or the nearest thing where the user may not make one, as on Windows."""
     try:
         os.symlink(source, target, target_is_directory=os.path.isdir(source))

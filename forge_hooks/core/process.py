@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 CHUNK = 1 << 20
+WINDOWS_ENDINGS = (".exe", ".cmd", ".bat")
 
 
 def spawn(
@@ -22,12 +23,25 @@ def spawn(
     """A stream that `options` does not name is closed. A failure to start is `Incomplete`."""
     for stream in ("stdin", "stdout", "stderr"):
         options.setdefault(stream, subprocess.DEVNULL)
+    if os.name == "nt":
+        argv = [_windows_program(argv[0], cwd, env), *argv[1:]]
     try:
         return subprocess.Popen(argv, cwd=cwd, env=env, **options)
     except OSError as error:
         is_absent = isinstance(error, FileNotFoundError)
         cause = f"{error.filename} was not found" if is_absent else error.strerror
         raise Incomplete(f"cannot run {os.path.basename(argv[0])}: {cause}") from None
+
+
+def _windows_program(name: str, cwd: str, env: Mapping[str, str] | None) -> str:
+    """The file to start. Windows itself would miss `npm.cmd`, and try a repository's `git.exe`."""
+    folders = [cwd] if os.path.dirname(name) else os.get_exec_path(env)
+    endings = [""] if name.lower().endswith(WINDOWS_ENDINGS) else WINDOWS_ENDINGS
+    files = (os.path.join(folder, name + ending) for folder in folders for ending in endings)
+    found = next(filter(os.path.isfile, files), None)
+    if not found:
+        raise Incomplete(f"cannot run {os.path.basename(name)}: {name} was not found")
+    return found
 
 
 class Child:

@@ -30,5 +30,8 @@ def main_checkout(root: str) -> str | None:
 def relative_to(root: str, path: str) -> str | None:
     """`path` as git names it, or None when it lies outside the work tree."""
     folder, name = os.path.split(os.path.abspath(path))
-    inside = os.path.relpath(os.path.join(os.path.realpath(folder), name), root)
+    try:
+        inside = os.path.relpath(os.path.join(os.path.realpath(folder), name), root)
+    except ValueError:  # on another drive
+        return None
     return None if inside.split(os.sep)[0] == ".." else inside.replace(os.sep, "/")

@@ -220,4 +220,5 @@ def _listing(paths: Iterable[str]) -> bytes:
 def last_written(root: str, path: str) -> int:
     """The time of the last change, which `touch` cannot set. A deletion shows in its folder's."""
     places = (os.path.join(root, place) for place in upward(path))
-    return os.lstat(next(filter(os.path.lexists, places))).st_ctime_ns
+    facts = os.lstat(next(filter(os.path.lexists, places)))
+    return facts.st_mtime_ns if os.name == "nt" else facts.st_ctime_ns  # there, ctime is the birth

@@ -5,6 +5,7 @@ A driver only builds commands and reads reports. `verify` starts the processes.
 
 from __future__ import annotations
 
+import os
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -137,4 +138,10 @@ def driver_of(runner: Runner) -> Driver:
 
 
 def through_shell(command: str) -> list[str]:
-    return ["/bin/sh", "-c", command]
+    return [_windows_sh() if os.name == "nt" else "/bin/sh", "-c", command]
+
+
+def _windows_sh() -> str:
+    """Git for Windows has `bin/sh.exe`, but puts only `cmd/` on PATH."""
+    beside = (os.path.join(folder, "..", "bin", "sh.exe") for folder in os.get_exec_path())
+    return next(filter(os.path.isfile, beside), "sh")

@@ -10,6 +10,7 @@ from glob import glob
 
 from forge_hooks.core import state
 from forge_hooks.core.git import Repository
+from forge_hooks.core.links import make_link
 from forge_hooks.core.paths import is_inside, upward
 from forge_hooks.core.root import main_checkout
 from forge_hooks.core.state import FOLDER
@@ -41,12 +42,12 @@ def add_ignored(repo: Repository, root: str) -> None:
         if os.path.basename(path) == "node_modules":
             _link_packages(source, target, repo.root, root)
         elif any(os.path.exists(f"{source}/{mark}") for mark in ("pyvenv.cfg", "conda-meta")):
-            os.symlink(source, target)
+            make_link(source, target)
         elif os.path.basename(path) in pnp.MAPS:
             shutil.copy(source, target)
             pnp.relocate(target, os.path.dirname(source))
         elif os.path.islink(source) and not is_inside(os.path.realpath(source), repo.root):
-            os.symlink(os.path.realpath(source), target)  # `../datasets` is not beside the copy
+            make_link(os.path.realpath(source), target)  # `../datasets` is not beside the copy
         else:
             with suppress(FileNotFoundError):  # a test that is running may remove its own files
                 sizes[path] = _size(source)
@@ -91,7 +92,7 @@ def _copy_smallest(sizes: dict[str, int], origin: str, root: str) -> None:
             if total <= MOST_COPIED:
                 copy(source, target)
             else:
-                os.symlink(source, target)
+                make_link(source, target)
 
 
 def _link_packages(source: str, target: str, origin: str, root: str) -> None:
@@ -103,9 +104,9 @@ def _link_packages(source: str, target: str, origin: str, root: str) -> None:
         if entry.name.startswith("@") or entry.name == ".bin":
             _link_packages(entry.path, link, origin, root)
         elif is_workspace_package(real, origin):
-            os.symlink(root + real[len(origin) :], link)
+            make_link(root + real[len(origin) :], link)
         elif entry.name not in CACHES:
-            os.symlink(entry.path, link)
+            make_link(entry.path, link)
 
 
 def copy(source: str, target: str) -> None:

@@ -12,7 +12,8 @@ from contextlib import suppress
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.process import spawn
-from forge_hooks.verify.process import Log, Process
+from forge_hooks.verify.process import Log
+from forge_hooks.verify.process_tree import Leader
 from forge_hooks.verify.workspace import Workspace
 
 TIMEOUT = 10.0  # seconds for a server to load pytest, or the libraries
@@ -26,7 +27,7 @@ class Forks:
         self._space = space
         self._servers: dict[object, _Server] = {}
 
-    def start(self, argv: Sequence[str], cwd: str, env: Mapping[str, str], log: Log) -> Process:
+    def start(self, argv: Sequence[str], cwd: str, env: Mapping[str, str], log: Log) -> Leader:
         # macOS's system libraries do not survive a fork.
         if sys.platform == "linux" and list(argv[1:3]) == ["-m", "pytest"]:
             with suppress(OSError, Incomplete, subprocess.TimeoutExpired):

@@ -1,7 +1,7 @@
 """Running the repository's programs: output of bounded size, and no process left behind.
 
 `core.process.Child` is for our own short tools, whose output we read from a pipe. A test suite may
-run for minutes and start anything, so it writes to a file and leads a process group that we end.
+run for minutes and start anything, so it writes to a file and leads a process tree that we end.
 """
 
 from __future__ import annotations
@@ -10,28 +10,23 @@ import os
 import re
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Protocol
 
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.process import spawn
 from forge_hooks.core.text import decode
-from forge_hooks.runners.driver import through_shell
+from forge_hooks.verify.process_tree import AS_LEADER, Leader, ended_with_us
 
 TICK = 0.03  # Popen.wait polls ever more slowly, so a longer one would notice the end late
-GRACE = 2.0  # seconds between asking a program to end and killing it
 # Bytes.
 TAIL = 16_000
 LONGEST_LINE = 1 << 20
 LARGEST_LOG = 100_000_000  # bytes
-# Its input closes when we end, however we end. So not even `kill -9` leaves a test running.
-WATCHDOG = 'read group || exit; read _; kill -s KILL -- "-$group"'
 
 
 class Timeout(Incomplete):
@@ -97,15 +92,7 @@ class Log:
         return self.tail().rpartition("\n")[2]
 
 
-class Process(Protocol):
-    """The leader of a process group."""
-
-    pid: int
-
-    def wait(self, timeout: float | None = None) -> int: ...
-
-
-Start = Callable[[Sequence[str], str, Mapping[str, str], Log], Process]
+Start = Callable[[Sequence[str], str, Mapping[str, str], Log], Leader]
 
 
 def interrupt_when_terminated() -> None:
@@ -116,10 +103,10 @@ def interrupt_when_terminated() -> None:
             signal.signal(ending, signal.default_int_handler)
 
 
-def start_logged(argv: Sequence[str], cwd: str, env: Mapping[str, str], log: Log) -> Process:
+def start_logged(argv: Sequence[str], cwd: str, env: Mapping[str, str], log: Log) -> Leader:
     with open(log.path, "ab") as file:
         file.truncate(0)
-        return spawn(argv, cwd, env, stdout=file, stderr=file, start_new_session=True)
+        return spawn(argv, cwd, env, stdout=file, stderr=file, **AS_LEADER)
 
 
 def execute(
@@ -132,11 +119,9 @@ def execute(
     start: Start = start_logged,
 ) -> int:
     """The program's exit status, which is negative if a signal ended it."""
-    if sys.platform == "win32":
-        raise Incomplete("running a project's programs needs a POSIX system; on Windows, use WSL")
     watch.check()
     end = time.monotonic() + timeout
-    with _ended_with_us(lambda: start(argv, cwd, env, log)) as process:
+    with ended_with_us(lambda: start(argv, cwd, env, log)) as process:
         while True:
             with suppress(subprocess.TimeoutExpired):
                 return process.wait(TICK)
@@ -146,24 +131,6 @@ def execute(
                 raise Timeout(f"it did not finish in {timeout:g} s")
             if watch.show:
                 watch.show(log.last_line())
-
-
-@contextmanager
-def _ended_with_us(start: Callable[[], Process]) -> Iterator[Process]:
-    # The watchdog starts first, so that no kill can fall between the two starts.
-    argv = through_shell(WATCHDOG)
-    with spawn(argv, os.sep, stdin=subprocess.PIPE, bufsize=0, start_new_session=True) as watchdog:
-        assert watchdog.stdin
-        process = start()
-        try:
-            watchdog.stdin.write(b"%d\n" % process.pid)
-            yield process
-        finally:
-            with suppress(OSError, subprocess.TimeoutExpired):
-                os.killpg(process.pid, signal.SIGTERM)
-                process.wait(GRACE)
-            watchdog.stdin.close()
-            process.wait()
 
 
 def _plain(output: bytes) -> str:

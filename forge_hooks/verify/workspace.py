@@ -20,7 +20,8 @@ from forge_hooks.project.suites import find_suites
 from forge_hooks.runners.layout import Suite
 from forge_hooks.verify import temporary
 from forge_hooks.verify.confine import Confinement
-from forge_hooks.verify.process import Deadline, Log, Process, start_logged
+from forge_hooks.verify.process import Deadline, Log, start_logged
+from forge_hooks.verify.process_tree import Leader
 
 
 @dataclass
@@ -47,7 +48,7 @@ class Workspace:
     def is_copy(self) -> bool:
         return self.root != self.origin
 
-    def start(self, argv: Sequence[str], cwd: str, env: Mapping[str, str], log: Log) -> Process:
+    def start(self, argv: Sequence[str], cwd: str, env: Mapping[str, str], log: Log) -> Leader:
         """Start one of the project's programs, confined as this workspace is."""
         launcher = self.confinement.launcher
         program = os.path.join(cwd, argv[0]) if os.sep in argv[0] else argv[0]

@@ -20,7 +20,7 @@ from forge_hooks.hosts.wiring.plan import WiringPlan
 # installed. Unlike `command -v` or `||`, this ending means the same to sh and to any PowerShell.
 NEVER_FAIL = "; exit 0"
 OUR_COMMAND = re.compile(
-    rf"(?:^|[/ ])forge(?:[-_]hooks)?'? hook(?: --agent[ =]\w+)?(?:{NEVER_FAIL})?$"
+    rf"(?:^|[/ ])forge(?:[-_]hooks)?(?:\.exe)?'? hook(?: --agent[ =]\w+)?(?:{NEVER_FAIL})?$"
 )
 
 

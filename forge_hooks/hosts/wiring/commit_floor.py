@@ -12,7 +12,7 @@ from forge_hooks.hosts.wiring.checks import FLOOR
 from forge_hooks.hosts.wiring.git_config import HookConfig, common_dir, read_text
 
 HOOK = "pre-commit"
-AGENT_HOOK = r"forge[-_]hooks'? hook\b"
+AGENT_HOOK = r"forge[-_]hooks(?:\.exe)?'? hook\b"
 PRE_COMMIT_CALL = r"\bhook-impl\b|\b(pre.commit|prek) run\b"
 # A call of a manager, and the files in which that manager finds its jobs.
 MANAGER_CALLS = {

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from tempfile import TemporaryDirectory
 
-from forge_hooks.core.links import link
+from forge_hooks.core.links import make_link
 from forge_hooks.core.paths import upward
 
 UNREAD = ("__pycache__", ".git")
@@ -33,7 +33,7 @@ class Scratch:
                 path = f"{folder}/{name}".lstrip("/")
                 if path not in opened and path not in replaced and name not in UNREAD:
                     os.makedirs(os.path.join(self.path, folder), exist_ok=True)
-                    link(os.path.join(root, path), os.path.join(self.path, path))
+                    make_link(os.path.join(root, path), os.path.join(self.path, path))
         for path, content in replaced.items():
             if content is not None:
                 self.write(path, content)

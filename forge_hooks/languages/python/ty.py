@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from forge_hooks.core.errors import Incomplete
+from forge_hooks.core.invocation import EXE
 from forge_hooks.core.process import Child
 from forge_hooks.languages.python.mirror import Scratch
 
@@ -132,7 +133,7 @@ def plain(text: str) -> bytes:
 
 def _program() -> str:
     """The ty that was installed with us. One on PATH could be any version, or the project's."""
-    name = "ty.exe" if os.name == "nt" else "ty"
+    name = f"ty{EXE}"
     # Scripts lie beside the interpreter, except after `pip install --user`.
     libraries = (p for p in sys.path if p.endswith("-packages") and os.path.isdir(f"{p}/ty"))
     folders = [f"{library}/../../../bin" for library in libraries]
