@@ -6,7 +6,7 @@ import random
 import shutil
 import string
 import subprocess
-import sys
+import sysconfig
 import textwrap
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.git import Repository
 
 PROJECT = Path(__file__).resolve().parent.parent
-FORGE = str(Path(sys.executable).with_name("forge"))
+FORGE = str(Path(sysconfig.get_path("scripts"), "forge"))
 AGENT = {"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": "s1"}
 REAL_HOME = Path.home()  # read before the scratch home is set; toolchains live there
 
