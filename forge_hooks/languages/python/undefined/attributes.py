@@ -100,13 +100,9 @@ def _is_filled_from_outside(project: Project, cls: Defined, name: str) -> bool:
 
 def _on_super(project: Project, source: Source, node: ast.Attribute) -> NodeCandidate | None:
     """The candidate for `super().name`, if no class that could come next has the name."""
-    around = (outer for outer, _ in source.enclosing(node) if isinstance(outer, ast.ClassDef))
-    inner = next(around, None)
-    if not inner:
-        return None
-    cls = Defined(source, inner)
+    cls = classes.around(source, node)
     parents = classes.lineage(project, cls)[1:]
-    if not parents or "mixin" in words_in(inner.name):
+    if not parents or "mixin" in words_in(classes.title(cls)):
         return None
     heirs = classes.descendants(project, cls)
     mixed_in = {each for heir in heirs for each in classes.lineage(project, heir)} - {cls, *heirs}

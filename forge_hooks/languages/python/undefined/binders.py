@@ -8,7 +8,7 @@ import re
 from forge_hooks.core.memo import remembered
 from forge_hooks.languages.python.nodes import last_name
 from forge_hooks.languages.python.source import Source
-from forge_hooks.languages.python.undefined import classes
+from forge_hooks.languages.python.undefined import classes, scopes
 from forge_hooks.languages.python.undefined.definitions import Defined
 from forge_hooks.languages.python.undefined.project import Project
 
@@ -19,8 +19,10 @@ MAY_ATTACH = r"\.(?<!\bself\.){name}(?: *[,:][^=\n(]*| *)=[^=]|setattr\([^)]*[\"
 
 @remembered
 def is_bound(project: Project, name: str) -> bool:
-    """Whether anything defines or assigns the name, passes it as a keyword, or quotes it."""
-    return bool(_sources(project, name, MAY_BIND))
+    """Whether a class or a module defines the name, or code could make an attribute of it."""
+    if declaring(project, name) or attached_to(project, name) or is_passed_as_data(project, name):
+        return True
+    return any(name in scopes.bindings(s.tree) for s in _sources(project, name, MAY_BIND))
 
 
 @remembered

@@ -26,7 +26,7 @@ from forge_hooks.languages.python.undefined.definitions import Defined, resolve
 from forge_hooks.languages.python.undefined.project import Project
 from forge_hooks.languages.python.undefined.signatures import Signature
 
-METHOD = r"method `(?:[\w.]+\.)?(\w+)(?:\[.*\])?\.(\w+)`"
+METHOD = r"`(?:[\w.]+\.)?(\w+)(?:\[.*\])?\.(\w+)`"  # as in "of bound method `Store.get`"
 
 
 def misfit(
@@ -41,7 +41,7 @@ def misfit(
     if named and not callee and len(owners) == 1:
         callee = callees.method_of(project, owners[0], named[2])
     signature = callee.signature if callee else None
-    if named and _another_may_fit(project, source, call, owners):
+    if named and _another_may_fit(project, source, call, owners, named[2]):
         return None
     certain = _is_as_declared(project, source, call, callee, is_method=bool(named))
     if said.rule == ty.KEYWORD:
@@ -121,17 +121,21 @@ def _is_generated(project: Project, source: Source, call: ast.Call) -> bool:
 
 
 def _another_may_fit(
-    project: Project, source: Source, call: ast.Call, owners: list[object]
+    project: Project, source: Source, call: ast.Call, owners: list[object], name: str
 ) -> bool:
     """Whether the object may have another method of this name, which takes these arguments."""
-    if not isinstance(call.func, ast.Attribute) or last_name(call.func.value) == "super":
+    if resolve(project, source, call.func):  # `Store(...)` and `Store.get(...)` mean just that
         return False
-    if isinstance(call.func.value, ast.Subscript) and not any(map(classes.is_own, owners)):
+    receiver = call.func.value if isinstance(call.func, ast.Attribute) else call.func
+    if last_name(receiver) == "super":  # a subclass's other base may come next
+        inner = classes.around(source, call)
+        heirs = classes.descendants(project, inner) if inner else []
+        return any(len(getattr(heir.node, "bases", ())) > 1 for heir in heirs)
+    if isinstance(receiver, ast.Subscript) and not any(map(classes.is_own, owners)):
         return True  # `row["day"].replace(year=1)`: ty tries each kind of value that `row` holds
-    name = call.func.attr
-    if binders.attached_to(project, name):
+    if binders.attached_to(project, name) and name != "__init__":
         return True
-    cls, exact = classes.class_of(project, source, call.func.value)
+    cls, exact = classes.class_of(project, source, receiver)
     if exact:
         return False
     owners = [cls] if cls else owners

@@ -123,6 +123,12 @@ def may_have(project: Project, cls: object, name: str) -> bool:
     return False
 
 
+def around(source: Source, node: ast.AST) -> Defined | None:
+    """The innermost class that holds the node."""
+    found = (outer for outer, _ in source.enclosing(node) if isinstance(outer, ast.ClassDef))
+    return next((Defined(source, cls) for cls in found), None)
+
+
 def is_protocol(cls: object) -> bool:
     node = cls.node if isinstance(cls, Defined) else None
     return "Protocol" in map(last_name, getattr(node, "bases", ()))

@@ -101,12 +101,15 @@ def _catches(candidate: NodeCandidate, outer: ast.AST, child: ast.AST) -> bool:
         if candidate.rule != UNDEFINED_NAME or candidate.name in PYTHON_2_NAMES:
             raised = raised | IMPORT_ERRORS
         return bool(outer.type and _names_in(outer.type) & raised)
+    if isinstance(outer, ast.Call) and isinstance(child, ast.Lambda):
+        return _expects(outer, raised | CATCH_ALL)  # `assertRaises(TypeError, lambda: tax())`
     if isinstance(outer, ast.Try | ast.TryStar) and child in outer.body:
         caught = {n for h in outer.handlers for n in (_names_in(h.type) if h.type else CATCH_ALL)}
     elif isinstance(outer, ast.With) and child in outer.body:
-        calls = [item.context_expr for item in outer.items]
-        expecting = (c for c in calls if re.search(r"(?i)raises|suppress|warns", last_name(c)))
-        caught = {name for call in expecting for name in _names_in(call)}
+        managers = [item.context_expr for item in outer.items]
+        if any(_expects(manager, raised | CATCH_ALL) for manager in managers):
+            return True
+        caught = {name for m in managers if last_name(m) == "suppress" for name in _names_in(m)}
     else:
         return False
     if caught & raised:
@@ -116,6 +119,11 @@ def _catches(candidate: NodeCandidate, outer: ast.AST, child: ast.AST) -> bool:
     is_foreign = candidate.rule == MISSING_ATTRIBUTE and not candidate.is_about_own_code
     probing = len(outer.body) == 1 and (is_foreign or is_whole_value)
     return bool(caught & CATCH_ALL) and (probing or candidate.rule not in RAISES)
+
+
+def _expects(call: ast.expr, exceptions: set[str]) -> bool:
+    """Whether it is a test's `raises`, or the like, for one of these."""
+    return bool(re.search(r"(?i)raises|warns", last_name(call)) and _names_in(call) & exceptions)
 
 
 def _conditions(outer: ast.AST, child: ast.AST) -> list[ast.expr]:

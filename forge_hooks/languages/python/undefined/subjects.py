@@ -62,9 +62,10 @@ def _call_named(calls: list[ast.Call], said: ty.Diagnostic) -> ast.AST | None:
     if said.rule == ty.NOT_CALLABLE:  # the message does not tell: give the whole chain
         return calls[0] if calls else None
     title = said.quoted[-1].rpartition(".")[2] if " of " in said.message else "__init__"
-    if title == "__init__":
+    named = [call for call in calls if last_name(call.func) == title]
+    if title == "__init__" and not named:  # a class is called, which is where a chain starts
         return calls[-1] if calls else None
-    return _only([call for call in calls if last_name(call.func) == title])
+    return _only(named)
 
 
 def _start(node: ast.AST) -> tuple[int, int]:

@@ -42,23 +42,16 @@ def invented(
     name = node.attr
     if not isinstance(node.ctx, ast.Load) or re.search(rf"\.{name}\b", old_text):
         return None
-    value = node.value
-    returned = flows.returned(project, source, value)
-    owners = returned or flows.passed(project, source, value)
-    if not all(isinstance(cls, Defined) for cls in owners):
-        return None  # ty, or nobody, knows the standard library's
-    if any(classes.may_have(project, cls, name) for cls in owners):
-        return None
-    others = (_used_on(source.text, node.value) | _used_on(old_text, node.value)) - {name}
-    alike = "" if owners else _likeness(project, source, node, others)
-    if not (owners or alike) or binders.is_bound(project, name):
-        return None
-    owners = owners or _having(project, source, node, alike, others)
-    if not owners:
+    returned = flows.returned(project, source, node.value)
+    owners = returned or flows.passed(project, source, node.value)
+    owners = owners or _by_likeness(project, source, node, old_text)
+    if not owners or not all(isinstance(cls, Defined) for cls in owners):
         return None
     if any(attributes.may_get(project, cls, name) for cls in owners):
         return None
-    if not returned and libraries.may_bind(project, source, name):
+    if binders.is_bound(project, name):
+        return None
+    if not returned and libraries.may_bind(project, source, name):  # other callers may pass others
         return None
     return attributes.candidate(project, source, node, owners[0])
 
@@ -68,33 +61,21 @@ def removed(
 ) -> NodeCandidate | None:
     """The candidate for a use of a member that the change takes from its class."""
     name = node.attr
-    if (
-        not isinstance(node.ctx, ast.Load)
-        or lost.is_a_wrapper
-        or binders.attached_to(project, name)
-    ):
+    if not isinstance(node.ctx, ast.Load) or lost.is_a_wrapper:
         return None
-    family = classes.lineage(project, lost.cls)
-    if any(classes.defines(project, member, name) for member in filter(None, family)):
+    if binders.attached_to(project, name) or not _is_of(project, source, node, lost):
         return None
-    cls, _ = classes.class_of(project, source, node.value)
-    if cls:
-        if lost.cls not in classes.lineage(project, cls):
+    cls = classes.class_of(project, source, node.value)[0] or lost.cls
+    related = [cls, *classes.descendants(project, cls)]
+    family = {member for each in related for member in classes.lineage(project, each)}
+    for member in filter(None, family):
+        if classes.defines(project, member, name):
             return None
-        related = [cls, *classes.descendants(project, cls)]
-        family = [member for each in related for member in classes.lineage(project, each)]
-        if any(classes.defines(project, member, name) for member in filter(None, family)):
+        if isinstance(member, Defined) and classes.is_own(member) and classes.makes_names(member):
             return None
-    elif binders.is_bound(project, name) or not _is_only_ours(project, source, node, lost.cls):
-        return None
-    own = [each for each in family if isinstance(each, Defined) and not classes.is_installed(each)]
-    if any(map(classes.makes_names, own)):
-        return None
-    # A base that we cannot see may have it. A metaclass may put a field back, as Django does `id`.
-    is_covered = None in family or (
-        not lost.is_method and classes.may_have(project, lost.cls, name)
-    )
-    certain = lost.is_renamed or not is_covered
+    # A metaclass may put a field back, as Django does `id`.
+    may_be_remade = not lost.is_method and classes.may_have(project, cls, name)
+    certain = lost.is_renamed or not (None in family or may_be_remade)
     return attributes.candidate(project, source, node, lost.cls, certain=certain)
 
 
@@ -121,6 +102,16 @@ def stale_call(
     return None
 
 
+def _is_of(project: Project, source: Source, node: ast.Attribute, lost: LostMember) -> bool:
+    """Whether the object is of the class that lost this attribute, as far as we can tell."""
+    cls, _ = classes.class_of(project, source, node.value)
+    if cls:
+        return lost.cls in classes.lineage(project, cls)
+    # A query can make a field, as `annotate(total=...)` does, but not a method.
+    others = binders.declaring if lost.is_method else binders.is_bound
+    return not others(project, node.attr) and _is_only_ours(project, source, node, lost.cls)
+
+
 def _is_only_ours(project: Project, source: Source, node: ast.Attribute, cls: Defined) -> bool:
     """Whether this attribute can hardly be of a library's object, and so is of one of `cls`."""
     if resolve(project, source, node.value) or _is_from_a_library(project, source, node.value):
@@ -134,30 +125,33 @@ def _is_only_ours(project: Project, source: Source, node: ast.Attribute, cls: De
     return _is_distinctive(node.attr) and others <= set().union(*map(classes.attributes, family))
 
 
-def _likeness(project: Project, source: Source, node: ast.Attribute, others: set[str]) -> str:
-    """The one of the object's other attributes that this looks like a slip for, if any."""
-    names = sorted(filter(_is_distinctive, others))
-    if not names or classes.class_of(project, source, node.value)[0]:
-        return ""
-    if resolve(project, source, node.value) or _is_from_a_library(project, source, node.value):
-        return ""
-    reordered = [name for name in names if sorted(words_in(name)) == sorted(words_in(node.attr))]
-    return next(iter(reordered or nearest(node.attr, names)), "")
-
-
-def _having(
-    project: Project, source: Source, node: ast.Attribute, name: str, others: set[str]
+def _by_likeness(
+    project: Project, source: Source, node: ast.Attribute, old_text: str
 ) -> list[object]:
-    """The classes that define `name`, and have all else that is used on the object."""
+    """The classes that have all else that is used on the object, one name being much like this."""
+    others = (_used_on(source.text, node.value) | _used_on(old_text, node.value)) - {node.attr}
+    if not others or classes.class_of(project, source, node.value)[0]:
+        return []
+    if resolve(project, source, node.value) or _is_from_a_library(project, source, node.value):
+        return []
+    meant = _likeliest(node.attr, sorted(filter(_is_distinctive, others)))
+    if not meant or binders.is_bound(project, node.attr):
+        return []
     around = [outer for outer, _ in source.enclosing(node)]
     return [
         cls
-        for cls in binders.declaring(project, name)
+        for cls in binders.declaring(project, meant)
         # A wrapper and a test's fake both have the names of the library's object.
-        if cls.node not in around and not _wraps(cls, name)
+        if cls.node not in around and not _wraps(cls, meant)
         if TEST_FOLDERS.isdisjoint(cls.source.path.split("/"))
         if all(attributes.may_get(project, cls, other) for other in others)
     ]
+
+
+def _likeliest(name: str, options: list[str]) -> str:
+    """The option that the name looks like a slip for, if any."""
+    reordered = [option for option in options if sorted(words_in(option)) == sorted(words_in(name))]
+    return next(iter(reordered or nearest(name, options)), "")
 
 
 def _wraps(cls: Defined, name: str) -> bool:

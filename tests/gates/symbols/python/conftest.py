@@ -1,3 +1,6 @@
+import re
+import textwrap
+
 import pytest
 
 from forge_hooks.gates import floor
@@ -28,3 +31,18 @@ def install(repo):
         repo.write(marks | {f"{folder}/{name}": text for name, text in files.items()})
 
     return write
+
+
+@pytest.fixture
+def marked():
+    """The findings that these files expect: `#! rule symbol` is an error, `#?` a warning."""
+
+    def read(files):
+        return sorted(
+            f"{path}:{number} {'error' if mark == '!' else 'warning'} {finding}"
+            for path, text in files.items()
+            for number, line in enumerate(textwrap.dedent(text).lstrip("\n").split("\n"), 1)
+            for mark, finding in re.findall(r"#([!?]) (.*)", line)
+        )
+
+    return read

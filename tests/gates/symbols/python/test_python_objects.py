@@ -1,8 +1,5 @@
 """Calls, coroutines and the attributes of values. `#! rule symbol` is an error, `#?` a warning."""
 
-import re
-import textwrap
-
 import pytest
 
 SHOP = {
@@ -85,6 +82,26 @@ SAMPLES = {
                 tax()
             except TypeError:
                 pass
+        def test(self):
+            self.assertRaises(TypeError, lambda: tax())
+            with self.assertRaises(Exception):
+                tax()
+            self.assertRaises(ValueError, lambda: tax())  #! wrong-arguments tax
+        class Timed(Store):
+            def __init__(self): super().__init__(clock=1)
+        class Clocked(Store):
+            def __init__(self, clock): ...
+        class Late(Clocked):
+            def __init__(self): super().__init__()  #! wrong-arguments __init__
+        class Maker:
+            def __init__(self, size): ...
+            @classmethod
+            def empty(cls): return cls()
+            @classmethod
+            def full(cls): return cls(1, 2)  #! wrong-arguments cls
+        class Small(Maker):
+            def __init__(self): ...
+        class Both(Timed, Clocked): ...
         def supply(function):
             return functools.wraps(function)(lambda: function(1))
         @supply
@@ -253,7 +270,7 @@ VIEWS = """
     def view(invoice, client):
         invoice.send_to("a"), invoice.save()
         client.login(), client.send_to("a")
-        return invoice.gross_amount()
+        gross_amount = invoice.gross_amount()
     patch("shop.store.json")
 """
 CALLERS = """
@@ -264,17 +281,12 @@ CALLERS = """
 """
 
 
-def test_each_rule_reports_what_is_marked_and_nothing_else(repo, symbols, install):
+def test_each_rule_reports_what_is_marked_and_nothing_else(repo, symbols, install, marked):
     install(INSTALLED)
     repo.commit(SHOP)
-    repo.stage({f"shop/{name}.py": sample for name, sample in SAMPLES.items()})
-    expected = [
-        f"shop/{name}.py:{number} {'error' if mark == '!' else 'warning'} {finding}"
-        for name, sample in SAMPLES.items()
-        for number, line in enumerate(textwrap.dedent(sample).lstrip("\n").split("\n"), 1)
-        for mark, finding in re.findall(r"#([!?]) (.*)", line)
-    ]
-    assert set(symbols()) == set(expected)
+    files = {f"shop/{name}.py": sample for name, sample in SAMPLES.items()}
+    repo.stage(files)
+    assert sorted(symbols()) == marked(files)
     said = {(finding.message, finding.fix) for finding in symbols.findings}
     assert ("tax() is called without rate", "it takes amount, rate") in said
     assert ("Store has no list_open_order", "did you mean list_open_orders?") in said

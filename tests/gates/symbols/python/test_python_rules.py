@@ -1,8 +1,5 @@
 """Each sample marks what must be reported: `#! rule symbol` is an error, `#?` a warning."""
 
-import re
-import textwrap
-
 LIBRARY = {
     "pyproject.toml": """
         [project]
@@ -237,19 +234,12 @@ SAMPLES = {
 }
 
 
-def marked(name, sample):
-    for line, text in enumerate(textwrap.dedent(sample).lstrip("\n").split("\n"), 1):
-        if mark := re.search(r"#([!?]) (.*)", text):
-            severity = "error" if mark[1] == "!" else "warning"
-            yield f"src/shop/{name}.py:{line} {severity} {mark[2]}"
-
-
-def test_each_rule_reports_what_is_marked_and_nothing_else(repo, symbols, install):
+def test_each_rule_reports_what_is_marked_and_nothing_else(repo, symbols, install, marked):
     install(INSTALLED)
     repo.commit(LIBRARY)
-    repo.stage({f"src/shop/{name}.py": sample for name, sample in SAMPLES.items()})
-    expected = [row for name, sample in SAMPLES.items() for row in marked(name, sample)]
-    assert sorted(symbols()) == sorted(expected)
+    files = {f"src/shop/{name}.py": sample for name, sample in SAMPLES.items()}
+    repo.stage(files)
+    assert sorted(symbols()) == marked(files)
     fixes = {finding.symbol: finding.fix for finding in symbols.findings}
     assert fixes["stict"] == "did you mean strict?"
     assert fixes["json.decodr"] == "did you mean decoder?"
