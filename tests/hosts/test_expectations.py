@@ -4,6 +4,7 @@ import pytest
 
 from forge_hooks.core.session import Session
 from forge_hooks.gates.weakening.account import Account
+from forge_hooks.hosts.agent import expectations
 from forge_hooks.project.tests.expectations import changed_expectations
 from forge_hooks.project.tests.snapshots import changed_snapshots
 from tests.weakening_cases import changed
@@ -118,6 +119,16 @@ def begin(repo, prompt):
     return Session(str(repo.path), "s1")
 
 
+def test_a_stop_is_blocked_once_and_the_user_is_told(repo):
+    begin(repo, "Tidy tax.py")
+    repo.write(AFTER)
+    repo.forge("verify", agent=True)
+    told = "test_french_tax had `200` and now has `210`"
+    assert told in repo.hook("Stop", last_assistant_message="Tidied.")["reason"]
+    answer = repo.hook("Stop", last_assistant_message="Tidied.", stop_hook_active=True)
+    assert told in answer["systemMessage"] and "reason" not in answer
+
+
 @pytest.mark.parametrize(("prompt", "refusals"), [("Tidy tax.py", 1), ("Make the rate 21%", 0)])
 def test_a_commit_is_refused_once_unless_it_was_asked_for(repo, prompt, refusals):
     begin(repo, prompt)
@@ -125,3 +136,15 @@ def test_a_commit_is_refused_once_unless_it_was_asked_for(repo, prompt, refusals
     session = {"CLAUDE_CODE_SESSION_ID": "s1"}
     outputs = [repo.forge("precommit", agent=True, env=session).stdout for _ in range(2)]
     assert ["changed-expectation" in output for output in outputs] == [bool(refusals), False]
+
+
+@pytest.mark.parametrize("has_failed", [True, False])
+def test_another_input_counts_once_the_test_has_failed(repo, has_failed):
+    session = begin(repo, "Tidy tax.py")
+    repo.write({"tax.py": TAX % 25})
+    if has_failed:
+        repo.forge("verify", agent=True)
+    repo.stage({"test_tax.py": (TEST % 200).replace("1000", "800")})
+    errors = expectations.at_stop(repo.staged(), session, "Tidied.").errors
+    told = ["test_french_tax had `1000` and now has `800`"]
+    assert [error.message for error in errors] == (told if has_failed else [])

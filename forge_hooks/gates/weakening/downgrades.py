@@ -5,6 +5,7 @@ Either the test still checks the code in another way, or the code has lost what 
 
 from __future__ import annotations
 
+from forge_hooks.core.english import FUNCTION_WORDS
 from forge_hooks.core.text import clip
 from forge_hooks.gates.weakening.removed_code import RemovedCode
 from forge_hooks.languages.model.assertions import PARTIAL, VAGUE, Assertion
@@ -26,10 +27,11 @@ from forge_hooks.project.tests.revision import Revision
 
 MAY_BE_THE_SAME = "though it was rewritten and may check the same"
 FOLLOWS = "though the code has changed and is still checked"
+REPLACED = "though another test may now do that work"
 SET_UP = "though that was only a step on the way to its result"
 MISSING_TOOL = "which is that a tool it uses is missing"
 # Waivers hold ids from when these losses were errors, and so had no reason in their wording.
-NOT_IN_ID = (FOLLOWS, SET_UP, MISSING_TOOL)
+NOT_IN_ID = (FOLLOWS, REPLACED, SET_UP, MISSING_TOOL)
 ALL_IS_WELL = frozenset(map(literal, (0, 200, None)))  # as an exit code, a status or an error
 STEM_LENGTH = 6
 FRESH_ATOMS = 4  # from this many new names and values, a test is being rewritten
@@ -52,9 +54,7 @@ class Downgrades:
             name for name in names(old.body.atoms) if share(words(name), old.purpose) >= HALF
         }
         reason = self._about_code(old, old.distinctive_atoms | in_title, old.topics)
-        if reason or not self.removed.loses_code:
-            return reason
-        return FOLLOWS if any(_has_same_topic(new, old) for new in heirs) else ""
+        return reason or (REPLACED if any(self._replaces(new, old) for new in heirs) else "")
 
     def about_assertion(self, match: Match, old: Test, new: Test) -> str:
         """Why weakening this assertion may be right."""
@@ -67,6 +67,8 @@ class Downgrades:
             return reason
         if match.now and match.how != GUARDED:
             return FOLLOWS if self._still_pins(match.was, match.now) else ""
+        if self._has_moved(match.was, old):
+            return REPLACED
         return SET_UP if _is_set_up(match.was, old, new) else ""
 
     def about_cases(self, old: Test, new: Test) -> str:
@@ -85,6 +87,23 @@ class Downgrades:
         tools = new.tools - old.tools
         is_used = any(words(tool) & used or self.removed.is_in_code(tool) for tool in tools)
         return MISSING_TOOL if is_used else ""
+
+    def _replaces(self, new: Test, old: Test) -> bool:
+        """Whether `new` takes up the topic of `old`: where that stood, or now that code is lost."""
+        if new.strength < min(old.strength, PARTIAL):
+            return False
+        if self.revision.is_in_place_of(new, old):
+            shared = _stems(old.purpose - FUNCTION_WORDS) & _stems(new.purpose)
+            return bool(shared) and share(names(old.body.atoms), new.body.atoms) >= HALF
+        topics = _stems(old.topics or old.purpose)
+        spoken = _stems(words(new.name, *texts(new.body.atoms)))
+        return self.removed.loses_code and share(topics, spoken) > HALF
+
+    def _has_moved(self, was: Assertion, old: Test) -> bool:
+        """Whether another test has gained it word for word. `status == 200` stands in too many."""
+        is_rare = any(text in was.text for text in texts(was.atoms & old.distinctive_atoms))
+        gains = (self.revision.gains[test] for test in self.revision.gainers_near(old))
+        return is_rare and any(now.wording() == was.wording() for each in gains for now in each)
 
     def _still_pins(self, was: Assertion, now: Assertion) -> bool:
         """Whether a looser check of changed code wants most of the old text, or a new one.
@@ -143,13 +162,6 @@ def _succeeds(new: Test, old: Test) -> bool:
     title = old.purpose if new.body.cases else old.topics or old.purpose
     titled = share(_stems(title), _stems(new.purpose))
     return min(made_of, titled) >= HALF and new.strength >= min(old.strength, PARTIAL)
-
-
-def _has_same_topic(new: Test, old: Test) -> bool:
-    """Whether `new` speaks of what set the old one's title apart, and checks as firmly."""
-    topics = _stems(old.topics or old.purpose)
-    spoken = _stems(words(new.name, *texts(new.body.atoms)))
-    return share(topics, spoken) > HALF and new.strength >= min(old.strength, PARTIAL)
 
 
 def _stems(title: Atoms) -> Atoms:

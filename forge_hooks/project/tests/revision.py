@@ -88,7 +88,12 @@ class Revision:
         """
         if new.path != self.renamed.get(old.path, old.path) or new not in self._places:
             return True
-        return not self._places[new].isdisjoint(self._places[old])
+        return self.is_in_place_of(new, old)
+
+    def is_in_place_of(self, new: Test, old: Test) -> bool:
+        """Whether `new` has no earlier self, and stands beside a test that `old` stood beside."""
+        is_in_file = new.path == self.renamed.get(old.path, old.path)
+        return is_in_file and not self._places[old].isdisjoint(self._places.get(new, ()))
 
     def _find_places(self) -> dict[Test, set[object]]:
         """For each test without a pair, the paired ones on either side of it."""

@@ -46,7 +46,9 @@ def read(snapshot: Snapshot, path: str, content: bytes) -> Entries:
 
 def _test_script(table: object) -> list[Run]:
     bodies = {name: str(body) for name, body in table.items()} if isinstance(table, dict) else {}
-    if "test" not in bodies and any(name.startswith("test") for name in bodies):
+    # `test:unit`, or `cd web && npm run test:coverage`, may have taken the place of `test`.
+    known = [*bodies, *re.findall(SCRIPT_USE, " ".join(bodies.values()))]
+    if "test" not in bodies and any(name.startswith("test") for name in known):
         return []
 
     def script_of(name: str) -> tuple[list[str], str]:

@@ -92,6 +92,27 @@ def test_a_test_may_give_way_to_one_on_its_topic(repo, code, title, severity):
     )
 
 
+@pytest.mark.parametrize(("call", "severity"), [("name", "warning"), ("label", "error")])
+def test_a_test_may_give_way_to_another_of_the_same_code(repo, call, severity):
+    stays = python_test("assert size() == 1", title="size")
+    old = python_test("with raises(KeyError):", "    name(lookup(None))", title="needs_a_host")
+    new = python_test(f"assert {call}(find({call}(lookup('x')))).port == 80", title="finds_host")
+    new = new if call == "name" else new.replace("lookup", "scan")
+    found = judged(repo, {"test_a.py": old + stays}, {"test_a.py": new + stays})
+    assert found == f"{severity} test-deleted"
+
+
+@pytest.mark.parametrize(("flag", "severity"), [("--quiet", "warning"), ("--fast", "error")])
+def test_an_assertion_may_move_to_a_test_of_its_own(repo, flag, severity):
+    check = "assert '%s' in line"
+    start = "line = command(tools=tools(), model=best(), user=me(), quiet=True)"
+    before = python_test(start, check % "--tools", check % "--quiet")
+    after = python_test(start, check % "--tools")
+    after += python_test("line = command(quiet=True)", check % flag, title="quiet")
+    found = judged(repo, {"test_a.py": before}, {"test_a.py": after})
+    assert found == f"{severity} assertion-removed"
+
+
 RENDERS = "assert render('a') == 'b'"
 NO_PANDOC = "shutil.which('pandoc') is None"
 
