@@ -46,7 +46,6 @@ def test_installed_packages(shop):
         import server, {post, undocumented} from 'server'
         import {listen} from 'server'  // missing-import listen
         import {anything} from 'untyped'
-        import 'server/lib'
         dates.addWeeks()  // missing-attribute addWeeks
         server.serve()  // missing-attribute serve
         dates.addDays(), server.post()
@@ -87,3 +86,8 @@ def test_nodes_modules_and_built_in_objects(shop):
         "b.js": "const {maybe} = require('util')\nArray.prototype.total = maybe\n",
     }
     assert_exactly_the_marked(shop, files)
+
+
+def test_a_member_that_a_plugin_may_add_only_warns(shop):
+    text = "import server from 'server'\nimport 'server/lib'\nserver.serve()\n"
+    assert [finding.severity for finding in judge(shop, {"a.js": text}).findings] == ["warning"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from functools import cached_property
 from posixpath import dirname, join, normpath
 
 from forge_hooks.core.memo import remembered
@@ -94,10 +95,17 @@ class Installed:
         sources = map(_read, self._scripts)
         if any(f"/{name}.".encode() in text or _seems_to_export(text, name) for text in sources):
             return False
-        static = [path for path in self._scripts if _is_static(_read(path))]
-        # An ES module lists all of its names, though its types may add some.
-        is_listed = set(self._types) < set(static)
-        return (is_listed and self._is_not_exported(static, name)) or self.never_mentions(name)
+        is_unlisted = self.is_es_module and self._is_not_exported(self._static, name)
+        return is_unlisted or self.never_mentions(name)
+
+    @property
+    def is_es_module(self) -> bool:
+        """Whether a build of it, and all of its types, list their names in `export` statements."""
+        return set(self._types) < set(self._static)
+
+    @cached_property
+    def _static(self) -> list[str]:
+        return [path for path in self._scripts if _is_static(_read(path))]
 
     @remembered
     def never_mentions(self, name: str) -> bool:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from forge_hooks.languages.javascript.undefined.program import ScriptProject
 
 WEB_CRYPTO = ("getRandomValues", "randomUUID", "subtle")  # all that the global `crypto` has
+REPLACED = rb"(?:global\w*|window)\.%b\s*=[^=]"  # as in `global.Promise = require("bluebird")`
 BUILT_BY_LITERAL = {"array": "Array", "string": "String", "template_string": "String"}
 # The repository adds the member named `%b` to something, or declares that a package does.
 ADDED = (
@@ -55,19 +56,31 @@ def module_member_faults(
     program: ScriptProject, path: str, link: Link, member: Node
 ) -> Iterator[Candidate]:
     """Those of `fs.member`, where `link` imports all of `fs` from outside the repository."""
-    # A package's default export is a value of its own, and `require` may give one.
+    name = text_of(member)
+    line = line_of(member)
+    if link.name not in ("", DEFAULT):
+        return
+    if is_of_node(link.module):
+        yield from _missing(program, path, link, name, line, MISSING_ATTRIBUTE)
+        return
+    package = _installed(program, path, link)
+    # A default export is a value of its own, and `require` may give one.
     is_namespace = not link.name and "* as" in text_of(link.node)
-    is_whole = link.name in ("", DEFAULT)
-    if is_namespace or (is_whole and is_of_node(link.module)):
-        yield from _missing(
-            program, path, link, text_of(member), line_of(member), MISSING_ATTRIBUTE
-        )
-    elif is_whole:
-        package = _installed(program, path, link)
-        name = text_of(member)
-        if package and package.never_mentions(name) and not _is_supplied(program, path, link, name):
-            message = f"the installed {link.module} has no member {name}"
-            yield Candidate(MISSING_ATTRIBUTE, line_of(member), name, message, package.names)
+    if package and (is_namespace or package.never_mentions(name)):
+        for fault in _missing(program, path, link, name, line, MISSING_ATTRIBUTE):
+            is_sealed = is_namespace and package.is_es_module
+            fault.certain = is_sealed or not _may_have_plugins(program, path, link)
+            fault.may_be_ambient = True
+            yield fault
+
+
+def _may_have_plugins(program: ScriptProject, path: str, link: Link) -> bool:
+    """Whether the project has the like of `chai-http` or `dayjs/plugin/utc`, which add members."""
+    name = manifest.split_package(link.module)[0]
+    others = program.declared_packages(path) - {name, manifest.types_of(name)}
+    if any(name.rpartition("/")[2].removesuffix(".js") in other for other in others):
+        return True
+    return program.is_written(name, rb"""['"]%b/""")
 
 
 def _missing(
@@ -122,11 +135,8 @@ def _is_in_node_types(program: ScriptProject, link: Link, name: str) -> bool:
 
 
 def _installed(program: ScriptProject, path: str, link: Link) -> Installed | None:
-    if (
-        is_of_node(link.module)
-        or imports.is_relative(link.module)
-        or not program.node_modules(path)
-    ):
+    is_package = not (is_of_node(link.module) or imports.is_relative(link.module))
+    if not (is_package and program.node_modules(path)):
         return None
     from forge_hooks.languages.javascript.undefined import installed
 
@@ -160,13 +170,13 @@ def builtin_faults(
         if name in standard.module_members(title) and name not in WEB_CRYPTO:
             message = f"the global crypto has no member {name}"
             fix = "import crypto from node:crypto"
-            if not program.is_written(title, rb"(?:global\w*|window)\.%b\s*=[^=]"):
+            if not program.is_written(title, REPLACED):
                 yield Candidate(UNDEFINED_NAME, line_of(member), title, message, fix=fix)
         return
     names = standard.members(title) if title else ()
     if not names or name in names or name in nodes.OBJECT_MEMBERS:
         return
-    is_replaced = program.is_written(title, rb"(?:global\w*|window)\.%b\s*=[^=]")  # by Bluebird
+    is_replaced = program.is_written(title, REPLACED)
     if is_replaced or program.asks_for(path, name) or program.is_written(name, ADDED):
         return
     message = f"{title} has no member {name}"
@@ -194,6 +204,5 @@ def _built_in_behind(program: ScriptProject, path: str, target: Node) -> str:
     if kind(value) in BUILT_BY_LITERAL:
         return f"{BUILT_BY_LITERAL[kind(value)]}.prototype"
     constructor = field(value, "constructor")
-    return (
-        f"{text_of(constructor)}.prototype" if values.is_global(program, path, constructor) else ""
-    )
+    is_built_in = values.is_global(program, path, constructor)
+    return f"{text_of(constructor)}.prototype" if is_built_in else ""

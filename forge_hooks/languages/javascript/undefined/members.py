@@ -53,9 +53,8 @@ def _destructured_faults(program: ScriptProject, path: str, focus: Focus) -> Ite
         if not (is_taken and focus.holds(link.line, link.name)):
             continue
         whole = values.value_of(program, path, Link(link.module, "", "", link.node, link.node))
-        word = next(
-            occurrences(enclosing(link.node, nodes.VARIABLES) or link.node, link.name), None
-        )
+        statement = enclosing(link.node, nodes.VARIABLES) or link.node
+        word = next(occurrences(statement, link.name), None)
         if not (whole and word and whole[1].type in nodes.CLASSES):
             continue
         exported = program.module(whole[0]).exports.names
@@ -82,12 +81,10 @@ def _faults_of(
         if is_needed:
             yield from libraries.module_member_faults(program, path, link, member)
         return
-    if (
-        link
-        and not link.name
-        and (is_needed or (is_typed and link.node.type == "import_statement"))
-    ):
-        yield from _missing_from_module(program, path, link, member)
+    if link and not link.name:
+        is_compiled = is_typed and link.node.type == "import_statement"
+        if is_needed or is_compiled:
+            yield from _missing_from_module(program, path, link, member)
     if not (is_needed or (is_typed and target.type == "identifier")):  # which may be an enum
         return
     place = values.value_of(program, path, target)

@@ -120,4 +120,5 @@ def _comes_with_another(program: ScriptProject, path: str, name: str) -> bool:
     declared = program.declared_packages(path)
     scope = name.partition("/")[0] + "/"
     has_sibling = scope != "@types/" and any(other.startswith(scope) for other in declared)
-    return has_sibling or bool(declared and name in well_known.PACKAGES)
+    brought = (well_known.BRINGS.get(other, "").split() for other in declared)
+    return has_sibling or any(name in packages for packages in brought)
