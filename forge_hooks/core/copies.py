@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 
 from forge_hooks.core import session, state
+from forge_hooks.core.root import is_behind_link
 
 FOLDER = "copies"
 MOST_BYTES = 50_000_000  # for all sessions together
@@ -44,7 +45,7 @@ def _all(root: str) -> list[tuple[float, int, str]]:
     found = []
     for name in folders:
         folder = state.local_path(os.path.realpath(root), name)
-        if os.path.realpath(folder) != folder:  # a cloned link must not lead us to other files
+        if is_behind_link(folder):  # a cloned link must not lead us to other files
             continue
         with suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:

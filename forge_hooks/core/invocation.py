@@ -6,6 +6,8 @@ import os
 import sys
 from functools import cache
 
+from forge_hooks.core.paths import slashed
+
 EXE = ".exe" if os.name == "nt" else ""
 
 
@@ -19,7 +21,7 @@ def installed_command() -> list[str]:
     for folder in (os.path.dirname(sys.executable), os.path.dirname(sys.argv[0])):
         script = os.path.abspath(os.path.join(folder, f"forge-hooks{EXE}"))
         if os.path.isfile(script):
-            return [script.replace(os.sep, "/")]  # as sh and PowerShell both take it
+            return [slashed(script)]  # as sh and PowerShell both take it
     return own_command()
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
@@ -39,7 +40,12 @@ def upward(folder: str) -> Iterator[str]:
 
 def is_inside(path: str, folder: str) -> bool:
     """Whether the path is this folder or lies below it."""
-    return not folder or f"{path}/".startswith(f"{folder}/")
+    return not folder or f"{slashed(path)}/".startswith(f"{slashed(folder)}/")
+
+
+def slashed(path: str) -> str:
+    """A path that the system gave, with the forward slashes that git uses."""
+    return path.replace(os.sep, "/")
 
 
 def matches(path: str, patterns: Sequence[str]) -> bool:

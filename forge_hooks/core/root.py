@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from forge_hooks.core.paths import slashed
+
 
 def find_root(start: str = ".") -> str | None:
     """The nearest folder at or above `start` that holds a `.git`."""
@@ -34,4 +36,9 @@ def relative_to(root: str, path: str) -> str | None:
         inside = os.path.relpath(os.path.join(os.path.realpath(folder), name), root)
     except ValueError:  # on another drive
         return None
-    return None if inside.split(os.sep)[0] == ".." else inside.replace(os.sep, "/")
+    return None if inside.split(os.sep)[0] == ".." else slashed(inside)
+
+
+def is_behind_link(path: str) -> bool:
+    """Whether a symbolic link is on the way to this absolute path."""
+    return os.path.realpath(path) != os.path.normpath(path)

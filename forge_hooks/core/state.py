@@ -6,6 +6,7 @@ import os
 import sys
 
 from forge_hooks.core.errors import BadInput
+from forge_hooks.core.root import is_behind_link
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def prepare(root: str, path: str) -> str:
     full = os.path.join(root, path)
     folder = os.path.dirname(full)
     # A cloned repository can hold a link that would lead our writes elsewhere.
-    if os.path.realpath(folder) != os.path.join(os.path.realpath(root), os.path.dirname(path)):
+    if is_behind_link(os.path.join(os.path.realpath(root), os.path.dirname(path))):
         raise BadInput(f"{path} lies behind a symbolic link; forge writes only inside {FOLDER}/")
     if not os.path.isdir(folder):
         _clear_the_way(root, os.path.dirname(path))

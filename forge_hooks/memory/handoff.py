@@ -11,6 +11,7 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
+from forge_hooks.core.root import is_behind_link
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import decode, some
 from forge_hooks.core.verdict import FAIL, PASS
@@ -54,7 +55,7 @@ def read(root: str) -> str:
     """The last handoff, after a line that says so if it is stale or from another branch."""
     # A cloned repository could hold a link here, to bring any file into the agent's context.
     full = os.path.join(root, PATH)
-    is_link = os.path.realpath(full) != full
+    is_link = is_behind_link(full)
     note = "" if is_link or not os.path.isfile(full) else decode(state.read(root, PATH) or b"")
     return note and _caveats(Repository(root)) + note
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from forge_hooks.core.change import Change
-from forge_hooks.core.paths import INSTALLED_FOLDERS
+from forge_hooks.core.paths import INSTALLED_FOLDERS, slashed
 from forge_hooks.core.verdict import WARNING, Finding
 from forge_hooks.languages import language_of
 from forge_hooks.languages.model.tree import FileTree
@@ -57,4 +57,4 @@ def _sources(root: str, ignored: list[str], names: set[str]) -> Iterator[str]:
         walk = os.walk(os.path.join(root, path))
         inner = (os.path.join(folder, file) for folder, _, files in walk for file in files)
         for _, full in zip(range(MOST_FILES), inner, strict=False):
-            yield os.path.relpath(full, root)
+            yield slashed(os.path.relpath(full, root))

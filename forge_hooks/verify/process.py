@@ -98,8 +98,8 @@ Start = Callable[[Sequence[str], str, Mapping[str, str], Log], Leader]
 def interrupt_when_terminated() -> None:
     """Make a request to end, or a closed terminal, tidy up as Ctrl-C does."""
     for ending in signal.Signals:
-        is_heard = signal.getsignal(ending) != signal.SIG_IGN  # `nohup` keeps its effect
-        if ending.name in ("SIGTERM", "SIGHUP") and is_heard:  # Windows lacks the second
+        is_ending = ending.name in ("SIGTERM", "SIGHUP")  # Windows lacks the second
+        if is_ending and signal.getsignal(ending) != signal.SIG_IGN:  # `nohup` keeps its effect
             signal.signal(ending, signal.default_int_handler)
 
 

@@ -8,7 +8,7 @@ import time
 from collections.abc import Mapping, Sequence
 
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.core.paths import is_inside
+from forge_hooks.core.paths import is_inside, slashed
 from forge_hooks.core.verdict import FAIL, INCOMPLETE
 from forge_hooks.runners import SHELL
 from forge_hooks.runners.driver import Launch, Request, driver_of
@@ -88,7 +88,9 @@ def _shown(launch: Launch, request: Request) -> str:
         return launch.shown
     program, *rest = launch.command
     if is_inside(program, request.space.origin):
-        program = os.path.relpath(program, os.path.join(request.space.origin, suite.folder))
+        program = slashed(
+            os.path.relpath(program, os.path.join(request.space.origin, suite.folder))
+        )
     move = f"cd {shlex.quote(suite.folder)} && " if suite.folder else ""
     return move + shlex.join([program, *rest])
 

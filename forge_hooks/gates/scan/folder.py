@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Iterator
 
 from forge_hooks.core.errors import BadInput
+from forge_hooks.core.paths import slashed
 from forge_hooks.core.text import decode
 from forge_hooks.gates.scan import files, targets_of
 from forge_hooks.gates.scan.review import Review
@@ -88,7 +89,7 @@ class ScanTarget:
 
 def discover(root: str) -> list[ScanTarget]:
     """Every target in a project. Files that git ignores count, since an agent loads them too."""
-    paths = [os.path.relpath(path, root) for path in _walk(root, skip=NOT_THE_PROJECT)]
+    paths = [slashed(os.path.relpath(path, root)) for path in _walk(root, skip=NOT_THE_PROJECT)]
     found = targets_of(paths, set(paths).__contains__)
     return [ScanTarget(name, inside, root) for name, inside in found.items()]
 

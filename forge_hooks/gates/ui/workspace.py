@@ -13,7 +13,7 @@ from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.config import Config, find_home
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
-from forge_hooks.core.paths import matches, suffix
+from forge_hooks.core.paths import matches, slashed, suffix
 from forge_hooks.core.root import find_root, relative_to
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.gates.ui import project, suffixes
@@ -86,7 +86,9 @@ class UiProject:
             return Repository(folder).not_ignored()
         walk = os.walk(folder)
         return [
-            os.path.relpath(f"{top}/{name}", folder) for top, _, files in walk for name in files
+            slashed(os.path.relpath(f"{top}/{name}", folder))
+            for top, _, files in walk
+            for name in files
         ]
 
     def save_reference(self, design: Fingerprint) -> None:

@@ -5,6 +5,8 @@ This is a guard rail for an agent in a hurry, not a boundary: a script on disk i
 
 from __future__ import annotations
 
+from forge_hooks.core.paths import slashed
+
 # Loading the shell grammar costs more than the whole hook, so a command that holds none of these
 # is let through unparsed.
 TELLTALES = (
@@ -17,7 +19,7 @@ TELLTALES = (
 def objection(script: str, cwd: str) -> str | None:
     """Why the command is refused, or None."""
     unquoted = script.translate(str.maketrans("", "", "'\"\\")).lower()
-    inside_state = "/.git" in cwd or "/.forge" in cwd
+    inside_state = "/.git" in slashed(cwd) or "/.forge" in slashed(cwd)
     if not inside_state and not any(sign in unquoted or sign in script for sign in TELLTALES):
         return None
     from forge_hooks.hosts.guard.commands import first_objection

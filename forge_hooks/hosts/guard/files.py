@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from itertools import pairwise
 
 from forge_hooks.core import hook_files
+from forge_hooks.core.paths import slashed
 from forge_hooks.core.root import find_root, main_checkout, relative_to
 
 TYPE_CHECKING = False
@@ -45,7 +46,7 @@ def protected(path: str, root: str | None, *, removing: bool = False) -> str | N
     # linked worktree do lie outside it.
     if root and not inside and os.path.isdir(os.path.join(root, ".git")):
         return None
-    parts = (inside or os.path.normpath(path)).lower().split("/")
+    parts = (inside or slashed(os.path.normpath(path))).lower().split("/")
     for name, holds in (READ_ONLY | IRREMOVABLE if removing else READ_ONLY).items():
         wanted = name.split("/")
         for start in range(1 if inside else len(parts)):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
+from forge_hooks.core.paths import slashed
 from forge_hooks.core.state import write_atomically
 from forge_hooks.core.text import UTF16_MARKS
 from forge_hooks.hosts.wiring import saved_text
@@ -64,7 +65,7 @@ class WiringPlan:
     def require_utf8(self, path: str | Path) -> None:
         """Refuse a file whose text an edit would garble."""
         content = self._bytes(self.root / path) or b""
-        name = os.path.relpath(self.root / path, self.root)
+        name = slashed(os.path.relpath(self.root / path, self.root))
         if b"\0" in content or content.startswith(UTF16_MARKS):
             raise BadInput(f"{name} is UTF-16 or binary; save it as UTF-8, and try again")
         if name.endswith(PARSED):
@@ -95,7 +96,8 @@ class WiringPlan:
 
     def summary(self) -> list[dict[str, str]]:
         return [
-            {"path": os.path.relpath(p, self.root), "why": e.why} for p, e in self.edits.items()
+            {"path": slashed(os.path.relpath(p, self.root)), "why": e.why}
+            for p, e in self.edits.items()
         ]
 
     def describe(self, verb: str) -> list[str]:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.invocation import EXE
+from forge_hooks.core.paths import slashed
 from forge_hooks.core.process import Child
 from forge_hooks.languages.python.mirror import Scratch
 
@@ -105,7 +106,7 @@ class Run:
                 raise Incomplete(f"ty failed: {row}")
             if marked:
                 path, line, column = place.rsplit(":", 2)
-                path = path.replace(os.sep, "/")
+                path = slashed(path)
                 found.append(Diagnostic(path, int(line), int(column), rule, message))
         return found
 

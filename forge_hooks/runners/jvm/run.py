@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 
 from forge_hooks.core import state
+from forge_hooks.core.paths import slashed
 from forge_hooks.core.text import decode
 from forge_hooks.runners.driver import Driver, Output, Request
 from forge_hooks.runners.reports import junit
@@ -73,6 +74,6 @@ def _locate(case: Case, request: Request) -> None:
             ending = "/".join(["", *package, file])
             paths = [path for path in request.space.snapshot.entries if path.endswith(ending)]
             if len(paths) == 1:  # two modules may have a class of the same name
-                case.path = os.path.relpath(paths[0], request.suite.folder or ".")
+                case.path = slashed(os.path.relpath(paths[0], request.suite.folder or "."))
                 case.line = int(line)
             return

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from forge_hooks.core.paths import slashed
 from forge_hooks.runners.reports.model import FAILED, PASSED, Case, Recording, Report, Uses
 
 PRELOAD = os.path.join(os.path.dirname(__file__), "preload")
@@ -142,7 +143,7 @@ def node_test_report(segments: list[Segment], folder: str) -> Report | None:
     report = Report()
     for segment in segments:
         for file in segment.rows["node-test"]:
-            source = os.path.relpath(file, folder)
+            source = slashed(os.path.relpath(file, folder))
             report.cases += _cases(segment, file, source)
             report.seconds[source] = sum(ending["seconds"] for ending in segment.rows["exit"])
     was_seen = report.seconds or any(segment.rows["left-out"] for segment in segments)

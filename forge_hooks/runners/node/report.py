@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from forge_hooks.core.errors import Incomplete
+from forge_hooks.core.paths import slashed
 from forge_hooks.runners.reports.model import FAILED, PASSED, SKIPPED, Case, Report
 
 
@@ -26,13 +27,15 @@ def report_of(results: list[dict[str, Any]], folder: str) -> Report:
     report = Report([case for result in results for case in _cases(result, folder)])
     for result in results:
         milliseconds = result.get("endTime", 0) - result.get("startTime", 0)
-        report.seconds[os.path.relpath(result["name"], folder)] = max(milliseconds, 0) / 1000
+        report.seconds[slashed(os.path.relpath(result["name"], folder))] = (
+            max(milliseconds, 0) / 1000
+        )
     return report
 
 
 def _cases(result: dict[str, Any], folder: str) -> Iterator[Case]:
     """Those of one test file."""
-    source = os.path.relpath(result["name"], folder)
+    source = slashed(os.path.relpath(result["name"], folder))
     for test in result["assertionResults"]:
         fate = test["status"] if test["status"] in (PASSED, FAILED) else SKIPPED
         trace = "\n".join(test.get("failureMessages") or ())

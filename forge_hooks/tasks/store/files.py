@@ -13,6 +13,7 @@ from contextlib import suppress
 from forge_hooks.core import state
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.markdown import split_lines
+from forge_hooks.core.root import is_behind_link
 from forge_hooks.core.text import decode, require_lossless
 from forge_hooks.tasks.store import version
 
@@ -44,7 +45,7 @@ class Folder:
         parent, _, last = shown.rpartition("/")
         if parent not in self._plain:
             folder = f"{self.root}/{parent}"
-            if os.path.realpath(folder) != folder.rstrip("/"):
+            if is_behind_link(folder):
                 raise BadInput(f"{shown} lies outside {state.FOLDER}/ or behind a symbolic link")
             self._plain.add(parent)
         if last == ".." or "\\" in shown:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from forge_hooks.core.changed_file import ChangedFile
-from forge_hooks.core.paths import suffix
+from forge_hooks.core.paths import slashed, suffix
 from forge_hooks.core.text import decode
 from forge_hooks.runners.driver import Hit, Request, driver_of
 from forge_hooks.runners.layout import Suite
@@ -66,7 +66,7 @@ def _lcov_hits(copy: Workspace, suite: Suite) -> Iterator[Hit]:
     for report in _lcov_files(copy):
         for path, line, executed in lcov(Log(report).lines()):
             full = os.path.join(copy.root, suite.folder, path)
-            yield os.path.relpath(full, copy.root), line, executed
+            yield slashed(os.path.relpath(full, copy.root)), line, executed
 
 
 def _lcov_files(copy: Workspace) -> Iterator[str]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from forge_hooks.core import state
 from forge_hooks.core.errors import Incomplete
-from forge_hooks.core.paths import upward
+from forge_hooks.core.paths import slashed, upward
 from forge_hooks.core.text import decode
 from forge_hooks.languages import JAVASCRIPT
 from forge_hooks.verify.process import Log, execute
@@ -88,7 +88,7 @@ class Tool:
         if not found:
             raise Incomplete(f"{self.name} failed: {_cause(log)}")
         return [
-            Complaint(os.path.relpath(os.path.join(cwd, path), copy.root), line, text)
+            Complaint(slashed(os.path.relpath(os.path.join(cwd, path), copy.root)), line, text)
             for path, line, text in found
         ]
 

@@ -8,6 +8,7 @@ import re
 
 from forge_hooks.core.change import STAGED
 from forge_hooks.core.memo import remembered
+from forge_hooks.core.paths import slashed
 from forge_hooks.languages.model.candidates import MISSING_MODULE, Suggestion
 from forge_hooks.languages.python import standard
 from forge_hooks.languages.python.imports import MODULE_FILES, PROJECT_FILES
@@ -134,7 +135,7 @@ def _holds_code(project: Project, folder: str) -> bool:
     if os.path.isabs(folder):
         return os.path.isdir(folder)
     for above, _, files in os.walk(project.repo.path(folder)):
-        inner = os.path.relpath(above, project.repo.root)
+        inner = slashed(os.path.relpath(above, project.repo.root))
         code = (f"{inner}/{name}" for name in files if name.endswith((".py", ".so", ".pyd")))
         if not project.stale.issuperset(code):
             return True

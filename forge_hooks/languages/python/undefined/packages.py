@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from forge_hooks.core.change import TREE
 from forge_hooks.core.changed_file import DELETED
 from forge_hooks.core.memo import remembered
-from forge_hooks.core.paths import upward
+from forge_hooks.core.paths import slashed, upward
 from forge_hooks.languages.model.candidates import MISSING_MODULE, UNDECLARED_PACKAGE, Suggestion
 from forge_hooks.languages.python import distributions, manifest, standard, well_known
 from forge_hooks.languages.python.nodes import last_name
@@ -93,7 +93,9 @@ def _may_come_with_others(project: Project, name: str, providers: set[str]) -> b
 
 def _has_lock_file(project: Project) -> bool:
     folders = {up for path in project.paths for up in upward(os.path.dirname(path))}
-    locks = (os.path.join(folder, name) for folder in folders for name in manifest.LOCK_FILES)
+    locks = (
+        slashed(os.path.join(folder, name)) for folder in folders for name in manifest.LOCK_FILES
+    )
     return any(lock in project.change.after.entries for lock in locks)
 
 

@@ -10,7 +10,7 @@ from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import names
 from forge_hooks.core.memo import remembered
-from forge_hooks.core.paths import TEST_FOLDERS, is_inside, upward
+from forge_hooks.core.paths import TEST_FOLDERS, is_inside, slashed, upward
 from forge_hooks.core.process import Child
 from forge_hooks.core.root import main_checkout
 from forge_hooks.core.snapshot import WorkTree
@@ -147,9 +147,9 @@ class Project:
         links.
         """
         if is_inside(path, root := os.path.realpath(self.repo.root)):
-            return path[len(root) + 1 :]
+            return slashed(path[len(root) + 1 :])
         main = main_checkout(root)
         if main and is_inside(path, main):
-            inside = path[len(main) + 1 :]
+            inside = slashed(path[len(main) + 1 :])
             return inside if self._exists(inside, "") else None
         return None
