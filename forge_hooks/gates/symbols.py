@@ -64,8 +64,8 @@ def _languages_of(change: Change) -> list[Language]:
     }
 
     def is_touched(language: Language) -> bool:
-        endings = language.suffixes + language.embedded + language.manifests
-        return any(path.endswith(endings) for path in paths)
+        endings = language.suffixes + language.embedded
+        return any(path.endswith(endings) or language.is_manifest(path) for path in paths)
 
     return list(filter(is_touched, LANGUAGES))
 
@@ -81,7 +81,7 @@ def _new_dependencies(change: Change, languages: list[Language]) -> Iterator[Can
     if change.scope == TREE:  # then every dependency would be new
         return
     for language in languages:
-        is_touched = any(file.path.lower().endswith(language.manifests) for file in change.judged)
+        is_touched = any(language.is_manifest(file.path) for file in change.judged)
         if is_touched and language.dependencies:
             yield from language.dependencies.candidates(change)
 

@@ -44,7 +44,7 @@ class Language:
         self.test_names = test_names  # globs, less the suffix, for the usual names of test files
         self.support_names = support_names  # for test code that holds no tests
         self.settings_names = settings_names  # for tools' settings that are written as code
-        self.manifests = manifests  # how the paths that declare dependencies end, in lower case
+        self.manifests = manifests  # how the paths that declare dependencies end; see `is_manifest`
         self.embedded = embedded  # the suffixes of other files that hold its code
         self.types_only = types_only  # the endings of files in which nothing runs
         self.test_folders = test_folders  # beyond those that every language has
@@ -99,6 +99,12 @@ class Language:
     def faults(self) -> protocols.FaultsPart | None:
         return optional_module(f"{__name__}.{self.name}.faults")
 
+    def is_manifest(self, path: str) -> bool:
+        """Whether it may declare dependencies. An ending may hold one `*`, which spans folders."""
+        path = path.lower()
+        endings = (ending.rpartition("*") for ending in self.manifests)
+        return any(head in path and path.endswith(tail) for head, _, tail in endings)
+
     def __repr__(self) -> str:
         return f"<{self.name}>"
 
@@ -108,7 +114,7 @@ PYTHON = Language(
     {".py": "python", ".pyi": "python", ".pyw": "python"},
     test_names=("test_*", "*_test", "tests", "tests_*"),
     support_names=("conftest",),
-    manifests=("pyproject.toml", "setup.cfg", "pipfile", ".txt", ".in"),
+    manifests=("pyproject.toml", "setup.cfg", "pipfile", "require*.txt", "require*.in"),
     embedded=(".ipynb",),
     types_only=(".pyi",),
     check_files=("pyproject.toml", "setup.cfg", "mypy.ini", ".mypy.ini", "pyrightconfig.json"),

@@ -84,6 +84,7 @@ def test_a_promise_taken_for_its_value(shop):
         async function right(kind, page) {
           const later = pads.getPad()
           later.cancel = () => {}
+          pads.getPad().should.be.fulfilled, pads.getPad()['catch'](page)
           let order = store.loadOrder(1)
           order = await order
           let pad

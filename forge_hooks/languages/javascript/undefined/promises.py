@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
     from forge_hooks.languages.javascript.undefined.program import ScriptProject
 
-PROMISE_MEMBERS = ("then", "catch", "finally", "constructor", "toString")
+PROMISE_MEMBERS = ("then", "catch", "finally", "constructor", "toString", "should")  # chai's
 ARITHMETIC = ("+", "-", "*", "/", "%", "<", ">", "<=", ">=")
 BRANCHES = ("if_statement", "switch_body", "ternary_expression")
 EXITS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
@@ -68,7 +68,8 @@ def _needs_value(node: Node) -> bool:
     if shape == "member_expression":
         return not _treats_as_promise(node)
     if shape == "subscript_expression":
-        return field(user, "object") == node
+        is_named = nodes.string_of(field(user, "index")) in PROMISE_MEMBERS
+        return field(user, "object") == node and not is_named
     if shape == "variable_declarator":
         return field(user, "name") != node and kind(field(user, "name")).endswith("_pattern")
     if shape == "for_in_statement":
@@ -83,7 +84,7 @@ def _is_tested(call: Node) -> bool:
     user = call.parent
     if kind(user) == "parenthesized_expression" and user:
         return kind(user.parent) in ("if_statement", "while_statement")
-    if kind(user) == "unary_expression":  # but `!async function () {}()` only starts one
+    if kind(user) == "unary_expression":
         return field_text(user, "operator") == "!"
     return kind(user) == "ternary_expression" and field(user, "condition") == call
 

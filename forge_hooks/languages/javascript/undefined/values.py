@@ -70,7 +70,8 @@ def _behind(program: ScriptProject, path: str, node: Node) -> Link | Node | None
 
 def _imported(program: ScriptProject, path: str, link: Link, steps: int) -> Place | None:
     files = program.locate(link.module, path)
-    if not files or not files[0].endswith(JAVASCRIPT.suffixes):
+    is_transformed = "?" in link.module  # as `./job.js?worker` is
+    if is_transformed or not files or not files[0].endswith(JAVASCRIPT.suffixes):
         return None
     module = program.module(files[0])
     # `require` gives the whole value, and so does a default import of CommonJS.
