@@ -31,7 +31,7 @@ def seal(board: Board, task: Task, lesson: retro.Lesson, lane: str = "") -> Task
     if task.stage == SEALED:
         raise Stopped("already-sealed", f"{task.slug} is sealed already")
     record = TaskRecord(board, task)
-    tree = Tree(board)
+    tree = _with_a_verdict(board, task)
     refusal = gate.objection(record, tree)
     if refusal:
         raise refusal
@@ -66,6 +66,17 @@ def seal(board: Board, task: Task, lesson: retro.Lesson, lane: str = "") -> Task
     if run and (code := [path for path in tree.code_among(changed) if path in tree.blobs]):
         _remember(board, sealed, code, run)
     return sealed
+
+
+def _with_a_verdict(board: Board, task: Task) -> Tree:
+    """The files on disk. Where each test's pass still stands, `verify` says so and runs none."""
+    tree = Tree(board)
+    if task.outcome != YES or tree.tests or not tree.results.is_verified or tree.results.failing:
+        return tree
+    from forge_hooks import verify
+
+    verify.run(board.repo)
+    return Tree(board)
 
 
 def _backing_run(record: TaskRecord, tree: Tree) -> evidence.Record | None:

@@ -21,7 +21,6 @@ from forge_hooks.runners.reports.model import Case, Outcome
 from forge_hooks.verify import scratch
 from forge_hooks.verify.base import BaseRun
 from forge_hooks.verify.coarse import suite_inputs
-from forge_hooks.verify.deep.reruns import narrowed
 from forge_hooks.verify.exit_status import broke_off
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace
@@ -32,8 +31,7 @@ UNFINISHED = (INCOMPLETE, NOT_CONFIGURED)
 def compare(change: Change, space: Workspace, base: BaseRun, *, deep: bool) -> None:
     """Mark the failures that the change did not cause, and note tests that could not run before."""
     if base.verdict.status == FAIL and change.files:
-        _try_failures(change, space)
-        _mark_old_failures(Assessment(change), base, may_pass=not deep)
+        _mark_old_failures(_try_failures(change, space), base, may_pass=not deep)
     elif base.verdict.status in UNFINISHED and change.strict and change.scope != RANGE:
         is_disturbed = bool(base.drift.edited)
         base.tests["unfinished_before"] = not is_disturbed and _was_unfinished(change, space, base)
@@ -55,19 +53,18 @@ def _mark_old_failures(assessment: Assessment, base: BaseRun, *, may_pass: bool)
         base.tests["status"] = base.verdict.status
 
 
-def _try_failures(change: Change, space: Workspace) -> None:
-    """Run the failing tests on the earlier code, where no result is on record for it."""
-    # The installed packages are today's, so a failure that an upgrade caused would look old.
-    if any(map(replaces_dependencies, change.files)):
-        return
+def _try_failures(change: Change, space: Workspace) -> Assessment:
+    """What is known once the failing tests have a result for the earlier code too."""
     assessment = Assessment(change)
     unknown = {suite: _unknown_before(assessment, suite) for suite in assessment.standings}
-    if not any(unknown.values()):
-        return
+    # The installed packages are today's, so a failure that an upgrade caused would look old.
+    if not any(unknown.values()) or any(map(replaces_dependencies, change.files)):
+        return assessment
     with suppress(Incomplete, OSError), _copy_before(change, space) as copy:
         for suite, failures in unknown.items():
             if failures:
                 _keep(change, suite, _rerun(copy, suite, failures))
+    return Assessment(change)
 
 
 def _was_unfinished(change: Change, space: Workspace, base: BaseRun) -> bool:
@@ -98,6 +95,8 @@ def _unknown_before(assessment: Assessment, suite: Suite) -> list[Failure]:
 
 def _rerun(copy: Workspace, suite: Suite, failures: Sequence[Failure]) -> Outcome:
     """Just these tests, or else their files: pytest runs nothing if one of the names is new."""
+    from forge_hooks.verify.deep.reruns import narrowed
+
     driver = driver_of(suite.runner)
     files = [failure.file.removeprefix(f"{suite.folder}/") for failure in failures]
     cases = [Case(f.name, FAILED, path=file) for f, file in zip(failures, files, strict=True)]

@@ -106,9 +106,12 @@ class Assessment:
                 return True
         return False
 
+    @remembered
     def before(self, suite: Suite) -> Standing:
         """What stands for the code as it was before the change."""
-        return _standing_before(self.change, suite)
+        from forge_hooks.project.evidence.standing import standing
+
+        return standing(self.change.before, self.change.config, suite)
 
     def left_in(self, suite: Suite) -> list[str]:
         """What has no standing result: a few tests, or files, or else the whole suite."""
@@ -151,13 +154,6 @@ def title_of(suite: Suite) -> str:
 
 def name_of(suite: Suite, failure: Failure) -> str:
     return failure.name or title_of(suite)
-
-
-@remembered
-def _standing_before(change: Change, suite: Suite) -> Standing:
-    from forge_hooks.project.evidence.standing import standing
-
-    return standing(change.before, change.config, suite)
 
 
 def _is_alike(message: str, other: str) -> bool:

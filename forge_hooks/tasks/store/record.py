@@ -10,8 +10,10 @@ import time
 from functools import cached_property
 
 from forge_hooks.core import state
+from forge_hooks.core.change import Change
 from forge_hooks.core.paths import DOCS
 from forge_hooks.core.snapshot import Commit, Snapshot, WorkTree
+from forge_hooks.core.verdict import PASS
 from forge_hooks.project import evidence
 from forge_hooks.project.files import files_in
 from forge_hooks.tasks.store.task import PLAN
@@ -20,6 +22,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from forge_hooks.project.evidence.assessment import Assessment
     from forge_hooks.tasks.store.board import Board
     from forge_hooks.tasks.store.task import Task
 
@@ -49,7 +52,16 @@ class Tree:
 
     @cached_property
     def tests(self) -> evidence.Record | None:
-        return evidence.latest(self.board.root, self.code)
+        """The last `forge verify` of this code, unless its pass has lapsed or was overturned."""
+        run = evidence.latest(self.board.root, self.code)
+        return None if run and run.status == PASS and not self.results.is_verified else run
+
+    @cached_property
+    def results(self) -> Assessment:
+        """What stands for these files, whoever ran the tests."""
+        from forge_hooks.project.evidence.assessment import assess
+
+        return assess(Change.worktree(self.board.repo))
 
     def code_among(self, paths: list[str]) -> list[str]:
         files = files_in(WorkTree(self.board.repo), self.board.trusted_config)
