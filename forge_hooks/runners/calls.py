@@ -57,7 +57,7 @@ TOOLS = {
 # A test may read any other variable, as in `UPDATE_SNAPSHOTS=1` or `SKIP_SLOW=1`.
 HARMLESS_VARIABLES = {
     "CI", "FORCE_COLOR", "NO_COLOR", "PATH", "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED",
-    "RUST_BACKTRACE", "TERM",
+    "RUST_BACKTRACE", "TERM", "COLUMNS", "PY_COLORS", "PYTHONHASHSEED", "PYTHONIOENCODING",
 }  # fmt: skip
 
 
@@ -77,7 +77,8 @@ class Call:
     def has_usual_variables(self) -> bool:
         """Whether its tests meet the environment that they would under `forge verify`."""
         earlier = self._script[: self._script.index(self.command)]
-        exports = [command for command in earlier if not command.words]
+        # `out=$(pytest)` and `status=$?` set variables that no program inherits.
+        exports = [c for c in earlier if not c.words and _is_in(c.node, "declaration_command")]
         return not any(map(_alters_tests, [*exports, self.command]))
 
     @property
@@ -155,6 +156,10 @@ def _alters_tests(command: shell.Command) -> bool:
 def _is_the_source(search_path: str) -> bool:
     """Whether it only names the project's own folders, as `PYTHONPATH=src` does."""
     return all(re.fullmatch(r"\.|(\./)?\w+/?|\$PYTHONPATH", f) for f in search_path.split(":"))
+
+
+def _is_in(node: Node, kind: str) -> bool:
+    return bool(node.parent and node.parent.type == kind)
 
 
 def _passes_failure_on(outer: Node, inner: Node) -> bool:

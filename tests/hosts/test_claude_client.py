@@ -1,5 +1,7 @@
 """The real Claude Code client, wired by `forge init`."""
 
+import json
+
 from tests.claude_client import bash, converse, say, use
 
 
@@ -45,3 +47,30 @@ def test_a_fork_answers_for_the_edits_before_it(shop, tmp_path):
     converse(shop, [bash("echo 'add_up()' > tax.py")], env=env)
     fork = converse(shop, [], env=env, args=["--continue", "--fork-session"])
     assert "this work is not verified" in fork.output
+
+
+def test_its_own_test_run_counts_and_permissions_stay_as_they_were(shop):
+    shop.forge("init")
+    hidden = "import os\ndef test_hidden():\n    assert 'FORGE_RECORD' not in os.environ\n"
+    shop.commit({"tests/test_hidden.py": hidden})
+    path = str(shop.path / "src/shop/prices.py")
+    run = converse(
+        shop,
+        [
+            use("Read", file_path=path),
+            use("Edit", file_path=path, old_string="sum(prices)", new_string="sum(prices, 1)"),
+            bash("pytest -q"),
+            say("All tests pass."),
+            use("Edit", file_path=path, old_string="sum(prices, 1)", new_string="sum(prices, 0)"),
+            bash("python -m pytest"),  # not among the allowed commands
+            bash("pytest -qq -k test"),  # its output proves nothing
+            say("All tests pass."),
+        ],
+        tools=("Read", "Edit", "Bash(pytest:*)"),
+    )
+    assert run.model_saw("but these fail: tests/test_prices.py::test_total"), run.output
+    ending = json.loads(next(line for line in run.output.split("\n") if '"type":"result"' in line))
+    denied = [each["tool_input"]["command"] for each in ending["permission_denials"]]
+    assert denied == ["python -m pytest"]
+    assert sum(bool(request.get("tools")) for request in run.requests) == 8
+    assert "not verified" not in run.output

@@ -52,6 +52,7 @@ def test_whose_status_a_script_has(script, decides):
     ("script", "usual"),
     [
         ("CI=1 PYTHONPATH=src pytest", True),
+        ("out=$(pytest)", True),
         ("UPDATE=1 pytest", False),
         ("export SKIP_SLOW=1; pytest", False),
         ("PYTHONPATH=../other/src pytest", False),

@@ -103,6 +103,17 @@ def test_a_parked_yes_goes_stale_with_the_next_tasks_edit(tasks):
     assert tasks.code("bad")("done", "a").rule == "stale-evidence"
 
 
+def test_a_seal_rests_on_the_results_that_stand(repo):
+    test = "import a\ndef test_a():\n    open('../runs', 'a').write('x')\n    assert a.A\n"
+    repo.write({"a.py": "A = 1\n", "test_a.py": test, ".gitignore": "__pycache__\n"})
+    tasks = Tasks(repo, test="pytest").start()
+    repo.write({"a.py": "A = 2\n"})
+    tasks.ok("verify", agent=True)
+    repo.write({"a.py": "A = 2  # two\n"})
+    tasks.ok("done", agent=True)
+    assert repo.read("../runs") == "x"
+
+
 def test_checks_alone_verify_and_go_stale_with_prose(repo):
     tasks = Tasks(repo, test=None).start("a")
     assert tasks("verify", agent=True).code == 4
