@@ -93,6 +93,9 @@ def _changes(repo: Repository, base: str | None) -> Iterator[Change]:
     yield Change.staged(repo)
     yield Change.worktree(repo)
     yield from recent_changes(repo)
+    for change in (Change.staged(repo), *recent_changes(repo)):
+        change.by_agent = True  # an agent owes evidence for its tests too
+        yield change
     yield Change.tree(repo)
 
 

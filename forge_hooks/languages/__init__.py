@@ -36,6 +36,7 @@ class Language:
         check_files: tuple[str, ...] = (),
         checkers: Mapping[str, tuple[str, ...]] | None = None,
         inline_tests: bytes = b"",
+        not_code: bytes = b"",
         comments: tuple[bytes, ...] = (b"//", b"/**", b"*/", b"* "),
     ) -> None:
         self.name = name  # of its folder
@@ -53,6 +54,7 @@ class Language:
         self.check_files = check_files  # globs for the files that its `checks` part reads
         self.checkers = checkers or {}  # the programs for "type check" and for "linter"
         self.inline_tests = inline_tests  # a pattern for a test that stands beside the code
+        self.not_code = not_code  # a pattern for each comment and string, where one will do
         self.comments = comments  # how a line that is only a comment starts
 
     @cached_property
@@ -122,6 +124,7 @@ PYTHON = Language(
         "type check": ("mypy", "pyright", "basedpyright", "pyrefly", "ty check"),
         "linter": ("ruff", "flake8", "pylint"),
     },
+    not_code=rb"""#[^\n]*|(?:\b[bfruBFRU]{1,2})?("{3}|'{3}|"|')(?s:\\.|(?!\1).)*+\1""",
     comments=(b"#",),
 )
 JAVASCRIPT = Language(

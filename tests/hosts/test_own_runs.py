@@ -145,6 +145,12 @@ def test_a_new_failure_beside_an_old_one_holds(shop):
     assert "test_old" not in reason
 
 
+def test_a_person_can_waive_the_run_that_an_agent_owes(shop):
+    (finding,) = shop.stage(OLD_FAILURE).json("completion", agent=True)["findings"]
+    assert shop.forge("waive", finding["id"], "--reason", "it fails on purpose").returncode == 0
+    assert shop.json("completion", agent=True)["findings"] == []
+
+
 def test_a_crash_unlocks_nothing_unless_it_was_there_before(shop):
     crash = "__import__('os').kill(__import__('os').getpid(), 9)"
     Agent(shop).edit(crash)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ADDED, DELETED, ChangedFile
 from forge_hooks.core.paths import CODE, CONFIG, DATA, DOCS, INTERNAL, TEST, suffix
-from forge_hooks.languages import language_of
+from forge_hooks.languages import Language, language_of
 from forge_hooks.project.files import CODE_SUFFIXES, DOCS_FOLDERS, files_of, kind_of
 
 TEMPLATE_SUFFIXES = {
@@ -59,13 +61,22 @@ def _means_something_else(file: ChangedFile) -> bool:
     """Whether an edit goes beyond comments, layout and docstrings."""
     language = language_of(file.path)
     is_edit = file.path == file.old_path and file.status not in (ADDED, DELETED)
-    if not (is_edit and language and language.digests and file.content and file.old_content):
+    if not (is_edit and language and file.content and file.old_content):
         return True
     if file.content == file.old_content:  # then its mode has changed
+        return True
+    # Most edits show in the names, for a tenth of what two syntax trees cost.
+    if language.not_code and _names(language, file.old_content) != _names(language, file.content):
+        return True
+    if not language.digests:
         return True
     old = language.digests.read(file.old_content, suffix(file.path))
     new = language.digests.read(file.content, suffix(file.path))
     return not (old and new) or old.without_prose != new.without_prose
+
+
+def _names(language: Language, source: bytes) -> list[bytes]:
+    return re.findall(rb"\b[A-Za-z_]\w*", re.sub(language.not_code, b" ", source))
 
 
 def _is_template(change: Change, file: ChangedFile) -> bool:
