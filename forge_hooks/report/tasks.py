@@ -7,20 +7,20 @@ from forge_hooks.core.verdict import ERROR, PASS, Finding
 from forge_hooks.report.redact import public, redact
 from forge_hooks.report.terminal import paint, table
 from forge_hooks.report.text import safe
-from forge_hooks.tasks.account import Stopped
+from forge_hooks.tasks.messages import Stopped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from forge_hooks.tasks.account import Account
+    from forge_hooks.tasks.messages import EventLog
     from forge_hooks.tasks.steps import Step
 
 LONGEST_QUOTE = 20_000
 
 
-def events(account: Account) -> Iterator[str]:
-    for event in account.events:
+def events(log: EventLog) -> Iterator[str]:
+    for event in log.events:
         if event["event"] == "warning":
             yield f"{paint('warning', 'warning')}: {safe(event['message'])}"
         elif event["message"]:
@@ -35,8 +35,8 @@ def events(account: Account) -> Iterator[str]:
                 yield f"  > {printable(line)}".rstrip()
 
 
-def render(account: Account, ending: Step | Stopped) -> str:
-    lines = list(events(account))
+def render(log: EventLog, ending: Step | Stopped) -> str:
+    lines = list(events(log))
     if isinstance(ending, Stopped):
         status = paint(ending.status, ending.status)
         lines.append(f"{status}: {safe(ending.message)} [task/{ending.rule}]")
@@ -47,11 +47,11 @@ def render(account: Account, ending: Step | Stopped) -> str:
     return "\n".join(lines)
 
 
-def document(account: Account, ending: Step | Stopped) -> object:
-    report = {"status": PASS, "findings": [], "events": account.events, "next": None}
+def document(log: EventLog, ending: Step | Stopped) -> object:
+    report = {"status": PASS, "findings": [], "events": log.events, "next": None}
     if isinstance(ending, Stopped):
         finding = Finding("task", ending.rule, ERROR, ending.message, fix=ending.fix)
         return redact(report | {"status": ending.status, "findings": [public(finding)]})
     slug = ending.task.slug if ending.task else None
     step = {"step": ending.action, "slug": slug, "message": str(ending)}
-    return redact(report | {"next": step} | account.details)
+    return redact(report | {"next": step} | log.details)

@@ -5,5 +5,5 @@ A task's place on the board in `store` is its state. The steps that move it are 
 steps for a person, and `unattended` for a `drive` through the backlog or toward a `goal`.
 """
 
-# One for the checkout, whatever the branch, so the Stop hook rules a drive out with one stat.
+# The path is the same on every branch, so one `stat` tells the Stop hook that no drive is on.
 DRIVE_MARKER = ".forge/drive.md"

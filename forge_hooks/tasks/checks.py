@@ -1,4 +1,4 @@
-"""Running a check: a command in backticks, then what is expected of it if not exit status 0."""
+"""Running a check: a command in backticks, optionally followed by what is expected of it."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from forge_hooks.verify.workspace import Workspace
 
 UNREADABLE = "UNREADABLE"
 LINES_SHOWN = 20
-COMMAND = r"(`+)(?!`)(.+?)(?<!`)\1(?!`)(.*)"
+COMMAND = r"(`+)(?!`)(.+?)(?<!`)\1(?!`)(.*)"  # "`make lint` exit 0"
 COMPARISONS = {
     ">=": operator.ge,
     "≥": operator.ge,
@@ -30,28 +30,29 @@ COMPARISONS = {
     "=": operator.eq,
     "": operator.eq,
 }
-TIMING = r"(?<![\w.])[\d.]++ ?m?s\b"
+TIMING = r"(?<![\w.])[\d.]++ ?m?s\b"  # `0.31s`, `12 ms`
 NUMBER = r"-?\d{1,18}(?:\.\d+)?"
 SUCCESS = r"(?:all |must |should |is )?(?:pass(?:es)?|succeeds?|green|ok)|"
-Judge = Callable[[int, str], bool]
+Judge = Callable[[int, str], bool]  # takes the exit status and the output
 
 
 @dataclass
 class Result:
     status: str
-    evidence: str  # one line, the same for the same ending
+    evidence: str  # one line, which is the same whenever the check ends in the same way
     output: str = ""
 
     @property
     def ending(self) -> str:
-        """What a reader needs of the output."""
+        """The last lines of the output. Empty for a pass."""
         return "" if self.status == PASS else "\n".join(self.output.splitlines()[-LINES_SHOWN:])
 
 
 def run(board: Board, check: str) -> Result:
-    """As a test suite runs: from the top, in the project's environment, within `testTimeout`."""
+    """Run a check at the repository's top, in the project's environment, within `testTimeout`."""
     parts = re.match(COMMAND, check)
-    if not parts or not (judge := _judge(parts[3])):
+    judge = _judge(parts[3]) if parts else None
+    if not parts or not judge:
         advice = "write it as `command`, alone or followed by `exit N` or `→ N`"
         return Result(UNREADABLE, f"no program can judge {mask(check)}; {advice}")
     config = board.trusted_config
@@ -64,7 +65,7 @@ def run(board: Board, check: str) -> Result:
         return Result(INCOMPLETE, f"{shown}: {error}")
     code = finished.status
     output = finished.output
-    # Without its timings, so that the same ending gives the same line.
+    # Timings are cut, because the goal loop compares this line between runs.
     last = " ".join(re.sub(TIMING, "", output.rpartition("\n")[2]).split())
     evidence = f"{shown} → exit {code}" + (f", printing: {clip(last, 160)}" if last else "")
     if not finished.could_run:
@@ -73,8 +74,11 @@ def run(board: Board, check: str) -> Result:
 
 
 def _judge(expected: str) -> Judge | None:
-    """None for an expectation in prose: to guess at it could pass a check that has failed."""
-    # A comment in brackets or after a dash is no part of it.
+    """The test for an expectation such as `passes`, `exit 2` or `→ >= 3`.
+
+    None for any other wording, since a guess could pass a check that has failed.
+    """
+    # Cut a comment, as in `exit 0 (see CI)` or `passes — slow`.
     words = re.split(r"\(|\s—\s|evidence:", expected.lower())[0].strip(" .:,")
     words = re.sub(r"^(?:→|->|=>)\s*", "", words)
     if re.fullmatch(SUCCESS, words):

@@ -9,20 +9,20 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import names
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import clip, printable
-from forge_hooks.tasks.account import Stopped
+from forge_hooks.tasks.messages import Stopped
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.task import Task
 
 DEFAULT_MESSAGE = "{title} (forge task #{task} · {slug})"
 
 
-def are_possible(board: Board) -> bool:
-    """Asked as a drive starts: its commits must not sweep up someone's unfinished work."""
+def are_allowed(board: Board) -> bool:
+    """Whether a new drive may commit. Not in a dirty tree: it would take in unfinished work."""
     if not (_setting(board, "driveCommit", "this drive makes no commits") and board.in_git):
         return False
     tracked = porcelain.is_dirty(board.repo, but=state.FOLDER)
     if tracked or any(not path.startswith(f"{state.FOLDER}/") for path in _untracked(board)):
-        board.account.tell("warning", "the tree is dirty, so this drive makes no commits")
+        board.log.add("warning", "the tree is dirty, so this drive makes no commits")
         return False
     return True
 
@@ -32,12 +32,12 @@ def commit(board: Board, task: Task) -> None:
         made = porcelain.commit_all(board.repo, _untracked(board), _message(board, task))
     except porcelain.CommitRefused as refusal:
         output = str(refusal)
-        board.account.tell("hooks", "git refused the commit:", quote=output[-4000:])
+        board.log.add("hooks", "git refused the commit:", quote=output[-4000:])
         fix = "the task is sealed and its changes are staged; mend them and commit"
         reason = clip(output.partition("\n")[0], 200) or "a hook refused it"
         raise Stopped("fork", f"fork (commit rejected — {reason})", fix) from None
     if made:
-        board.account.tell("committed", f"Committed {made}; nothing was pushed.", commit=made)
+        board.log.add("committed", f"Committed {made}; nothing was pushed.", commit=made)
 
 
 def _message(board: Board, task: Task) -> str:
@@ -48,14 +48,15 @@ def _message(board: Board, task: Task) -> str:
 
 
 def _setting(board: Board, key: str, consequence: str) -> object:
+    """The setting's value. If it is invalid, log a warning and return None."""
     try:
         return board.config[key]
     except BadInput as error:
-        board.account.tell("warning", f"{error}, so {consequence}")
+        board.log.add("warning", f"{error}, so {consequence}")
         return None
 
 
 def _untracked(board: Board) -> list[str]:
-    """Without the device files of an agent's sandbox, on which `git add --all` fails."""
+    """The untracked files, except the device files of a sandbox, on which `git add` fails."""
     listed = names(board.repo.start_untracked().output())
     return list(filter(WorkTree(board.repo).mode, listed))

@@ -1,4 +1,4 @@
-"""A drive: one session's licence to go from task to task unattended, for a while."""
+"""A drive: one session goes from task to task unattended, within limits of time and blocks."""
 
 from __future__ import annotations
 
@@ -11,16 +11,17 @@ from forge_hooks.core import state
 from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.session import Session
 from forge_hooks.tasks import DRIVE_MARKER
-from forge_hooks.tasks.account import Stopped, command
+from forge_hooks.tasks.messages import Stopped, command
 from forge_hooks.tasks.steps import CONTRACT
 from forge_hooks.tasks.store import markdown, version
 from forge_hooks.tasks.store.board import Board
 
-# The lanes, as a retro's marker names them.
+# The two kinds of drive, spelled as in a retro's `auto-retro` marker.
 ALL = "fg-next all"
 GOAL = "fg-loop"
 MOST_SECONDS = 1800
-MOST_BLOCKS = 50
+MOST_BLOCKS = 50  # how often the Stop hook may send the agent back to work
+CLOCK_SKEW = 60  # seconds
 
 
 class Drive:
@@ -33,14 +34,14 @@ class Drive:
 
     @classmethod
     def read(cls, board: Board) -> Drive | None:
-        """Anyone's. A malformed marker is no drive."""
+        """The current drive of any session. None if the marker file is absent or malformed."""
         drive = cls(board, board.top.read(os.path.basename(DRIVE_MARKER)))
         numbers = (drive.fields.get(key, "") for key in ("started", "blocked"))
         return drive if all(n.isascii() and n.isdecimal() for n in numbers) else None
 
     @classmethod
     def own(cls, board: Board) -> Drive | None:
-        """That of this session, on this branch."""
+        """The drive of this session on this branch, if there is one."""
         drive = cls.read(board)
         here = board.folder.path
         if drive and drive.session == board.session and drive.fields.get("tasks", here) == here:
@@ -49,20 +50,20 @@ class Drive:
 
     @classmethod
     def enter(cls, board: Board) -> Drive:
-        """A drive that is on keeps its clock and its count."""
+        """Start a drive. One that this session has running keeps its clock and count."""
         from forge_hooks.tasks import commits
 
         drive = cls.own(board)
-        if drive and not drive.spent:
+        if drive and not drive.limit_reached:
             return drive
         other = cls.read(board)
-        if other and other.session not in ("", board.session) and not other.spent:
+        if other and other.session not in ("", board.session) and not other.limit_reached:
             fix = f"wait for it, or end it with {command('halt')}"
             raise Stopped("drive-taken", "another session is driving these tasks", fix)
         drive = cls(board, "# DRIVE")
         drive.fields |= {"started": str(int(time.time())), "blocked": "0"}
         drive.fields |= {"session": board.session, "tasks": board.folder.path}
-        drive.fields["commits"] = "yes" if commits.are_possible(board) else "no"
+        drive.fields["commits"] = "yes" if commits.are_allowed(board) else "no"
         return drive.save()
 
     def save(self) -> Drive:
@@ -76,12 +77,15 @@ class Drive:
 
     @property
     def resume(self) -> str:
+        """The command that continues this drive."""
         return command("loop") if self.lane == GOAL else command("next", "--all")
 
     @property
-    def spent(self) -> str:
-        """Which bound it has reached, if any. A start in the future is no licence either."""
-        if not -60 <= time.time() - markdown.count(self.fields["started"]) <= MOST_SECONDS:
+    def limit_reached(self) -> str:
+        """Which limit the drive has reached, as a phrase. Empty if none."""
+        age = time.time() - markdown.count(self.fields["started"])
+        # A start in the future would otherwise extend the drive.
+        if not -CLOCK_SKEW <= age <= MOST_SECONDS:
             return f"its {MOST_SECONDS // 60} minutes are up"
         if markdown.count(self.fields["blocked"]) >= MOST_BLOCKS:
             return f"it was sent back to work {MOST_BLOCKS} times"
@@ -92,7 +96,7 @@ class Drive:
 
     @contextmanager
     def ending_on_failure(self) -> Iterator[None]:
-        """Whatever stops a drive, it must not go on holding the session."""
+        """End the drive on any exception, or the Stop hook would keep blocking the session."""
         try:
             yield
         except BaseException:
@@ -101,20 +105,23 @@ class Drive:
 
 
 def end_any(board: Board) -> None:
-    """Whoever's drive it is."""
+    """End the current drive, whichever session started it."""
     with suppress(FileNotFoundError):
         os.remove(f"{board.root}/{DRIVE_MARKER}")
 
 
 def at_stop(session: Session, *, blocked: bool) -> tuple[str, str]:
-    """What to tell an agent that tries to stop, and what to tell the user. In doubt, nothing."""
+    """The message that sends a stopping agent back to work, and the message for the user.
+
+    Both are empty if this session has no drive, or if its files cannot be read.
+    """
     with suppress(BadInput, Incomplete, OSError):
         board = Board(session.root)
         board.session = session.name
         drive = Drive.own(board)
         if not drive:
             return "", ""
-        ending = "the agent says that it is blocked" if blocked else drive.spent
+        ending = "the agent says that it is blocked" if blocked else drive.limit_reached
         if ending:
             drive.end()
             return "", f"forge: the drive has ended, since {ending}. {drive.resume} resumes it."

@@ -1,6 +1,7 @@
-"""The paths that a person is part of: `run`, `verify`, `done` and one step of `next`.
+"""The interactive commands: `run`, `verify`, `done` and one step of `next`.
 
-Here the `simple` setting chains the seal to the verification. Within a drive it plays no part.
+With the `simple` setting, a passing verification seals the task at once. A drive ignores that
+setting.
 """
 
 from __future__ import annotations
@@ -9,9 +10,9 @@ from collections.abc import Sequence
 
 from forge_hooks.core.verdict import NOT_CONFIGURED
 from forge_hooks.tasks import slot, steps
-from forge_hooks.tasks.account import Stopped, Unverified, command
 from forge_hooks.tasks.drive import Drive
 from forge_hooks.tasks.lessons.retro import Lesson, keep_for_seal, signals
+from forge_hooks.tasks.messages import Stopped, Unverified, command
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.record import TaskRecord
 from forge_hooks.tasks.store.task import FAILED, VERIFIED, YES, Task
@@ -21,6 +22,7 @@ SIMPLE = "fg-run simple"
 
 
 def run(board: Board, name: str | None, *, every: bool = False) -> None:
+    """Start the named task, or the next one. With `every`, go on through the whole backlog."""
     active = board.active()
     if every and active and active.stage == VERIFIED:
         _after_verification(board, active, Lesson(), every=True)
@@ -35,10 +37,10 @@ def _next_to_run(board: Board) -> Task:
     waiting = board.backlog() or [task for task in board.parked() if task.stage == FAILED]
     if waiting:
         return waiting[0]
-    raise _nothing_waits()
+    raise _empty_backlog()
 
 
-def _nothing_waits() -> Stopped:
+def _empty_backlog() -> Stopped:
     fix = f"plan one with {command('ask')}"
     return Stopped("empty", "no task is waiting to run", fix, NOT_CONFIGURED)
 
@@ -51,6 +53,7 @@ def verify(
     notes: Sequence[str] = (),
     lesson: Lesson | None = None,
 ) -> None:
+    """Record a verification, then seal, park or continue as the settings and the drive say."""
     from forge_hooks.tasks import unattended, verification
 
     drive = Drive.own(board)
@@ -58,13 +61,13 @@ def verify(
     try:
         task = verification.record_outcome(board, task, outcome, reason, notes)
     except Unverified as failure:
-        task = keep_for_seal(board, task.again(), lesson)
+        task = keep_for_seal(board, task.reload(), lesson)
         if drive:
             unattended.after_failure(drive, task, failure)
-        _summarise(board, task.again())
+        _summarise(board, task.reload())
         raise
     if drive:
-        unattended.go_on(drive, task, lesson)
+        unattended.seal_and_continue(drive, task, lesson)
     else:
         every = not task.place and TaskRecord(board, task).facts.get("lane") == RUN_ALL
         _after_verification(board, task, lesson, every=every)
@@ -79,20 +82,28 @@ def _after_verification(board: Board, task: Task, lesson: Lesson, *, every: bool
         task = keep_for_seal(board, task, lesson)
         if every:
             task = slot.park(board, task)
-        elif diverged := list(signals(task)):
-            told = f"It did not go as planned; {command('ask')} can plan what remains."
-            board.account.tell("diverged", told, quote="\n".join(diverged))
+        else:
+            _report_divergence(board, task)
     _summarise(board, task)
-    if every and (queue := board.backlog()):
+    queue = board.backlog() if every else []
+    if queue:
         slot.start(board, queue[0], RUN_ALL)
 
 
+def _report_divergence(board: Board, task: Task) -> None:
+    diverged = list(signals(task))
+    if diverged:
+        message = f"It did not go as planned; {command('ask')} can plan what remains."
+        board.log.add("diverged", message, quote="\n".join(diverged))
+
+
 def done(board: Board, task: Task, lesson: Lesson) -> None:
+    """Seal a task. Within a drive, also go on to the next one."""
     drive = Drive.own(board)
     if drive and task.stage == VERIFIED:
         from forge_hooks.tasks import unattended
 
-        unattended.go_on(drive, task, lesson)
+        unattended.seal_and_continue(drive, task, lesson)
     else:
         from forge_hooks.tasks import seal
 
@@ -107,7 +118,7 @@ def seal_parked(board: Board, lesson: Lesson) -> None:
 def one_step(board: Board) -> None:
     step = steps.next_step(board)
     if step.action == steps.ASK:
-        raise _nothing_waits()
+        raise _empty_backlog()
     if not step.task:
         return
     if step.action == steps.START:
@@ -117,24 +128,24 @@ def one_step(board: Board) -> None:
     elif step.action == steps.SEAL:
         done(board, step.task, Lesson())
     elif step.action == steps.REPAIR:
-        raise steps.users_choice(step.task)
+        raise steps.ask_user_about(step.task)
 
 
-def in_hand(board: Board, name: str | None) -> Task:
-    """The task of that name, or else the one that is furthest along."""
+def in_progress(board: Board, name: str | None) -> Task:
+    """The task of that name, or else the first that is started and not sealed."""
     if name:
         return board.find(name)
-    tasks = board.in_hand()
+    tasks = board.in_progress()
     if tasks:
         return tasks[0]
     raise Stopped("empty", "no task is in hand", f"start one with {command('run')}", NOT_CONFIGURED)
 
 
 def latest(board: Board, name: str | None) -> Task:
-    """As `in_hand`, but with nothing in hand it is the task that was sealed last."""
-    if not (name or board.in_hand()) and (sealed := board.sealed_names()):
-        name = sealed[0]
-    return in_hand(board, name)
+    """Like `in_progress`, but falls back on the task that was sealed last."""
+    if not name and not board.in_progress():
+        name = next(iter(board.sealed_names()), None)
+    return in_progress(board, name)
 
 
 def _summarise(board: Board, task: Task) -> None:

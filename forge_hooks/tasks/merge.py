@@ -9,10 +9,10 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.core.text import did_you_mean, plural
 from forge_hooks.core.verdict import NOT_CONFIGURED
 from forge_hooks.tasks import quick
-from forge_hooks.tasks.account import Stopped, command
 from forge_hooks.tasks.backlog import Numbering, unused
 from forge_hooks.tasks.lessons import followups, retro
 from forge_hooks.tasks.lessons.promotion import ADR, CONTEXT_FILE, CONTEXT_HEADING
+from forge_hooks.tasks.messages import Stopped, command
 from forge_hooks.tasks.steps import CONTRACT
 from forge_hooks.tasks.store import files, markdown, version
 from forge_hooks.tasks.store.board import BRANCHES, Board
@@ -52,20 +52,20 @@ def merge(board: Board, branch: str | None) -> None:
         numbering = Numbering(board)
         count = _merge_tasks(edit, source, theirs, numbering)
         _merge_dropped(edit, source, numbering)
-    told = f"Merged {plural(count, 'task')} from {theirs.path}/; commit its removal."
+    message = f"Merged {plural(count, 'task')} from {theirs.path}/; commit its removal."
     left = theirs.names()
     if left:
-        told += f" Left there: {', '.join(left)}."
-    board.account.tell("merged", told)
+        message += f" Left there: {', '.join(left)}."
+    board.log.add("merged", message)
 
 
 def branches(board: Board) -> list[str]:
-    """Those whose tasks are in this checkout."""
+    """The names of the branches that have a task folder in this checkout."""
     return list(_branches(board.top, BRANCHES))
 
 
 def _chosen(board: Board, branch: str | None) -> str:
-    """Only a name that was found on disk, so that none can lead elsewhere."""
+    """The branch to merge. It must be one found on disk, so `../x` cannot lead elsewhere."""
     found = branches(board)
     if branch and branch not in found:
         raise BadInput(f"no tasks are kept for a branch {branch!r}" + did_you_mean(branch, found))
@@ -77,11 +77,12 @@ def _chosen(board: Board, branch: str | None) -> str:
 
 
 def _branches(top: Folder, path: str) -> Iterator[str]:
+    """The branches below `path`. A name with a slash, such as `fix/login`, is a nested folder."""
     names = top.names(path)
     inside = (f"{path}/{name}" for name in names if not os.path.islink(top.full(f"{path}/{name}")))
     deeper = [p for p in inside if os.path.isdir(top.full(p))]
     # `fix/done` is a branch, and `fix/done/260101-...` is a task of the branch `fix`.
-    holds_tasks = any(FOLDERS.isdisjoint(top.names(p)) for p in deeper if _is_ours(p))
+    holds_tasks = any(FOLDERS.isdisjoint(top.names(p)) for p in deeper if _has_reserved_name(p))
     if path != BRANCHES and (holds_tasks or not FILES.isdisjoint(names)):
         yield path.removeprefix(f"{BRANCHES}/")
     else:
@@ -89,11 +90,12 @@ def _branches(top: Folder, path: str) -> Iterator[str]:
             yield from _branches(top, folder)
 
 
-def _is_ours(path: str) -> bool:
+def _has_reserved_name(path: str) -> bool:
     return path.rpartition("/")[2] in FOLDERS
 
 
 def _require_settled(theirs: Folder) -> None:
+    """Raise `Stopped` if the branch has unfinished work."""
     half_sealed = [n for n in theirs.names(DONE) if Task(theirs, DONE, n).stage != SEALED]
     unsettled = [*filter(theirs.has, (*SLOT_FILES, CONTRACT)), *theirs.names(PARKED), *half_sealed]
     if quick.is_open(theirs):
@@ -118,8 +120,9 @@ def _merge_context(edit: Transaction, theirs: Folder) -> None:
 
 
 def _merge_followups(edit: Transaction, theirs: Folder) -> None:
-    notes = text = theirs.read(followups.FILE)
+    text = theirs.read(followups.FILE)
     followups.collect(edit, text)
+    notes = text  # what a person wrote between the entries
     for entry in followups.parse(text).values():
         notes = notes.replace(entry, "")
     notes = _untitled(notes, followups.HEADING)
@@ -136,13 +139,13 @@ def _carry_over(edit: Transaction, name: str, text: str, heading: str) -> None:
 
 
 def _untitled(text: str, heading: str) -> str:
-    """Without the lines that our own file begins with."""
+    """The text without its version marker and its title."""
     first, _, rest = markdown.without_marker(text, version.MARKER).strip().partition("\n")
     return rest.strip() if first == heading else f"{first}\n{rest}".strip()
 
 
 def _merge_folder(edit: Transaction, source: str, folder: str) -> list[str]:
-    """Returns where the entries went. A name that is taken gets a suffix."""
+    """Move a folder's entries, and return their new paths. A name that is taken gets a suffix."""
     top = edit.folder
     moved = []
     taken = {name.lower().removesuffix(".md") for name in top.names(folder)}
@@ -165,13 +168,16 @@ def _merge_folder(edit: Transaction, source: str, folder: str) -> list[str]:
 
 
 def _is_promoted_copy(theirs: str, ours: str) -> bool:
-    """Whether the branch has only marked one of our retros."""
+    """Whether two retros differ only in their `promoted` and version markers."""
     bare = [markdown.without_marker(t, retro.PROMOTED, version.MARKER) for t in (theirs, ours)]
     return bare[0] == bare[1]
 
 
 def _merge_tasks(edit: Transaction, source: str, theirs: Folder, numbering: Numbering) -> int:
-    """They are numbered anew after ours, and a slug that is taken gets a suffix."""
+    """Move the sealed and queued tasks, and return their count.
+
+    They are numbered after ours, and a slug that is taken gets a suffix.
+    """
     top = edit.folder
     tasks = [Task(theirs, DONE, name) for name in theirs.names(DONE)]
     tasks += [Task(theirs, BACKLOG, n) for n in theirs.names(BACKLOG) if n.lower().endswith(".md")]

@@ -6,8 +6,8 @@ from forge_hooks.core.errors import BadInput, Incomplete, cause_of
 from forge_hooks.core.verdict import PASS
 from forge_hooks.project import evidence
 from forge_hooks.tasks import gate
-from forge_hooks.tasks.account import Stopped, command
 from forge_hooks.tasks.lessons import followups, retro
+from forge_hooks.tasks.messages import Stopped, command
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.record import TaskRecord, Tree
 from forge_hooks.tasks.store.task import (
@@ -32,7 +32,7 @@ def seal(board: Board, task: Task, lesson: retro.Lesson, lane: str = "") -> Task
         raise Stopped("already-sealed", f"{task.slug} is sealed already")
     record = TaskRecord(board, task)
     tree = _with_a_verdict(board, task)
-    refusal = gate.objection(record, tree)
+    refusal = gate.seal_refusal(record, tree)
     if refusal:
         raise refusal
     if board.sealed_as(task.slug):
@@ -56,13 +56,13 @@ def seal(board: Board, task: Task, lesson: retro.Lesson, lane: str = "") -> Task
         if run:
             closing["evidence"] = run.id
         sealed.set_status(edit, closing)
-    record.rest(changed)
-    told = f"Sealed {sealed.slug} in {board.folder.shown(sealed.path)}; retro: {decided}"
-    board.account.tell("sealed", told, unattended=bool(lane), changed=changed, **sealed.facts())
+    record.pause_tracking(changed)
+    message = f"Sealed {sealed.slug} in {board.folder.shown(sealed.path)}; retro: {decided}"
+    board.log.add("sealed", message, unattended=bool(lane), changed=changed, **sealed.as_json())
     if not lane and not decided.startswith("skipped"):
         learn = command("learn", sealed.slug, "--to", "WHERE")
         question = f"Is the retro worth keeping? {learn} promotes it: context, adr or ledger."
-        board.account.tell("promotion", question)
+        board.log.add("promotion", question)
     if run and (code := [path for path in tree.code_among(changed) if path in tree.blobs]):
         _remember(board, sealed, code, run)
     return sealed
@@ -93,19 +93,19 @@ def _remember(board: Board, task: Task, paths: list[str], run: evidence.Record) 
     try:
         writing.add(board.root, SOLUTION, task.title, paths, run)
     except (BadInput, Incomplete, OSError) as error:  # the seal stands without it
-        board.account.tell("warning", f"the solution is not in the ledger: {cause_of(error)}")
+        board.log.add("warning", f"the solution is not in the ledger: {cause_of(error)}")
 
 
 def reopen(board: Board, task: Task, reason: str) -> Task:
     """Back to `pending`: in the slot if that is free, and else parked."""
     if task.stage != SEALED:
         raise Stopped("not-sealed", f"{task.slug} is {task.stage}, so there is no seal to undo")
-    TaskRecord(board, task).watch()
+    TaskRecord(board, task).start_tracking()
     place = (SLOT,) if task.fits_slot and not board.active() else (PARKED, task.safe_slug)
     with board.editing() as edit:
         opened = task.move(edit, *place)
         opened.note(edit, f"reopened: {reason} (it was sealed as {task.name})", task.read(STATUS))
         pending = dict.fromkeys(("verified", "retro", "completed"), PENDING)
         opened.set_status(edit, {"status": "executed", "reopened": today()} | pending)
-    board.account.tell("reopened", f"Reopened {opened.slug}.", **opened.facts())
+    board.log.add("reopened", f"Reopened {opened.slug}.", **opened.as_json())
     return opened

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 
 from forge_hooks.core.invocation import forge_command
-from forge_hooks.tasks.account import Stopped, command
+from forge_hooks.tasks.messages import Stopped, command
 from forge_hooks.tasks.store import markdown
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.files import Transaction
@@ -29,19 +29,25 @@ from forge_hooks.tasks.store.task import (
     today,
 )
 
-WAY_ON = {IN_FLIGHT: "verify", PENDING: "verify", FAILED: "run", VERIFIED: "done", QUEUED: "run"}
+NEXT_COMMAND = {
+    IN_FLIGHT: "verify",
+    PENDING: "verify",
+    FAILED: "run",
+    VERIFIED: "done",
+    QUEUED: "run",
+}
 
 
 def start(board: Board, task: Task, lane: str = "") -> Task:
     """Run a plan, or run a failed task again. `lane` is noted for whoever verifies it."""
-    _guard(board, task)
-    task.plan.require_sound(board.folder.shown(task.file(PLAN)))
+    _require_startable(board, task)
+    task.plan.require_valid(board.folder.shown(task.file(PLAN)))
     record = TaskRecord(board, task)
-    again = task.stage == FAILED
-    if not again:
+    is_retry = task.stage == FAILED
+    if not is_retry:
         record.begin()
-    elif record.is_resting:
-        record.watch()
+    elif record.is_paused:
+        record.start_tracking()
     if lane:
         record.save(lane=lane)
     with board.editing() as edit:
@@ -49,17 +55,17 @@ def start(board: Board, task: Task, lane: str = "") -> Task:
         launch = {"started": int(time.time()), "session": board.session}
         launch["base"] = task.base or board.repo.resolve("HEAD") or ""
         edit.write(active.file(RUNNING), markdown.with_fields(f"# RUNNING — {task.title}", launch))
-        if again:
+        if is_retry:
             active.note(edit, "run again; the notes of the last run were:", task.read(RUN))
             edit.write(active.file(RUN), None)
             active.set_status(edit, {"verified": PENDING, "fix-rounds": task.fix_rounds + 1})
-    record.task = active = active.again()
+    record.task = active = active.reload()
     _brief(record)
     return active
 
 
-def _guard(board: Board, task: Task) -> None:
-    """Work that has been done is never done again by accident."""
+def _require_startable(board: Board, task: Task) -> None:
+    """Raise `Stopped` unless the task is queued or failed, and the slot is free for it."""
     active = board.active()
     if task.stage == SEALED or board.sealed_as(task.slug):
         fix = f"give the plan another slug, or run {command('reopen', task.slug)}"
@@ -69,24 +75,27 @@ def _guard(board: Board, task: Task) -> None:
         fix = f"queue it anew with {command('ask', '--file', plan)}"
         raise Stopped("dropped", f"{task.slug} was dropped", fix)
     if task.stage not in (QUEUED, FAILED):
-        fix = f"go on with {command(WAY_ON[task.stage])}"
+        fix = f"go on with {command(NEXT_COMMAND[task.stage])}"
         raise Stopped("re-run", f"{task.slug} is {task.stage}, and is not run twice", fix)
     if active and task.place != SLOT:
-        fix = f"go on with {command(WAY_ON[active.stage])}, or {command('drop', active.slug)}"
+        fix = f"go on with {command(NEXT_COMMAND[active.stage])}, or {command('drop', active.slug)}"
         raise Stopped("slot-taken", f"the slot holds {active.slug}, which is {active.stage}", fix)
 
 
 def _brief(record: TaskRecord) -> None:
+    """Log the plan, and whatever else the one who does the work needs to know."""
     board = record.board
     task = record.task
-    tell = board.account.tell
-    tell("started", f"Started {task.slug}: {task.title}", quote=task.plan.body, **task.facts())
+    log = board.log
+    log.add("started", f"Started {task.slug}: {task.title}", quote=task.plan.body, **task.as_json())
     for folder in board.levels:
         known = [folder.shown(name) for name in ("CONTEXT.md", "adr") if folder.has(name)]
         if known:
-            tell("context", f"What earlier tasks learned is in {' and '.join(known)}.")
+            log.add("context", f"What earlier tasks learned is in {' and '.join(known)}.")
     if record.tdd:
-        tell("tdd", f"tdd: write the test first, and see it fail in `{forge_command('verify')}`.")
+        log.add(
+            "tdd", f"tdd: write the test first, and see it fail in `{forge_command('verify')}`."
+        )
     if board.config["eco"]:
         from forge_hooks.tasks import eco
 
@@ -94,7 +103,7 @@ def _brief(record: TaskRecord) -> None:
 
 
 def collect(board: Board, task: Task, notes: Sequence[str]) -> Task:
-    """The work is over: the task is executed, and its verification is pending."""
+    """End the work: save the notes, and mark the task as executed and pending verification."""
     with board.editing() as edit:
         if notes or not task.has(RUN):
             head, sections = markdown.split(task.read(RUN))
@@ -104,10 +113,11 @@ def collect(board: Board, task: Task, notes: Sequence[str]) -> Task:
             )
         _open_status(edit, task)
         edit.write(task.file(RUNNING), None)
-    return task.again()
+    return task.reload()
 
 
 def _open_status(edit: Transaction, task: Task) -> None:
+    """Create STATUS.md, or add the fields that it lacks."""
     values: dict[str, object] = {
         "slug": task.slug,
         "status": "executed",
@@ -132,12 +142,12 @@ def park(board: Board, task: Task) -> Task:
 
     record = TaskRecord(board, task)
     tree = Tree(board)
-    refusal = gate.objection(record, tree)
+    refusal = gate.seal_refusal(record, tree)
     if refusal:
         raise refusal
     changed = record.changed(tree)
     with board.editing() as edit:
         parked = task.move(edit, PARKED, task.safe_slug)
-    record.rest(changed)
-    board.account.tell("parked", f"Parked {parked.slug}.", **parked.facts())
+    record.pause_tracking(changed)
+    board.log.add("parked", f"Parked {parked.slug}.", **parked.as_json())
     return parked

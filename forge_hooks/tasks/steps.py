@@ -1,10 +1,10 @@
-"""The next step, as it follows from the files."""
+"""Which step comes next, worked out from the task files."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
 
-from forge_hooks.tasks.account import Stopped, command, verify_command
+from forge_hooks.tasks.messages import Stopped, command, verify_command
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.task import FAILED, IN_FLIGHT, QUEUED, RUN, VERIFIED, Task
 
@@ -43,7 +43,7 @@ class Step:
 
 
 def next_step(board: Board, members: Collection[str] | None = None) -> Step:
-    """What is in hand comes before what is queued. A goal loop looks only at its `members`."""
+    """Started tasks come before queued ones. A goal loop looks only at its `members`."""
 
     def first(tasks: list[Task]) -> Task | None:
         return next((task for task in tasks if members is None or task.slug in members), None)
@@ -57,8 +57,8 @@ def next_step(board: Board, members: Collection[str] | None = None) -> Step:
     return Step(START, task) if task else Step(ASK)
 
 
-def users_choice(failed: Task) -> Stopped:
-    """Outside a goal, only the user says how a failed task goes on."""
+def ask_user_about(failed: Task) -> Stopped:
+    """The stop for a failed task outside a goal, where the user decides how to go on."""
     again = command("run", failed.slug)
     drop = command("drop", failed.slug)
     fix = f"the user chooses: {again} to mend it, or {drop} to plan anew"
@@ -73,5 +73,5 @@ def _step_for(board: Board, task: Task) -> Step:
     from forge_hooks.tasks import gate
     from forge_hooks.tasks.store.record import TaskRecord, Tree
 
-    doubt = gate.objection(TaskRecord(board, task), Tree(board))
-    return Step(VERIFY, task, doubt.message) if doubt else Step(SEAL, task)
+    refusal = gate.seal_refusal(TaskRecord(board, task), Tree(board))
+    return Step(VERIFY, task, refusal.message) if refusal else Step(SEAL, task)

@@ -1,4 +1,4 @@
-"""`next --all` and `loop`: every step that needs no judgement, up to the next piece of work."""
+"""`next --all` and `loop`: take each mechanical step, and stop where the agent has work to do."""
 
 from __future__ import annotations
 
@@ -7,30 +7,30 @@ from contextlib import contextmanager
 
 from forge_hooks.core.verdict import INCOMPLETE
 from forge_hooks.tasks import commits, eco, seal, slot, steps, verification
-from forge_hooks.tasks.account import Stopped, Unverified, command
 from forge_hooks.tasks.drive import GOAL, Drive, end_any
 from forge_hooks.tasks.goal import rules
 from forge_hooks.tasks.goal.contract import Contract
 from forge_hooks.tasks.lessons.retro import Lesson
+from forge_hooks.tasks.messages import Stopped, Unverified, command
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.task import FAILED, Task
 
 
 def begin(board: Board, *, resolved: bool = False) -> None:
-    """`resolved` grants one more attempt to a goal whose wall has just been taken down."""
+    """Start or resume a drive. `resolved` gives one more attempt after a cleared wall."""
     drive = Drive.enter(board)
     with _halting(drive):
         _advance(drive, lenient=resolved)
 
 
-def go_on(drive: Drive, verified: Task, lesson: Lesson) -> None:
+def seal_and_continue(drive: Drive, verified: Task, lesson: Lesson) -> None:
     with _halting(drive):
         _seal(drive, verified, lesson)
         _advance(drive, just_sealed=True)
 
 
 def after_failure(drive: Drive, task: Task, failure: Unverified) -> None:
-    """The goal loop repairs a failed task in place. Anything else is the end of the drive."""
+    """A goal loop goes on to repair a failed task. In any other case the drive ends."""
     with _halting(drive):
         if drive.lane != GOAL or task.stage != FAILED:
             raise failure
@@ -38,39 +38,42 @@ def after_failure(drive: Drive, task: Task, failure: Unverified) -> None:
 
 
 def halt(board: Board, wall: str, reason: str) -> None:
-    """At a wall that only judgement can see. Anyone may end anyone's drive."""
+    """End the drive of any session, and store the wall in the goal if there is one."""
     contract = Contract.read(board)
     if contract:
         rules.save_wall(contract, f"{wall} ({reason})")
     elif not Drive.read(board):
-        board.account.tell("halted", "No drive is on.")
+        board.log.add("halted", "No drive is on.")
         return
     end_any(board)
-    told = f"Halted: {wall} ({reason}). The next step waits for the user's word."
-    board.account.tell("halted", told, wall=wall)
+    message = f"Halted: {wall} ({reason}). The next step waits for the user's word."
+    board.log.add("halted", message, wall=wall)
 
 
 @contextmanager
 def _halting(drive: Drive) -> Iterator[None]:
-    """A goal keeps its wall, and it is saved before the drive lets go."""
+    """On a stop, store the wall in the goal's contract, and then end the drive."""
     with drive.ending_on_failure():
         try:
             yield
         except Stopped as stop:
             contract = Contract.read(drive.board)
-            if contract and not contract.wall and (wall := _wall_for(stop)):
+            wall = _wall_for(stop)
+            if contract and wall and not contract.wall:
                 rules.save_wall(contract, wall)
                 rules.require_no_wall(contract)
             raise
 
 
 def _wall_for(stop: Stopped) -> str:
+    """The wall that this stop amounts to. Empty if it is none."""
     if isinstance(stop, Unverified):
         return f"unverifiable-uat ({stop.message.partition(';')[0]})"
     return stop.message if stop.rule in rules.WALLS else ""
 
 
 def _advance(drive: Drive, *, just_sealed: bool = False, lenient: bool = False) -> None:
+    """Verify and seal tasks until the next step is work, or nothing is left."""
     board = drive.board
     while True:
         contract = Contract.read(board)
@@ -84,7 +87,7 @@ def _advance(drive: Drive, *, just_sealed: bool = False, lenient: bool = False) 
                 continue
         task = step.task
         if not task:
-            board.account.tell("finished", "The backlog is empty, and the drive is over.")
+            board.log.add("finished", "The backlog is empty, and the drive is over.")
             return drive.end()
         if step.action == steps.SEAL:
             _seal(drive, task, Lesson())
@@ -99,17 +102,17 @@ def _verify(board: Board, task: Task, *, may_fail: bool) -> None:
     try:
         verification.record_outcome(board, task)
     except Unverified:
-        if not (may_fail and task.again().stage == FAILED):
+        if not (may_fail and task.reload().stage == FAILED):
             raise
 
 
 def _hand_over(
     drive: Drive, action: str, task: Task, contract: Contract | None, *, lenient: bool
 ) -> None:
-    """The next step is work, which is the agent's to do."""
+    """Start or restart the task that the agent is to work on next."""
     board = drive.board
-    if drive.spent:
-        message = f"the drive has ended, since {drive.spent}"
+    if drive.limit_reached:
+        message = f"the drive has ended, since {drive.limit_reached}"
         fix = f"the user resumes it with {drive.resume}"
         raise Stopped("drive-spent", message, fix, INCOMPLETE)
     if action == steps.WORK:
@@ -119,7 +122,7 @@ def _hand_over(
         return
     if action == steps.REPAIR:
         if not contract:
-            raise steps.users_choice(task)
+            raise steps.ask_user_about(task)
         task = rules.repair(contract, task, lenient=lenient)
     slot.start(board, task)
 

@@ -1,9 +1,9 @@
-"""Recording a verification: measured, or stated by someone who may state it."""
+"""Recording a verification, which is measured by tests and checks, or stated by a person."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from forge_hooks import verify
 from forge_hooks.core import actor
@@ -15,7 +15,7 @@ from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, Sta
 from forge_hooks.project import evidence
 from forge_hooks.project.suites import has_suite
 from forge_hooks.tasks import checks, gate, slot
-from forge_hooks.tasks.account import Stopped, Unverified, command, verify_command
+from forge_hooks.tasks.messages import Stopped, Unverified, command, verify_command
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.record import TaskRecord, Tree
 from forge_hooks.tasks.store.task import (
@@ -31,11 +31,14 @@ from forge_hooks.tasks.store.task import (
 )
 from forge_hooks.verify import provenance
 
+if TYPE_CHECKING:
+    from forge_hooks.tasks.store.facts import Proof
+
 
 def record_outcome(
     board: Board, task: Task, outcome: str = YES, reason: str = "", notes: Sequence[str] = ()
 ) -> Task:
-    """Returns the task if it is sealable. `failed` and `pending` are recorded, and raised."""
+    """Return the task, now sealable, or record `failed` or `pending` and raise `Unverified`."""
     if task.stage in (QUEUED, SEALED, DROPPED):
         step = command("reopen" if task.stage == SEALED else "run", task.slug)
         raise Stopped("not-running", f"{task.slug} is {task.stage}", f"run {step} first")
@@ -47,7 +50,7 @@ def record_outcome(
         # First, so that a kill during the tests leaves a task that resumes at verification.
         record.task = slot.collect(board, task, notes)
         return _measure(record)
-    proof = _statement(record, outcome, reason)
+    proof = _stated_proof(record, outcome, reason)
     record.task = slot.collect(board, task, notes)
     if outcome == FAILED:
         record.facts["seen_failing"] = proof["files"]
@@ -56,11 +59,11 @@ def record_outcome(
     by = {YES: "on the word of", SKIPPED: "by"}.get(outcome)
     if by:
         reason = f"{by} {proof['person']}, a person: {reason}"
-    return _write(record, proof, reason)
+    return _record_proof(record, proof, reason)
 
 
-def _statement(record: TaskRecord, outcome: str, reason: str) -> dict[str, Any]:
-    """What is stated, if it may be. A refusal changes nothing."""
+def _stated_proof(record: TaskRecord, outcome: str, reason: str) -> Proof:
+    """The proof of an outcome that is stated, not measured. Raises `Stopped` if it is refused."""
     task = record.task
     tree = Tree(record.board)
     variable = actor.agent_variable()
@@ -73,22 +76,25 @@ def _statement(record: TaskRecord, outcome: str, reason: str) -> dict[str, Any]:
         fix = f"mend the work, then run {command('verify')}; {command('run')} starts it over"
         raise Stopped("verification-failed", f"{task.slug} failed, and that is never waived", fix)
     person = None if actor.is_agent() else record.board.repo.setting("user.name") or "the user"
-    proof = {"outcome": outcome, "files": tree.whole, "person": person}
-    if outcome in SEALABLE and (doubt := gate.doubt(record, tree, outcome, proof)):
-        raise doubt
+    proof: Proof = {"outcome": outcome, "files": tree.digest, "person": person}
+    if outcome in SEALABLE:
+        refusal = gate.outcome_refusal(record, tree, outcome, proof)
+        if refusal:
+            raise refusal
     return proof
 
 
 def _measure(record: TaskRecord) -> Task:
+    """Run the plan's checks and the tests, and record the outcome."""
     board = record.board
     before = Tree(record.board)
     code = evidence.covered(before.disk, board.trusted_config)
     results = [checks.run(board, check) for check in record.checks]
     if record.checks != record.task.plan.checks:
-        told = (
+        message = (
             "a check that the plan began with still applies, until a person runs the verification"
         )
-        board.account.tell("warning", told)
+        board.log.add("warning", message)
     edited = provenance.drift(board.repo, board.trusted_config, code).edited
     if edited:
         results.append(checks.Result(INCOMPLETE, f"{edited[0]} changed while the checks ran"))
@@ -96,7 +102,7 @@ def _measure(record: TaskRecord) -> Task:
     if tested:
         results.append(tested)
     for result in results:
-        board.account.tell("check", f"{result.status}: {result.evidence}", quote=result.ending)
+        board.log.add("check", f"{result.status}: {result.evidence}", quote=result.ending)
     if not results:
         raise _not_verified(record, PENDING, "no test suite and no check to run", NOT_CONFIGURED)
     failures = [result.evidence for result in results if result.status == FAIL]
@@ -109,7 +115,7 @@ def _measure(record: TaskRecord) -> Task:
 
 
 def _run_tests(board: Board) -> checks.Result | None:
-    """None where there are no tests."""
+    """The result of `forge verify`. None if the project has no tests."""
     if not has_suite(WorkTree(board.repo), board.trusted_config):
         return None
     verdict = verify.run(board.repo)
@@ -127,31 +133,39 @@ def _run_tests(board: Board) -> checks.Result | None:
 
 
 def _passed(record: TaskRecord, tests: str) -> Task:
+    """Record a passing run, unless the gate refuses it. `tests` describes the tests' result."""
     tree = Tree(record.board)
-    proof = {"outcome": YES, "files": tree.whole, "checks": record.checks, "tests": bool(tests)}
-    # A new run overturns an earlier run, as with a flaky test, but an agent's run does not
-    # overturn what someone saw.
-    if record.facts.get("seen_failing") != tree.whole:
+    proof: Proof = {
+        "outcome": YES,
+        "files": tree.digest,
+        "checks": record.checks,
+        "tests": bool(tests),
+    }
+    # A pass clears a measured failure on the same files, as with a flaky test. It does not clear
+    # one that was stated with `verify failed`, since the tests may not show that fault.
+    if record.facts.get("seen_failing") != tree.digest:
         record.facts["failed_on"] = None
-    doubt = gate.doubt(record, tree, YES, proof)
-    if doubt:
-        outcome = PENDING if doubt.rule == "no-failing-test" else FAILED
-        _not_verified(record, outcome, doubt.message)
-        raise Unverified(doubt.rule, doubt.message, doubt.fix)
+    refusal = gate.outcome_refusal(record, tree, YES, proof)
+    if refusal:
+        outcome = PENDING if refusal.rule == "no-failing-test" else FAILED
+        _not_verified(record, outcome, refusal.message)
+        raise Unverified(refusal.rule, refusal.message, refusal.fix)
     grounds = [tests] if tests else []
     if record.checks:
         grounds.append(f"{plural(len(record.checks), 'plan check')} passed")
-    if record.tdd and (first := gate.first_failure(record, tree)):
+    first = gate.first_failure(record, tree) if record.tdd else ""
+    if first:
         grounds.append(f"{first} was seen failing first")
-    return _write(record, proof, "; ".join(grounds))
+    return _record_proof(record, proof, "; ".join(grounds))
 
 
 def _not_verified(
     record: TaskRecord, outcome: str, why: str, status: Status = INCOMPLETE
 ) -> Unverified:
+    """Record `failed` or `pending`, and return the exception for the caller to raise."""
     if outcome == FAILED:
-        record.facts["failed_on"] = Tree(record.board).whole
-    task = _write(record, {"outcome": outcome}, why)
+        record.facts["failed_on"] = Tree(record.board).digest
+    task = _record_proof(record, {"outcome": outcome}, why)
     again = verify_command(task)
     if outcome == FAILED:
         fix = f"mend the work and run {again}, or plan it anew after {command('drop', task.slug)}"
@@ -163,7 +177,8 @@ def _not_verified(
     return Unverified("not-verified", f"{task.slug} is pending; nothing was sealed", fix, status)
 
 
-def _write(record: TaskRecord, proof: dict[str, Any], why: str) -> Task:
+def _record_proof(record: TaskRecord, proof: Proof, why: str) -> Task:
+    """Store the proof, set `verified` in STATUS.md, and return the updated task."""
     task = record.task
     why = " ".join(why.split())
     verified = f"{proof['outcome']} ({why})"
@@ -172,6 +187,6 @@ def _write(record: TaskRecord, proof: dict[str, Any], why: str) -> Task:
         task.set_status(edit, {"verified": verified})
         if proof["outcome"] == FAILED:
             task.note(edit, f"{FAILED}: {why}")
-    task = task.again()
-    record.board.account.tell("verified", f"{task.slug}: verified: {verified}", **task.facts())
+    task = task.reload()
+    record.board.log.add("verified", f"{task.slug}: verified: {verified}", **task.as_json())
     return task

@@ -10,7 +10,7 @@ from forge_hooks.core.errors import BadInput, Incomplete
 from forge_hooks.core.verdict import EXIT_STATUS
 from forge_hooks.report import tasks as report
 from forge_hooks.tasks import steps
-from forge_hooks.tasks.account import Stopped, one_line, storable
+from forge_hooks.tasks.messages import Stopped, one_line, storable
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.plan import as_check
 
@@ -36,13 +36,13 @@ def _run(action: Action, args: Args, *, writes: bool) -> int:
     except Stopped as stopped:
         ending = stopped
     except (BadInput, Incomplete, OSError):
-        if board.account.events and not args.json:  # the steps before the fault did happen
-            print("\n".join(report.events(board.account)))
+        if board.log.events and not args.json:  # the steps before the fault did happen
+            print("\n".join(report.events(board.log)))
         raise
     if args.json:
-        print_json(report.document(board.account, ending))
+        print_json(report.document(board.log, ending))
     else:
-        print(report.render(board.account, ending))
+        print(report.render(board.log, ending))
     return EXIT_STATUS[ending.status] if isinstance(ending, Stopped) else 0
 
 

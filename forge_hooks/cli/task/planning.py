@@ -73,7 +73,7 @@ def drop(board: Board, args: Args) -> None:
     if args.task in followups.still_open(board):
         followups.dismiss(board, args.task)
     else:
-        backlog.drop(board, flow.in_hand(board, args.task), args.reason or NO_REASON)
+        backlog.drop(board, flow.in_progress(board, args.task), args.reason or NO_REASON)
 
 
 @task_command(

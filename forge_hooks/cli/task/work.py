@@ -55,7 +55,7 @@ def verify(board: Board, args: Args) -> None:
         hint = did_you_mean(outcome, OUTCOMES) or "; a task is named with --task"
         raise BadInput(f"the outcome is one of {', '.join(OUTCOMES)}, not {args.outcome!r}{hint}")
     lesson = Lesson(filled(args.retro), followups=filled(args.followup))
-    task = flow.in_hand(board, args.task)
+    task = flow.in_progress(board, args.task)
     flow.verify(board, task, outcome, args.reason, filled(args.note), lesson)
 
 
@@ -73,6 +73,6 @@ def done(board: Board, args: Args) -> None:
     lesson = Lesson(filled(args.retro), args.skip_retro, filled(args.followup))
     if args.all and (args.task or lesson.texts or lesson.followups):
         raise BadInput("--all takes no task, retro or follow-up; those belong to one task")
-    flow.done(board, flow.in_hand(board, args.task), lesson)
+    flow.done(board, flow.in_progress(board, args.task), lesson)
     if args.all:
         flow.seal_parked(board, lesson)

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from forge_hooks.core.verdict import NOT_CONFIGURED
-from forge_hooks.tasks.account import Stopped, command
+from forge_hooks.tasks.messages import Stopped, command
 from forge_hooks.tasks.steps import CONTRACT
 from forge_hooks.tasks.store import markdown, plan
 from forge_hooks.tasks.store.board import Board
@@ -29,13 +29,15 @@ TIMES = "\N{MULTIPLICATION SIGN}"
 @dataclass
 class GoalProgress:
     state: str = ""
-    times: int = 0  # in a row with this evidence, with no planned work left to change it
-    regressed: int = 0
+    times: int = 0  # runs in a row that gave this evidence while no planned work was left
+    regressed: int = 0  # how often a repair has broken the check
     evidence: str = ""
-    tried: list[str] = field(default_factory=list)
+    tried: list[str] = field(default_factory=list)  # the slugs of its repair tasks
 
     @classmethod
     def parse(cls, line: str) -> GoalProgress:
+        """Read a line such as `fail x2 · regressed: x0 · last-evidence: "..." · tried: a, b`."""
+
         def part(pattern: str) -> str:
             match = re.search(pattern, line)
             return match[1] if match else ""
@@ -62,7 +64,7 @@ class Contract:
         self._head, self._sections = markdown.split(text)
         self.goal = markdown.title(text).removeprefix("LOOP").lstrip(" —-")
         self.fields: dict[str, object] = {}
-        self._read = markdown.fields(self._head)
+        self._stored_fields = markdown.fields(self._head)
         self.checks = dict(plan.checks_in(self._body(CHECKS)))
         lines = dict(plan.numbered(self._body(PROGRESS), "C"))
         self.progress = {name: GoalProgress.parse(lines.get(name, "")) for name in self.checks}
@@ -108,7 +110,7 @@ class Contract:
         return cls(board, markdown.join(markdown.with_fields(f"# LOOP — {goal}", values), sections))
 
     def __getitem__(self, key: str) -> str:
-        return str(self.fields.get(key, self._read.get(key, "")))
+        return str(self.fields.get(key, self._stored_fields.get(key, "")))
 
     @property
     def wall(self) -> str:
@@ -123,6 +125,7 @@ class Contract:
         return markdown.count(self["replan-cap"] or str(DEFAULT_CAP))
 
     def save(self, edit: Transaction, joining: Sequence[str] = (), ruling: str = "") -> None:
+        """Write the file, adding the slugs `joining` to its tasks and `ruling` to its scope."""
         self._head = markdown.with_fields(self._head, self.fields)
         ran = {name: progress for name, progress in self.progress.items() if progress.state}
         self._section(PROGRESS).body = _with_lines(self._body(PROGRESS), ran)
@@ -132,7 +135,7 @@ class Contract:
         edit.write(CONTRACT, markdown.join(self._head, self._sections))
 
     def _find(self, wanted: str) -> markdown.Section | None:
-        """By its name or, where the headings are translated, by its place."""
+        """The section with that heading or, if the headings are translated, at that position."""
         for section in self._sections:
             if section.is_called(wanted):
                 return section
@@ -146,7 +149,7 @@ class Contract:
         return section.body if section else ""
 
     def _section(self, wanted: str) -> markdown.Section:
-        """It is added if it is missing."""
+        """The section with that heading, which is added if it is missing."""
         section = self._find(wanted)
         if not section:
             section = markdown.Section(f"## {wanted}")
@@ -160,6 +163,7 @@ class Contract:
 
 
 def _with_lines(body: str, progress: Mapping[str, GoalProgress]) -> str:
+    """The body with each check's line replaced, or appended if it had none."""
     lines = body.split("\n") if body else []
     places = {name: i for i, line in enumerate(lines) for name, _ in plan.numbered(line, "C")}
     for name, state in progress.items():

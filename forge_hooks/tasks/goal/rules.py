@@ -8,7 +8,6 @@ from forge_hooks.core import trust
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, PASS
 from forge_hooks.tasks import backlog, checks
-from forge_hooks.tasks.account import Stopped, command
 from forge_hooks.tasks.drive import GOAL, end_any
 from forge_hooks.tasks.goal import spend
 from forge_hooks.tasks.goal.contract import (
@@ -19,6 +18,7 @@ from forge_hooks.tasks.goal.contract import (
     Contract,
     GoalProgress,
 )
+from forge_hooks.tasks.messages import Stopped, command
 from forge_hooks.tasks.steps import CONTRACT
 from forge_hooks.tasks.store import markdown, plan
 from forge_hooks.tasks.store.task import DROPPED, FAILED, PLAN, Task, stamped
@@ -34,7 +34,7 @@ WALLS = (
     "fork",
     "safety",
 )
-# The walls that an agent cannot take down, and what else it takes.
+# The walls that only a person can clear, each with the options that `--resolve` then needs.
 FOR_A_PERSON = {
     "cap-exhausted": ("--cap", "N"),
     "budget-exhausted": ("--budget", "TOKENS"),
@@ -53,11 +53,11 @@ def set_goal(contract: Contract, members: Sequence[str], limits: Mapping[str, in
     spend.restart(contract)
     with board.editing() as edit:
         contract.save(edit, joining=[board.find(name).slug for name in members])
-    board.account.tell("goal", f"The goal is in {board.folder.shown(CONTRACT)}.")
+    board.log.add("goal", f"The goal is in {board.folder.shown(CONTRACT)}.")
 
 
 def amend(contract: Contract, limits: Mapping[str, int], reason: str) -> None:
-    """Save new limits, and take the wall down if a reason is given. The counters stay."""
+    """Save new limits, and clear the wall if a reason is given. The counters stay."""
     if limits or (reason and contract.wall.startswith("safety")):
         trust.require_person("change a goal's limits or clear its safety wall")
     contract.fields.update(limits)
@@ -74,7 +74,7 @@ def abandon(contract: Contract) -> None:
     with board.editing() as edit:
         edit.move(CONTRACT, f"{DROPPED}/{stamped('goal', board.folder.names(DROPPED))}.md")
     end_any(board)
-    board.account.tell("abandoned", "The goal is given up; its tasks stay where they are.")
+    board.log.add("abandoned", "The goal is given up; its tasks stay where they are.")
 
 
 def require_no_wall(contract: Contract) -> None:
@@ -92,7 +92,7 @@ def save_wall(contract: Contract, wall: str) -> None:
 
 
 def admit(contract: Contract, task: Task | None) -> None:
-    """Before each step: the wall, the slot and the budget."""
+    """Raise `Stopped` at a wall, at a task that is not the goal's, or when the budget is spent."""
     require_no_wall(contract)
     if task and task.slug not in contract.members:
         fix = f"finish or drop it, then run {command('loop')}"
@@ -109,11 +109,15 @@ def admit(contract: Contract, task: Task | None) -> None:
 
 
 def is_met(contract: Contract, *, lenient: bool) -> bool:
-    """Run the checks. If they fail and no planned work is left, plan more or raise a wall."""
+    """Run the checks, and return whether the goal is met.
+
+    If some fail and no planned work is left, plan repairs or stop at a wall. `lenient` skips the
+    walls for repeated failure.
+    """
     board = contract.board
     if not contract.checks:
         raise _wall("unverifiable-uat", "the goal has no checks")
-    left = [task for task in board.in_hand() + board.backlog() if task.slug in contract.members]
+    left = [task for task in board.in_progress() + board.backlog() if task.slug in contract.members]
     regressed = _run_checks(contract, counted=not left)
     states = {name: progress.state for name, progress in contract.progress.items()}
     if set(states.values()) == {PASSING}:
@@ -124,7 +128,8 @@ def is_met(contract: Contract, *, lenient: bool) -> bool:
         return False
     failing = [name for name in states if states[name] == FAILING]
     open_checks = failing or [name for name in states if states[name] == WAITING]
-    if not lenient and (stuck := [n for n in open_checks if contract.progress[n].times >= 2]):
+    stuck = [name for name in open_checks if contract.progress[name].times >= 2]
+    if stuck and not lenient:
         raise _wall("no-progress" if failing else "stalled-waiting", ", ".join(stuck))
     if not failing:
         message = f"waiting for {', '.join(open_checks)}"
@@ -137,7 +142,7 @@ def is_met(contract: Contract, *, lenient: bool) -> bool:
 
 
 def repair(contract: Contract, task: Task, *, lenient: bool) -> Task:
-    """A failed task is mended in place, at the cost of a round."""
+    """Spend a round on running a failed task again. Two equal failures in a row are a wall."""
     last_two = [note for note in task.history if note.startswith(f"{FAILED}:")][-2:]
     if not lenient and len(last_two) == 2 and len(set(last_two)) == 1:
         raise _wall("no-progress", task.slug)
@@ -145,20 +150,23 @@ def repair(contract: Contract, task: Task, *, lenient: bool) -> Task:
     with contract.board.editing() as edit:
         edit.write(task.file(PLAN), markdown.with_marker(task.plan.text, "repaired-by", GOAL))
         contract.save(edit)
-    told = f"Round {contract.round} of {contract.cap}: {task.slug} is run again."
-    contract.board.account.tell("repairing", told)
-    return task.again()
+    message = f"Round {contract.round} of {contract.cap}: {task.slug} is run again."
+    contract.board.log.add("repairing", message)
+    return task.reload()
 
 
 def _run_checks(contract: Contract, *, counted: bool) -> bool:
-    """Returns whether a repair has broken a check that passed before."""
+    """Run every check and save its progress. Returns whether a repair has broken one.
+
+    `counted` says that no planned work is left, so an unchanged result counts as no progress.
+    """
     regressed = False
     unjudged = []
     for name, check in contract.checks.items():
         result = checks.run(contract.board, check)
         was = contract.progress[name]
-        told = f"{name} {result.status}: {result.evidence}"
-        contract.board.account.tell("check", told, quote=result.ending)
+        message = f"{name} {result.status}: {result.evidence}"
+        contract.board.log.add("check", message, quote=result.ending)
         if result.status not in (PASS, FAIL):
             is_prose = result.status == checks.UNREADABLE
             unjudged.append(_wall("unverifiable-uat" if is_prose else "blocked-health", name))
@@ -181,6 +189,7 @@ def _run_checks(contract: Contract, *, counted: bool) -> bool:
 
 
 def _finish(contract: Contract, left: list[Task]) -> bool:
+    """Drop the repair tasks that are no longer needed. Returns whether no other task is left."""
     board = contract.board
     needless = [t for t in left if t.place and t.plan.markers.get("generated-by") == GOAL]
     for task in needless:
@@ -189,7 +198,7 @@ def _finish(contract: Contract, left: list[Task]) -> bool:
         return False
     with board.editing() as edit:
         edit.write(CONTRACT, None)
-    board.account.tell("goal-met", f"Every check passes: {contract.goal}")
+    board.log.add("goal-met", f"Every check passes: {contract.goal}")
     return True
 
 
@@ -204,8 +213,8 @@ def _plan_repairs(contract: Contract, failing: list[str]) -> None:
             slugs.append(backlog.queue(board, edit, numbering, text).slug)
             contract.progress[name].tried.append(slugs[-1])
         contract.save(edit, joining=slugs)
-    told = f"Round {contract.round} of {contract.cap}: planned {', '.join(slugs)}."
-    board.account.tell("replanned", told, slugs=slugs)
+    message = f"Round {contract.round} of {contract.cap}: planned {', '.join(slugs)}."
+    board.log.add("replanned", message, slugs=slugs)
 
 
 def _repair_plan(contract: Contract, name: str) -> str:

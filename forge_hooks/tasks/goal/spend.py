@@ -16,7 +16,10 @@ KINDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens
 
 
 def update(contract: Contract) -> int | None:
-    """Add what was spent since the last look. None if the session has no transcript."""
+    """Add the tokens spent since the last update, and return the total.
+
+    None if the session has no transcript.
+    """
     session = contract.board.session
     if not session:
         return markdown.count(contract["budget-spent"])
@@ -31,16 +34,21 @@ def update(contract: Contract) -> int | None:
 
 
 def restart(contract: Contract, more: int = 0) -> int:
+    """Add `more` tokens, count from now on, and return the total."""
     spent = markdown.count(contract["budget-spent"]) + more
     contract.fields["budget-spent"] = f"{spent} · since: {_now()}"
     return spent
 
 
 def _replies(file: Path, since: str) -> Iterator[tuple[str, int]]:
+    """The id and token count of each model reply in a transcript after the time `since`."""
     with file.open("rb") as lines:
         for line in lines:
             with suppress(ValueError, KeyError, TypeError, AttributeError):  # not a model's reply
-                if b'"usage"' in line and (entry := json.loads(line))["timestamp"] > since:
+                if b'"usage"' not in line:
+                    continue
+                entry = json.loads(line)
+                if entry["timestamp"] > since:
                     reply = entry["message"]
                     tokens = sum(reply["usage"].get(kind) or 0 for kind in KINDS)
                     yield reply.get("id") or entry["timestamp"], tokens

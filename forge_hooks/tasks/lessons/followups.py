@@ -30,12 +30,12 @@ def parse(text: str) -> dict[str, str]:
 
 
 def still_open(board: Board) -> dict[str, str]:
-    """The text of each, by its id."""
+    """The text of each open follow-up, by its id."""
     return {key: _text(entry) for key, entry in _visible(board).items() if _is_open(entry)}
 
 
 def add(edit: Transaction, task: Task, texts: Sequence[str]) -> None:
-    """One that is open already is not added again, since a command is often retried."""
+    """Add a follow-up for each text. Commands are often retried, so an open one is not repeated."""
     origin = f"source: {task.safe_slug} | task: {task.plan.number or '-'} | date: {today()}"
     known = {_text(entry) for entry in parse(edit.read(FILE)).values() if _is_open(entry)}
     for text in dict.fromkeys(heading(text)[1] or text for text in texts):  # a heading would end it
@@ -55,7 +55,7 @@ def collect(edit: Transaction, text: str) -> None:
 
 
 def close(board: Board, edit: Transaction, key: str, taken_by: int | None = None) -> None:
-    """Taken up by the task of that number, or else dismissed."""
+    """Mark a follow-up as taken by the task of that number, or else as dismissed."""
     entry = _visible(board).get(key, "")
     if not _is_open(entry):
         raise BadInput(f"no open follow-up is named {key!r}")
@@ -67,7 +67,7 @@ def close(board: Board, edit: Transaction, key: str, taken_by: int | None = None
 def dismiss(board: Board, key: str) -> None:
     with board.editing() as edit:
         close(board, edit, key)
-    board.account.tell("dismissed", f"Dismissed the follow-up {key}.")
+    board.log.add("dismissed", f"Dismissed the follow-up {key}.")
 
 
 def _visible(board: Board) -> dict[str, str]:

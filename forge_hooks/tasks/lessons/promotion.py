@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.text import clip, plural
-from forge_hooks.tasks.account import command, storable
 from forge_hooks.tasks.lessons import retro
+from forge_hooks.tasks.messages import command, storable
 from forge_hooks.tasks.store import markdown
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.files import Transaction
@@ -29,12 +29,12 @@ class LessonDraft:
     slug: str
     title: str
     lessons: list[str]
-    name: str = ""  # of its retro, unless that was skipped
-    text: str = ""
+    name: str = ""  # the retro's file name; empty if the retro was skipped
+    text: str = ""  # the retro's content
 
 
 def candidates(board: Board, names: Sequence[str]) -> list[LessonDraft]:
-    """For these tasks or retros; with none named, every retro that awaits promotion."""
+    """The drafts for these tasks or retros. With no names, for each retro that awaits promotion."""
     every = retro.every(board)
 
     def from_retro(name: str) -> LessonDraft:
@@ -60,17 +60,20 @@ def candidates(board: Board, names: Sequence[str]) -> list[LessonDraft]:
 def show(board: Board, chosen: list[LessonDraft]) -> None:
     for each in chosen[:MOST_LISTED]:
         quote = markdown.bullets(each.lessons)
-        board.account.tell("retro", f"{each.slug}: {each.title}", slug=each.slug, quote=quote)
+        board.log.add("retro", f"{each.slug}: {each.title}", slug=each.slug, quote=quote)
     if chosen:
         how = f"Promote with {command('learn', '--to', 'WHERE')}: context, adr, ledger or none."
-        told = f"{plural(len(chosen), 'retro')} to look at. {how}"
+        message = f"{plural(len(chosen), 'retro')} to look at. {how}"
     else:
-        told = f"No retro awaits promotion; {command('learn', 'TASK')} shows that of any task."
-    board.account.tell("retros", told, count=len(chosen))
+        message = f"No retro awaits promotion; {command('learn', 'TASK')} shows that of any task."
+    board.log.add("retros", message, count=len(chosen))
 
 
 def promote(board: Board, chosen: list[LessonDraft], target: str, wording: Sequence[str]) -> None:
-    """`wording` replaces the lessons. It is written once, however many retros it sums up."""
+    """Store the lessons in `target`, and mark their retros as promoted.
+
+    `wording` replaces the lessons. It is written once, however many retros it sums up.
+    """
     subjects = chosen
     if wording:
         subjects = [LessonDraft(first.slug, first.title, list(wording)) for first in chosen[:1]]
@@ -85,16 +88,17 @@ def promote(board: Board, chosen: list[LessonDraft], target: str, wording: Seque
             if each.name:  # on a branch this copy hides the one at the top level
                 marked = markdown.with_marker(each.text, retro.PROMOTED, f"{target}, {today()}")
                 edit.write(f"{retro.FOLDER}/{each.name}", marked)
-            if each.slug in places and (sealed := board.sealed_as(each.slug)):
+            sealed = board.sealed_as(each.slug) if each.slug in places else []
+            if sealed:
                 _note_documents(edit, sealed[-1], places[each.slug])
     count = plural(len(chosen), "retro")
     where = ", ".join(dict.fromkeys(places.values()))
-    told = f"Promoted {count} to {where}." if where else f"Marked {count} as seen."
-    board.account.tell("promoted", told, slugs=[each.slug for each in chosen], to=target)
+    message = f"Promoted {count} to {where}." if where else f"Marked {count} as seen."
+    board.log.add("promoted", message, slugs=[each.slug for each in chosen], to=target)
 
 
 def _store(board: Board, edit: Transaction, subject: LessonDraft, target: str) -> str:
-    """Returns where the lessons went."""
+    """Write the lessons, and return where they went."""
     body = storable(markdown.bullets(subject.lessons))
     if target == LEDGER:
         from forge_hooks.memory.ledger import writing

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 
-from forge_hooks.tasks.account import Stopped, command
 from forge_hooks.tasks.lessons import followups
+from forge_hooks.tasks.messages import Stopped, command
 from forge_hooks.tasks.store import markdown
 from forge_hooks.tasks.store.board import Board
 from forge_hooks.tasks.store.files import Folder, Transaction
@@ -26,7 +26,7 @@ KEPT = "lesson: "  # how a note in the history begins
 
 
 class Lesson:
-    """What whoever seals has to say: lessons, or why there are none, and work for later."""
+    """What is given at a seal: lessons, or the reason to skip the retro, and follow-ups."""
 
     def __init__(
         self, texts: Sequence[str] = (), skip: str = "", followups: Sequence[str] = ()
@@ -41,18 +41,20 @@ def decide(record: TaskRecord, edit: Transaction, lesson: Lesson, lane: str) -> 
     board = record.board
     task = record.task
     found = list(signals(task))
-    said = task.status.get("retro", "")
+    stated = task.status.get("retro", "")
     typed = markdown.entries(markdown.section(task.read(RUN), LESSONS))
     kept = [note.removeprefix(KEPT) for note in task.history if note.startswith(KEPT)]
     texts = list(dict.fromkeys([*typed, *kept, *lesson.texts]))
     if lesson.skip and found:
         fix = f"say what it taught: {command('done', '--retro', 'LESSON')}"
         raise Stopped("retro-needed", f"the retro cannot be skipped: {found[0]}", fix)
-    if not texts and "reopened" not in task.status and (written := _written_for(record)):
-        return written
+    if not texts and "reopened" not in task.status:
+        written = _written_for(record)
+        if written:
+            return written
     if not (found or texts):
-        if markdown.first_word(said) == "skipped" and not lesson.skip:
-            return said
+        if markdown.first_word(stated) == "skipped" and not lesson.skip:
+            return stated
         return f"skipped (judged: {lesson.skip or 'the work went as planned'})"
     name = f"{FOLDER}/{stamped(task.slug, board.folder.names(FOLDER))}.md"
     parts = {LESSONS: texts, "What happened": found}
@@ -63,7 +65,10 @@ def decide(record: TaskRecord, edit: Transaction, lesson: Lesson, lane: str) -> 
 
 
 def _written_for(record: TaskRecord) -> str:
-    """A retro from before the task began is that of another task with the same slug."""
+    """The path of a retro that was written for this task, or an empty string.
+
+    One from before the task began belongs to an earlier task with the same slug.
+    """
     for name, folder in reversed(every(record.board).items()):
         if slug_of(name) == record.task.slug:
             path = f"{FOLDER}/{name}"
@@ -73,17 +78,17 @@ def _written_for(record: TaskRecord) -> str:
 
 
 def keep_for_seal(board: Board, task: Task, lesson: Lesson) -> Task:
-    """What was said at a verification that did not seal. The history outlasts another run."""
+    """Store lessons given before the seal in the task's history, which outlasts another run."""
     if lesson.texts or lesson.followups:
         with board.editing() as edit:
             followups.add(edit, task, lesson.followups)
             for text in lesson.texts:
                 task.note(edit, KEPT + text)
-    return task.again()
+    return task.reload()
 
 
 def signals(task: Task) -> Iterator[str]:
-    """Whatever shows that the task did not go as planned."""
+    """A line for each sign that the task did not go as planned."""
     run = task.read(RUN)
     yield from (line for line in markdown.entries(run) if DIVERGED in line)
     for heading in ("Failed attempts", "Rulings"):
@@ -96,7 +101,7 @@ def signals(task: Task) -> Iterator[str]:
 
 
 def every(board: Board) -> dict[str, Folder]:
-    """Each retro and where it is. Those of the branch hide those of the top level."""
+    """Each retro's name, with its folder. The branch's copy hides the top level's."""
     return {name: f for f in board.levels for name in f.names(FOLDER) if name.endswith(".md")}
 
 
@@ -105,7 +110,7 @@ def awaiting(board: Board) -> dict[str, Folder]:
     retros = every(board)
     starts = dict[str, bytes]()
     for folder in board.levels:
-        starts |= folder.glance(FOLDER, [name for name in retros if retros[name] is folder])
+        starts |= folder.read_heads(FOLDER, [name for name in retros if retros[name] is folder])
     auto = f"<!-- {AUTO}:".encode()
     promoted = f"<!-- {PROMOTED}:".encode()
     names = [name for name, start in starts.items() if auto in start[:40] and promoted not in start]

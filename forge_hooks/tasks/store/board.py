@@ -13,7 +13,7 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
 from forge_hooks.core.session import Session
 from forge_hooks.core.text import did_you_mean
-from forge_hooks.tasks.account import Account
+from forge_hooks.tasks.messages import EventLog
 from forge_hooks.tasks.store import files
 from forge_hooks.tasks.store.files import Folder, Transaction
 from forge_hooks.tasks.store.task import (
@@ -38,7 +38,7 @@ USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 class Board:
     def __init__(self, start: str = ".") -> None:
         self.root = find_home(start)
-        self.account = Account()
+        self.log = EventLog()
         self.config = Config.load(self.root)
         self.in_git = os.path.exists(f"{self.root}/.git")
         self.top = Folder(self.root, state.FOLDER)
@@ -47,7 +47,7 @@ class Board:
         self.session = session.name if session else ""
         if self.folder.has(files.JOURNAL):
             with self.locked():
-                self.account.tell("recovered", "Finished a step that was cut short.")
+                self.log.add("recovered", "Finished a step that was cut short.")
 
     @cached_property
     def default_branch(self) -> str:
@@ -63,26 +63,27 @@ class Board:
         return named
 
     def _branch_folder(self) -> Folder:
+        """`.forge/` on the default branch, and `.forge/branch/NAME/` on any other."""
         branch = self.repo.branch() if self.in_git else None
         if branch is None:
             cause = "HEAD is detached" if self.in_git else "this is not a git repository"
-            self.account.tell("warning", f"{cause}, so the tasks are those of {state.FOLDER}/")
+            self.log.add("warning", f"{cause}, so the tasks are those of {state.FOLDER}/")
             return self.top
         folder = Folder(self.root, f"{state.FOLDER}/{BRANCHES}/{branch}")
         default = self.default_branch
-        # Until the setting names it, `master` keeps the tasks that it has in a folder of its own.
+        # A guessed default, such as `master`, keeps its own folder if that already holds tasks.
         if branch == self.config["defaultBranch"] or (branch == default and not folder.names()):
             return self.top
         if branch != default and branch.lower() == default.lower():
-            self.account.tell("warning", f"defaultBranch is {default}; did you mean {branch}?")
+            self.log.add("warning", f"defaultBranch is {default}; did you mean {branch}?")
         elif not folder.names() and (self.top.has(PLAN) or self.top.names(BACKLOG)):
-            told = f"each branch has its own tasks; those in {state.FOLDER}/ wait on {default}"
-            self.account.tell("warning", told)
+            message = f"each branch has its own tasks; those in {state.FOLDER}/ wait on {default}"
+            self.log.add("warning", message)
         return folder
 
     @property
     def levels(self) -> list[Folder]:
-        """Where what was learned is read from: the top level, and then the branch."""
+        """The folders that hold lessons: the top level, and then the branch's."""
         return [self.top] if self.folder is self.top else [self.top, self.folder]
 
     @cached_property
@@ -97,7 +98,7 @@ class Board:
 
     @cached_property
     def trusted_config(self) -> Config:
-        """For what counts as code and as its tests: an agent's own edits to that do not apply."""
+        """The settings, without an agent's own edits to what is code and how it is tested."""
         if not actor.is_agent():
             return self.config
         from forge_hooks.core.change import Change
@@ -112,14 +113,14 @@ class Board:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Whatever changes the board reads it and edits it inside this."""
+        """Hold the board's lock. Read and edit inside this whenever the board is to change."""
         with state.lock(self.root, "tasks"):
             files.finish(self.folder)
             yield
 
     @contextmanager
     def editing(self) -> Iterator[Transaction]:
-        """An exception inside leaves every file as it was."""
+        """A transaction, committed at the end. An exception inside leaves every file as it was."""
         edit = Transaction(self.folder)
         yield edit
         edit.commit()
@@ -129,7 +130,7 @@ class Board:
         return Task(self.folder, SLOT) if occupied else None
 
     def backlog(self) -> list[Task]:
-        """In the order in which they run."""
+        """The queued tasks, in the order in which they run."""
         names = [name for name in self.folder.names(BACKLOG) if name.lower().endswith(".md")]
         tasks = [Task(self.folder, BACKLOG, name) for name in names]
         return sorted(tasks, key=lambda task: (task.plan.rank, task.slug))
@@ -138,22 +139,24 @@ class Board:
         return [Task(self.folder, place, name) for name in self._folders(place)]
 
     def parked(self) -> list[Task]:
-        """Tasks that wait outside the slot. One left half sealed by another tool is among them."""
+        """The started tasks outside the slot, including any that another tool left half sealed."""
         unsure = (Task(self.folder, DONE, name) for name in self._maybe_unsealed)
         return self.in_place(PARKED) + [task for task in unsure if task.stage != SEALED]
 
     @cached_property
     def _maybe_unsealed(self) -> list[str]:
-        starts = self.folder.glance(DONE, self._folders(DONE), f"/{STATUS}")
+        """The names in `done/` whose STATUS.md does not say `status: done` near its start."""
+        starts = self.folder.read_heads(DONE, self._folders(DONE), f"/{STATUS}")
         return [name for name, start in starts.items() if b"\nstatus: done" not in start]
 
-    def in_hand(self) -> list[Task]:
-        """Started and not sealed, the active one first."""
+    def in_progress(self) -> list[Task]:
+        """The tasks that are started and not sealed, the active one first."""
         return self._in_slot() + self.parked()
 
     def sealed_as(self, slug: str) -> list[Task]:
         names = (name for name in self.folder.names(DONE) if slug_in(name) == slug)
-        return [task for name in names if (task := Task(self.folder, DONE, name)).stage == SEALED]
+        tasks = (Task(self.folder, DONE, name) for name in names)
+        return [task for task in tasks if task.stage == SEALED]
 
     def everything(self) -> list[Task]:
         """Open tasks first, then the sealed from the newest, then the dropped."""
@@ -162,15 +165,16 @@ class Board:
         return started + self.backlog() + sealed + self.in_place(DROPPED)
 
     def sealed_names(self) -> list[str]:
-        """The newest first. The older names begin with a four-digit year."""
+        """The names in `done/`, the newest first."""
 
         def when(name: str) -> str:
-            return name[2:10].replace("-", "") if name[4:5] == "-" else name
+            is_older_form = name[4:5] == "-"  # `2026-01-31-slug`, beside `260131-120000-slug`
+            return name[2:10].replace("-", "") if is_older_form else name
 
         return sorted(self._folders(DONE), key=when, reverse=True)
 
     def find(self, name: str) -> Task:
-        """By slug, by number or by the name of its folder."""
+        """The task with this slug, number or folder name. Raises `BadInput` if there is none."""
         tasks = self.everything()
         for task in tasks:
             if task.is_called(name):

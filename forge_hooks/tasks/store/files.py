@@ -19,13 +19,12 @@ from forge_hooks.tasks.store import version
 
 JOURNAL = ".pending.json"
 VERSION = 1
-# Bytes.
-LARGEST = 10_000_000
-GLANCE = 1024
+MOST_BYTES = 10_000_000
+HEAD_BYTES = 1024
 UNDECODED = "\N{REPLACEMENT CHARACTER}"
-# Tracked files that teammates add to at the same time, so git is told to keep both sides.
+# Tracked files that teammates add to at the same time, so git is message to keep both sides.
 SHARED_LISTS = ("followups.md", "CONTEXT.md")
-NEVER_WAIT = getattr(os, "O_NONBLOCK", 0)  # as for a named pipe; Windows has no such flag
+NON_BLOCKING = getattr(os, "O_NONBLOCK", 0)  # as for a named pipe; Windows has no such flag
 
 
 class Folder:
@@ -34,20 +33,21 @@ class Folder:
     def __init__(self, root: str, path: str) -> None:
         self.root = root
         self.path = path
-        self._plain: set[str] = set()
+        self._checked_folders: set[str] = set()
 
     def shown(self, name: str) -> str:
+        """The path from the top of the repository, as messages give it."""
         return f"{self.path}/{name}".rstrip("/")
 
     def full(self, name: str) -> str:
-        """A cloned repository can hold a name or a link that would lead out of the folder."""
+        """The absolute path. Raises `BadInput` if `..` or a link leads out of the folder."""
         shown = self.shown(name)
         parent, _, last = shown.rpartition("/")
-        if parent not in self._plain:
+        if parent not in self._checked_folders:
             folder = f"{self.root}/{parent}"
             if is_behind_link(folder):
                 raise BadInput(f"{shown} lies outside {state.FOLDER}/ or behind a symbolic link")
-            self._plain.add(parent)
+            self._checked_folders.add(parent)
         if last == ".." or "\\" in shown:
             raise BadInput(f"{shown} lies outside {state.FOLDER}/")
         return f"{self.root}/{shown}"
@@ -56,7 +56,7 @@ class Folder:
         return os.path.lexists(self.full(name))
 
     def names(self, folder: str = "") -> list[str]:
-        """In order, without hidden ones."""
+        """The sorted names in a subfolder, without hidden ones."""
         try:
             found = os.listdir(self.full(f"{folder}/.".lstrip("/")))
         except (FileNotFoundError, NotADirectoryError):
@@ -64,22 +64,23 @@ class Folder:
         return sorted(name for name in found if name[0] != ".")
 
     def raw(self, name: str) -> bytes | None:
+        """The file's bytes, or None if it is absent."""
         try:
             full = self.full(name)
             facts = os.lstat(full)
         except (FileNotFoundError, NotADirectoryError):
             return None
-        if not stat.S_ISREG(facts.st_mode) or facts.st_size > LARGEST:
+        if not stat.S_ISREG(facts.st_mode) or facts.st_size > MOST_BYTES:
             raise BadInput(f"{self.shown(name)} must be a plain file of under 10 MB")
         with open(full, "rb") as file:
             return file.read()
 
     def read(self, name: str) -> str:
-        """A missing file is an empty one."""
+        """The file's text. Empty if it is absent."""
         return as_text(self.raw(name) or b"", self.shown(name))
 
-    def glance(self, folder: str, names: list[str], ending: str = "") -> dict[str, bytes]:
-        """The start of many files, far quicker than `read`. It serves only to sort them out."""
+    def read_heads(self, folder: str, names: list[str], ending: str = "") -> dict[str, bytes]:
+        """The first bytes of each `folder/name + ending`, by name. Far quicker than `read`."""
         prefix = self.full(f"{folder}/.")
         starts = {}
         for name in names:
@@ -91,7 +92,7 @@ class Folder:
 
 
 class Transaction:
-    """Moves come first, then writes. Each can be done twice with no harm."""
+    """Moves, and then writes. Each is safe to repeat, so an interrupted edit can be finished."""
 
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
@@ -110,7 +111,7 @@ class Transaction:
         return self.folder.read(self._origin(name))
 
     def write(self, name: str, text: str | None) -> None:
-        """None removes the file."""
+        """Replace a file's text. None removes the file."""
         before = self.folder.read(self._origin(name))  # which refuses a newer format
         if text:
             self._require_lossless(name)
@@ -145,7 +146,7 @@ class Transaction:
         require_lossless(self.folder.raw(origin), self.folder.shown(origin))
 
     def _origin(self, name: str) -> str:
-        """Where the file is before the moves."""
+        """The file's path before the moves."""
         for source, target in self.moves.items():
             if f"{name}/".startswith(f"{target}/"):
                 return source + name.removeprefix(target)
@@ -153,16 +154,17 @@ class Transaction:
 
 
 def finish(folder: Folder) -> None:
-    """Carry out the edit that is written down, if there is one."""
+    """Carry out the edit in the journal, if there is one."""
     content = folder.raw(JOURNAL)
     if content is None:
         return
     from forge_hooks.core.documents import check_version, load_object
     from forge_hooks.core.mergeable import merge_by_union
 
-    journal = load_object(content, path := folder.shown(JOURNAL))
+    path = folder.shown(JOURNAL)
+    journal = load_object(content, path)
     check_version(journal.get("version", VERSION), VERSION, path)
-    if not _is_sound(journal):
+    if not _is_well_formed(journal):
         raise BadInput(f"{path} is damaged; delete it, and take the last step again")
     for source, target in journal["moves"].items():
         if folder.has(source) and not folder.has(target):
@@ -170,7 +172,7 @@ def finish(folder: Folder) -> None:
     for name, checksum, text in journal["writes"]:
         if name in SHARED_LISTS:
             merge_by_union(folder.root, f"**/{name}")
-        # Otherwise it is done already, or someone has edited the file since the kill.
+        # With another checksum, the write is done already, or someone has edited the file since.
         if _checksum(folder.raw(name)) == checksum:
             if text is not None:
                 state.write(folder.root, folder.shown(name), text.encode(errors="replace"))
@@ -183,12 +185,13 @@ def finish(folder: Folder) -> None:
 
 
 def as_text(content: bytes, path: str) -> str:
+    """The decoded text with `\\n` line endings. Raises `BadInput` for a newer format."""
     text = "\n".join(split_lines(decode(content)))
     version.require_known(text, path)
     return text
 
 
-def _is_sound(journal: dict[str, object]) -> bool:
+def _is_well_formed(journal: dict[str, object]) -> bool:
     def is_write(item: object) -> bool:
         match item:
             case [str(), int() | None, str() | None]:
@@ -202,9 +205,9 @@ def _is_sound(journal: dict[str, object]) -> bool:
 
 
 def _start_of(path: str) -> bytes:
-    descriptor = os.open(path, os.O_RDONLY | NEVER_WAIT)
+    descriptor = os.open(path, os.O_RDONLY | NON_BLOCKING)
     try:
-        return os.read(descriptor, GLANCE)
+        return os.read(descriptor, HEAD_BYTES)
     finally:
         os.close(descriptor)
 

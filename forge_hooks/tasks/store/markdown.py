@@ -49,7 +49,7 @@ def section(text: str, words: str) -> str:
 
 
 def prose(text: str) -> Iterator[str]:
-    """The lines outside code fences: an example of a check is not a check."""
+    """The lines outside code fences, so that an example of a check is not read as a check."""
     return (line for _, line, fenced in lines(text) if not fenced)
 
 
@@ -59,23 +59,24 @@ def title(text: str) -> str:
 
 
 def fields(text: str) -> dict[str, str]:
+    """Every `key: value` line, by its key in lower case. The first of each key counts."""
     return _first_of_each(map(_field, prose(text)))
 
 
 def with_fields(text: str, values: Mapping[str, object]) -> str:
     """Set these keys. New ones go above the first section or code fence."""
-    left = dict(values)
+    unset = dict(values)
     kept = list[str]()
     end = None
     for _, line, fenced in lines(text.rstrip()) if text.strip() else ():
         if end is None and (fenced or heading(line)[0] == 2):
             end = len(kept)
         key = "" if fenced else _field(line)[0]
-        kept.append(f"{key}: {left.pop(key)}" if key in left else line)
+        kept.append(f"{key}: {unset.pop(key)}" if key in unset else line)
     end = len(kept) if end is None else end
     while end and not kept[end - 1].strip():
         end -= 1
-    kept[end:end] = [f"{key}: {value}" for key, value in left.items()]
+    kept[end:end] = [f"{key}: {value}" for key, value in unset.items()]
     return "\n".join([*kept, ""])
 
 
@@ -104,6 +105,7 @@ def without_marker(text: str, *keys: str) -> str:
 
 
 def first_word(value: str) -> str:
+    """The first word in lower case, without markup: `yes` for `**Yes** (tests pass)`."""
     words = value.lower().replace("(", " ").split()
     return words[0].strip("*`\"'.,;:") if words else ""
 
@@ -126,7 +128,7 @@ def entries(body: str) -> list[str]:
 
 
 def _field(line: str) -> tuple[str, str]:
-    """A line that is no field has an empty key."""
+    """The key and value of a line such as `- **Status**: done`. Both are empty for other lines."""
     key, colon, value = line.partition(":")
     if not colon:
         return "", ""

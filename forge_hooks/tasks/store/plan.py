@@ -17,6 +17,7 @@ from forge_hooks.tasks.store import markdown, version
 SLUG = "forge-slug"  # the marker on the first line
 PRIORITIES = ("high", "medium", "low")
 CHOICES = {"priority": PRIORITIES, "tdd": ("on", "off"), "playbook": ("bug-fix", "refactor")}
+# How a list item opens: `- `, `* [x] ` or `- [ ] **`.
 ITEM = r"\s*[-*+]\s+(?:\[[\sxX]\]\s+)?(?:\*\*)?"
 LONGEST_SLUG = 60
 
@@ -31,7 +32,7 @@ class Plan:
 
     @property
     def body(self) -> str:
-        """Without the markers that only keep the books."""
+        """The text without its slug, number and version markers."""
         return markdown.without_marker(self.text, SLUG, "task", version.MARKER)
 
     def choice(self, marker: str) -> str:
@@ -39,7 +40,7 @@ class Plan:
 
     @property
     def rank(self) -> tuple[int, int]:
-        """Its place in the queue, ahead of the slug."""
+        """Its sort key in the backlog: the priority, then the part number."""
         priority = self.choice("priority")
         urgency = PRIORITIES.index(priority if priority in PRIORITIES else "medium")
         return urgency, markdown.count(self.choice("part"))
@@ -50,6 +51,7 @@ class Plan:
         return [text for _, text in checks_in(self.text) if text.startswith("`")]
 
     def faults(self) -> Iterator[str]:
+        """A message for each thing that makes the plan invalid."""
         if not self.slug:
             yield "its first line must be <!-- forge-slug: a-short-name -->"
         elif not is_slug(self.slug):
@@ -78,14 +80,15 @@ class Plan:
             "pin": playbook == "refactor",
         }
         for marker, is_required in required.items():
-            if re.match(r"S\d", value := self.markers.get(marker, "")):
+            value = self.markers.get(marker, "")
+            if re.match(r"S\d", value):
                 wanted.append(value)
             elif (value or is_required) and not re.match(r"(?i)none\b\W*\w", value):
                 yield f"it needs <!-- {marker}: S1 --> or <!-- {marker}: none — why -->"
         for name in sorted(set(re.findall(r"S\d+", " ".join(wanted))) - set(names)):
             yield f"it refers to {name}, which is not one of its slices"
 
-    def require_sound(self, name: str) -> None:
+    def require_valid(self, name: str) -> None:
         faults = list(self.faults())
         if faults:
             raise BadInput(f"{name}: {'; '.join(faults)}")
@@ -99,7 +102,7 @@ def numbered(text: str, letter: str, opening: str = ITEM) -> list[tuple[str, str
 
 
 def checks_in(text: str) -> list[tuple[str, str]]:
-    """An item goes on over the indented lines below it, as when an editor has wrapped it."""
+    """The name and text of each check. A check that is wrapped onto indented lines is joined."""
     unfenced = "\n".join(markdown.prose(text))
     return numbered(re.sub(r"\n[ \t]++(?![-*+]\s|\s)", " ", unfenced), "C")
 
@@ -117,6 +120,7 @@ def as_check(command: str) -> str:
 def compose(
     title: str, goal: str, criteria: Sequence[str], checks: Sequence[str], slices: Sequence[str]
 ) -> str:
+    """The text of a new plan."""
     if not (criteria or checks):
         criteria = ["the goal is met, and the tests pass"]
     done = markdown.bullets(f"Criterion: {text}" for text in criteria) + items("C", checks)

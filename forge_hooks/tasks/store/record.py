@@ -1,4 +1,4 @@
-"""What forge itself saw of a task. STATUS.md is text that anyone can type; this is what backs it.
+"""What forge itself observed of a task. It backs STATUS.md, which anyone can edit.
 
 It lives in `local/`, which the guard keeps agents out of. Without it a task is verified again.
 """
@@ -20,10 +20,11 @@ from forge_hooks.tasks.store.task import PLAN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Unpack
 
     from forge_hooks.project.evidence.assessment import Assessment
     from forge_hooks.tasks.store.board import Board
+    from forge_hooks.tasks.store.facts import TaskFacts
     from forge_hooks.tasks.store.task import Task
 
 VERSION = 1
@@ -38,22 +39,23 @@ class Tree:
 
     @cached_property
     def blobs(self) -> dict[str, str]:
+        """Each path's blob id."""
         return _blobs(self.disk)
 
     @cached_property
-    def code(self) -> str:
-        """The fingerprint that test evidence goes by."""
+    def fingerprint(self) -> str:
+        """The digest of the code alone, under which test evidence is stored."""
         return evidence.fingerprint(self.disk, self.board.trusted_config)
 
     @cached_property
-    def whole(self) -> str:
-        """Prose included, since a check or a person may have judged that."""
+    def digest(self) -> str:
+        """The digest of all files, with docs, which a check or a person may have judged."""
         return evidence.digest(self.blobs)
 
     @cached_property
     def tests(self) -> evidence.Record | None:
         """The last `forge verify` of this code, unless its pass has lapsed or was overturned."""
-        run = evidence.latest(self.board.root, self.code)
+        run = evidence.latest(self.board.root, self.fingerprint)
         return None if run and run.status == PASS and not self.results.is_verified else run
 
     @cached_property
@@ -64,6 +66,7 @@ class Tree:
         return assess(Change.worktree(self.board.repo))
 
     def code_among(self, paths: list[str]) -> list[str]:
+        """The paths that are not documentation."""
         files = files_in(WorkTree(self.board.repo), self.board.trusted_config)
         return [path for path in paths if files.kind(path) != DOCS]
 
@@ -73,39 +76,41 @@ class TaskRecord:
         self.board = board
         self.task = task
         self.name = f"tasks{board.folder.path.removeprefix(state.FOLDER)}/{task.safe_slug}.json"
-        self.facts: dict[str, Any] = state.load_record(board.root, self.name, VERSION) or {}
+        stored = state.load_record(board.root, self.name, VERSION) or {}
+        self.facts: TaskFacts = stored  # type: ignore[assignment]  # only `save` writes the file
 
-    def save(self, **facts: object) -> None:
+    def save(self, **facts: Unpack[TaskFacts]) -> None:
         self.facts |= facts
         state.save_record(self.board.root, self.name, VERSION, self.facts)
 
     def begin(self) -> None:
-        """A task's first start."""
+        """Reset the record for the task's first start."""
         self.facts = {"began": time.time_ns()}
         self.adopt_plan()
-        self.watch()
+        self.start_tracking()
 
     def adopt_plan(self) -> None:
-        """Hold the task to its plan as it is now. Only a person does so after the start."""
+        """Take the checks and `tdd` from the current plan. After the start, only a person may."""
         self.facts |= {"checks": self.task.plan.checks, "tdd": False}
         self.facts["tdd"] = self.tdd
 
-    def watch(self) -> None:
-        """From now on, whatever changes on disk is this task's doing."""
+    def start_tracking(self) -> None:
+        """From now on, count every change on disk as this task's."""
         if self.facts.get("files") is None:
             self.save(files=Tree(self.board).blobs, proof=None)
 
-    def rest(self, changed: list[str]) -> None:
-        """The task leaves the slot, and later changes are those of others."""
+    def pause_tracking(self, changed: list[str]) -> None:
+        """Keep the paths changed so far, and count no later change. The task leaves the slot."""
         self.save(changed=changed, files=None, lane=None)
 
     @property
-    def is_resting(self) -> bool:
+    def is_paused(self) -> bool:
         return "changed" in self.facts and self.facts.get("files") is None
 
     def changed(self, tree: Tree) -> list[str]:
+        """The paths that the task has changed."""
         paths = set(self.facts.get("changed", ()))
-        if not self.is_resting:
+        if not self.is_paused:
             before = self.facts.get("files")
             if before is None:
                 before = self._presumed_start()
@@ -119,7 +124,7 @@ class TaskRecord:
 
     @property
     def tdd(self) -> bool:
-        """Once it has applied to a task, it goes on applying."""
+        """Whether the task needs a failing test first. Once on, it stays on."""
         if self.facts.get("tdd"):
             return True
         marker = self.task.plan.choice("tdd")
@@ -127,7 +132,7 @@ class TaskRecord:
 
     @property
     def began(self) -> int:
-        """In nanoseconds. A task that began elsewhere is as old as its plan."""
+        """The start time in nanoseconds. For a task begun in another checkout, its plan's mtime."""
         began = self.facts.get("began")
         if began:
             return int(began)
@@ -135,7 +140,7 @@ class TaskRecord:
         return os.stat(plan).st_mtime_ns if self.task.has(PLAN) else 0
 
     def _presumed_start(self) -> dict[str, str]:
-        """The commit that it names, or else the last one from before the plan."""
+        """The blobs of the task's base commit, or else of the last commit before it began."""
         repo = self.board.repo
         if not repo.resolve("HEAD"):
             return {}

@@ -11,11 +11,13 @@ from forge_hooks.tasks.store import markdown
 from forge_hooks.tasks.store.files import Folder, Transaction
 from forge_hooks.tasks.store.plan import Plan, is_slug
 
+# The places: the folder that holds a task's files.
 BACKLOG = "backlog"
 SLOT = ""
 PARKED = "executed"
 DONE = "done"
 DROPPED = "dropped"
+
 PLAN = "plan.md"
 RUN = "run.md"
 STATUS = "STATUS.md"
@@ -24,6 +26,7 @@ REVIEW = "review.md"
 HISTORY = "history.md"
 SLOT_FILES = (STATUS, PLAN, RUN, RUNNING, REVIEW, HISTORY)
 
+# The outcomes: the first word of the `verified` field.
 YES = "yes"
 SKIPPED = "skipped"
 NOT_APPLICABLE = "n/a"
@@ -31,6 +34,7 @@ FAILED = "failed"
 PENDING = "pending"
 SEALABLE = (YES, SKIPPED, NOT_APPLICABLE)
 OUTCOMES = (*SEALABLE, FAILED, PENDING)
+
 # The stages. FAILED, PENDING and DROPPED are stages too.
 QUEUED = "queued"
 IN_FLIGHT = "running"
@@ -39,7 +43,7 @@ SEALED = "sealed"
 
 
 class Task:
-    """A reading of the files at one moment. `name` is its entry in the folder of its `place`."""
+    """A cached view of a task's files. `name` is its entry in the folder of its `place`."""
 
     def __init__(self, folder: Folder, place: str, name: str = "") -> None:
         self.folder = folder
@@ -48,6 +52,7 @@ class Task:
         self.path = f"{place}/{name}".strip("/")
 
     def file(self, name: str) -> str:
+        """The path of one of its files. In the backlog a task is a single file, its plan."""
         if self.place == BACKLOG and name == PLAN:
             return self.path
         return f"{self.path}/{name}".lstrip("/")
@@ -73,7 +78,7 @@ class Task:
 
     @property
     def safe_slug(self) -> str:
-        """For use in the name of a file."""
+        """The slug, checked to be safe as a file name."""
         if not is_slug(self.slug):
             raise BadInput(f"{self.folder.shown(self.file(PLAN))}: {self.slug!r} cannot be a slug")
         return self.slug
@@ -120,12 +125,12 @@ class Task:
         return [note.split(" ", 2)[-1] for note in notes]
 
     def is_called(self, name: str) -> bool:
-        """By its slug, its number or the name of its folder."""
+        """Whether `name` is its slug, its number or the name of its folder."""
         if self.plan.number and name.removeprefix("#") == str(self.plan.number):
             return True
         return bool(name) and name in (self.slug, self.name)
 
-    def facts(self) -> dict[str, object]:
+    def as_json(self) -> dict[str, object]:
         return {
             "slug": self.slug,
             "task": self.plan.number or None,
@@ -136,13 +141,13 @@ class Task:
             "path": self.folder.shown(self.path),
         }
 
-    def again(self) -> Task:
-        """A new reading, after an edit."""
+    def reload(self) -> Task:
+        """A fresh view of the same task, for use after an edit."""
         return Task(self.folder, self.place, self.name)
 
     @property
     def fits_slot(self) -> bool:
-        """The slot shares its folder, so it holds only the files that it knows."""
+        """Whether it has only `SLOT_FILES`. Any other file would be left behind by a move."""
         return self.place == BACKLOG or set(self.folder.names(self.path)) <= set(SLOT_FILES)
 
     def move(self, edit: Transaction, place: str, name: str = "") -> Task:
@@ -168,7 +173,7 @@ class Task:
 
 
 def slug_in(name: str) -> str:
-    """From `YYMMDD-HHMMSS-slug`, or the older `YYYY-MM-DD-slug`."""
+    """The slug in a name such as `YYMMDD-HHMMSS-slug`, or the older `YYYY-MM-DD-slug`."""
     if not name[:4].isdecimal():
         return name
     is_older = name[4:5] == "-"
@@ -176,7 +181,7 @@ def slug_in(name: str) -> str:
 
 
 def stamped(slug: str, taken: list[str]) -> str:
-    """A name that begins with the local time, and a letter if that second is in use."""
+    """`YYMMDD-HHMMSS-slug` for the local time. A letter follows the time if that is taken."""
     now = time.strftime("%y%m%d-%H%M%S")
     used = [name for name in taken if name.startswith(now)]
     for letter in ("", *"abcdefghijklmnopqrstuvwxyz"):

@@ -1,4 +1,4 @@
-"""The version of the task files' format. A file that does not state one is of the first."""
+"""The version of the task files' format. A file that states none is of version 1."""
 
 from __future__ import annotations
 
@@ -20,5 +20,5 @@ def require_known(text: str, path: str) -> None:
 
 
 def stamped(text: str) -> str:
-    """With the version on its second line, since the first says what kind of file it is."""
+    """The text with the version marker on line 2, since line 1 says what kind of file it is."""
     return markdown.with_marker(text, MARKER, VERSION, at=1)

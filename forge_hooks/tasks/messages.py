@@ -1,4 +1,4 @@
-"""What a task command did, and why it stopped. The command line prints it."""
+"""What a task command did and why it stopped, and the cleaning of text that it stores."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Stopped(Exception):
-    """A step that may not be taken, or a wall. What was done before it stands."""
+    """The command cannot take its next step. The steps that it has taken are kept."""
 
     def __init__(self, rule: str, message: str, fix: str = "", status: Status = FAIL) -> None:
         super().__init__(message)
@@ -28,28 +28,34 @@ class Unverified(Stopped):
     """A verification was recorded, and it is `failed` or `pending`."""
 
 
-class Account:
+class EventLog:
+    """The steps that one command took, in order. The command line prints them."""
+
     def __init__(self) -> None:
         self.events: list[dict[str, Any]] = []
         self.details: dict[str, Any] = {}  # further keys of the JSON report
 
-    def tell(self, event: str, message: str, **facts: Any) -> None:
-        """A reader also sees two facts: `quote`, stored text, and `table`, a list of rows."""
+    def add(self, event: str, message: str, **facts: Any) -> None:
+        """Every fact goes into the JSON report.
+
+        The text report shows two of them: `quote`, which is stored text, and `table`, a list of
+        rows.
+        """
         self.events.append({"event": event, "message": message, **facts})
 
 
 def command(*args: str) -> str:
-    """One of the task commands, as it is named in a sentence."""
+    """A `forge task` command in backticks, for use in a message."""
     return f"`{forge_command('task', *args)}`"
 
 
 def verify_command(task: Task) -> str:
-    """A task outside the slot has to be named."""
+    """The command that verifies this task. It names the task unless that is in the slot."""
     return command("verify", "--task", task.slug) if task.place else command("verify")
 
 
 def storable(text: str) -> str:
-    """Text from the command line, which may end up in a tracked file."""
+    """The text, made safe for a tracked file. Raises `BadInput` if it holds a secret."""
     if not text:
         return text
     from forge_hooks.core.secrets import holds_secret, mask_known
@@ -60,5 +66,5 @@ def storable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """So that it cannot forge a field, a marker or a check of the file that it goes into."""
+    """Storable text on one line, so that it cannot forge a field, a marker or a check."""
     return " ".join(storable(text).replace("<!--", "<!-").split())
