@@ -289,7 +289,7 @@ def test_each_rule_reports_what_is_marked_and_nothing_else(repo, symbols, instal
     assert sorted(symbols()) == marked(files)
     said = {(finding.message, finding.fix) for finding in symbols.findings}
     assert ("tax() is called without rate", "it takes amount, rate") in said
-    assert ("Store has no list_open_order", "did you mean list_open_orders?") in said
+    assert ("Store has no unlock", "use a name that Store has") in said
 
 
 @pytest.mark.parametrize(
