@@ -81,6 +81,8 @@ def on_plain_function(project: Project, source: Source, node: ast.Await) -> Node
     callee = callees.callee_of(project, source, call) if isinstance(call, ast.Call) else None
     if not (callee and callee.node and isinstance(call, ast.Call)) or callee.is_async:
         return None
+    if callee.is_method and _is_blank(callee.node.body[-1]):
+        return None  # a hook, for subclasses to fill in
     inside = list(ast.walk(callee.node))
     results = [each.value for each in inside if isinstance(each, ast.Return) and each.value]
     if callee.node.name == "__init__" or not all(isinstance(r, PLAIN_VALUES) for r in results):
@@ -94,6 +96,12 @@ def not_awaitable(source: Source, call: ast.Call) -> NodeCandidate:
     name = last_name(call.func)
     message = f"{name}() is awaited, and is no coroutine"
     return NodeCandidate(NOT_AWAITABLE, source, call.func, name, message, "")
+
+
+def _is_blank(statement: ast.stmt) -> bool:
+    """`pass`, `...`, a docstring or `raise`."""
+    is_constant = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return is_constant or isinstance(statement, ast.Pass | ast.Raise)
 
 
 def _returns_a_call(callee: Callee) -> bool:

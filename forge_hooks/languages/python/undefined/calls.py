@@ -106,6 +106,9 @@ def _is_as_declared(
         family = classes.lineage(project, found)
         if any(m is None or (isinstance(m, Defined) and classes.is_altered(m)) for m in family):
             return False
+        texts = (each.source.text_of(each.node) for each in family if isinstance(each, Defined))
+        if any(re.search(r"@\w+\.default\b", text) for text in texts):  # attrs; ty overlooks it
+            return False
     if isinstance(found, type) and issubclass(found, BaseException):
         return False  # `SkipTest()`: an exception takes anything, whatever its stub says
     if callee:

@@ -21,9 +21,12 @@ PLAIN = {
     "dataclass", "define", "deprecated", "final", "frozen", "lru_cache", "override",
     "runtime_checkable", "staticmethod", "total_ordering", "type", "unique",
 }  # fmt: skip
+# Their models have the fields that the class declares, for all their metaclasses and `__getattr__`.
+DECLARATIVE = ("pydantic", "pydantic_settings", "sqlalchemy")
 SERVES_NAMES = (
     r"def __getattr(?:ibute)?__|__class__ *=[^=]|setattr\(\s*(?:cls|type\(self|self\.__class__)"
     r"|extra\W+(?:Extra\.)?allow|__table__ *="  # pydantic's extra fields, SQLAlchemy's columns
+    r"|(?:loadUi|parse_args|update_wrapper)\(.*\bself[,)]"  # these fill the object that they get
 )
 SETS_NAMES = (
     r"\b(?:setattr|__setattr__)\(\s*self, *(?![\"' ])|__dict__(?:\.update|\[.*\] *=[^=]| *=[^=])"
@@ -198,10 +201,11 @@ def _children(project: Project, parent: object) -> Iterator[Defined]:
 
 @remembered
 def _is_dynamic(project: Project, cls: Defined) -> bool:
-    if libraries.is_typed(project, cls.source):
-        # It tells ty what it has. pydantic hides a `__getattr__` that serves only extra fields.
+    if libraries.package_name(project, cls.source) in DECLARATIVE:
         return False
-    makers = (resolve(project, cls.source, maker) for maker in _makers(cls))
+    # The decorators of a package that ships its types hide nothing from ty.
+    known = cls.node.decorator_list if libraries.is_typed(project, cls.source) else []
+    makers = (resolve(project, cls.source, _head(m)) for m in _makers(cls) if m not in known)
     return makes_names(cls) or not all(_adds_no_names(project, maker) for maker in makers)
 
 
@@ -225,8 +229,12 @@ def _makers(defined: Defined) -> list[ast.expr]:
     """Its decorators and its metaclass, without the plain ones."""
     keywords = getattr(defined.node, "keywords", ())
     makers = [*defined.node.decorator_list, *(k.value for k in keywords if k.arg == "metaclass")]
-    named = (maker.func if isinstance(maker, ast.Call) else maker for maker in makers)
-    return [maker for maker in named if last_name(maker) not in PLAIN]
+    return [maker for maker in makers if last_name(maker) not in PLAIN]
+
+
+def _head(maker: ast.expr) -> ast.expr:
+    """`register` for both `register` and `register("name")`."""
+    return maker.func if isinstance(maker, ast.Call) else maker
 
 
 def _is_standard(base: object, name: str) -> bool:

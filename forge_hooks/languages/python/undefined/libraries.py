@@ -46,6 +46,11 @@ def is_typed(project: Project, source: Source) -> bool:
     return bool(package) and os.path.isfile(f"{package}/py.typed")
 
 
+def package_name(project: Project, source: Source) -> str:
+    """The installed package that holds this file. Empty for one of the repository."""
+    return os.path.basename(_package_of(project, source.path))
+
+
 def _packages(project: Project, source: Source) -> list[str]:
     if os.path.isabs(source.path):
         return [_package_of(project, source.path)]

@@ -46,7 +46,8 @@ def missing_target(project: Project, source: Source, call: ast.Call) -> NodeCand
             top, *path = target.split(".")
             owner = definitions.module_named(project, source, top)
         case [value, ast.Constant(str(target)) as text, *_] if not isinstance(value, ast.Subscript):
-            top, path = dotted_name(value), [target]
+            top = dotted_name(value)
+            path = [target]
             owner = definitions.resolve(project, source, value)
         case _:
             return None
@@ -61,7 +62,10 @@ def missing_target(project: Project, source: Source, call: ast.Call) -> NodeCand
             return NodeCandidate(
                 MISSING_ATTRIBUTE, source, text, name, message, fix, certain=certain
             )
-        owner = definitions.member_of(project, owner, name)
+        # In a string, `shop.Store` is the module even if the package has its class by that name.
+        is_package = isinstance(owner, Source) and owner.is_package
+        inner = is_package and definitions.find_module(project, source, f"{top}.{name}")
+        owner = inner or definitions.member_of(project, owner, name)
         top += f".{name}"
     return None
 

@@ -3,8 +3,9 @@
 import pytest
 
 SHOP = {
-    "requirements.txt": "vendor\ndjango\ncodes\n",
-    "shop/__init__.py": "",
+    "requirements.txt": "vendor\ndjango\ncodes\npydantic\n",
+    "shop/__init__.py": "from .Till import Till\n",
+    "shop/Till.py": "import os\nclass Till: ...\n",
     "shop/store.py": """
         import json
         from dataclasses import dataclass
@@ -36,14 +37,18 @@ SHOP = {
     """,
 }
 INSTALLED = {
-    "vendor/py.typed": "",
-    "vendor/__init__.py": """
+    "pydantic/__init__.py": """
         from typing import TYPE_CHECKING
         class Meta(type): ...
         class Model(metaclass=Meta):
             def dump(self): ...
             if not TYPE_CHECKING:
                 def __getattr__(self, name): ...
+    """,
+    "vendor/py.typed": "",
+    "vendor/__init__.py": """
+        class Meta(type): ...
+        class Record(metaclass=Meta): ...
         class Response:
             status_code = 200
             def __setstate__(self, state):
@@ -191,7 +196,7 @@ SAMPLES = {
             def run(self): self.start()  #! missing-attribute start
     """,
     "libraries": """
-        import vendor
+        import pydantic, vendor
         from codes import codes
         from vendor import curl, mail, orm
         class Invoice(orm.DeclarativeBase):
@@ -199,10 +204,10 @@ SAMPLES = {
             amount: int
         Invoice(amount=1, amont=1)  #! unknown-keyword amont
         codes.fine  #! missing-attribute fine
-        codes.ok, mail.outbox
-        class Customer(vendor.Model):
+        codes.ok, mail.outbox, vendor.Record().owner_id
+        class Customer(pydantic.Model):
             name: str
-        class Loose(vendor.Model):
+        class Loose(pydantic.Model):
             model_config = {"extra": "allow"}
         def use(customer: Customer, loose: Loose, response: vendor.Response):
             customer.full_name  #! missing-attribute full_name
@@ -230,7 +235,7 @@ SAMPLES = {
         patch("shop.store.Store.fetch")  #! missing-attribute fetch
         patch.object(Store, "erase")  #! missing-attribute erase
         patch("shop.store.json.dumps"), patch("shop.store.open"), patch("shop.store.Store.get")
-        patch("shop.store.later", create=True), patch("django.nothing")
+        patch("shop.store.later", create=True), patch("django.nothing"), patch("shop.Till.os")
         def test(client, monkeypatch):
             client.patch("shop.store.nothing")
             monkeypatch.setattr("shop.store.rate", 1)  #! missing-attribute rate
