@@ -80,6 +80,7 @@ class Baseline:
 
     def change(self, only: Sequence[str] = ()) -> Change:
         self.repo.open_reader()
+        status = PendingStatus(self.repo) if only else None
         committed = self._committed()  # first, as git may still be looking at the disk
         dirty = self.repo.not_ignored(*only) if only else _dirty_paths(self.disk)
         # Each path, with the commit that holds it as it was before the agent came to it.
@@ -95,7 +96,14 @@ class Baseline:
             if shared:
                 befores.append(earlier | {p: Commit(self.repo, parent).read(p) for p in shared})
         sides = [Change.compare(Overlay(self.disk, files), self.disk, own) for files in befores]
-        return Change.merge(sides) if sides[1:] else sides[0]
+        change = Change.merge(sides) if sides[1:] else sides[0]
+
+        def other_edits() -> list[str] | None:
+            paths = status.paths_if_ready() if status else dirty
+            return None if paths is None else [p for p in paths if p not in change.by_path]
+
+        change.other_edits = other_edits
+        return change
 
     def _predates(self, path: str) -> bool:
         """Whether the file is as it was at the start, on disk or on a branch or in a stash."""
@@ -131,6 +139,23 @@ class Baseline:
         moves = own_commits.reflog(self.repo)
         own_moves = moves[: max(len(moves) - self.moves, 0)]
         return own_commits.find(self.repo, self.session, own_moves, self.tips, self.time)
+
+
+class PendingStatus:
+    """A running `git status` that nobody waits for, as it takes long in a large repository."""
+
+    def __init__(self, repo: Repository) -> None:
+        options = ("--porcelain", "-z", "--untracked-files=normal", "--no-renames")
+        self._child = repo.start("status", *options)
+        self._paths: list[str] | None = None
+
+    def paths_if_ready(self) -> list[str] | None:
+        if self._paths is None and self._child.process.poll() == 0:
+            self._paths = [row[3:] for row in names(self._child.output())]
+        return self._paths
+
+    def __del__(self) -> None:
+        self._child.stop()
 
 
 def _describe_uncommitted(disk: WorkTree, paths: list[str]) -> dict[str, dict[str, object]]:

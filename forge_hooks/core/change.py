@@ -48,6 +48,8 @@ class Change:
         self.repo = after.repo
         self.by_agent = actor.is_agent()  # an agent's host sets this for its hook events
         self.sides: list[Change] = []  # in a merge: the whole difference from each parent
+        # The paths that differ from HEAD too, and are no part of this. None if that is not known.
+        self.other_edits: Callable[[], list[str] | None] = list if scope == STAGED else lambda: None
         self._entries = entries
 
     @classmethod
@@ -102,7 +104,10 @@ class Change:
                     found[path] = DiffEntry(MODIFIED if path in found else ADDED, path, mode)
             return list(found.values())
 
-        return cls(WORKTREE, Commit(repo, commit) if commit else Snapshot(repo), disk, entries)
+        change = cls(WORKTREE, Commit(repo, commit) if commit else Snapshot(repo), disk, entries)
+        if base == "HEAD":
+            change.other_edits = list
+        return change
 
     @classmethod
     def compare(cls, before: Snapshot, after: WorkTree, paths: Iterable[str]) -> Change:

@@ -12,6 +12,7 @@ from forge_hooks.core.errors import BadInput, cause_of
 from forge_hooks.core.paths import CODE, CONFIG, DATA, DOCS, INTERNAL, TEST
 from forge_hooks.core.settings import OPT_IN
 from forge_hooks.core.verdict import NOTE, WARNING, Finding, Verdict
+from forge_hooks.gates.cleared import Clearances
 from forge_hooks.project.files import kind_of
 
 ANY = (CODE, TEST, DOCS, CONFIG, DATA, INTERNAL)
@@ -41,11 +42,15 @@ def judge(change: Change, gates: Iterable[str] | None = None) -> Verdict:
     chosen = [gate for gate in gates if change.config.gate_mode(gate) != "off"]
     # A range can hide a secret in commits that cancel out, and a merge a clash between its sides.
     everything = not change.files or bool(change.sides)
-    started = [_start(g, change) for g in chosen if everything or concerns(g, change)]
+    clearances = Clearances(change)
+    due = [g for g in chosen if (everything or concerns(g, change)) and not clearances.covers(g)]
+    started = {gate: _start(gate, change) for gate in due}
     if "secrets" not in chosen:  # the other gates, and tests that run beside them, may quote one
-        started.append(lambda: _learn_secrets(change))
+        started["secrets"] = lambda: _learn_secrets(change)
     # In reverse, so that the first gate's child process has the longest time to work.
-    return settle(change, Verdict.merge(finish() for finish in reversed(started)), chosen)
+    verdicts = {gate: started[gate]() for gate in reversed(started)}
+    clearances.add(gate for gate, verdict in verdicts.items() if _is_silent(verdict))
+    return settle(change, Verdict.merge(verdicts.values()), chosen)
 
 
 def concerns(gate: str, change: Change) -> bool:
@@ -96,6 +101,10 @@ def _start(gate: str, change: Change) -> Callable[[], Verdict]:
             return _failure(gate, error)
 
     return finish
+
+
+def _is_silent(verdict: Verdict) -> bool:
+    return not (verdict.findings or verdict.incomplete or verdict.details)
 
 
 def _learn_secrets(change: Change) -> Verdict:

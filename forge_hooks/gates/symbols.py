@@ -56,18 +56,13 @@ def start(change: Change) -> Callable[[], Verdict]:
 def _languages_of(change: Change) -> list[Language]:
     """Those whose code, or whose declared dependencies, the change touches."""
     paths = {
-        path.lower()
+        path
         for side in change.sides or [change]
         for file in side.judged
         for path in (file.path, file.old_path)
         if not is_internal(path)
     }
-
-    def is_touched(language: Language) -> bool:
-        endings = language.suffixes + language.embedded
-        return any(path.endswith(endings) or language.is_manifest(path) for path in paths)
-
-    return list(filter(is_touched, LANGUAGES))
+    return [language for language in LANGUAGES if any(map(language.is_concerned_by, paths))]
 
 
 def _too_large(change: Change, languages: list[Language]) -> Iterator[Candidate]:

@@ -78,6 +78,10 @@ class Language:
         return optional_module(f"{__name__}.{self.name}.dependencies")
 
     @cached_property
+    def installs(self) -> protocols.InstallsPart | None:
+        return optional_module(f"{__name__}.{self.name}.installs")
+
+    @cached_property
     def tests(self) -> protocols.TestsPart | None:
         return optional_module(f"{__name__}.{self.name}.tests")
 
@@ -106,6 +110,11 @@ class Language:
         path = path.lower()
         endings = (ending.rpartition("*") for ending in self.manifests)
         return any(head in path and path.endswith(tail) for head, _, tail in endings)
+
+    def is_concerned_by(self, path: str) -> bool:
+        """Whether the file holds its code, or declares its dependencies."""
+        name = path.lower()
+        return name.endswith(self.suffixes + self.embedded) or self.is_manifest(name)
 
     def __repr__(self) -> str:
         return f"<{self.name}>"

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from forge_hooks.core.change import Change
+from forge_hooks.core.config import Config
 from forge_hooks.core.paths import Kind
 from forge_hooks.languages.model import shortcuts
 from forge_hooks.languages.model.candidates import Candidate
@@ -65,6 +66,11 @@ class DependenciesPart(Protocol):
 
     def candidates(self, change: Change) -> Iterable[Candidate]:
         """The newly declared packages that are neither installed nor locked."""
+
+
+class InstallsPart(Protocol):
+    def homes(self, root: str, config: Config, folder: str) -> list[str]:
+        """The paths whose times change when packages are installed for the project in `folder`."""
 
 
 class Search(Protocol):

@@ -12,7 +12,7 @@ from forge_hooks.gates import floor
 from forge_hooks.hosts.agent.conversation import Conversation
 from forge_hooks.hosts.agent.event import Answer, Event
 
-GATES = ("symbols", "secrets", "shortcuts")
+GATES = ("symbols", "secrets", "syntax", "shortcuts")
 TITLES = {
     ERROR: "forge: mend this{where} before you finish.",
     WARNING: "forge: check this{where}. It may be wrong, and will not hold you.",
