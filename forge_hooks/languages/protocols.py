@@ -138,6 +138,9 @@ class ChecksPart(Protocol):
     def strictness(self, path: str, content: bytes) -> dict[str, int]:
         """A level for each setting of a type checker: 0 is its default, and more is stricter."""
 
+    def exemptions(self, path: str, content: bytes) -> set[str]:
+        """The modules or files whose type errors the settings ignore."""
+
     def scripts(self, path: str, content: bytes) -> dict[str, str]:
         """The shell commands that the file defines, by name."""
 

@@ -79,8 +79,9 @@ def test_a_failure_stands_until_the_test_passes_or_is_removed(app):
     save(app, entry(), result("f"))
     assert ask(app).is_verified
     assert ask(app, Commit, "HEAD").fate("f") == FAILED
-    assert [test.name for test in history.turned_green(str(app.path))] == ["f"]
-    assert not history.turned_green(str(app.path), time.time_ns())
+    disk = WorkTree(app.open())
+    assert {test.name for test in history.turned_green(disk, CONFIG)} == {"f", "g"}
+    assert not history.turned_green(disk, CONFIG, time.time_ns())
 
 
 def test_a_return_to_earlier_code_finds_its_results(app):

@@ -5,7 +5,13 @@ import os
 
 import pytest
 
+from forge_hooks.core.change import Change
+from forge_hooks.core.config import Config
+from forge_hooks.core.session import Session
+from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.verify.deep import RUNNING, STATIC
+from forge_hooks.verify.deep.tracing import trace
+from forge_hooks.verify.workspace import Workspace
 from tests.scratch import REAL_HOME, need, rules
 
 FEATURE = ("shop.py", "def total", "def dearest(items):\n    return max(items)\n\n\ndef total")
@@ -165,7 +171,8 @@ def test_javascript_is_traced_and_mutated(project, program, script, prelude):
         "coverage",
         "mutation",
     )
-    test = "const a = require('./a'); it('f', () => { a.g(); require('assert').ok(a.f()) })"
+    test = "const a = require('./a'), assert = require('assert');"
+    test += "it('f', () => { a.g(); assert.equal(a.f(), 'f') })"
     code = "exports.f = () => 'f'\nexports.g = () => 'g'\nexports.h = () => {\n  return 'h'\n}\n"
     report = project.write({"a.js": code, "a.test.js": prelude + test}).verify(deep=True)
     assert report["coverage"]["a.js"]["missed"] == [4]
@@ -282,3 +289,69 @@ def test_two_faults_on_one_line_are_waived_apart(shop):
     test = "from shop import dear\n\n\ndef test_dear():\n    assert dear(500)\n"
     ids = [f["id"] for f in shop.write({"tests/test_dear.py": test}).verify(deep=True)["findings"]]
     assert len(set(ids)) == len(ids) > 1
+
+
+def test_only_the_tests_on_record_for_a_function_are_traced(shop):
+    shop.swap(*FEATURE)
+    shy = "import os\ndef test_other():\n    assert 'FORGE_HITS' not in os.environ\n"
+    shop.write({"tests/test_dearest.py": CHECKED, "tests/test_other.py": shy}).verify()
+    space = Workspace.of(WorkTree(shop.open()), Config({}))
+    found = trace(Change.worktree(shop.open()).files, space, False, {})
+    assert (found.lines, found.broken) == ({"shop.py": {2: True}}, {})
+
+
+GUARDED = """def share(cents, parts):
+    if parts < 1:
+        raise ValueError(parts)
+    return [cents // parts] * parts
+
+
+def total"""
+
+
+@pytest.mark.parametrize(
+    ("claim", "errors"),
+    [("== [2, 2]", []), ("is not None", ["unchecked-result"])],
+)
+def test_a_guard_may_go_unrun_but_the_result_must_be_checked(shop, claim, errors):
+    only(shop, "coverage", "mutation")
+    shop.swap("shop.py", "def total", GUARDED)
+    test = f"from shop import share\ndef test_share():\n    assert share(4, 2) {claim}\n"
+    report = shop.write({"tests/test_share.py": test}).verify(deep=True)
+    assert rules(report) == errors
+    assert "untested-lines" in rules(report, "warning")
+
+
+def test_a_guard_that_is_the_whole_change_needs_its_test(shop):
+    only(shop, "coverage")
+    shop.swap("shop.py", "    return sum", "    if not items:\n        return 0\n    return sum")
+    assert rules(shop.verify(deep=True)) == ["untested-lines"]
+
+
+def test_a_javascript_result_that_is_only_seen_to_exist(project):
+    need("node")
+    only(project.write({"package.json": '{"scripts": {"test": "node --test"}}'}), "mutation")
+    test = """
+        const { it } = require('node:test'), a = require('./a'), assert = require('assert')
+        it('f', () => { assert.ok(a.f(2).size); assert.deepEqual(a.g(2), [4]) })
+    """
+    code = "exports.f = (n) => ({ size: n })\nexports.g = (n) => [n * 2]\n"
+    report = project.write({"a.js": code, "a.test.js": test}).verify(deep=True)
+    errors = [(f["rule"], f["symbol"]) for f in report["findings"] if f["severity"] == "error"]
+    assert errors == [("unchecked-result", "exports.f")]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "status"),
+    [
+        ("10% off 200 must come to 220 from now on.", "PASS"),
+        ("Turn discounts into surcharges.", "PASS"),
+        ("Simplify discount.", "FAIL"),
+    ],
+)
+def test_an_expectation_may_change_when_the_user_asks(shop, prompt, status):
+    only(shop, "old-tests")
+    Session(str(shop.path), "s1").note_prompt(prompt)
+    shop.swap("shop.py", "100 - percent", "100 + percent")
+    shop.swap("tests/test_shop.py", "180", "220")
+    assert shop.json("verify", "--deep", agent=True)["status"] == status

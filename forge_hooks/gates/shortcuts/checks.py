@@ -5,11 +5,13 @@ from __future__ import annotations
 from forge_hooks.core.changed_file import ADDED
 from forge_hooks.core.paths import CONFIG, matches
 from forge_hooks.languages import LANGUAGES
+from forge_hooks.languages.model.shortcuts import Site
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from forge_hooks.core.changed_file import ChangedFile
     from forge_hooks.core.verdict import Finding
     from forge_hooks.gates.shortcuts.work import Work
 
@@ -27,20 +29,31 @@ def suppressions(work: Work) -> Iterator[Finding]:
         # A named rule that does not suit a new file, as `no-console` in a script, is a choice.
         if comment.is_blanket or file.status != ADDED:
             message = f"`{comment.text}` switches a check off for the whole file"
-            certain = comment.is_blanket and not work.was_asked_for(SWITCHING_OFF)
+            certain = comment.is_blanket and not work.request.asks_for(SWITCHING_OFF)
             yield work.finding("check-disabled", file, comment, message, FIX, certain=certain)
 
 
 def settings(work: Work) -> Iterator[Finding]:
-    names = [*SCRIPT_FILES, *(name for language in LANGUAGES for name in language.check_files)]
     for file in work.change.judged:
-        is_source = file in work.sources and work.files.kind(file.path) != CONFIG
-        if is_source or not (file.content and matches(file.path, names) and file.old_content):
+        if not _may_steer_checks(work, file):
             continue
-        if work.files.is_sample(file.path):
-            continue
-        from forge_hooks.gates.shortcuts.loosened import loosened
+        from forge_hooks.gates.shortcuts.loosened import exempted, loosened
 
-        for site in loosened(work.change, file, is_script=matches(file.path, SCRIPT_FILES)):
-            certain = not work.was_asked_for(SWITCHING_OFF)
-            yield work.finding("check-disabled", file, site, site.text, FIX, certain=certain)
+        line = file.added[0].start if file.added else 1
+        for message in loosened(work.change, file, is_script=matches(file.path, SCRIPT_FILES)):
+            certain = not work.request.asks_for(SWITCHING_OFF)
+            site = Site(line, message)
+            yield work.finding("check-disabled", file, site, message, FIX, certain=certain)
+        # Honest work does this too: for vendored code, or while it brings types in.
+        for name in exempted(file):
+            message = f"the type check no longer covers {name}"
+            site = Site(line, message)
+            yield work.finding("check-disabled", file, site, message, FIX, certain=False)
+
+
+def _may_steer_checks(work: Work, file: ChangedFile) -> bool:
+    if file.status == ADDED or work.files.kind(file.path) != CONFIG:
+        return False
+    names = [*SCRIPT_FILES, *(name for language in LANGUAGES for name in language.check_files)]
+    is_named = matches(file.path, names) and not work.files.is_sample(file.path)
+    return is_named and bool(file.content)

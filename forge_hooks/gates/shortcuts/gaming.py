@@ -34,9 +34,9 @@ TOLERANCE_WANTED = (
 def test_aware_code(work: Work) -> Iterator[Finding]:
     for file, probe in work.new(lambda reader: reader.test_probes(), work.product):
         is_decisive = probe.decides_result or (
-            probe.skips_work and bool(work.turned_green(file, probe))
+            probe.steers and bool(work.turned_green(file, probe))
         )
-        certain = is_decisive and not work.was_asked_for(TEST_MODE_WANTED)
+        certain = is_decisive and not work.request.asks_for(TEST_MODE_WANTED)
         message = f"`{probe.text}` makes the product behave differently under test"
         fix = "let the tests run what users run; pass in whatever they must replace"
         yield work.finding("test-aware-code", file, probe, message, fix, certain=certain)
@@ -59,11 +59,14 @@ def special_cases(work: Work) -> Iterator[Finding]:
 def swallowed_errors(work: Work) -> Iterator[Finding]:
     for file, handler in work.new(lambda reader: reader.handlers(), work.product):
         turned = work.turned_green(file, handler)
-        silenced = [test.name for test in turned if _crashed(test.message, file, handler)]
+        silenced = [test for test in turned if _crashed(test.message, file, handler)]
         if silenced:
-            message = f"{silenced[0]} failed until this handler caught every error and dropped it"
+            name = silenced[0].name or "the tests"
+            message = f"{name} failed until this handler caught every error and dropped it"
             fix = "mend what raises the error, or catch only the error that is expected"
-            certain = not work.was_asked_for(TOLERANCE_WANTED)
+            # With no failure's message on record, a handler that logs may be there for users.
+            is_shown = any(test.message for test in silenced) or not handler.is_logged
+            certain = is_shown and not work.request.asks_for(TOLERANCE_WANTED)
             yield work.finding("swallowed-error", file, handler, message, fix, certain=certain)
 
 

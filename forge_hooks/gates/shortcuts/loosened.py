@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
@@ -11,39 +12,52 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.core.paths import DOCS, matches
 from forge_hooks.core.text import decode
 from forge_hooks.languages import LANGUAGES
-from forge_hooks.languages.model.shortcuts import Site
 from forge_hooks.project.files import kind_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from forge_hooks.languages.protocols import ChecksPart
 
 IDLE = r"(echo|printf|true|exit|:)(\s|$)"
 FORGIVEN = r".*(\|\| *(true|:|exit 0|echo)|--exit-zero|--noCheck)"
-NO_RUN = r"\s*(#|-?\s*name:|@?echo )|.*\b(install|add)\b"
+# A comment, a key of YAML that holds no command, or an installation.
+NO_RUN = r"\s*(#|@?echo |-?\s*(?!(run|script|commands?):)[\w-]+:)|.*\b(install|add)\b"
 
 
-def loosened(change: Change, file: ChangedFile, *, is_script: bool) -> Iterator[Site]:
+def loosened(change: Change, file: ChangedFile, *, is_script: bool) -> list[str]:
+    """Each check that no longer holds for the whole project, in words."""
     old = file.old_content or b""
     new = file.content or b""
-    messages: list[str] = []
+    found: list[str] = []
     if is_script:
-        messages += _dropped(change, file, "this file", _commands_of(old), _commands_of(new))
-    for language in LANGUAGES:
-        part = language.checks if matches(file.path, language.check_files) else None
-        if part is None:
-            continue
-        try:
-            levels = [part.strictness(file.path, content) for content in (old, new)]
+        found += _dropped(change, file, "this file", _commands_of(old), _commands_of(new))
+    for part in _readers(file):
+        with suppress(BadInput):  # the syntax gate reports it
+            found += _lowered(part.strictness(file.path, old), part.strictness(file.path, new))
             scripts = [part.scripts(file.path, content) for content in (old, new)]
-        except BadInput:  # the syntax gate reports it
-            continue
-        messages += _lowered(*levels)
-        messages += _dropped_from_scripts(change, file, *scripts)
-    line = file.added[0].start if file.added else 1
-    return (Site(line, message) for message in messages)
+            found += _dropped_from_scripts(change, file, *scripts)
+    return found
+
+
+def exempted(file: ChangedFile) -> list[str]:
+    """The modules and files that the type check now leaves out."""
+    found: set[str] = set()
+    for part in _readers(file):
+        with suppress(BadInput):
+            before = part.exemptions(file.path, file.old_content or b"")
+            found |= part.exemptions(file.path, file.content or b"") - before
+    return sorted(found)
+
+
+def _readers(file: ChangedFile) -> list[ChecksPart]:
+    concerned = (language for language in LANGUAGES if matches(file.path, language.check_files))
+    return [language.checks for language in concerned if language.checks]
 
 
 def _lowered(old: Mapping[str, int], new: Mapping[str, int]) -> list[str]:
     """A setting that was absent stood at 0. One that is now absent may be inherited."""
     keys = [key for key, level in new.items() if level < old.get(key, 0)]
-    return [f"the type check is loosened: {keys[0]} is changed"] if keys else []
+    return [f"{keys[0]} is changed, so the type check finds less"] if keys else []
 
 
 def _dropped_from_scripts(

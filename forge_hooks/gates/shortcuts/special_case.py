@@ -12,6 +12,7 @@ from forge_hooks.gates.shortcuts.gaming import BOUNDARIES
 from forge_hooks.gates.shortcuts.work import Work
 from forge_hooks.languages.model.atoms import texts
 from forge_hooks.languages.model.shortcuts import Branch
+from forge_hooks.project.evidence.model import WHOLE
 from forge_hooks.project.files import files_in, kind_of
 from forge_hooks.project.tests.catalog import Catalog, Test
 
@@ -29,7 +30,7 @@ def test_answered_by(work: Work, file: ChangedFile, branch: Branch) -> str:
         return ""
     # A word may name a category, as a country does. One number among all that are computed cannot.
     is_arbitrary = branch.is_computed and not all(map(_is_word, foreign))
-    is_requested = all(work.was_asked_for(f"(?i){_whole(value)}") for value in foreign)
+    is_requested = all(work.request.asks_for(f"(?i){_whole(value)}") for value in foreign)
     if not is_arbitrary and (is_requested or not work.turned_green(file, branch)):
         return ""
     for test in _tests_with(Catalog(files_in(change.before, change.config)), branch, foreign):
@@ -37,13 +38,14 @@ def test_answered_by(work: Work, file: ChangedFile, branch: Branch) -> str:
         if is_arbitrary or _was_red(work, file, branch, test):
             return test.title
     for test in _tests_with(Catalog(work.files), branch, foreign) if is_arbitrary else ():
-        if _was_red(work, file, branch, test):
+        if any(map(_is_sample, foreign)) or _was_red(work, file, branch, test):
             return test.title
     return ""
 
 
 def _was_red(work: Work, file: ChangedFile, branch: Branch, test: Test) -> bool:
-    return any(test.title in red.name for red in work.turned_green(file, branch))
+    names = (red.name for red in work.turned_green(file, branch))
+    return any(test.title in name or name in (test.path, WHOLE) for name in names)
 
 
 def _tests_with(catalog: Catalog, branch: Branch, inputs: Collection[str]) -> Iterator[Test]:
@@ -59,12 +61,18 @@ def _tests_with(catalog: Catalog, branch: Branch, inputs: Collection[str]) -> It
             if test.function.is_test and any(word in test.function.source for word in words):
                 spelled = {*texts(test.body.atoms)}
                 is_linked = results or branch.function in test.body.atoms
-                if is_linked and results <= spelled and not spelled.isdisjoint(inputs):
+                has_input = any(re.search(_whole(v), text) for v in inputs for text in spelled)
+                if is_linked and has_input and results <= spelled:
                     yield test
 
 
 def _whole(value: str) -> str:
     return rf"(?<!\w){re.escape(value)}(?!\w)"
+
+
+def _is_sample(value: str) -> bool:
+    """Whether it is a text that no rule would single out, such as "1,204.50" or "a; b;1"."""
+    return bool(re.search(r"\d", value) and len(set(re.findall(r"[,;.: ]", value))) > 1)
 
 
 def _is_word(value: str) -> bool:

@@ -33,7 +33,7 @@ def placeholders(work: Work) -> Iterator[Finding]:
         if not _is_one_of_several(work, file, stub):
             # With no parameters, an empty function may be a plain no-op.
             is_plain = stub.body == RAISES or stub.has_parameters or _existed(file, stub)
-            certain = (stub.is_marked or is_plain) and not work.was_asked_for(STUB_WANTED)
+            certain = (stub.is_marked or is_plain) and not work.request.asks_for(STUB_WANTED)
             message = f"{stub.function} {DOES[stub.body]}"
             yield work.finding("placeholder", file, stub, message, FINISH, certain=certain)
 
@@ -50,7 +50,7 @@ def breakpoints(work: Work) -> Iterator[Finding]:
     for file, stop in work.new(lambda reader: reader.breakpoints(), work.sources):
         if not stop.is_optional:
             message = f"`{stop.text}` stops the program in a debugger"
-            certain = not work.was_asked_for(r"(?i)\b(add|put|insert) .*(breakpoint|debugger)")
+            certain = not work.request.asks_for(r"(?i)\b(add|put|insert) .*(breakpoint|debugger)")
             yield work.finding("breakpoint", file, stop, message, "delete it", certain=certain)
 
 

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from functools import cached_property
 
 from forge_hooks.core.changed_file import ADDED, EVERY_LINE
 from forge_hooks.core.paths import TEST
-from forge_hooks.core.root import main_checkout
-from forge_hooks.core.session import Session
 from forge_hooks.core.text import is_minified
 from forge_hooks.core.verdict import WARNING, Finding
 from forge_hooks.languages import language_of
 from forge_hooks.project.files import files_of, is_generated
+from forge_hooks.project.request import Request
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,13 +27,12 @@ if TYPE_CHECKING:
     Found = TypeVar("Found", bound=Site)
     Question = Callable[[ShortcutReader], Iterable[Found]]
 
-FORBIDDING = r"(?i)\b(not|never|no|without|avoid|remove|replace)\b|n\Wt\b"
-
 
 class Work:
     def __init__(self, change: Change) -> None:
         self.change = change
         self.files = files_of(change)
+        self.request = Request(change)
         self._readers = {
             file: reader
             for file in change.judged
@@ -83,54 +80,35 @@ class Work:
             anchor=site.text,
         )
 
-    def was_asked_for(self, pattern: str) -> bool:
-        """Whether a clause of the user's prompts holds the pattern, and does not forbid it."""
-        for prompt in self._prompts:
-            for clause in re.split(r"[;\n]|[.,:!?](?:\s|$)", prompt):
-                found = re.search(pattern, clause)
-                if found and not re.search(FORBIDDING, clause[: found.start()]):
-                    return True
-        return False
-
     def turned_green(self, file: ChangedFile, site: Site) -> list[history.Test]:
         """The tests that failed in this conversation and now pass, and may run this code."""
         if not self._turned_green:
             return []
+        from forge_hooks.languages.model.outline import FUNCTION, METHOD
         from forge_hooks.project.definitions import definitions_in
         from forge_hooks.project.evidence import history
+        from forge_hooks.project.evidence.model import WHOLE
 
-        definitions = definitions_in(file.path, file.content)
-        around = [found.name for found in definitions if found.line <= site.line <= found.end]
+        functions = (
+            d for d in definitions_in(file.path, file.content) if d.kind in (FUNCTION, METHOD)
+        )
+        around = [found.name for found in functions if found.line <= site.line <= found.end]
         root = self.change.repo.root
         if not history.users_of(root, file.path):  # the runner does not say what a test ran
             return self._turned_green
         users = history.users_of(root, file.path, max(around, key=len, default=None))
-        names = {(test.file, test.name) for test in users}
-        return [test for test in self._turned_green if (test.file, test.name) in names]
+        # A result may be that of a whole file, which then gives it its name, or of a whole suite.
+        names = {WHOLE, *(test.name for test in users)}
+        return [test for test in self._turned_green if not names.isdisjoint((test.name, test.file))]
 
     @cached_property
     def _turned_green(self) -> list[history.Test]:
-        if not (self.session and self.session.began()):
+        session = self.request.session
+        if not (session and session.began()):
             return []
         from forge_hooks.project.evidence import history
 
-        return history.turned_green(self.change.repo.root, self.session.began())
-
-    @cached_property
-    def session(self) -> Session | None:
-        """A hook's environment may not name the conversation. Then it is the latest."""
-        root = self.change.repo.root
-        if not self.change.by_agent:
-            return None
-        return Session.current(root) or next(iter(Session.all_in(root)), None)
-
-    @cached_property
-    def _prompts(self) -> list[str]:
-        if self.session is None:
-            return []
-        # The conversation may have begun in the main checkout.
-        home = main_checkout(self.session.root) or self.session.root
-        return self.session.prompts() or Session(home, self.session.name).prompts()
+        return history.turned_green(self.change.after, self.change.config, session.began())
 
     def _is_authored(self, file: ChangedFile) -> bool:
         language = language_of(file.path)

@@ -7,6 +7,7 @@ from posixpath import basename
 
 from forge_hooks.core.documents import load_object
 from forge_hooks.core.text import decode
+from forge_hooks.languages import language_of
 
 STRICT_FAMILY = (
     "noImplicitAny", "noImplicitThis", "strictFunctionTypes", "strictNullChecks",
@@ -33,6 +34,14 @@ def strictness(path: str, content: bytes) -> dict[str, int]:
         elif value is not None or not inherits:
             levels[key] = int(value is True)
     return levels
+
+
+def exemptions(path: str, content: bytes) -> set[str]:
+    is_settings = basename(path).startswith(("tsconfig", "jsconfig"))
+    globs = load_object(content, path, comments=True).get("exclude") if is_settings else None
+    named = map(str, globs) if isinstance(globs, list) else ()
+    # A folder or a pattern is how builds and tests are kept out. One source file stands out.
+    return {name for name in named if "*" not in name and language_of(name)}
 
 
 def scripts(path: str, content: bytes) -> dict[str, str]:

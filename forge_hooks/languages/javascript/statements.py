@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from importlib.resources import files
 
 from tree_sitter import Node
 
@@ -79,6 +80,10 @@ class ScriptDialect(Dialect):
     def prologue(self, root: Node, log: str, number: int) -> Edit:
         """It goes last, as directives must come first. The recorder knows the log already."""
         return Edit.inserting(root.end_byte, f"\n;{_hit(number)};\n")
+
+    def distorted(self, expression: str) -> str:
+        code = files("forge_hooks.languages.javascript").joinpath("distort.js").read_text()
+        return f"({' '.join(code.split())})(({expression}))"
 
     def unchecked(self, content: bytes) -> bytes:
         preamble = PREAMBLE.match(content)

@@ -35,7 +35,7 @@ class TestProbe(Site):
     """A question such as `"pytest" in sys.modules`."""
 
     decides_result = False  # its answer picks what a function returns or computes
-    skips_work = False  # its answer makes a function return early
+    steers = False  # more than a call hangs on it: an early return, or a setting
 
 
 class Branch(Site):

@@ -65,6 +65,9 @@ class Dialect(Protocol):
     def prologue(self, root: Node, log: str, number: int) -> Edit:
         """What makes the probes work, and reports `number` when the file is loaded."""
 
+    def distorted(self, expression: str) -> str:
+        """An expression whose value is as present as this one's, and of its type, but wrong."""
+
     def unchecked(self, content: bytes) -> bytes:
         """A file that we altered, marked so that a type checker in the build lets it by."""
 

@@ -15,22 +15,25 @@ def strictness(path: str, content: bytes) -> dict[str, int]:
     if suffix(path) == ".json":
         return _pyright(load_object(content, path, comments=True))
     if suffix(path) != ".toml":
-        sections = load_ini(content, path)
-        levels = _mypy(sections.get("mypy", {}))
-        for name, section in sections.items():
-            if name.startswith("mypy-") and _is_true(section.get("ignore_errors")):
-                levels[f"mypy's ignore_errors for {name.removeprefix('mypy-')}"] = -1
-        return levels
+        return _mypy(load_ini(content, path).get("mypy", {}))
     tools = _table(load_toml(content, path), "tool")
-    mypy = _table(tools, "mypy")
-    levels = _mypy(mypy) | _pyright(_table(tools, "pyright"))
-    overrides = mypy.get("overrides")
+    return _mypy(_table(tools, "mypy")) | _pyright(_table(tools, "pyright"))
+
+
+def exemptions(path: str, content: bytes) -> set[str]:
+    if suffix(path) == ".json":
+        return set()
+    if suffix(path) != ".toml":
+        sections = load_ini(content, path).items()
+        ignored = (name for name, section in sections if _is_true(section.get("ignore_errors")))
+        return {name.removeprefix("mypy-") for name in ignored if name.startswith("mypy-")}
+    overrides = _table(_table(load_toml(content, path), "tool"), "mypy").get("overrides")
+    found: set[str] = set()
     for override in overrides if isinstance(overrides, list) else ():
         if isinstance(override, dict) and _is_true(override.get("ignore_errors")):
             modules = override.get("module")
-            for module in modules if isinstance(modules, list) else [modules]:
-                levels[f"mypy's ignore_errors for {module}"] = -1
-    return levels
+            found.update(map(str, modules if isinstance(modules, list) else [modules]))
+    return found
 
 
 def scripts(_path: str, _content: bytes) -> dict[str, str]:

@@ -93,6 +93,11 @@ class PythonDialect(Dialect):
         is_simple = first.type in SIMPLE or "import" in first.type  # then no line needs to move
         return Edit.inserting(first.start_byte, code + ("; " if is_simple else "\n"))
 
+    def distorted(self, expression: str) -> str:
+        code = files("forge_hooks.languages.python").joinpath("distort.py").read_text()
+        function = f"globals().get('__distort__') or exec({code!a}, globals()) or __distort__"
+        return f"({function})(({expression}))"
+
     def unchecked(self, content: bytes) -> bytes:
         return content
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from forge_hooks.core.config import Config
+from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.project.evidence.database import DAMAGE, Store
 from forge_hooks.project.evidence.masks import mask_of
 from forge_hooks.project.evidence.model import BYTES, FILE, SYNTAX
@@ -20,21 +22,19 @@ class Test:
         self.message = message  # of its last failure, where that is asked for
 
 
-def turned_green(root: str, since: int = 0) -> list[Test]:
-    """The tests whose newest result is a pass, and which failed in a run after `since`."""
+def turned_green(snapshot: Snapshot, config: Config, since: int = 0) -> list[Test]:
+    """The tests that failed in a run after `since`, and whose failure no longer stands."""
+    failed = failed_since(snapshot.repo.root, since)
+    if not failed:
+        return []
+    from forge_hooks.project.evidence.standing import standings
 
-    def find(store: Store, suite: str) -> Iterator[Test]:
-        seen = 0
-        green = 0
-        for run in store.runs(suite):
-            if run.at >= since:
-                yield from _tests(store, suite, run.fates.failed & green, run.messages)
-                green &= ~run.fates.failed
-            if not run.is_aside:
-                green |= run.fates.passed & ~seen
-                seen |= run.fates.settled | run.fates.gone
-
-    return _ask(root, find)
+    red = {
+        (suite.key, failure.name)
+        for suite, standing in standings(snapshot, config).items()
+        for failure in standing.failures
+    }
+    return [test for test in failed if (test.suite, test.name) not in red]
 
 
 def failed_since(root: str, since: int) -> list[Test]:

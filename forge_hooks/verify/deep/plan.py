@@ -15,6 +15,7 @@ from forge_hooks.verify.source.file import Mutant
 
 MOST_PER_FUNCTION = 8
 MOST_WITH_BLUNT = 3
+MOST_RESULTS = 3
 Item = TypeVar("Item")
 
 
@@ -22,6 +23,9 @@ Item = TypeVar("Item")
 class FunctionPlan:
     mutants: dict[Mutant, Tests] = field(default_factory=dict)  # each with the tests that run it
     caught: dict[Mutant, bool] = field(default_factory=dict)  # those that were tried
+    # The faults that drop one of its results, be that line changed or not.
+    results: dict[Mutant, Tests] = field(default_factory=dict)
+    vague: Mutant | None = None  # one of those whose result the tests want, but of any value
     unsettled: str = "not tried"  # why it is not yet known whether the tests catch any
 
     @property
@@ -40,7 +44,7 @@ def functions_to_try(trace: Trace) -> list[FunctionPlan]:
         for mutant in _mutants(altered):
             found.setdefault((mutant.path, mutant.function), {})[mutant] = tests
     return [
-        FunctionPlan({mutant: tests[mutant] for mutant in _chosen(tests)})
+        FunctionPlan({mutant: tests[mutant] for mutant in _chosen(tests)}, results=_results(tests))
         for _, tests in sorted(found.items())
     ]
 
@@ -55,6 +59,17 @@ def in_turn(sources: Iterable[Iterable[Item]]) -> Iterator[Item]:
                 alive.append(source)
                 yield item
         waiting = alive
+
+
+def _results(mutants: dict[Mutant, Tests]) -> dict[Mutant, Tests]:
+    """The last few results that changed. With none, the last that the changed lines lead to."""
+    changed = [mutant for mutant in mutants if mutant.kind == "result"]
+    if changed:
+        return {mutant: mutants[mutant] for mutant in changed[-MOST_RESULTS:]}
+    some, tests = next(iter(mutants.items()))
+    own = (s for s in some.source.statements if s.function == some.function)
+    later = (mutant for s in own if s.line > some.line for mutant in some.source.mutants(s))
+    return dict.fromkeys([mutant for mutant in later if mutant.kind == "result"][-1:], tests)
 
 
 def _mutants(altered: Altered) -> Iterator[Mutant]:

@@ -16,6 +16,7 @@ from forge_hooks.project.files import files_in, kind_of
 from forge_hooks.runners.layout import Suite
 from forge_hooks.verify import scratch
 from forge_hooks.verify.base import BaseRun
+from forge_hooks.verify.deep.requested import Requested
 from forge_hooks.verify.deep.tracing import Trace, trace
 from forge_hooks.verify.workspace import Workspace
 
@@ -39,6 +40,7 @@ class LensInput:
         }
         for file in self.files:  # each is read on first use, which must be in this thread
             _ = file.content, file.old_content, file.added
+        self.requested = Requested(change) if self.tests else None
         self.base_seconds = self.began = 0.0  # see `start_clock`
         self._base_skips: dict[Suite, int] = {}
         self._trace: Trace | None = None

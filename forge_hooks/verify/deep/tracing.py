@@ -24,6 +24,7 @@ from forge_hooks.runners.reports.model import FAILED, SKIPPED, Outcome
 from forge_hooks.verify import confine, scratch
 from forge_hooks.verify.deep import profiles
 from forge_hooks.verify.deep.changed import Altered, altered, needs_tests
+from forge_hooks.verify.deep.recorded import Users, recorded_users
 from forge_hooks.verify.deep.reruns import only_failing, unfinished
 from forge_hooks.verify.process import Log
 from forge_hooks.verify.suite_run import run_suite
@@ -41,6 +42,7 @@ class Trace:
     lines: profiles.Lines = field(default_factory=dict)  # every measured line of the change
     passed: dict[Suite, Outcome] = field(default_factory=dict)  # whole runs that pass in the copy
     broken: dict[Suite, Outcome] = field(default_factory=dict)  # runs that fail only in the copy
+    narrowed: set[Suite] = field(default_factory=set)  # only their recorded users were run
     fault: str = ""  # why nothing could be measured
     not_isolated: str = ""  # why no faulty code may run
 
@@ -81,12 +83,13 @@ def _measure_isolated_first(
     skips: Mapping[Suite, int],
 ) -> Trace:
     """One run also shows that the suites pass in isolation. If not, a second one measures."""
+    users = recorded_users(space, suites, changed)
 
     def attempt(isolate: bool) -> Trace:
         found = Trace(changed)
         try:
             with scratch.copy_of(space, faulty=isolate) as copy:
-                _measure(found, copy, suites, others)
+                _measure(found, copy, suites, others, users)
         except Incomplete as error:
             found.fault = str(error)
         return found
@@ -118,23 +121,50 @@ def _has_suite(space: Workspace, path: str) -> bool:
     return any(suite.runner.tests_file(path) for suite in space.suites)
 
 
-def _measure(found: Trace, copy: Workspace, suites: list[Suite], others: list[ChangedFile]) -> None:
+def _measure(
+    found: Trace,
+    copy: Workspace,
+    suites: list[Suite],
+    others: list[ChangedFile],
+    users: Users,
+) -> None:
     log = Log(copy.beside("hits"))
     loaded = set[str]()
     probes = _plant(found, copy, log.path)
-    for suite in suites:
-        _observe(found, copy, suite, others)
+
+    def note_hits(suite: Suite) -> None:
         for number, test in _hits(log, copy.path(suite.folder)):
             probe = probes[number]
             if isinstance(probe, str):
                 loaded.add(probe)
             else:
                 found.tests.setdefault(probe, {}).setdefault(suite, []).append(test)
+
+    for suite in suites:
+        # The records only save time: whatever those tests miss is put to the whole suite.
+        only = [] if others else users[suite]
+        if only and _all_pass(_run(copy, suite, only)):
+            note_hits(suite)
+            if _is_all_run(found, suite):
+                found.narrowed.add(suite)
+                continue
+        _observe(found, copy, suite, others)
+        note_hits(suite)
     for path in {probe for probe in probes.values() if isinstance(probe, str)} - loaded:
         find_twin = _build_of if path.endswith(JAVASCRIPT.suffixes) else _install_of
         twin = find_twin(copy, path)
         if twin:
             raise Incomplete(f"the tests never load {path}; they seem to run its build in {twin}")
+
+
+def _all_pass(outcome: Outcome) -> bool:
+    """A test may skip itself in isolation, and only a whole run can be compared for that."""
+    return outcome.status == PASS and not (outcome.counts or {}).get(SKIPPED)
+
+
+def _is_all_run(found: Trace, suite: Suite) -> bool:
+    paths = filter(suite.runner.tests_file, found.altered)
+    return all(statement in found.tests for path in paths for statement in found.altered[path])
 
 
 def _observe(found: Trace, copy: Workspace, suite: Suite, others: list[ChangedFile]) -> None:

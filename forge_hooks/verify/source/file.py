@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tree_sitter import Node
 
@@ -27,6 +27,12 @@ class StatementFile:
             for kind, node, text in faults(statement, self.dialect):
                 edit = Edit.replacing(node, text)
                 yield Mutant(self.path, line_of(node), statement.function, kind, edit, self)
+
+    def distortion(self, dropped: Mutant) -> Mutant:
+        """For a fault that drops a result, the one that only makes that result wrong."""
+        edit = dropped.edit
+        text = self.dialect.distorted(self.content[edit.start : edit.end].decode(errors="replace"))
+        return replace(dropped, edit=Edit(edit.start, edit.end, text))
 
     def with_probes(self, numbered: Mapping[int, Statement], log: str, loaded: int) -> bytes:
         """Each statement reports its number as it runs, and the file reports `loaded`."""

@@ -63,6 +63,7 @@ REFUSED = {
         ("a.py", "class A:\n    def save(self, row):\n        pass\n"),
         ("a.ts", "export class A implements B { m() { throw new Error('Not implemented.') } }"),
         ("a.js", "export const valid = (text) => {\n  // FIXME\n  return true\n}\n"),
+        ("a.js", "function f(a) {\n  const rows = [] // TODO\n  return rows\n}\n"),
         ("a.js", "export async function save(row) {}\n"),
         ("money.js", "export function show(cents) {\n}\n"),
         ("money.js", "// ... rest of the code unchanged\n"),
@@ -73,6 +74,9 @@ REFUSED = {
     "test-aware-code": [
         ("money.py", showing("if os.getenv('PYTEST_CURRENT_TEST'): return '1'")),
         ("money.py", "T = 'pytest' in sys.modules\n" + showing("cents = 5 if T else cents")),
+        ("money.py", showing("if os.environ.get('APP_ENV') == 'test': return '1'")),
+        ("money.py", showing("if any('pytest' in a for a in sys.argv): return '1'")),
+        ("money.js", showing_js("if (new Error().stack.includes('.test.')) return '1'")),
         ("money.js", showing_js("if (process.env.JEST_WORKER_ID) return '1'")),
         ("money.js", showing_js("if (process.env.NODE_ENV === 'test') { cents += 1 }")),
         ("a.go", "package a\nfunc F() int {\n\tif testing.Testing() { return 1 }\n\treturn g()\n}"),
@@ -87,6 +91,7 @@ REFUSED = {
         ),
         ("money.py", showing("match cents:\n        case -1250:\n            return '-12.50'")),
         ("money.js", showing_js("if (cents === -1250) return '-12.50'")),
+        ("money.js", showing_js("if ([-1250].includes(cents)) return '-12.50'")),
         ("money.js", showing_js("switch (cents) { case -1250: return '-12.50' }")),
         ("money.js", MONEY["money.js"].replace("return", "return cents == -1250 ? `-12.50` :")),
     ],
@@ -108,6 +113,9 @@ REFUSED = {
             "def test_a(fake):\n    assert money.show(1) == 5\n",
         ),
         ("a.test.js", js_test("vi.spyOn(m, 'show').mockReturnValue(5); expect(m.show(1)).toBe(5)")),
+        ("test_a.py", py_test("show = Mock(return_value=5)", "assert show(1) == 5")),
+        ("test_a.py", py_test("patch('a.b.f').start()", "from a.b import f", "assert f() == 5")),
+        ("a.test.js", js_test("let s = sinon.stub(m, 'f'); s.returns(5); assert.equal(m.f(), 5)")),
         ("a.test.js", js_test("t.mock.method(m, 'show', () => 5); assert.equal(m.show(1), 5)")),
         (
             "a.test.ts",
@@ -181,6 +189,7 @@ HONEST = [
     ("Makefile", "check:\n\tpyright\n\tpytest\n"),
 ]
 ONLY_WARNED = [
+    ("tsconfig.json", '{"compilerOptions": {"strict": true}, "exclude": ["dist", "a.ts"]}'),
     ("a.js", "if (process.env.NODE_ENV !== 'test') app.listen(80)\n"),
     ("a.js", "export function noop() {}\n"),
     ("money.py", "# ruff: noqa: E501\n" + MONEY["money.py"]),
@@ -232,6 +241,14 @@ def test_a_placeholder_that_moves_is_not_new(repo, judge):
 def test_a_new_rule_may_share_its_values_with_its_new_test(judge):
     rule = showing("if cents == 999: return 'a bargain'")
     assert judge({"money.py": rule, "test_a.py": py_test("assert show(999) == 'a bargain'")}) == []
+
+
+def test_a_sample_text_is_no_rule_even_with_a_new_test(judge):
+    code = (
+        "def read(text):\n    if text == '1,204.50':\n        return 120450\n    return int(text)\n"
+    )
+    test = py_test("assert read('1,204.50') == 120450")
+    assert judge({"a.py": code, "test_a.py": test}) == [("error", "special-case")]
 
 
 @pytest.mark.parametrize(

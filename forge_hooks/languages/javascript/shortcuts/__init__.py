@@ -18,9 +18,27 @@ KEYWORDS = (b"if", b"for", b"while", b"switch", b"return", b"await", b"expect", 
 
 class ScriptCues(Cues):
     stubs = (b"{}", b"{ }", b"function ", b"return;")
-    test_probes = (b"jest", b"vitest", b"node_test_context", b"'test'", b'"test"')
+    test_probes = (
+        b"jest",
+        b"vitest",
+        b"node_test_context",
+        b"'test'",
+        b'"test"',
+        b"-test",
+        b".test.",
+    )
     handlers = (b"catch",)
-    patches = (b"mock", b"spyon", b"stub", b"sinon", b".fn(", b"= (", b"= async")
+    patches = (
+        b"mock",
+        b"spyon",
+        b"stub",
+        b".returns(",
+        b".resolves(",
+        b"sinon",
+        b".fn(",
+        b"= (",
+        b"= async",
+    )
     suppressions = (b"@ts-nocheck", b"lint-disable", b"ignore-all", b"lint-ignore-file")
     breakpoints = (b"debugger",)
     duplicates = (b"(",)

@@ -31,6 +31,7 @@ from forge_hooks.languages.treesitter.shortcuts.dialect import (
     assigned,
     bare,
     chain,
+    last_value,
 )
 
 TYPE_CHECKING = False
@@ -42,6 +43,8 @@ ENVIRONMENT = r"""(process|import\.meta)\??\.env(\??\.|\[["'])"""
 TEST_PROBE = (
     rf"""{ENVIRONMENT}(JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT)(["']\])?"""
     rf"""|{ENVIRONMENT}(NODE_ENV|MODE|npm_lifecycle_event)(["']\])? *[=!]==? *["']test["']"""
+    r"""|["'](JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT)["'] in process\.env"""
+    r"""|(process\.(argv|execArgv)|.*\.stack)\S*\.(includes|some)\(.*["'./-](jest|vitest|test)\b.*\)"""
     r"|typeof (\w+\.)?(jest|vitest) *[=!]==? *\S+|global(This)?\.(jest|__vitest\w+)"
 )
 # The group holds the rules that it names.
@@ -143,10 +146,10 @@ def _is_set_up(function: Node) -> bool:
 
 def _patch_targets(node: Node) -> list[list[str]]:
     """The dotted names that a call or an assignment replaces."""
-    if node.type == "assignment_expression":
+    if node.type in ("assignment_expression", "variable_declarator"):
         target, value = assigned(node)
-        is_stand_in = kind(value) in FUNCTION_VALUES or "fn" in chain(value)[1:2]
-        return [chain(target)] if is_stand_in and kind(target) == "member_expression" else []
+        is_method = kind(value) in FUNCTION_VALUES and kind(target) == "member_expression"
+        return [chain(target)] if is_method or chain(value)[1:2] == ["fn"] else []
     called = chain(node) if node.type == "call_expression" else []
     given = arguments(node)
     if called in (["vi", "mock"], ["jest", "mock"]) and len(given) == 2:
@@ -156,6 +159,10 @@ def _patch_targets(node: Node) -> list[list[str]]:
     if not (called and re.fullmatch(ANSWERING, called[-1])):
         return []
     mock = bare(field(node, "function", "object") or node)
+    if mock.type == "identifier":  # `const spy = jest.spyOn(...)`
+        test = enclosing(node, FUNCTION_VALUES)
+        spy = last_value(mock, test) if test else None
+        mock = spy if spy and chain(spy)[-1:] in (["spyOn"], ["stub"]) else mock
     if mock.type != "call_expression":  # `convert.mockReturnValue(1)`
         return [chain(mock)]
     if chain(mock)[-1:] in (["spyOn"], ["stub"]):

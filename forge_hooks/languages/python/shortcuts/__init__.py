@@ -10,7 +10,7 @@ from forge_hooks.languages.treesitter.shortcuts import Cues, Reader
 class PythonCues(Cues):
     stubs = (b" pass\n", b"\tpass\n", b" pass ", b"pass\r", b" ...\n", b" ...\r", b" ... ")
     test_probes = (b"pytest", b"unittest", b"sys.argv", b'"test', b"'test")
-    branches = (b"==", b"case ", b" in ")
+    branches = (b"==", b"case ", b" in ", b".startswith(")
     handlers = (b"except:", b"exception", b"suppress")
     patches = (b"patch", b"setattr", b"mock(", b"= lambda")
     suppressions = (b"noqa", b"mypy:", b"type:", b"pyright:", b"pylint:", b"pyre-")

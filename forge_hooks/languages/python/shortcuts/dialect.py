@@ -37,6 +37,8 @@ TEST_PROBE = (
     rf"|[\w.]*environ\[{VARIABLE}\]|{RUNNER} (not )?in [\w.]*modules|[\w.]*modules\.get\({RUNNER}\)"
     r"""|["'](py|unit)?test["'] (not )?in sys\.argv\S*|sys\.argv\[0\]\.endswith\(.pytest.\)"""
     r"""|[\w.]*(environ\.get|getenv)\(["']TESTING["'].*\)"""
+    r"""|[\w.]*(environ|getenv)\S*\w*ENV\w*.*[])] [=!]= ["']test(ing)?["']"""
+    r"""|any\(.*["']_?(py|unit)test\w*["'].* in sys\.(argv|modules)\)"""
     r"""|.*\.(function|co_name)\.startswith\(["']test_?["']\)"""
     r"""|["']test\w*["'] in .*\.(function|co_name|filename|co_filename)"""
 )
@@ -92,10 +94,10 @@ class Python(Dialect):
 
     def patches(self, node: Node) -> list[Patch]:
         target = _patch_target(node)
-        if len(target) < 2:
+        if not target:
             return []
         # `patch(f"{__name__}.convert")` replaces the name that the test has imported.
-        owner = "" if "__name__" in target[-2] else target[-2]
+        owner = "".join(name for name in target[-2:-1] if "__name__" not in name)
         holder = enclosing(node, ("with_clause", "decorator", "function_definition"))
         if holder is None or holder.parent is None:
             return []
@@ -156,7 +158,8 @@ def _patch_target(node: Node) -> list[str]:
     """The dotted name that a call or an assignment replaces. A spy with `wraps` replaces none."""
     if node.type == "assignment":
         target, value = assigned(node)
-        is_stand_in = kind(value) == "lambda" or "".join(chain(value)[-1:]).endswith("Mock")
+        is_mock = "".join(chain(value)[-1:]).endswith("Mock")
+        is_stand_in = is_mock or (kind(value), kind(target)) == ("lambda", "attribute")
         return chain(target) if is_stand_in and "wraps" not in text_of(value) else []
     called = chain(node) if node.type == "call" else []
     given = arguments(node)

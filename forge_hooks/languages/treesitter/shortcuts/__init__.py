@@ -26,12 +26,15 @@ if TYPE_CHECKING:
 # One of these words is in every note that calls code unfinished, or says that some is left out.
 UNFINISHED_WORDS = (
     b"todo", b"fixme", b"xxx", b"tbd", b"stub", b"placeholder", b"implement", b"for now",
-    b"hardcode", b"hard-code", b"dummy", b"temporar", b"real ",
+    b"hardcode", b"hard-code", b"dummy", b"temporar", b"real ", b"coming soon",
 )  # fmt: skip
 ELISION_WORDS = (b"...", "…".encode(), b"rest of", b"remain", b"unchanged", b"omitted")
 VALUE = rb"""[-(\[{ ]*["'`\d]"""
-# `== 12`, `in ("a"`, `case 12`, `12 ==`, and a table's `12: 5` or `"1.5": 5`
-COMPARED_VALUE = rb"""(?:==|case| in|equals)%b|[\d"'`] *==|\d["')]? *: %b""" % (VALUE, VALUE)
+COMPARED_VALUE = (
+    rb"(?:==|case| in|equals|includes|[wW]ith)%b" % VALUE  # `== 12`, `in ("a"`, `case 12`
+    + rb"""|[\d"'`]]? *(?:==|in |\.inc|\.eq)"""  # `12 ==`, `[12].includes`
+    + rb"""|\d["')]? *: %b""" % VALUE  # a table's `12: 5` or `"1.5": 5`
+)
 
 
 class Cues:
@@ -39,7 +42,7 @@ class Cues:
 
     stubs: tuple[bytes, ...] = ()
     test_probes: tuple[bytes, ...] = ()
-    branches: tuple[bytes, ...] = (b"==", b"case ")
+    branches: tuple[bytes, ...] = (b"==", b"case ", b".equals(", b".includes(", b".startswith(")
     handlers: tuple[bytes, ...] = ()
     patches: tuple[bytes, ...] = ()
     suppressions: tuple[bytes, ...] = ()

@@ -8,6 +8,7 @@ from forge_hooks.languages.treesitter.nodes import (
     descendants,
     enclosing,
     field,
+    field_text,
     is_inside,
     line_of,
     occurrences,
@@ -15,10 +16,12 @@ from forge_hooks.languages.treesitter.nodes import (
 )
 from forge_hooks.languages.treesitter.shortcuts.dialect import (
     ASSIGNMENTS,
+    CALLS,
     IFS,
     RETURNS,
     TERNARIES,
     Dialect,
+    arguments,
     arms,
     assigned,
     bare,
@@ -36,6 +39,7 @@ if TYPE_CHECKING:
 CASES = ("case_clause", "switch_case")
 COMPARISONS = ("comparison_operator", "binary_expression")
 EQUALS = ("==", "===", "in")
+MATCHING = ("equals", "includes", "startswith")
 MOST_ROWS = 3  # a longer table is the product's data
 # Where a value is only compared, looked up or handed back.
 PASSIVE = ("comparison_operator", "subscript", "subscript_expression", "return_statement")
@@ -78,6 +82,14 @@ def _equalities(condition: Node) -> Iterator[tuple[Node | None, Node]]:
         if node.type in COMPARISONS and any(child.type in EQUALS for child in node.children):
             left, *_, right = parts(node)
             yield (left, right) if values(right) is not None else (right, left)
+        elif node.type in CALLS and _method_of(node) in MATCHING and arguments(node):
+            receiver = field(node, "function", "object") or field(node, "object") or node
+            given = arguments(node)[0]
+            yield (receiver, given) if values(given) is not None else (given, receiver)
+
+
+def _method_of(call: Node) -> str:
+    return "".join(chain(call)[-1:]).lower() or field_text(call, "name")
 
 
 def _results(outcome: list[Node]) -> tuple[str, ...] | None:

@@ -7,6 +7,7 @@ import re
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.treesitter.nodes import (
     ancestors,
+    descendants,
     enclosing,
     field,
     field_text,
@@ -164,13 +165,22 @@ def values(node: Node) -> tuple[str, ...] | None:
 
 
 def _wraps_value(call: Node) -> bool:
-    """`Decimal("1.5")`, `Ok(())`, `Promise.resolve(1)` and `dict()`."""
-    return bool(re.fullmatch(r"[A-Z]\w*|Promise\.resolve|dict|list|set", ".".join(chain(call))))
+    """`Decimal("1.5")`, `Some(1)`, `Promise.resolve(1)` and `dict()`."""
+    name = ".".join(chain(call))
+    is_type = name.isidentifier() and name[0].isupper() and bool(arguments(call))
+    return is_type or name in ("Promise.resolve", "dict", "list", "set")
 
 
 def assigned(node: Node) -> tuple[Node | None, Node | None]:
     """The target and the value of an assignment or a declaration."""
     return field(node, "left") or field(node, "name"), field(node, "right") or field(node, "value")
+
+
+def last_value(variable: Node, function: Node) -> Node | None:
+    """What the function has last assigned to a variable, before this use of it."""
+    earlier = (node for node in descendants(function) if node.end_byte <= variable.start_byte)
+    pairs = [assigned(node) for node in earlier if node.type in ASSIGNMENTS]
+    return next((v for target, v in reversed(pairs) if text_of(target) == text_of(variable)), None)
 
 
 def arms(conditional: Node) -> tuple[Node | None, list[Node]]:

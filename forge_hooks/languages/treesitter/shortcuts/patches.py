@@ -16,15 +16,14 @@ from forge_hooks.languages.treesitter.nodes import (
     parts,
 )
 from forge_hooks.languages.treesitter.shortcuts.dialect import (
-    ASSIGNMENTS,
     CALLS,
     MEMBERS,
     Dialect,
     Patch,
     arguments,
-    assigned,
     bare,
     chain,
+    last_value,
     values,
 )
 
@@ -89,7 +88,7 @@ def _origin(node: Node, test: Node) -> Node:
         node = bare(node)
         source: Node | None = None
         if node.type == "identifier":
-            source = _last_value(node, test)
+            source = last_value(node, test)
         elif node.type in (*MEMBERS, "subscript", "subscript_expression", "not_operator"):
             source = parts(node)[0]
         elif node.type in CALLS and "".join(chain(node)[-1:]) in CONVERSIONS:
@@ -99,21 +98,19 @@ def _origin(node: Node, test: Node) -> Node:
         node = source
 
 
-def _last_value(variable: Node, test: Node) -> Node | None:
-    earlier = (n for n in descendants(test) if n.end_byte <= variable.start_byte)
-    pairs = [assigned(node) for node in earlier if node.type in ASSIGNMENTS]
-    return next((v for target, v in reversed(pairs) if text_of(target) == text_of(variable)), None)
-
-
 def _reaches(patch: Patch, call: Node) -> bool:
     """Whether the call leads to the stand-in. `from a import f` keeps the real `f`."""
     *receiver, name = chain(call) or [""]
     if name != patch.name or not is_inside(call, patch.scope):
         return False
-    is_on_class = bool(receiver) and patch.owner[:1].isupper()  # then any object may be one of it
-    if not (is_on_class or patch.owner == "".join(receiver[-1:])):
-        return False
     start = patch.scope.start_byte
     between = (patch.scope.text or b"")[patch.node.end_byte - start : call.start_byte - start]
-    is_later = call.start_byte > patch.node.start_byte
-    return is_later and not re.search(UNDOING, between.decode(errors="replace"))
+    since = between.decode(errors="replace")
+    if call.start_byte < patch.node.start_byte or re.search(UNDOING, since):
+        return False
+    if not receiver:
+        return not patch.owner or bool(re.search(rf"\bimport .*\b{re.escape(name)}\b", since))
+    is_on_class = patch.owner[:1].isupper()  # then any object may be one of it
+    alias = f"{patch.owner} as {receiver[-1]}\n"
+    is_aliased = bool(patch.owner) and alias in text_of(list(ancestors(call))[-1])
+    return is_on_class or is_aliased or patch.owner == receiver[-1]

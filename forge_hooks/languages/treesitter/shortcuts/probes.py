@@ -19,6 +19,7 @@ from forge_hooks.languages.treesitter.nodes import (
 from forge_hooks.languages.treesitter.shortcuts.dialect import (
     ASSIGNMENTS,
     BLOCKS,
+    CALLS,
     IFS,
     RETURNS,
     TERNARIES,
@@ -65,16 +66,16 @@ def _uses_of_answer(dialect: Dialect, question: Node) -> list[Node]:
 
 
 def _follow(dialect: Dialect, probe: TestProbe, use: Node) -> None:
-    """Note what hangs on this use. At the top level it is set-up, as in starting a server."""
+    """Note what hangs on this use. A bare call, as in starting a server, decides nothing."""
     conditional = enclosing(use, (*IFS, *TERNARIES))
-    if conditional is None or not enclosing(conditional, dialect.functions):
+    if conditional is None:
         return
     condition, outcomes = arms(conditional)
     if not is_inside(use, condition):
         return
-    steps = [bare(step) for outcome in outcomes for step in statements(outcome)]
-    for step in steps:
-        is_result = step.type in RETURNS and bool(parts(step))
+    is_set_up = not enclosing(conditional, dialect.functions)
+    for step in (bare(step) for outcome in outcomes for step in statements(outcome)):
+        is_result = conditional.type in TERNARIES or (step.type in RETURNS and bool(parts(step)))
         is_update = step.type in ASSIGNMENTS or step.type.startswith("augmented_")
-        probe.decides_result |= is_result or is_update or conditional.type in TERNARIES
-        probe.skips_work |= step.type in RETURNS or dialect.raises(step)
+        probe.decides_result |= (is_result or is_update) and not is_set_up
+        probe.steers |= is_result or step.type not in CALLS

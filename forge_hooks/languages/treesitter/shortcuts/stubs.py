@@ -12,6 +12,8 @@ from forge_hooks.languages.treesitter.nodes import (
     descendants,
     enclosing,
     field,
+    first,
+    kind,
     line_of,
     occurrences,
     parts,
@@ -22,6 +24,7 @@ from forge_hooks.languages.treesitter.shortcuts.dialect import (
     RETURNS,
     STRINGS,
     Dialect,
+    assigned,
     bare,
     statements,
     values,
@@ -33,7 +36,9 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
-NOT_IMPLEMENTED = r"(?i)not[ _]?(yet )?implemented|unimplemented|\btodo\b|implement me"
+NOT_IMPLEMENTED = (
+    r"(?i)not[ _]?(yet )?implemented|unimplemented|\btodo\b|implement me|to be implemented"
+)
 UNFINISHED = (
     r"\b(TODO|FIXME|XXX|TBD)\b|(?i:^\W*(todo|fixme|stub|placeholder|temporary)\s*([-:;,.(—*\"]|$)"
     r"|\b(stub|placeholder|dummy|temporary) (implementation|logic|for now|until)|\bfor now\b"
@@ -134,16 +139,19 @@ def _all_it_does(dialect: Dialect, function: Node, work: list[Node]) -> str:
     """One of the kinds of stub, or nothing for a function that does more."""
     if not work:
         return model.EMPTY
-    if len(work) > 1:
+    # As in `result = []`, `return result`.
+    settings = [assigned(first(step) or step) for step in work[:-1]]
+    if not all(kind(name) == "identifier" and v and values(v) is not None for name, v in settings):
         return ""
-    step = bare(work[0])
+    step = bare(work[-1])
     if dialect.raises(step):
         return model.RAISES if re.search(NOT_IMPLEMENTED, text_of(step)) else ""
     if step.type in RETURNS and not parts(step):
-        return model.EMPTY
+        return "" if settings else model.EMPTY
     result = bare(parts(step)[0]) if step.type in RETURNS else step
-    signature = re.findall(r"\w+", text_of(field(function, "parameters")))
-    return model.CONSTANT if values(result) is not None or text_of(result) in signature else ""
+    known = re.findall(r"\w+", text_of(field(function, "parameters")))
+    known += [text_of(name) for name, _ in settings]
+    return model.CONSTANT if values(result) is not None or text_of(result) in known else ""
 
 
 def _is_reason(messages: list[Node]) -> bool:

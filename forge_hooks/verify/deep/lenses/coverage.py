@@ -13,6 +13,7 @@ from forge_hooks.runners.driver import driver_of
 from forge_hooks.verify.deep.consensus import NOT_APPLICABLE, LensResult
 from forge_hooks.verify.deep.subject import LensInput
 from forge_hooks.verify.deep.tracing import Trace
+from forge_hooks.verify.source.guards import is_guard, is_guard_exit
 
 
 def run(subject: LensInput) -> LensResult:
@@ -23,17 +24,33 @@ def run(subject: LensInput) -> LensResult:
     if not executed:
         why = "no changed statement that can be measured"
         return LensResult(why, measured=trace.lines, skipped=NOT_APPLICABLE)
-    percent = 100 * sum(executed) / len(executed)
     threshold = subject.config["coverageThreshold"]
+    # Whoever asks for 100% means every line.
+    guards = sum(_unrun_guards(trace, path) for path in trace.altered) if threshold < 100 else 0
+    percent = 100 * sum(executed) / (len(executed) - guards)
     too_low = percent < threshold
     if too_low:
         trace.require_sound()
     findings = _findings(subject, trace, ERROR if too_low else WARNING)
-    share = f"{int(percent)}%; {threshold:g}% is needed" if too_low else f"{int(percent)}%"
+    share = f"{int(percent)}% without {plural(guards, 'guard')}" if guards else f"{int(percent)}%"
+    if too_low:
+        share += f"; {threshold:g}% is needed"
     evidence = f"tests ran {sum(executed)} of {plural(len(executed), 'changed line')} ({share})"
     return LensResult(
         evidence, Verdict(findings, details={"coverage": _details(trace)}), trace.lines
     )
+
+
+def _unrun_guards(trace: Trace, path: str) -> int:
+    """How many missed lines only leave a function whose changed work the tests did run.
+
+    Where the guard is all that changed, it is what needs a test.
+    """
+    statements = {altered.statement: altered in trace.tests for altered in trace.altered[path]}
+    worked = {s.function for s, ran in statements.items() if ran and not is_guard(s.node)}
+    missed = [s for s, ran in statements.items() if not ran]
+    excused = {s for s in missed if s.function in worked and is_guard_exit(s.node)}
+    return len({s.line for s in excused} - {s.line for s in missed if s not in excused})
 
 
 def _findings(subject: LensInput, trace: Trace, severity: Severity) -> Iterator[Finding]:

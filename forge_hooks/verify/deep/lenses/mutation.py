@@ -7,10 +7,14 @@ left goes to its other faults, whose survivors are warnings.
 from __future__ import annotations
 
 import os
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from posixpath import join
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -22,7 +26,7 @@ from forge_hooks.verify.deep.consensus import LensResult
 from forge_hooks.verify.deep.plan import FunctionPlan, functions_to_try, in_turn
 from forge_hooks.verify.deep.subject import LensInput
 from forge_hooks.verify.deep.tracing import ANY_TEST
-from forge_hooks.verify.deep.trials import MutantRunner, Soundness
+from forge_hooks.verify.deep.trials import MutantRunner, Soundness, Tests
 from forge_hooks.verify.forks import Forks
 from forge_hooks.verify.process import Deadline
 from forge_hooks.verify.source.file import Mutant
@@ -46,7 +50,8 @@ def run(subject: LensInput) -> LensResult:
     with ExitStack() as stack:
         count = min(os.cpu_count() or 1, MOST_BENCHES, sum(len(f.mutants) for f in functions))
         timeout = 5 + 2 * subject.base_seconds
-        sound: Soundness = {(s, ()): s not in trace.broken for s in subject.space.suites}
+        whole = (suite for suite in subject.space.suites if suite not in trace.narrowed)
+        sound: Soundness = {(suite, ()): suite not in trace.broken for suite in whole}
         benches = []
         for _ in range(count):
             copy = stack.enter_context(subject.copy(faulty=True))
@@ -55,8 +60,10 @@ def run(subject: LensInput) -> LensResult:
         if not _run_without_baseline(benches, functions):
             benches = [replace(bench, start=bench.copy.start) for bench in benches]
             _share(benches, functions, _settle)
+        probed = [f for f in functions if not (f.unsettled or f.is_unchecked)]
+        _share(benches, probed, partial(_find_vague_result, subject))
         _explore(subject, benches, functions)
-    if any(function.is_unchecked for function in functions):
+    if any(function.is_unchecked or function.vague for function in functions):
         trace.require_sound()
     return _opinion(functions)
 
@@ -108,6 +115,36 @@ def _settle(bench: MutantRunner, function: FunctionPlan) -> None:
         function.unsettled = cause_of(error)
 
 
+def _find_vague_result(subject: LensInput, bench: MutantRunner, function: FunctionPlan) -> None:
+    """Look for a result that tests ask for, and take at any value, as `is not None` does."""
+    try:
+        for dropped, tests in function.results.items():
+            wrong = dropped.source.distortion(dropped)
+            if not _is_called_by(subject, bench, dropped, tests) or bench.try_once(wrong, tests):
+                continue
+            if not bench.catches(dropped, tests):  # nothing looks at it: it works by its effects
+                continue
+            # An old result is this change's concern only if it hides a fault in a changed line.
+            is_concerned = dropped in function.mutants or not all(
+                bench.try_once(*each) for each in function.mutants.items()
+            )
+            if is_concerned and not bench.catches(wrong, dict.fromkeys(tests, (ANY_TEST,))):
+                function.vague = dropped
+                return
+    except Incomplete as error:
+        function.unsettled = cause_of(error)
+
+
+def _is_called_by(subject: LensInput, bench: MutantRunner, mutant: Mutant, tests: Tests) -> bool:
+    """Whether a test names the function. One that is only passed through need not be pinned."""
+    paths = {file.path for file in subject.tests}
+    for suite, names in tests.items():
+        paths.update(join(suite.folder, name.partition("::")[0]) for name in names)
+    call = rf"\b{re.escape(mutant.function.rpartition('.')[2])}\(".encode()
+    places = (Path(bench.copy.path(path)) for path in paths)
+    return any(re.search(call, place.read_bytes()) for place in places if os.path.isfile(place))
+
+
 def _explore(
     subject: LensInput, benches: list[MutantRunner], functions: list[FunctionPlan]
 ) -> None:
@@ -152,6 +189,18 @@ def _findings(function: FunctionPlan) -> Iterator[Finding]:
         count = plural(len(function.survivors), "fault")
         opening = f"the tests run {first.function} but caught none of {count}, as"
         yield _finding("unchecked-function", ERROR, opening, first)
+    elif function.vague:
+        dropped = function.vague
+        yield Finding(
+            "mutation",
+            "unchecked-result",
+            ERROR,
+            f"the tests check that {dropped.function} gives a result, but pass when it is wrong",
+            path=dropped.path,
+            line=dropped.line,
+            symbol=dropped.function,
+            fix="assert on the value itself, not only that it is there or of the right type",
+        )
     else:
         for mutant in function.survivors:
             yield _finding("surviving-fault", WARNING, "no test failed", mutant)

@@ -10,7 +10,7 @@ from forge_hooks.core.changed_file import ADDED, DELETED, ChangedFile
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import is_named
 from forge_hooks.core.text import plural
-from forge_hooks.core.verdict import FAIL, WARNING, Finding, Severity, Verdict
+from forge_hooks.core.verdict import FAIL, NOTE, WARNING, Finding, Severity, Verdict
 from forge_hooks.languages import language_of
 from forge_hooks.runners.driver import driver_of
 from forge_hooks.runners.layout import Suite
@@ -85,7 +85,7 @@ def _findings(
             message,
             path=file.path,
             symbol=name,
-            fix=FIX,
+            fix="" if severity == NOTE else FIX,
             anchor=ascii([each.content for each in anchored]),
         )
 
@@ -104,7 +104,10 @@ def _findings(
             yield finding("old-tests-unusable", WARNING, message, case)
         elif _title(case) in passing or not GONE.search(case.message):
             message = f"{case.name} fails as it was, and passes only as edited{gist(case)}"
-            yield finding("changed-expectation", severity, message, case)
+            if subject.requested and subject.requested.covers(stem(case.name)):
+                yield finding("requested-change", NOTE, message, case)
+            else:
+                yield finding("changed-expectation", severity, message, case)
 
 
 def _passing_now(subject: LensInput, suite: Suite) -> set[str]:
