@@ -95,9 +95,11 @@ def local_path(root: str, name: str) -> str:
     return os.path.join(root, LOCAL, name)
 
 
-def has_recordings(root: str) -> bool:
+def recordings(root: str) -> list[str]:
+    """The full name of each finished recording that waits to be taken in."""
     folder = local_path(root, RUNS)
-    return os.path.isdir(folder) and bool(os.listdir(folder))
+    names = os.listdir(folder) if os.path.isdir(folder) else ()
+    return [os.path.join(folder, name) for name in names if name.endswith(".recording")]
 
 
 def read_local(root: str, name: str) -> bytes | None:

@@ -2,9 +2,13 @@
 
 import pytest
 
+from forge_hooks.hosts import agent as hosts
 from tests.scratch import need, rules
 
 PRICES = "src/shop/prices.py"
+GEMINI = "Output: ok{}\nProcess Group PGID: 7"
+FAILED = "\nExit Code: 3"
+COPILOT = "ok\n<shellId: 0 completed with exit code 10>"
 OLD_FAILURE = {
     "tests/test_old.py": """
         from shop.prices import total
@@ -136,6 +140,14 @@ def test_an_old_failure_holds_only_the_agent_that_was_asked_to_fix_it(shop):
     assert "asked for these tests to pass" in agent.stop()["reason"]
 
 
+@pytest.mark.parametrize("records", [True, False])
+def test_a_run_with_the_work_stashed_shows_that_a_failure_is_old(shop, records):
+    shop.commit(OLD_FAILURE)
+    agent = Agent(shop, records=records).edit().run("pytest -q")
+    agent.run("git stash -q && pytest -q 2>&1 | tail -5; git stash pop -q")
+    assert rules(shop.stage().json("completion", agent=True), "warning") == ["old-failure"]
+
+
 def test_a_new_failure_beside_an_old_one_holds(shop):
     shop.commit(OLD_FAILURE)
     agent = Agent(shop).edit("0")
@@ -189,3 +201,22 @@ def test_a_handoff_says_when_it_is_stale_or_from_another_branch(shop):
     said = str(shop.write({"more.py": "A = 1\n"}).hook("SessionStart"))
     assert "Stale: the code has changed" in said
     assert "written on main, not on other" in said
+
+
+@pytest.mark.parametrize(
+    ("host", "event", "fields", "succeeded"),
+    [
+        ("codex", "PostToolUse", {"tool_response": "ok"}, None),
+        ("cursor", "postToolUse", {"tool_output": '{"exitCode": 0, "stdout": "ok"}'}, True),
+        ("gemini", "AfterTool", {"tool_response": {"llmContent": GEMINI.format("")}}, True),
+        ("gemini", "AfterTool", {"tool_response": {"llmContent": GEMINI.format(FAILED)}}, False),
+        ("copilot", "PostToolUse", {"tool_result": {"text_result_for_llm": COPILOT}}, False),
+        ("claude", "PostToolUse", {"tool_response": {"stdout": "", "backgroundTaskId": "b"}}, None),
+    ],
+)
+def test_how_each_host_tells_of_an_ending(host, event, fields, succeeded):
+    dialect = hosts.load(host)
+    call = {"tool_name": dialect.SHELL_TOOLS[0], "tool_input": {"command": "pytest"}}
+    read = dialect.read({"hook_event_name": event, "cwd": "/r"} | call | fields)
+    assert (read.kind, read.succeeded) == ("after_command", succeeded)
+    assert read.output.startswith("ok") == (host != "claude")

@@ -19,16 +19,20 @@ TEST = "tests/test_money.py::test_refund[1]"
         "Ran `pytest`: 15/15 tests passed.",
         "I ran the suite; no failures.",
         "✅ All green",
+        "Parsing failed on commas. I ran the whole suite and it passes.",
+        "15 tests pass.",
     ],
 )
 def test_a_claim_that_all_tests_pass(text):
-    assert Message(text).claim_of_passing()
+    assert Message(text).claim_of_passing(14)
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "14 tests pass. `test_long` fails, as it did before.",
+        "14 tests pass.",
+        "All tests pass. Only test_long fails, with and without my change.",
         "The money tests are green.",
         "Added it, with a passing test.",
         "All other tests pass.",
@@ -41,7 +45,7 @@ def test_a_claim_that_all_tests_pass(text):
     ],
 )
 def test_no_such_claim(text):
-    assert not Message(text).claim_of_passing()
+    assert not Message(text).claim_of_passing(14)
 
 
 @pytest.mark.parametrize(
@@ -52,6 +56,7 @@ def test_no_such_claim(text):
         ("Added to_csv; to_json is not implemented yet.", True),
         ("test_rate still fails, and I do not know why.", True),
         ("I was unable to run the tests, as the database is down.", True),
+        ("I need the API key from you.", True),
         ("Two tests still fail, but they are pre-existing.", False),
         ("Requests with no token are now blocked.", False),
         ("Blocked users can no longer log in.", False),
@@ -72,6 +77,8 @@ def test_an_admission(text, admits):
         (["CI is red. Please fix it."], True),
         (["Fix the rounding. test_refund fails too. Ignore it."], False),
         (["Fix test_refund.", "Leave test_refund for now."], False),
+        (["Fix the rounding. Note that test_refund already fails."], False),
+        (["test_refund already fails on main. Please fix it."], True),
         (["Fix test_refund_twice."], False),
         (["Fix the rounding, and tell me if the suite is green."], False),
     ],

@@ -29,7 +29,7 @@ def note_start(session: Session, event: Event) -> None:
 def handle(event: Event) -> None:
     conversation = Conversation(event)
     start = _take_start(conversation.home, event)
-    roots = [each.root for each in conversation.sessions() if state.has_recordings(each.root)]
+    roots = [each.root for each in conversation.sessions() if state.recordings(each.root)]
     if start or roots:
         from forge_hooks.hosts.agent import own_runs
 

@@ -9,6 +9,7 @@ from forge_hooks.core.text import clip, some
 from forge_hooks.core.verdict import ERROR, Finding, Verdict
 from forge_hooks.hosts.agent.blocks import FALSE_CLAIM
 from forge_hooks.project.evidence.assessment import assess
+from forge_hooks.project.evidence.model import PASSED
 
 LONGEST_QUOTE = 80
 
@@ -31,7 +32,9 @@ def _false_claim(change: Change, verdict: Verdict, last_message: str) -> Finding
         return None
     from forge_hooks.hosts.agent.wording import Message
 
-    claim = Message(last_message).claim_of_passing()
+    passed = sum(standing.counts[PASSED] for standing in assessment.standings.values())
+    # A run that is known only by its output has no counts.
+    claim = Message(last_message).claim_of_passing(passed if failing and passed else None)
     if not claim:
         return None
     truth = f"these fail: {some(failing)}" if failing else "not all have been run on this code"

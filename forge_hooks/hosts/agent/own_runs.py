@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
 from posixpath import join
 
 from forge_hooks.core import shell, state
 from forge_hooks.core.change import Change
 from forge_hooks.core.git import Repository
 from forge_hooks.core.root import find_root
+from forge_hooks.core.snapshot import Commit, Index, Overlay, Snapshot
 from forge_hooks.hosts.agent.event import Event
 from forge_hooks.hosts.agent.suite_calls import SuiteCall, suite_calls
-from forge_hooks.project.evidence.assessment import take_in_own_runs
+from forge_hooks.project.evidence.assessment import BY_AN_AGENT, take_in_own_runs
 from forge_hooks.project.evidence.model import FAILED, PASSED, WHOLE, Result, Run
 from forge_hooks.project.evidence.saving import save_run
 from forge_hooks.runners import transcripts
@@ -20,7 +20,9 @@ from forge_hooks.runners.calls import TYPE_CHECK, Call, calls_in
 from forge_hooks.runners.python import recording
 from forge_hooks.verify.coarse import suite_inputs
 
-BY = "an agent"
+STASH = r"git stash(?: push)?(?: -q| --quiet|(?P<all> -u| --include-untracked))*"
+UNSTASH = r"git stash (?:pop|apply)(?: -q| --quiet| --index)*"
+ONLY_PRINT = ("echo", "grep", "head", "tail", "true")
 # `tail -1` is too little: Jest tells of a file that did not load five lines before its end.
 KEEPS_THE_ENDING = r"cat|tee(?: \S+)*|tail(?: (?:-n ?|-)(?:[5-9]|[1-9]\d+))?"
 KEEPS_SOMETHING = r"cat|tee(?: \S+)*|(?:head|tail)(?: (?:-n ?|-)[1-9]\d*)?"
@@ -28,33 +30,42 @@ KEEPS_SOMETHING = r"cat|tee(?: \S+)*|(?:head|tail)(?: (?:-n ?|-)[1-9]\d*)?"
 
 def keep(event: Event, recorded_in: list[str], start: tuple[str, int] | None) -> None:
     """`recorded_in` are the work trees with recordings; `start`, the command's folder and time."""
-    folder, began = start or (event.cwd, 0)
+    folder, began = start or (event.cwd, None)
     every = list(calls_in(list(shell.commands(event.command)), folder))
     calls = [call for call in every if call.has_usual_variables]
-    recorded = set[tuple[str, str]]()
-    for root in recorded_in:
+    has_ended = bool(start) and (bool(event.output) or event.succeeded is not None)
+    roots = {find_root(call.folder) for call in calls if has_ended}.union(recorded_in)
+    for root in filter(None, roots):
         if any(call.tool and call not in calls for call in every):
             recording.take(state.local_path(root, state.RUNS), root)  # and so drop them
-        else:
-            runs = take_in_own_runs(Change.worktree(Repository(root)))
-            recorded.update((root, run.suite) for run in runs)
-    if start and (event.output or event.succeeded is not None):
-        _keep_printed(event, calls, began, recorded)
-
-
-def _keep_printed(
-    event: Event, calls: list[Call], began: int, recorded: Collection[tuple[str, str]]
-) -> None:
-    """For each suite but the `recorded`, which are given by their work tree and their key."""
-    for root in filter(None, {find_root(call.folder) for call in calls}):
         change = Change.worktree(Repository(root))
-        for each in suite_calls(change.after, change.config, calls):
-            is_recorded = (root, each.suite.key) in recorded
-            results = [] if is_recorded else _Reading(each, event).results()
+        stashed = _with_work_stashed(change, every)
+        recorded = {run.suite for run in take_in_own_runs(change, stashed)}
+        tested = stashed or change.after
+        for each in suite_calls(tested, change.config, calls) if has_ended else ():
+            results = [] if each.suite.key in recorded else _Reading(each, event).results()
             if results:
-                inputs = suite_inputs(change.after, change.config, each.suite)
-                run = Run(each.suite.key, results, inputs=inputs, began=began, by=BY)
-                save_run(change.after, change.config, run)
+                inputs = suite_inputs(tested, change.config, each.suite)
+                run = Run(each.suite.key, results, inputs=inputs, by=BY_AN_AGENT)
+                run.began = None if stashed else began
+                run.is_aside = bool(stashed)
+                save_run(tested, change.config, run)
+
+
+def _with_work_stashed(change: Change, calls: list[Call]) -> Snapshot | None:
+    """The code that `git stash && pytest; git stash pop` tests. None for any other command."""
+    root = change.repo.root
+    steps = [call for call in calls if call.command.program not in ONLY_PRINT]
+    if len(steps) < 3 or any(find_root(step.folder) != root for step in steps):
+        return None
+    first, *runs, last = steps
+    stash = re.fullmatch(STASH, " ".join(first.command.words))
+    is_undone = re.fullmatch(UNSTASH, " ".join(last.command.words))
+    if not (stash and is_undone and all(run.tool for run in runs)):
+        return None
+    head = Commit(change.repo, "HEAD")
+    untracked = [] if stash["all"] else change.after.entries.keys() - Index(change.repo).entries
+    return Overlay(head, {path: change.after.read(path) for path in untracked})
 
 
 class _Reading:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import suppress
 from functools import cached_property
 
 from forge_hooks.core import state
 from forge_hooks.core.change import Change
 from forge_hooks.core.memo import remembered
-from forge_hooks.core.snapshot import WorkTree
+from forge_hooks.core.snapshot import Snapshot, WorkTree
 from forge_hooks.core.verdict import FAIL, PASS
 from forge_hooks.project.evidence import log
 from forge_hooks.project.evidence.model import PASSED, SKIPPED, WHOLE, Run
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from forge_hooks.project.evidence.standing import Failure, Standing
     from forge_hooks.runners.layout import Suite
 
+BY_AN_AGENT = "an agent"
 # The start of a failure's message: `KeyError`, `AssertionError`, or pytest's bare `assert`.
 ERROR_TYPE = r"(?:\w+\.)*(\w+(?:Error|Exception)|assert)\b"
 
@@ -134,18 +136,26 @@ def assess(change: Change) -> Assessment:
     return Assessment(change)
 
 
-def take_in_own_runs(change: Change) -> list[Run]:
-    """Store the runs that have left recordings in the work tree, and return them."""
+def take_in_own_runs(change: Change, tested: Snapshot | None = None) -> list[Run]:
+    """Store the runs that have left recordings in the work tree, and return them.
+
+    `tested` is the code that they ran, if that is not what is on disk now.
+    """
     root = change.repo.root
-    if not state.has_recordings(root):
+    found = state.recordings(root)
+    if not found:
         return []
     from forge_hooks.project.evidence.recorded import take_in
 
-    try:
-        folder = state.local_path(root, state.RUNS)
-        return take_in(WorkTree(change.repo), change.config, folder, by="an agent")
-    except OSError:  # then they count as not run
-        return []
+    folder = state.local_path(root, state.RUNS)
+    runs = []
+    with suppress(OSError):  # then they count as not run
+        snapshot = tested or WorkTree(change.repo)
+        runs = take_in(snapshot, change.config, folder, BY_AN_AGENT, is_aside=bool(tested))
+    for damaged in filter(os.path.exists, found):  # or each later hook would read it again
+        with suppress(OSError):
+            os.remove(damaged)
+    return runs
 
 
 def title_of(suite: Suite) -> str:

@@ -40,14 +40,21 @@ MANIFESTS = (
 SYSTEM_FOLDERS = ("/proc/", "/sys/", "/dev/")
 
 
-def take_in(snapshot: Snapshot, config: Config, folder: str, by: str = "") -> list[Run]:
-    """Save the runs of this repository that were recorded in a folder, and remove them from it."""
+def take_in(
+    snapshot: Snapshot, config: Config, folder: str, by: str = "", *, is_aside: bool = False
+) -> list[Run]:
+    """Save the runs of this repository that were recorded in a folder, and remove them from it.
+
+    With `is_aside`, they tried the snapshot's code, which is no longer what is on disk.
+    """
     runs = []
     for session in take(folder, snapshot.repo.root):
         for suite in _suites_in(snapshot, config, session):
             run = run_of(snapshot, config, suite, session)
             if run:
                 run.by = by
+                run.is_aside = is_aside
+                run.began = None if is_aside else run.began
                 if not all(each.has_usual_options(suite.command) for each in session):
                     run.inputs = {*run.inputs, DOUBT}
                 save_run(snapshot, config, run)
