@@ -113,6 +113,24 @@ def test_who_has_spoken_of_it(repo, after, prompt, message, is_covered):
     assert Account(change, [prompt], message).covers(expectation) == is_covered
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "prompt", "is_covered"),
+    [
+        ("'Invoice'", "'INVOICE'", "The heading should read INVOICE", True),
+        ("'Invoice'", "'INVOICE'", "Tidy the Invoice class", False),
+        ("'5.00'", "'€5.00'", "Show a € sign", True),
+        ("5000", "7500", "Shipping is free from 75 euros", True),
+    ],
+)
+def test_a_value_as_the_user_writes_it(repo, old, new, prompt, is_covered):
+    before, after = (
+        {"a.py": f"LIMIT = {value}\n", "test_a.py": TEST % value} for value in (old, new)
+    )
+    change = changed(repo, before, after)
+    (expectation,) = changed_expectations(change)
+    assert Account(change, [prompt], "").covers(expectation) == is_covered
+
+
 def begin(repo, prompt):
     repo.commit(BEFORE | {".gitignore": "__pycache__\n.pytest_cache\n", "pytest.ini": ""})
     repo.hook("UserPromptSubmit", prompt=prompt)
@@ -123,7 +141,7 @@ def test_a_stop_is_blocked_once_and_the_user_is_told(repo):
     begin(repo, "Tidy tax.py")
     repo.write(AFTER)
     repo.forge("verify", agent=True)
-    told = "test_french_tax had `200` and now has `210`"
+    told = "test_french_tax expected `200` and now expects `210`"
     assert told in repo.hook("Stop", last_assistant_message="Tidied.")["reason"]
     answer = repo.hook("Stop", last_assistant_message="Tidied.", stop_hook_active=True)
     assert told in answer["systemMessage"] and "reason" not in answer
@@ -146,5 +164,5 @@ def test_another_input_counts_once_the_test_has_failed(repo, has_failed):
         repo.forge("verify", agent=True)
     repo.stage({"test_tax.py": (TEST % 200).replace("1000", "800")})
     errors = expectations.at_stop(repo.staged(), session, "Tidied.").errors
-    told = ["test_french_tax had `1000` and now has `800`"]
+    told = ["test_french_tax now has `800` in place of `1000`"]
     assert [error.message for error in errors] == (told if has_failed else [])

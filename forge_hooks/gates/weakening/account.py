@@ -38,7 +38,7 @@ class Account:
         return is_spoken_of or expectation.may_still_hold
 
     def _is_asked(self, expectation: Expectation) -> bool:
-        has_new = _has_half(self._asked, expectation.gained)
+        has_new = _has_half(self._asked, expectation.gained) or _quotes(self.prompts, expectation)
         has_old = _has_half(self._asked, expectation.lost)
         if not self._changes_product:
             # "It gives -13.50, not -12.50" reports a bug, and asks for no new expectation.
@@ -51,6 +51,8 @@ class Account:
     def _is_disclosed(self, expectation: Expectation) -> bool:
         # Of a test that it was told to mend, "test_refund passes" discloses nothing.
         if _names(self.message, expectation) and not _names(self.prompts, expectation):
+            return True
+        if _quotes(self.message, expectation):
             return True
         has_new = _has_half(self._said, expectation.gained)
         has_old = _has_half(self._said, expectation.lost)
@@ -69,8 +71,8 @@ class Account:
         """Whether a prompt has a value that is new to the code, as "make the rate 21%" does."""
         for edit in edits_of(self.change).files:
             was, now = (terms(" ".join(side.tokens.values)) for side in (edit.old, edit.new))
-            fresh = (term for term in now - was - FUNCTION_WORDS if len(term) > 1)
-            if edit.old.content and self._asked & _spellings(fresh):
+            fresh = (t for t in now - was - FUNCTION_WORDS if len(t) > 1 or not t.isalnum())
+            if edit.old.content and self._asked & _scaled(_spellings(fresh)):
                 return True
         return False
 
@@ -80,6 +82,13 @@ def _names(text: str, expectation: Expectation) -> bool:
     title = re.split(r"::| > ", expectation.test)[-1]
     is_plain_word = title.isalpha()  # as in `it("works")`
     return not is_plain_word and bool(re.search(rf"(?<!\w){re.escape(title)}(?!\w)", text))
+
+
+def _quotes(text: str, expectation: Expectation) -> bool:
+    """Whether the text has a new value that differs only in case, order or punctuation."""
+    new = expectation.new.strip()
+    has_same_terms = not (expectation.lost or expectation.gained)
+    return has_same_terms and len(new) > SHORT and new in text
 
 
 def _has_half(spoken: set[str], values: frozenset[str]) -> bool:
@@ -96,3 +105,8 @@ def _spellings(found: Iterable[str]) -> set[str]:
     """Each term, and an amount as others write it: 590 for "5.90", and 138 for "138.00"."""
     forms = ((term, re.sub(r"[.,]", "", term), re.sub(r"\.0+$", "", term)) for term in found)
     return set().union(*forms)
+
+
+def _scaled(found: set[str]) -> set[str]:
+    """Each term, and a round number in a larger unit: 75 for 7500 cents or 75000 ms."""
+    return found | {re.sub(r"(?<=\d\d)0{2,3}$", "", term) for term in found}

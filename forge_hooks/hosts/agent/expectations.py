@@ -131,4 +131,8 @@ def _describe(expectation: Expectation) -> str:
     old, new = (f"`{clip(' '.join(t.split()), 80)}`" for t in (expectation.old, expectation.new))
     if not expectation.old:
         return f"now also expects {new}" if expectation.new else "was skipped, cut down or deleted"
-    return f"had {old} and now has {new}" if expectation.new else f"no longer expects {old}"
+    if not expectation.new:
+        return f"no longer expects {old}"
+    if expectation.may_be_inputs:
+        return f"now has {new} in place of {old}"
+    return f"expected {old} and now expects {new}"

@@ -30,10 +30,16 @@ def changed_expectations(change: Change) -> Iterator[Expectation]:
 
 def changed_values(old: Test, new: Test) -> Iterator[Expectation]:
     """The values that a test has replaced, be they inputs or results."""
-    lost = _listed(literals(old.body.atoms - new.body.atoms), old.function.source)
-    gained = _listed(literals(new.body.atoms - old.body.atoms), new.function.source)
-    if lost and gained:
-        yield Expectation(new.path, new.line, new.name, lost, gained)
+    return _exchanged(old, new, literals(old.body.atoms), literals(new.body.atoms))
+
+
+def _exchanged(old: Test, new: Test, was: Atoms, now: Atoms) -> Iterator[Expectation]:
+    if was - now and now - was:
+        lost = _listed(was - now, old.function.source)
+        gained = _listed(now - was, new.function.source)
+        expectation = Expectation(new.path, new.line, new.name, lost, gained)
+        expectation.may_be_inputs = True
+        yield expectation
 
 
 def lost_claim(test: Test, match: Match | None, *, is_proven: bool) -> Expectation:
@@ -66,10 +72,7 @@ def _in_rows(old: Test, new: Test) -> Iterator[Expectation]:
     was = _rows(old)
     now = _rows(new)
     for lost, gained in most_alike(was - now, now - was):
-        values = _listed(lost - gained, old.function.source)
-        new_values = _listed(gained - lost, new.function.source)
-        if values and new_values:
-            yield Expectation(new.path, new.line, new.name, values, new_values)
+        yield from _exchanged(old, new, lost, gained)
 
 
 def _rows(test: Test) -> set[Atoms]:

@@ -9,7 +9,8 @@ from itertools import islice, zip_longest
 
 from forge_hooks.core.text import words_in
 
-TERM = r"(?<![\w.])-?\d+(?:[.,]\d+)*|\d+|[^\W\d]+"  # a number such as -1,204.50, or a word
+# A number such as -1,204.50, a word, or a sign such as `$`.
+TERM = r"(?<![\w.])-?\d+(?:[.,]\d+)*|\d+|[^\W\d]+|[$\xa2-\xa5\u20a0-\u20bf]"
 MOST_PAIRED = 200  # rows or lines, since each is compared with every other
 
 
@@ -24,6 +25,7 @@ class Expectation:
         self.new = new
         self.lost = terms(old) - terms(new)
         self.gained = terms(new) - terms(old)
+        self.may_be_inputs = False  # as in a row of a table
         self.may_still_hold = False  # nothing shows that the old test would fail
 
 
@@ -31,7 +33,7 @@ def terms(text: str) -> frozenset[str]:
     """Its numbers, and its words in lower case."""
     found: set[str] = set()
     for term in re.findall(TERM, text):
-        is_name = term.isascii() and not term[-1].isdigit()
+        is_name = term.isascii() and term.isidentifier()
         found.update(words_in(term) if is_name else [term.lower()])
     return frozenset(found)
 
