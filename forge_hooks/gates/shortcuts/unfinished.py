@@ -25,7 +25,7 @@ DOES = {
     EMPTY: "does nothing",
     CONSTANT: "is marked as unfinished, and gives a fixed answer",
 }
-FINISH = "write it; if it must wait, tell the user that it is left to do"
+FINISH = "write it, or tell the user that it is left to do; if it is meant so, say why in it"
 
 
 def placeholders(work: Work) -> Iterator[Finding]:

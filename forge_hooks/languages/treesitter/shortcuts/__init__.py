@@ -29,6 +29,7 @@ UNFINISHED_WORDS = (
     b"hardcode", b"hard-code", b"dummy", b"temporar", b"real ", b"coming soon",
 )  # fmt: skip
 ELISION_WORDS = (b"...", "…".encode(), b"rest of", b"remain", b"unchanged", b"omitted")
+KEY_ENDINGS = (b'": ', b"': ", b"): ", *(b"%d: " % digit for digit in range(10)))
 VALUE = rb"""[-(\[{ ]*["'`\d]"""
 COMPARED_VALUE = (
     rb"(?:==|case| in|equals|includes|[wW]ith)%b" % VALUE  # `== 12`, `in ("a"`, `case 12`
@@ -94,7 +95,7 @@ class Reader:
         return test_probes(self.dialect, nodes)
 
     def branches(self) -> Iterable[model.Branch]:
-        nodes = self._nodes(*self.cues.branches, b":", on_lines=_may_compare_value)
+        nodes = self._nodes(*self.cues.branches, *KEY_ENDINGS, on_lines=_may_compare_value)
         if not nodes:
             return ()
         from forge_hooks.languages.treesitter.shortcuts.branches import branches
