@@ -12,7 +12,7 @@ from inspect import CO_NEWLOCALS
 from io import open_code
 from types import CodeType
 
-from .journal import FILE, SYNTAX, TOP_LEVEL, Journal, Keeper
+from .journal import FILE, SYNTAX, TOP_LEVEL, Journal, Keeper, identity
 from .keepers import keeper_in
 
 TYPE_CHECKING = False
@@ -69,7 +69,7 @@ class Calls:
         return None
 
     def _on_start(self, code: CodeType, _offset: int) -> object:
-        flag = self.flags[id(code)]
+        flag = self.flags[identity(code)]
         if not flag:
             self.on_call(flag)
         return MONITORING.DISABLE if flag else None
@@ -80,7 +80,7 @@ class Calls:
         if not flag.is_judged:
             flag.is_judged = True
             self._judge(flag.code, flag.path, flag.number)
-        keeper = journal.keepers.get(id(flag.code))
+        keeper = journal.keepers.get(identity(flag.code))
         if not (keeper and journal.enter_keeper(keeper)):
             flag.append(True)
             self._raised.append(flag)
@@ -94,14 +94,13 @@ class Calls:
                 MONITORING.set_local_events(self._tool, flag.code, 0)
                 MONITORING.set_local_events(self._tool, flag.code, MONITORING.events.PY_START)
 
-    def _judge(self, code: CodeType, path: str, number: int) -> Keeper | None:
-        keeper = self.journal.keepers.get(id(code))
+    def _judge(self, code: CodeType, path: str, number: int) -> None:
+        keeper = self.journal.keepers.get(identity(code))
         if keeper is None and not code.co_name.startswith(("<", "test")):
             keeper = keeper_in(code, self._lines_of(path))
         if keeper:
             keeper.own = number
-            self.journal.keepers[id(code)] = keeper
-        return keeper
+            self.journal.keepers[identity(code)] = keeper
 
     def _lines_of(self, path: str) -> list[bytes]:
         if path not in self._lines:
@@ -115,25 +114,23 @@ class Calls:
     def on_cached(self, code: CodeType) -> None:
         """One of the project's functions has been put behind a cache that runs no code of ours."""
         self._cached.append(code)
-        keeper = self.journal.keepers[id(code)] = Keeper(is_hidden=True)
-        flag = self.flags.get(id(code))
+        keeper = self.journal.keepers[identity(code)] = Keeper(is_hidden=True)
+        flag = self.flags.get(identity(code))
         if flag is not None:
             keeper.own = flag.number
-        else:
-            self.journal.is_always_watching = True
 
     def on_module(self, code: CodeType, path: str) -> None:
         """One of the project's files is about to be executed."""
         self.modules.append((path, code))
         if self._tool:
             for name, function in _functions(code):
-                self.flags[id(function)] = Flag(self, path, name, function)
+                self.flags[identity(function)] = Flag(self, path, name, function)
                 MONITORING.set_local_events(self._tool, function, MONITORING.events.PY_START)
-        is_flagged = self._tool or id(code) in self._patched
+        is_flagged = self._tool or identity(code) in self._patched
         own = self.journal.number((FILE, path, TOP_LEVEL if is_flagged else SYNTAX))
         if CAN_PATCH and not is_flagged:  # pytest loads test files itself
-            keepers = [self._judge(function, path, own) for _, function in _functions(code)]
-            self.journal.is_always_watching |= any(keepers)
+            for _, function in _functions(code):
+                self._judge(function, path, own)
         self.journal.enter_module(code, path, own)
 
     def patched(self, module: CodeType, path: str) -> CodeType:
@@ -142,7 +139,7 @@ class Calls:
         if not CAN_PATCH or packages & READERS_OF_BYTECODE:
             return module
         code = self._with_flags(module, path, dict(_by_id(module)))
-        self._patched[id(code)] = code
+        self._patched[identity(code)] = code
         return code
 
     def _with_flags(self, code: CodeType, path: str, names: dict[int, str]) -> CodeType:
@@ -150,11 +147,11 @@ class Calls:
             self._with_flags(each, path, names) if isinstance(each, CodeType) else each
             for each in code.co_consts
         ]
-        if id(code) not in names:
+        if identity(code) not in names:
             return code.replace(co_consts=tuple(constants))
-        flag = Flag(self, path, names[id(code)], code)
+        flag = Flag(self, path, names[identity(code)], code)
         flag.code = _with_prologue(code, (*constants, flag))
-        self.flags[id(flag.code)] = flag
+        self.flags[identity(flag.code)] = flag
         return flag.code
 
 
@@ -173,7 +170,7 @@ def _functions(code: CodeType, prefix: str = "") -> Iterator[tuple[str, CodeType
 
 
 def _by_id(module: CodeType) -> Iterator[tuple[int, str]]:
-    return ((id(function), name) for name, function in _functions(module))
+    return ((identity(function), name) for name, function in _functions(module))
 
 
 def code_objects(code: CodeType) -> Iterator[CodeType]:

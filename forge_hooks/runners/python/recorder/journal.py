@@ -27,7 +27,10 @@ TOP_LEVEL = "<module>"
 TREE = ("t", "", "")
 DOUBT = ("?", "", "")
 
-MOST_REARMS = 8  # for one keeper in one test; a hot one mostly finds its answer ready
+# After this many calls that ran nothing new, a keeper gets only what is new to the test.
+MOST_IDLE_CALLS = 30
+RUNNERS = {"pluggy._callers", "unittest.suite"}  # no frame below one of theirs concerns us
+identity = object.__hash__  # as `id`, which would call our audit hook
 
 
 class Keeper:
@@ -38,7 +41,7 @@ class Keeper:
         self.is_hidden = is_hidden  # nothing shows who reads it later, as with `lru_cache`
         self.own = -1  # the number of the function itself
         self.inputs: set[int] = set()
-        self.entries = 0
+        self.idle_calls = 0
 
 
 class Journal:
@@ -51,11 +54,8 @@ class Journal:
         self.lasting = self.shared  # of the test in hand, and of all after it
         self.by_module: dict[str, set[int]] = defaultdict(set)
         self.keepers: dict[int, Keeper] = {}  # by the id of their code
-        self.is_always_watching = False  # there is a keeper whose calls we cannot see
         self.rearm: Callable[[], None] = lambda: None
         self._modules: dict[int, set[int]] = {}  # by the id of their code
-        self._watched: set[int] = set()  # the threads that may be inside an import or a keeper
-        self._entered: list[Keeper] = []
         self._main = get_ident()
         self._by_thread: dict[int, set[int]] = defaultdict(set)
 
@@ -63,49 +63,43 @@ class Journal:
         return self.numbers.setdefault(used, len(self.numbers))
 
     def note(self, number: int) -> None:
-        thread = get_ident()
-        if thread != self._main:
-            self._by_thread[thread].add(number)
-        is_watched = self.is_always_watching or thread in self._watched
-        if not (is_watched and self._note_for_callers(number, thread)):
-            self.current.add(number)
-
-    def _note_for_callers(self, number: int, thread: int) -> bool:
-        """Returns whether an import has taken the input as its own."""
-        is_inside = False
+        if get_ident() != self._main:
+            self._by_thread[get_ident()].add(number)
         module = None
         frame: FrameType | None = _getframe(2)
-        while frame:
-            key = id(frame.f_code)
-            keeper = self.keepers.get(key)
-            if keeper:
-                is_inside = True
-                (self.lasting if keeper.is_hidden else keeper.inputs).add(number)
+        while frame and frame.f_globals.get("__name__") not in RUNNERS:
+            key = identity(frame.f_code)
+            if key in self.keepers:
+                self._note_for(self.keepers[key], number)
             elif module is None:
                 module = self._modules.get(key)
             frame = frame.f_back
         if module is not None:
             module.add(number)
-        elif not is_inside:
-            self._watched.discard(thread)
-        return module is not None and self.current is self.shared
+        if module is None or self.current is not self.shared:
+            self.current.add(number)
+
+    def _note_for(self, keeper: Keeper, number: int) -> None:
+        if number not in keeper.inputs:
+            keeper.inputs.add(number)
+            keeper.idle_calls = 0
+        if keeper.is_hidden:
+            self.lasting.add(number)
 
     def enter_module(self, code: CodeType, path: str, own: int) -> None:
         """The caller must keep `code` alive."""
-        self._modules[id(code)] = self.by_module[path]
+        self._modules[identity(code)] = self.by_module[path]
         self.by_module[path].add(own)
-        self._watched.add(get_ident())
         self.rearm()
 
     def enter_keeper(self, keeper: Keeper) -> bool:
-        """Returns whether its next call in this test is wanted too."""
-        (self.lasting if keeper.is_hidden else keeper.inputs).add(keeper.own)
-        if not keeper.entries:
-            self._entered.append(keeper)
-        keeper.entries += 1
-        self._watched.add(get_ident())
-        self.rearm()
-        return keeper.entries < MOST_REARMS
+        """See anew what it calls, though the test has called that too. Returns whether we did."""
+        self._note_for(keeper, keeper.own)
+        keeper.idle_calls += 1
+        is_wanted = keeper.idle_calls <= MOST_IDLE_CALLS
+        if is_wanted:
+            self.rearm()
+        return is_wanted
 
     def switch(self, current: set[int], lasting: set[int] | None = None) -> None:
         """Note inputs somewhere else from now on."""
@@ -115,8 +109,6 @@ class Journal:
             self._by_thread.clear()
         self.current = current
         self.lasting = self.shared if lasting is None else lasting
-        while self._entered:
-            self._entered.pop().entries = 0
         self.rearm()
 
 

@@ -197,7 +197,7 @@ class Session:
         kept: dict[int, set[int]] = defaultdict(set)
         by_handle: dict[str, set[int]] = defaultdict(set)
         for keeper in self.journal.keepers.values():
-            if keeper.inputs:
+            if keeper.inputs and not keeper.is_hidden:
                 kept[keeper.own] |= keeper.inputs
                 for handle in keeper.handles:
                     by_handle[handle] |= keeper.inputs
