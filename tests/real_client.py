@@ -62,7 +62,7 @@ def drive(api, repo, argv, replies, *, prompt, env, home_files=None):
     files = {".gitconfig": (Path.home() / ".gitconfig").read_text(), **(home_files or {})}
     with tempfile.TemporaryDirectory() as home:
         for name, text in files.items():
-            Path(home, name).parent.mkdir(exist_ok=True)
+            Path(home, name).parent.mkdir(parents=True, exist_ok=True)
             Path(home, name).write_text(text)
         basics = {"HOME": home, "TMPDIR": home, "SHELL": "/bin/bash", "LANG": "C.UTF-8"}
         basics["CLAUDE_CONFIG_DIR"] = f"{home}/.claude"

@@ -29,10 +29,11 @@ def edit(repo, old, new):
     )
 
 
-def test_the_floor_judges_the_staged_bytes(shop):
+@pytest.mark.parametrize("later", [{}, {"src/shop/tax.py": "mended = True\n"}], ids=["all", "part"])
+def test_the_floor_judges_the_staged_bytes(shop, later):
     tax = f'from shop.prices import nope\nimport json\njson.lods("")\nKEY = "{fake_token()}"\n'
     shop.stage({"src/shop/tax.py": tax, "web/app.js": "missing();\n", "bad.json": "{"})
-    shop.write({"src/shop/tax.py": "mended = True\n"})
+    shop.write(later)
     report = shop.json("precommit")
     assert not report.get("incomplete")
     assert {"missing-import", "missing-attribute", "undefined-name"} <= set(rules(report))

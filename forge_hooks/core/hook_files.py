@@ -24,7 +24,8 @@ CODEX = ".codex/hooks.json"
 COPILOT = ".github/hooks/forge-hooks.json"
 CURSOR = ".cursor/hooks.json"
 GEMINI = ".gemini/settings.json"
-AGENT_SETTINGS = (CLAUDE, CLAUDE_PERSONAL, CODEX, COPILOT, CURSOR, GEMINI)
+OPENCODE = ".opencode/plugins/forge-hooks.js"
+AGENT_SETTINGS = (CLAUDE, CLAUDE_PERSONAL, CODEX, COPILOT, CURSOR, GEMINI, OPENCODE)
 
 COMMIT_HOOKS = ("pre-commit", "pre-merge-commit")
 MESSAGE_HOOK = "commit-msg"

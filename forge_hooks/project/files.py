@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from posixpath import dirname, join
 
+from forge_hooks.core import hook_files
 from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import (
     CODE,
@@ -267,6 +268,8 @@ def tells_history(path: str) -> bool:
 
 
 def _kind_by_name(path: str) -> Kind:
+    if path == hook_files.OPENCODE:  # a script, where other agents have settings
+        return CONFIG
     ending = suffix(path)
     language = BY_SUFFIX.get(ending, OTHER_CODE)
     folders = _folders(path)

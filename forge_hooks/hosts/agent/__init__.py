@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-DIALECTS = ("claude", "codex", "copilot", "cursor", "gemini")
+DIALECTS = ("claude", "codex", "copilot", "cursor", "gemini", "opencode")
 
 
 def answer(dialect_name: str, payload: dict[str, Any]) -> dict[str, Any] | None:

@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 from contextlib import AbstractContextManager
+from importlib.resources import files
 from typing import Any
 
 from forge_hooks.core import porcelain
@@ -26,6 +27,10 @@ OUR_COMMAND = re.compile(
 
 def add(plan: WiringPlan, agent: Agent, *, personal: bool = False) -> None:
     path = _chosen_file(plan, agent, personal=personal)
+    if agent.script:
+        script = files(__package__).joinpath(agent.script).read_text(encoding="utf-8")
+        plan.write(path, script, f"run the gates in {agent.title}")
+        return
     personal = path == agent.personal
     program = installed_command() if personal else ["forge-hooks"]
     command = shlex.join([*program, *agent.arguments]) + NEVER_FAIL
@@ -59,7 +64,9 @@ def add(plan: WiringPlan, agent: Agent, *, personal: bool = False) -> None:
 def remove(plan: WiringPlan, agent: Agent) -> None:
     for path in agent.files:
         wired = wired_commands(plan, agent, path)
-        if wired:
+        if wired and agent.script:
+            plan.write(path, None, "take the gates out")
+        elif wired:
             with _editing(plan, agent, path, "take the gates out") as settings:
                 for event in wired:
                     _drop_ours(settings["hooks"], event)
@@ -80,6 +87,10 @@ def wired_commands(plan: WiringPlan, agent: Agent, path: str) -> dict[str, str]:
     """Our command for each event of this file that has one."""
     if "forge" not in (plan.read(path) or ""):  # then a fault in the file is none of our business
         return {}
+    if agent.script:
+        return dict.fromkeys(
+            agent.dialect.NAMES.values(), f"forge-hooks {' '.join(agent.arguments)}"
+        )
     events = settings_in(plan, agent, path).get("hooks")
     pairs = events.items() if isinstance(events, dict) else ()
     return {event: hook["command"] for event, entries in pairs for hook in _ours(entries)}

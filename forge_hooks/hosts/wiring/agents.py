@@ -23,6 +23,7 @@ class Agent:
     comments: bool = False  # the host allows them in the file
     timeout: int = HOST_SECONDS  # in the host's unit
     consent: str = ""  # what the user must do before the host runs a project's hooks
+    script: str = ""  # for a host with plugins and no hooks: our plugin, a file in this folder
     signs: tuple[str, ...] = ()  # paths that show that a project uses this agent
 
     def is_used_in(self, root: Path) -> bool:
@@ -88,4 +89,11 @@ GEMINI = Agent(
     timeout=HOST_SECONDS * 1000,
     consent="you trust the folder",
 )
-AGENTS = {each.name: each for each in (CLAUDE, CODEX, COPILOT, CURSOR, GEMINI)}
+OPENCODE = Agent(
+    "opencode",
+    "OpenCode",
+    hook_files.OPENCODE,
+    script="opencode.js",
+    signs=(".opencode", "opencode.json", "opencode.jsonc"),
+)
+AGENTS = {each.name: each for each in (CLAUDE, CODEX, COPILOT, CURSOR, GEMINI, OPENCODE)}

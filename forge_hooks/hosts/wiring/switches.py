@@ -16,6 +16,8 @@ CODEX_CONFIG = ".codex/config.toml"
 
 def switched_off(plan: WiringPlan, agent: Agent) -> Iterator[tuple[str, str]]:
     """Each such setting, after the file that holds it."""
+    if agent.name not in SWITCHES:
+        return
     if agent.name == "codex":
         files = {CODEX_CONFIG: load_toml(plan.content(CODEX_CONFIG), CODEX_CONFIG)}
     else:
