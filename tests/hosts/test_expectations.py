@@ -38,6 +38,8 @@ WHOLE_TEXT = object()
         (PYTHON, "assert f(1) == 380", "assert 380 == f(1), 'not so'", None),
         (PYTHON, "assert f(1) == 380", "assert f(2) == 760", None),
         (PYTHON, "assert f(1) == 380", "assert f(1) == 380; assert f(2) == 760", None),
+        (PYTHON, "assert f() == 1", "assert f() == 1  # and not 2", None),
+        (PYTHON, "assert f() == 490", "assert f() == FEE", None),
         (PYTHON, "assert f() == 0", "assert not f()", None),
         (PYTHON, "assert f() is False", "self.assertFalse(f())", None),
         (PYTHON, "assert 'a b' in f()", "assert f() == 'a b c'", None),
@@ -166,3 +168,14 @@ def test_another_input_counts_once_the_test_has_failed(repo, has_failed):
     errors = expectations.at_stop(repo.staged(), session, "Tidied.").errors
     told = ["test_french_tax now has `800` in place of `1000`"]
     assert [error.message for error in errors] == (told if has_failed else [])
+
+
+def test_a_loss_in_doubt_must_be_disclosed_once_the_test_has_failed(repo):
+    rest = "    name = tax.__name__.upper()\n    assert name == 'TAX'\n"
+    session = begin(repo, "Tidy tax.py")
+    repo.commit({"test_tax.py": TEST % 200 + rest})
+    repo.write({"tax.py": TAX % 25})
+    repo.forge("verify", agent=True)
+    repo.stage({"test_tax.py": TEST.partition("    assert")[0] + rest})
+    (error,) = expectations.at_stop(repo.staged(), session, "Tidied.").errors
+    assert error.message == "test_french_tax no longer expects `assert tax(1000) == 200`"

@@ -87,7 +87,7 @@ def _less_plain(change: Change, session: Session) -> Iterator[Expectation]:
     from forge_hooks.gates.weakening.comparison import comparison_of
     from forge_hooks.gates.weakening.downgrades import FOLLOWS, MISSING_TOOL
     from forge_hooks.project.evidence.history import failed_since
-    from forge_hooks.project.tests.expectations import changed_values, lost_claim
+    from forge_hooks.project.tests.expectations import changed_values, lost_claim, lost_test
 
     failed = failed_since(change.repo.root, int((session.turn_began() or 0) * 1e9))
 
@@ -100,7 +100,9 @@ def _less_plain(change: Change, session: Session) -> Iterator[Expectation]:
         # A test fails for want of a tool whatever the code does.
         is_proven = has_failed(loss.test) and loss.downgrade != MISSING_TOOL
         if loss.downgrade and (is_proven or loss.downgrade in (FOLLOWS, MISSING_TOOL)):
-            yield lost_claim(loss.test, loss.match, is_proven=is_proven)
+            expectation = lost_claim(loss.test, loss.match) if loss.match else lost_test(loss.test)
+            expectation.may_still_hold |= not is_proven
+            yield expectation
     weakened = {loss.test for loss in comparison.losses}
     for old, new in comparison.revision.edited:
         if new not in weakened and has_failed(old):

@@ -42,23 +42,23 @@ def _exchanged(old: Test, new: Test, was: Atoms, now: Atoms) -> Iterator[Expecta
         yield expectation
 
 
-def lost_claim(test: Test, match: Match | None, *, is_proven: bool) -> Expectation:
-    """An assertion that was loosened or dropped. With no match, the whole test is set aside."""
+def lost_test(test: Test) -> Expectation:
+    """A test that was deleted, skipped or lost rows. The words of its title stand for values."""
     expectation = Expectation(test.path, None, test.name, "", "")
     expectation.lost = test.purpose
-    keeps_value = False
-    if match:
-        now = match.now
-        expectation = Expectation(
-            test.path, test.line, test.name, match.was.text, now.text if now else ""
-        )
-        # Words such as `assert` and `startswith` are no values.
-        before = _values_of(match.was)
-        after = _values_of(now) if now else NOTHING
-        expectation.lost = before - after
-        expectation.gained = after - before
-        keeps_value = before <= after  # `== "v1"` to `.startswith("v1")`
-    expectation.may_still_hold = keeps_value or not is_proven
+    return expectation
+
+
+def lost_claim(test: Test, match: Match) -> Expectation:
+    """An assertion that was loosened or dropped."""
+    new_text = match.now.text if match.now else ""
+    expectation = Expectation(test.path, test.line, test.name, match.was.text, new_text)
+    # Words such as `assert` and `startswith` are no values.
+    before = _values_of(match.was)
+    after = _values_of(match.now) if match.now else NOTHING
+    expectation.lost = before - after
+    expectation.gained = after - before
+    expectation.may_still_hold = before <= after  # `== "v1"` to `.startswith("v1")`
     return expectation
 
 
@@ -124,14 +124,8 @@ def _read_by(assertion: Assertion) -> Atoms:
 def _replaced(was: Assertion, now: Assertion, change: Change) -> Iterable[tuple[str, str]]:
     """The old values and the new ones. Nothing, if the old claim may still hold."""
     if was.atoms == now.atoms:
-        is_reordered = _spelled(was) != _spelled(now) and len(_spelled(was)) == len(_spelled(now))
-        is_flipped = _is_negated(was) != _is_negated(now)
-        return [(was.text, now.text)] if is_reordered or is_flipped else []
-    is_reversed = was.expected == now.expected
-    before = was.subject if is_reversed else was.expected
-    after = now.subject if is_reversed else now.expected
-    if is_reversed and (not names(was.expected) or was.text == now.text):
-        return []  # only its input is another
+        return [(was.text, now.text)] if _is_turned(was, now) else []
+    before, after = _results(was, now)
     lost = before - after
     gained = after - before
     if was.strength < EXACT and words(*before) <= words(*after):
@@ -141,14 +135,34 @@ def _replaced(was: Assertion, now: Assertion, change: Change) -> Iterable[tuple[
         is_swap = len(lost) == len(gained) == 1 and min(lost)[0].isupper()
         is_other = is_swap and edits_of(change).removed.isdisjoint(lost)
         return [(min(lost), min(gained))] if is_other else []
-    if not (literals(lost) and literals(gained)):
-        # A list has grown or shrunk, unless a name now holds the value or `== 0` has become `not`.
-        is_resized = was.subject == now.subject and not gained & _read_by(now)
-        if not is_resized or (lost | gained <= EMPTY and not (before and after)):
-            return []
+    if not ((literals(lost) and literals(gained)) or _is_resized(was, now)):
+        return []
     old = _listed(literals(lost), was.text)
     new = _listed(literals(gained), now.text)
     return changed_lines(old, new) if "\n" in old + new else [(old, new)]
+
+
+def _is_turned(was: Assertion, now: Assertion) -> bool:
+    """Whether the same values have another order or sign, or the claim is now its opposite."""
+    before = _spelled(was)
+    after = _spelled(now)
+    return (before != after and len(before) == len(after)) or _is_negated(was) != _is_negated(now)
+
+
+def _results(was: Assertion, now: Assertion) -> tuple[Atoms, Atoms]:
+    """What each expects. Nothing, if only the input is another."""
+    if was.expected != now.expected:
+        return was.expected, now.expected
+    is_reversed = bool(names(was.expected)) and was.text != now.text
+    return (was.subject, now.subject) if is_reversed else (NOTHING, NOTHING)
+
+
+def _is_resized(was: Assertion, now: Assertion) -> bool:
+    """Whether an expected list has grown or shrunk."""
+    is_named_now = bool((now.expected - was.expected) & _read_by(now))  # `== 490` to `== FEE`
+    is_bare = not (was.expected and now.expected)
+    is_respelled = is_bare and was.expected | now.expected <= EMPTY  # `x == 0` to `not x`
+    return was.subject == now.subject and not (is_named_now or is_respelled)
 
 
 def _claim(assertion: Assertion) -> object:
@@ -168,7 +182,8 @@ def _atoms_of(value: str) -> tuple[str, str]:
 
 
 def _is_negated(assertion: Assertion) -> bool:
-    return len(re.findall(NEGATION, re.sub(VALUE, "", assertion.text))) % 2 == 1
+    code = re.split(r"#|//|/\*", re.sub(VALUE, "", assertion.text))[0]
+    return len(re.findall(NEGATION, code)) % 2 == 1
 
 
 def _listed(atoms: Atoms, source: str) -> str:
