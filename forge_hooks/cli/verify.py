@@ -11,6 +11,7 @@ from forge_hooks.cli.options import Args, Option, Subcommand, flag
 from forge_hooks.core.change import Change
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository
+from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import PASS, Verdict
 from forge_hooks.report import emit
 from forge_hooks.report.github import print_inert
@@ -22,11 +23,22 @@ from forge_hooks.verify.process import interrupt_when_terminated
 def run(args: Args) -> int:
     if args.deep and args.predicted:
         raise BadInput("--deep stands on the whole suite, so it cannot go with --predicted")
+    if args.shard and (args.deep or args.predicted):
+        raise BadInput("--shard runs only some tests, so it cannot go with --deep or --predicted")
     repo = Repository.find()
     interrupt_when_terminated()
     change = _chosen_change(repo, args)
-    force = args.force or args.base is not None  # CI trusts no record that came with the checkout
-    verdict = verify.run(repo, change, deep=args.deep, predicted=args.predicted, force=force)
+    # CI trusts no record but those that it is told to.
+    force = args.force or (args.base is not None and not args.store)
+    shard = None
+    if args.shard is not None or args.store:
+        from forge_hooks.verify import shards
+
+        shard = None if args.shard is None else shards.Shard.parse(args.shard)
+        shards.start_from(repo, args.store or ())
+    verdict = verify.run(
+        repo, change, deep=args.deep, predicted=args.predicted, force=force, shard=shard
+    )
     if args.format == "text":
         for line in _account(verdict):
             print(line)
@@ -35,7 +47,8 @@ def run(args: Args) -> int:
     status = emit(verdict, args.format)
     # The report is silent on a pass, unless it has several warnings to count.
     if args.format == "text" and verdict.status == PASS and len(verdict.findings) < 2:
-        caveat = ": the predicted tests only, which is not a full pass" if args.predicted else ""
+        part = f"shard {args.shard}" if shard else "the predicted tests"
+        caveat = f": {part} only, which is not a full pass" if shard or args.predicted else ""
         print(paint(PASS, PASS) + caveat)
     return status
 
@@ -64,6 +77,10 @@ def _account(verdict: Verdict) -> list[str]:
         command = paint(safe(suite["command"]), "bold")
         counts = _in_words(suite["counts"])
         lines.append(f"{command}: {counts} ({_effort(suite)})")
+    for check in details.get("types", ()):
+        old = f", {check['old']:,} from before the change" if check["old"] else ""
+        found = f"{plural(check['new'], 'new error')}{old}"
+        lines.append(f"{paint(safe(check['command']), 'bold')}: {found} ({check['seconds']:.1f} s)")
     if "reused" in tests:
         lines.append(f"This code passed at {tests['reused']}; --force runs the tests again.")
     lenses = details.get("lenses")
@@ -100,5 +117,12 @@ COMMAND = Subcommand(
     Option("--base", metavar="REF", help="test HEAD and judge what it adds since REF, as CI does"),
     flag("--predicted", "run only the tests that the change may break; never a full pass"),
     flag("--force", "run every test, even those whose results stand"),
+    Option("--shard", metavar="K/N", help="run the Kth of N parts, divided by recorded times"),
+    Option(
+        "--store",
+        action="append",
+        metavar="PATH",
+        help="merge and trust the results in this file or folder; may be repeated",
+    ),
     REPORT_FORMAT,
 )

@@ -113,7 +113,8 @@ class ChangedFile:
     def chunks(self) -> Iterator[bytes]:
         """The new bytes piece by piece, whatever their size."""
         blob = self._entry.blob
-        chunks = self.after.repo.chunks(blob) if blob else self.after.chunks(self.path)
+        # To find a rename, git hashes a file of the work tree, and does not store it.
+        chunks = (self.after.repo.chunks(blob) if blob else None) or self.after.chunks(self.path)
         if chunks is None:
             raise Incomplete(f"{self.path} could not be read")
         return chunks

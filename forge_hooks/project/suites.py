@@ -41,8 +41,12 @@ def type_checks_lacking_a_compiler(snapshot: Snapshot, config: Config) -> list[S
     return [suite for suite, is_there in _type_checks(snapshot, config) if not is_there]
 
 
+def may_have_type_checks(snapshot: Snapshot, config: Config) -> bool:
+    return not config["test"] and any(path.endswith("tsconfig.json") for path in snapshot.entries)
+
+
 def _type_checks(snapshot: Snapshot, config: Config) -> Iterator[tuple[Suite, bool]]:
-    if config["test"] or not any(path.endswith("tsconfig.json") for path in snapshot.entries):
+    if not may_have_type_checks(snapshot, config):
         return
     for suite in TSC.suites.discover(_layout(snapshot, snapshot.entries, config)):
         yield suite, _has_compiler(snapshot.repo.root, suite)

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from forge_hooks.core.change import STAGED, WORKTREE
 from forge_hooks.core.errors import cause_of
 from forge_hooks.core.secrets import mask
-from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, Verdict
 from forge_hooks.project import evidence
@@ -23,7 +19,7 @@ from forge_hooks.project.evidence.standing import Standing, standing
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports.model import FAILED, PASSED, SKIPPED, Outcome, Report
 from forge_hooks.verify import builds, failures, provenance
-from forge_hooks.verify.selection import Selection
+from forge_hooks.verify.selection import Selection, Share
 from forge_hooks.verify.suite_run import command_of, run_suite
 from forge_hooks.verify.workspace import Workspace
 
@@ -53,7 +49,9 @@ class BaseRun:
         return {suite: (run["counts"] or {}).get(SKIPPED, 0) for suite, run in runs}
 
 
-def run_base(space: Workspace, scope: str, selection: Selection, *, reuse: bool) -> BaseRun:
+def run_base(
+    space: Workspace, scope: str, selection: Selection, *, reuse: bool, elsewhere: Share
+) -> BaseRun:
     """With `reuse`, only the tests that have no standing result are run."""
     repo = space.snapshot.repo
     code = evidence.covered(space.snapshot, space.config)
@@ -62,7 +60,7 @@ def run_base(space: Workspace, scope: str, selection: Selection, *, reuse: bool)
     stood = {suite: _as_it_stands(space, each) for suite, each in known.items() if _is_done(each)}
     left = {suite: only for suite, only in selection.items() if suite not in stood}
     base = BaseRun(Verdict(), evidence.digest(code), {})
-    outcomes = stood | (_run(space, scope, code, left, known, base) if left else {})
+    outcomes = stood | (_run(space, scope, code, left, known, base, elsewhere) if left else {})
     base.verdict.incomplete += builds.outdated(space, stood)
     base.outcomes = {suite: outcomes[suite] for suite in selection}
     doubts = base.verdict.incomplete + unseen
@@ -98,22 +96,22 @@ def _run(
     left: Selection,
     known: Mapping[Suite, Standing],
     base: BaseRun,
+    elsewhere: Share,
 ) -> dict[Suite, Outcome]:
     """Run these, and keep their results. What speaks against those is put in `base`."""
     from forge_hooks.verify import scratch
     from forge_hooks.verify.standing_run import Attempt, run_left
 
-    in_place = _is_on_disk(space, scope, code)
-    with nullcontext(space) if in_place else scratch.copy_of(space) as place:
+    with scratch.place_for(space, scope) as place:
         attempts = {
             suite: Attempt(run_suite(place, suite, only), None)
             if only
-            else run_left(place, suite, known.get(suite))
+            else run_left(place, suite, known.get(suite), elsewhere.get(suite, ()))
             for suite, only in left.items()
         }
         doubts = base.verdict.incomplete
         doubts += builds.outdated(place, left)
-    if in_place:
+    if not place.is_copy:
         base.drift = provenance.drift(space.snapshot.repo, space.config, code)
     edited = base.drift.edited
     if edited:
@@ -136,15 +134,6 @@ def _keep(space: Workspace, runs: list[Run], drift: provenance.Drift) -> list[st
     except OSError as error:  # a full disk must not hide what the tests found
         return [f"the result could not be recorded: {cause_of(error)}"]
     return []
-
-
-def _is_on_disk(space: Workspace, scope: str, code: dict[str, str]) -> bool:
-    """A clean checkout of a range is tested where it is: CI has built and installed it there."""
-    if not all(os.path.lexists(space.path(path)) for path in code):  # as in a sparse checkout
-        return False
-    if scope in (WORKTREE, STAGED):
-        return scope == WORKTREE
-    return evidence.covered(WorkTree(space.snapshot.repo), space.config) == code
 
 
 def _verdict(outcomes: Mapping[Suite, Outcome]) -> Verdict:

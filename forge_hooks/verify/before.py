@@ -60,7 +60,7 @@ def _try_failures(change: Change, space: Workspace) -> Assessment:
     # The installed packages are today's, so a failure that an upgrade caused would look old.
     if not any(unknown.values()) or any(map(replaces_dependencies, change.files)):
         return assessment
-    with suppress(Incomplete, OSError), _copy_before(change, space) as copy:
+    with suppress(Incomplete, OSError), copy_before(change, space) as copy:
         for suite, failures in unknown.items():
             if failures:
                 _keep(change, suite, _rerun(copy, suite, failures))
@@ -76,7 +76,7 @@ def _was_unfinished(change: Change, space: Workspace, base: BaseRun) -> bool:
     if any(Assessment(change).before(suite).is_complete for suite in broken):
         return False
     try:
-        with _copy_before(change, space) as copy:
+        with copy_before(change, space) as copy:
             earlier = {suite: run_suite(copy, suite) for suite in unfinished}
     except (Incomplete, OSError):
         return not broken
@@ -119,7 +119,7 @@ def _keep(change: Change, suite: Suite, outcome: Outcome) -> None:
 
 
 @contextmanager
-def _copy_before(change: Change, space: Workspace) -> Iterator[Workspace]:
+def copy_before(change: Change, space: Workspace) -> Iterator[Workspace]:
     files = [file for file in change.files if file.is_regular or file.status == DELETED]
     with scratch.copy_of(space) as copy:
         for file in files:

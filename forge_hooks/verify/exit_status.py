@@ -12,6 +12,7 @@ from forge_hooks.verify.missing import lacking, unable_to_start
 
 Meaning = tuple[str, str]  # a status, and its cause
 
+ALL_SKIPPED = "every test was skipped"
 NO_TESTS_STATUS = 5  # of pytest and unittest
 NOT_STARTED = (126, 127)  # a shell's statuses for a program that it cannot run or find
 KILLED = range(129, 160)  # a shell's statuses for a program that a signal ended
@@ -48,8 +49,13 @@ def classify_exit(exit_status: int, outcome: Outcome, request: Request) -> Meani
     if not counts and driver_of(request.suite.runner).always_reports:
         return INCOMPLETE, "it ended without a report"
     if counts and not counts[PASSED]:
-        return INCOMPLETE, "every test was skipped"
+        return INCOMPLETE, ALL_SKIPPED
     return PASS, ""
+
+
+def is_idle(outcome: Outcome) -> bool:
+    """Whether a run ended well, and yet no test passed."""
+    return outcome.status == NOT_CONFIGURED or outcome.cause == ALL_SKIPPED
 
 
 def _failed_tests(count: int, outcome: Outcome, request: Request) -> Meaning:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import replace
 
 from forge_hooks.core import scratch_git
+from forge_hooks.core.change import STAGED, WORKTREE
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.git import Repository
 from forge_hooks.core.snapshot import SUBMODULE, Commit, Snapshot, WorkTree
+from forge_hooks.project import evidence
 from forge_hooks.verify import borrowed, confine, temporary
 from forge_hooks.verify.workspace import Workspace
 
@@ -19,6 +21,24 @@ def reopened(snapshot: Snapshot) -> Snapshot:
     """The same snapshot with a git reader of its own, which threads cannot share."""
     repo = Repository(snapshot.repo.root, snapshot.repo.env)
     return Commit(repo, snapshot.rev) if isinstance(snapshot, Commit) else type(snapshot)(repo)
+
+
+def place_for(space: Workspace, scope: str) -> AbstractContextManager[Workspace]:
+    """The user's own tree if it holds the code to test, and else a copy."""
+    is_ready = _is_on_disk(space, scope) and not borrowed.main_packages(space)
+    return nullcontext(space) if is_ready else copy_of(space)
+
+
+def _is_on_disk(space: Workspace, scope: str) -> bool:
+    """A clean checkout of a range is tested where it is: CI has built and installed it there."""
+    code = evidence.covered(space.snapshot, space.config)
+    if not all(os.path.lexists(space.path(path)) for path in code):  # as in a sparse checkout
+        return False
+    if scope in (WORKTREE, STAGED):
+        return scope == WORKTREE
+    repo = space.snapshot.repo
+    is_same = evidence.covered(WorkTree(repo), space.config) == code
+    return is_same and code.keys().isdisjoint(repo.unwatched())
 
 
 @contextmanager

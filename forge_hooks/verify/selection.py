@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from posixpath import join
 
 from forge_hooks.core.paths import is_inside
@@ -11,6 +11,7 @@ from forge_hooks.runners.driver import driver_of
 from forge_hooks.runners.layout import Suite
 
 Selection = Mapping[Suite, Sequence[str]]  # the tests to run in each suite; none means all
+Share = Mapping[Suite, Collection[str]]  # the files of each suite that other shards run
 
 
 def owners(path: str, suites: Sequence[Suite]) -> list[Suite]:

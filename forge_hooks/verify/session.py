@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Executor, Future
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from forge_hooks.core import actor, baseline, waivers
@@ -21,11 +22,16 @@ from forge_hooks.gates import floor
 from forge_hooks.languages import PYTHON
 from forge_hooks.project import evidence
 from forge_hooks.project.evidence.assessment import take_in_own_runs
+from forge_hooks.project.suites import may_have_type_checks
 from forge_hooks.runners.layout import Suite
-from forge_hooks.verify import provenance, scratch
+from forge_hooks.verify import ignored, provenance, scratch
 from forge_hooks.verify.base import BaseRun, run_base
-from forge_hooks.verify.selection import Selection, select
+from forge_hooks.verify.selection import Selection, Share, select
 from forge_hooks.verify.workspace import Workspace, forget_bytecode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from forge_hooks.verify.shards import Shard
 
 GATES = ("symbols", "weakening")
 MOST_CAUSES = 20
@@ -40,6 +46,7 @@ def run(
     deep: bool = False,
     predicted: bool = False,
     force: bool = False,
+    shard: Shard | None = None,
 ) -> Verdict:
     """Test what `change` leads to, by default the work tree, and record the result."""
     known.remember_env_files(repo.root)  # the tests may load these, and print them
@@ -51,6 +58,10 @@ def run(
     selection = _predicted(change, space.suites) if predicted else dict.fromkeys(space.suites, ())
     if space.suites and not selection:
         return Verdict(not_configured="no test is predicted for this change; run them all")
+    elsewhere: Share = {}
+    if shard:
+        elsewhere = shard.share_of(space)
+        selection = dict.fromkeys(elsewhere, ())
     judge = _deep_judge(change) if deep else _judge
     for file in change.select(*PYTHON.suffixes):
         forget_bytecode(repo.path(file.path))
@@ -58,8 +69,12 @@ def run(
     with Progress("verifying") as progress:
         if sys.stderr.isatty():
             space.watch.show = lambda line: progress.advance(0, mask(line))
-        with space.watch.workers(2) as pool:
-            base_run = pool.submit(run_base, space, change.scope, selection, reuse=reuse)
+        with space.watch.workers(3) as pool:
+            base_run = pool.submit(
+                run_base, space, change.scope, selection, reuse=reuse, elsewhere=elsewhere
+            )
+            is_typed = not predicted and (not shard or shard.number == 1)
+            judge_types = _start_type_checks(pool, change, space, reuse) if is_typed else Verdict
             pool.submit(_refresh_atlas, repo.root)
             verdict = judge(change, space, base_run)
             base = base_run.result()
@@ -67,9 +82,13 @@ def run(
             from forge_hooks.verify import before
 
             before.compare(change, Workspace.of(space.snapshot, space.config), base, deep=deep)
+        _add(verdict, judge_types())
+    _add(verdict, Verdict(ignored.findings(change)))
+    if shard and space.suites and not selection:  # there are more shards than test files
+        verdict.not_configured = ""
     verdict.details["tests"] = base.tests
     try:
-        record = _record(change, base, verdict, deep=deep, predicted=predicted)
+        record = _record(change, base, verdict, deep=deep, is_partial=predicted or bool(shard))
     except OSError as error:  # a full disk must not hide what the tests found
         verdict.incomplete.append(f"the result could not be recorded: {cause_of(error)}")
         return verdict
@@ -98,6 +117,25 @@ def _judge(change: Change, _: Workspace, base_run: Future[BaseRun]) -> Verdict:
     return verdict
 
 
+def _start_type_checks(
+    pool: Executor, change: Change, space: Workspace, reuse: bool
+) -> Callable[[], Verdict]:
+    """Returns what gives their verdict. They run beside the tests."""
+    if not may_have_type_checks(change.after, space.config):
+        return Verdict
+    from forge_hooks.verify import type_check
+
+    own = replace(space, snapshot=scratch.reopened(change.after))
+    checks = pool.submit(type_check.compile_all, own, change.scope, reuse=reuse)
+    return lambda: type_check.judge(change, own, checks.result())
+
+
+def _add(verdict: Verdict, more: Verdict) -> None:
+    verdict.findings += more.findings
+    verdict.incomplete += more.incomplete
+    verdict.details |= more.details
+
+
 def _deep_judge(change: Change) -> Judge:
     from forge_hooks.verify import deep
 
@@ -118,7 +156,7 @@ def _refresh_atlas(root: str) -> None:
 
 
 def _record(
-    change: Change, base: BaseRun, verdict: Verdict, *, deep: bool, predicted: bool
+    change: Change, base: BaseRun, verdict: Verdict, *, deep: bool, is_partial: bool
 ) -> evidence.Record:
     if base.reused and not deep and base.reused.status == verdict.status:
         return base.reused
@@ -130,7 +168,7 @@ def _record(
         "tests_status": base.verdict.status,
         **{key: base.tests[key] for key in ("command", "counts", "failing")},
         "deep": deep,
-        "partial": predicted,
+        "partial": is_partial,
         "causes": list(map(mask, causes + verdict.incomplete)),
         "findings": {f.id: waivers.entry_for(f) for f in verdict.findings if f.gate != "verify"},
         "leftovers": base.drift.leftovers,

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import json
 import os
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from posixpath import join
 
 from forge_hooks.core.verdict import FAIL, NOT_CONFIGURED, PASS
-from forge_hooks.languages import PYTHON
+from forge_hooks.languages import JAVASCRIPT, PYTHON
 from forge_hooks.project.evidence import recorded
+from forge_hooks.project.evidence.expected import test_files
 from forge_hooks.project.evidence.model import FAILED, PASSED, SKIPPED, WHOLE, Result, Run
 from forge_hooks.project.evidence.standing import Standing
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.python import recording
-from forge_hooks.runners.reports.model import Outcome
+from forge_hooks.runners.reports.model import Outcome, Report
 from forge_hooks.verify.coarse import suite_inputs
-from forge_hooks.verify.suite_run import run_suite
+from forge_hooks.verify.exit_status import is_idle
+from forge_hooks.verify.suite_run import command_of, run_suite
 from forge_hooks.verify.workspace import Workspace
 
 FATES = {PASS: PASSED, FAIL: FAILED, NOT_CONFIGURED: SKIPPED}
@@ -28,23 +32,59 @@ class Attempt:
     run: Run | None  # what it proves, if anything
 
 
-def run_left(space: Workspace, suite: Suite, standing: Standing | None) -> Attempt:
-    """Without a standing, all of the suite is left."""
-    if suite.runner.language is not PYTHON:
-        return _as_one_unit(space, suite, run_suite(space, suite))
-    if not standing or standing.is_blank:
-        return _test_by_test(space, suite, None)
-    attempt = _test_by_test(space, suite, standing)
-    if _may_lack_company(attempt.outcome, standing):
-        return _test_by_test(space, suite, None)
+def run_left(
+    space: Workspace, suite: Suite, standing: Standing | None, elsewhere: Collection[str] = ()
+) -> Attempt:
+    """Without a standing, all of the suite is left. Other shards run the files `elsewhere`."""
+    if standing and standing.is_blank:
+        standing = None
+    if suite.runner.language is JAVASCRIPT:
+        attempt = _file_by_file(space, suite, standing, elsewhere)
+    elif suite.runner.language is PYTHON:
+        attempt = _test_by_test(space, suite, standing, elsewhere)
+        if standing and _may_lack_company(attempt.outcome, standing):
+            attempt = _test_by_test(space, suite, None, elsewhere)
+    else:
+        attempt = _as_one_unit(space, suite, run_suite(space, suite))
+    if elsewhere:
+        # A shard cannot speak for the whole suite, and may well hold no test that runs.
+        if attempt.run and any(result.name == WHOLE for result in attempt.run.results):
+            attempt.run = None
+        if is_idle(attempt.outcome):
+            attempt.outcome.status = PASS
     return attempt
 
 
-def _test_by_test(space: Workspace, suite: Suite, standing: Standing | None) -> Attempt:
+def _file_by_file(
+    space: Workspace, suite: Suite, standing: Standing | None, elsewhere: Collection[str]
+) -> Attempt:
+    from forge_hooks.verify.by_file import runs
+
+    chosen = runs.files_to_run(space, suite, standing, elsewhere)
+    stood = standing.counts | {FAILED: 0} if standing and chosen is not None else {}
+    if chosen == []:
+        outcome = Outcome(command_of(space, suite), PASS, report=Report(), stood=stood)
+        return Attempt(outcome, None)
+    only = [path.removeprefix(f"{suite.folder}/") for path in chosen or ()]
+    outcome = run_suite(space, suite, only, stood=stood)
+    if standing and stood and outcome.report:  # a file runs whole, standing tests and all
+        again = Counter(map(standing.fate, {case.name for case in outcome.report.cases}))
+        outcome.stood = {fate: max(count - again[fate], 0) for fate, count in stood.items()}
+    run = None
+    if outcome.report and runs.is_explained(outcome, is_part=bool(elsewhere)):
+        searched = chosen or test_files(space.snapshot, space.config, suite, space.snapshot.entries)
+        run = runs.run_of(space.snapshot, suite, outcome.report, space.root, searched)
+    return Attempt(outcome, run) if run else _as_one_unit(space, suite, outcome)
+
+
+def _test_by_test(
+    space: Workspace, suite: Suite, standing: Standing | None, elsewhere: Collection[str]
+) -> Attempt:
     """The command is the whole suite's. The recorder leaves out what the plan names."""
     files = standing.settled_files if standing else []
     keys = standing.settled_keys() if standing else []
     stood = standing.counts | {FAILED: 0} if standing and (files or keys) else {}
+    files = sorted({*files, *elsewhere})
     with space.run_folder() as folder:
         with open(os.path.join(folder, recording.PLAN), "w") as plan:
             json.dump({"folder": [suite.folder], "files": files, "keys": keys}, plan)
@@ -57,7 +97,7 @@ def _test_by_test(space: Workspace, suite: Suite, standing: Standing | None) -> 
         outcome.stood = {}
         return _as_one_unit(space, suite, outcome)
     has_failure = any(result.fate == FAILED for result in run.results)
-    if outcome.status != (FAIL if has_failure else PASS):
+    if outcome.status != (FAIL if has_failure else PASS) and not (elsewhere and is_idle(outcome)):
         return _as_one_unit(space, suite, outcome)
     return Attempt(outcome, run)
 

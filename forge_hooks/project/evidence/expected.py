@@ -11,13 +11,13 @@ from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.project.evidence.database import Store
 from forge_hooks.project.evidence.view import rows_of
 from forge_hooks.project.files import files_in
-from forge_hooks.project.suites import find_suites
+from forge_hooks.project.suites import find_suites, find_type_checks
 from forge_hooks.runners.layout import Suite
 
 
 @remembered
 def suites_of(snapshot: Snapshot, config: Config) -> list[Suite]:
-    return find_suites(snapshot, config)
+    return [*find_suites(snapshot, config), *find_type_checks(snapshot, config)]
 
 
 def new_test_files(

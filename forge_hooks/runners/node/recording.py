@@ -16,7 +16,8 @@ from forge_hooks.runners.reports.model import FAILED, PASSED, Case, Recording, R
 PRELOAD = os.path.join(os.path.dirname(__file__), "preload")
 RUN = "node-"  # how the folder of one run's logs is named
 # `node --test` passes any file that ends well. One with no test counts if it checks something.
-CHECKS_SOMETHING = rb"(?m)^(?!\s*(?://|/?\*)).*(?:\b(?:assert|expect)\w*\s*[.(]|\bthrow\b)"
+CHECKS_SOMETHING = rb"(?m)^(?!\s*(?://|/?\*)).*(?:\b(?:assert|expect|chai)\b|\bthrow\b)"
+BUNDLE = r"\.timestamp-[\w-]+\.mjs$"  # of Vite's settings, which it loads and then removes
 # These check types across files, with a cache of their own, so a file's reads tell too little.
 WHOLE_PROGRAM_TOOLS = r"/node_modules/(?:ts-jest|ts-node)/"
 
@@ -111,6 +112,7 @@ def recording_of(segments: list[Segment]) -> Recording:
     for segment in own:
         if not segment.rows["test"]:
             _add(recording.shared, segment, served=evaluated)
+    recording.shared.loaded = {p for p in recording.shared.loaded if not re.search(BUNDLE, p)}
     children = [segment for segment in segments if segment.is_child]
     for uses in recording.files.values():
         for child in children if uses.is_partial else ():

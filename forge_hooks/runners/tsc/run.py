@@ -32,7 +32,8 @@ class Compiler(Driver):
         else:
             launch = Launch([*program, "--noEmit", "-p", target], _without_output(request))
         launch.extra += ["--pretty", "false"]
-        launch.read = lambda log: read(log.lines())
+        top = f"{request.space.root}/"  # some messages hold a full path, which differs in a copy
+        launch.read = lambda log: read(line.replace(top, "") for line in log.lines())
         return launch
 
     def prepare(self, request: Request) -> None:

@@ -9,17 +9,24 @@ from collections.abc import Collection
 
 from forge_hooks.core.config import Config
 from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.core.verdict import FAIL, PASS
 from forge_hooks.languages.model.tree import FileTree
 from forge_hooks.project.evidence.expected import suites_of, test_files
-from forge_hooks.project.evidence.model import FAILED, Run, tree
+from forge_hooks.project.evidence.history import files_of_suite
+from forge_hooks.project.evidence.model import FAILED, WHOLE, Run, tree
 from forge_hooks.project.evidence.saving import save_run
+from forge_hooks.project.evidence.standing import Standing
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.node import inputs, recording, scripts
 from forge_hooks.runners.node.recording import Segment
 from forge_hooks.runners.node.report import report_of
-from forge_hooks.runners.reports.model import Report
+from forge_hooks.runners.reports.model import Outcome, Report
 from forge_hooks.verify.by_file.translation import Translation
+from forge_hooks.verify.exit_status import is_idle
+from forge_hooks.verify.workspace import Workspace
 
+LONGEST_LIST = 100_000  # bytes; npm hands a script to the shell as one argument
+UNOWNED_ERROR = r"Unhandled (?:Errors?|Rejection)|(?m:^ +Errors +\d)"  # Vitest's, outside any test
 # The options that neither leave out a test of a file nor alter its result.
 HARMLESS = (
     r"run|-i|--(?:run|ci|runInBand|verbose|silent|(?:no-)?colors?|(?:no-)?coverage|passWithNoTests"
@@ -30,6 +37,34 @@ NODE_OPTIONS = (
     r"-r$|-C$|--(?:test-(?:name-pattern|skip-pattern|only|update-snapshots)|import|require"
     r"|(?:experimental-)?loader|env-file|conditions)"
 )
+
+
+def files_to_run(
+    space: Workspace, suite: Suite, standing: Standing | None, elsewhere: Collection[str]
+) -> list[str] | None:
+    """The test files that are left, less those `elsewhere`. None to let the runner take all."""
+    snapshot = space.snapshot
+    if not inputs.can_narrow(FileTree(snapshot.entries, snapshot.read), suite):
+        return None
+    failing = {failure.file for failure in standing.failures} if standing else set()
+    if standing and WHOLE not in failing and standing.settled_files:
+        left = {*standing.left_files, *failing}
+    elif elsewhere:
+        left = set(test_files(snapshot, space.config, suite, snapshot.entries))
+        left.update(snapshot.entries.keys() & files_of_suite(space.origin, suite.key))
+    else:
+        return None
+    chosen = sorted(left.difference(elsewhere))
+    # With none left and no shard, no test has passed; the runner will say why.
+    is_usable = (chosen or elsewhere) and len("".join(chosen)) < LONGEST_LIST
+    return chosen if is_usable else None
+
+
+def is_explained(outcome: Outcome, *, is_part: bool) -> bool:
+    """Whether the files' results account for how a run ended."""
+    if outcome.status == FAIL:
+        return bool(outcome.cases(FAILED)) and not re.search(UNOWNED_ERROR, outcome.output)
+    return outcome.status == PASS or (is_part and is_idle(outcome))
 
 
 def run_of(

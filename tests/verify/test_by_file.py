@@ -1,0 +1,174 @@
+"""Jest, Vitest and `node --test` rerun the files whose inputs have changed, and no others."""
+
+import json
+import os
+import random
+import subprocess
+
+import pytest
+
+from forge_hooks.core.config import Config
+from forge_hooks.core.snapshot import WorkTree
+from forge_hooks.project.evidence.standing import standings
+from forge_hooks.runners.node import recording
+from forge_hooks.verify.by_file.runs import take_in
+from tests.scratch import need
+
+SCRIPTS = {"node": "node --test", "jest": "jest", "vitest": "vitest run --globals"}
+# What each test file takes from the world. It passes if that is 1.
+SOURCES = {
+    "module": "require('./src/outer').value",
+    "json": "require('./src/rates.json').vat",
+    "text": "Number(require('fs').readFileSync('data/rate.txt', 'utf8'))",
+    "ignored": "Number(require('fs').readFileSync('local/rate.txt', 'utf8'))",
+    "folder": "require('fs').readdirSync('data/pages').length",
+    "absent": "require('fs').existsSync('data/lock') ? 2 : 1",
+    "package": "require('dep')",
+    "child": "Number(require('child_process').execFileSync('cat', ['data/child.txt']))",
+}
+FILES = {
+    ".gitignore": "node_modules\nlocal\n",
+    "src/outer.js": "exports.value = require('./inner').value;\n",
+    "src/inner/index.js": "exports.value = 1;\n",
+    "src/rates.json": '{"vat": 1}',
+    "data/rate.txt": "1",
+    "data/child.txt": "1",
+    "data/pages/a.md": "",
+    "local/rate.txt": "1",
+    "node_modules/dep/index.js": "module.exports = 1;",
+}
+# For each test file, edits that make it fail. None removes a file.
+FAULTS = [
+    ("module", "src/inner/index.js", "exports.value = 2;\n"),
+    ("module", "src/inner.js", "exports.value = 2;\n"),
+    ("module", "src/outer.js", None),
+    ("json", "src/rates.json", '{"vat": 2}'),
+    ("text", "data/rate.txt", "2"),
+    ("ignored", "local/rate.txt", "2"),
+    ("folder", "data/pages/b.md", ""),
+    ("absent", "data/lock", ""),
+    ("package", "node_modules/dep/index.js", "module.exports = 2;"),
+    ("child", "data/child.txt", "2"),
+]
+
+
+def build(project, tool, names=SOURCES):
+    need(tool)
+    prelude = "const { test } = require('node:test');\n" if tool == "node" else ""
+    check = "test('is one', () => require('assert').strictEqual(%s, 1));\n"
+    tests = {f"{name}.test.js": prelude + check % SOURCES[name] for name in names}
+    package = json.dumps({"scripts": {"test": SCRIPTS[tool]}})
+    project.commit(FILES | tests | {"package.json": package})
+
+
+def standing(project):
+    [found] = standings(WorkTree(project.open()), Config({})).values()
+    return found
+
+
+def left(project):
+    return {path.removesuffix(".test.js") for path in standing(project).left_files}
+
+
+@pytest.mark.parametrize("tool", SCRIPTS)
+def test_each_kind_of_input_ends_the_result_of_the_file_that_used_it(project, tool):
+    build(project, tool)
+    assert project.verify()["status"] == "PASS"
+    project.write({"src/inner/index.js": "// One.\nexports.value =\n  1\n", "notes.txt": "a"})
+    assert standing(project).is_verified
+    for name, path, fault in FAULTS:
+        before = project.read(path) if (project.path / path).exists() else None
+        project.write({path: fault})
+        # Another program may read anything, and a package is an input of all.
+        assert left(project) >= {name}, path
+        assert left(project) <= {name, "child"} or name == "package", path
+        project.write({path: before})
+        assert standing(project).is_verified, path
+    tests = project.write({"src/rates.json": '{"vat": 2}'}).verify()["tests"]
+    assert tests["failing"] == ["json.test.js > is one"]
+    assert (tests["ran"], tests["counts"]["passed"]) == (2, len(SOURCES) - 1)
+
+
+def test_random_edits_give_the_verdict_of_the_whole_suite(project):
+    build(project, "node", ["module", "text", "folder", "absent"])
+    chance = random.Random(7)
+    faults = [fault for fault in FAULTS if (project.path / f"{fault[0]}.test.js").exists()]
+    verdicts = set()
+    for _ in range(8):
+        for _, path, fault in chance.sample(faults, 3):
+            project.write({path: ""})  # so that there is one to remove
+            project.write({path: fault if chance.random() < 0.25 else FILES.get(path)})
+        whole = project.run("node", "--test")
+        verdicts.add(whole.returncode)
+        tests = project.verify()["tests"]
+        assert bool(tests["failing"]) == bool(whole.returncode)
+    assert verdicts == {0, 1}
+
+
+def test_vitest_ties_a_module_to_the_files_that_evaluated_it(project):
+    need("vitest")
+    project.commit(
+        {
+            ".gitignore": "node_modules\n",
+            "package.json": '{"scripts": {"test": "vitest run"}}',
+            "vitest.config.mjs": "import {on} from './on.js'; export default {test: {globals: on}}",
+            "on.js": "export const on = true;",
+            "a.ts": "export const a: number = 1;",
+            "a.test.ts": "import {a} from './a'; import './on'; it('a', () => expect(a).toBe(1));",
+            "raw.test.ts": "import a from './a?raw'; it('a', () => expect(a).not.toContain('//'));",
+            "b.test.ts": "it('b', () => expect(1).toMatchSnapshot());",
+            "__snapshots__/b.test.ts.snap": "// Vitest Snapshot v1\n\nexports[`b 1`] = `1`;\n",
+        }
+    )
+    assert project.verify()["status"] == "PASS"
+    for path, old, new, stale in [
+        ("a.ts", ";", "; // One.", ["raw.test.ts"]),
+        ("a.ts", "1", "2", ["a.test.ts", "raw.test.ts"]),
+        ("__snapshots__/b.test.ts.snap", "`1`", "`2`", ["b.test.ts"]),
+        ("on.js", "true", "false", ["a.test.ts", "b.test.ts", "raw.test.ts"]),
+    ]:
+        project.swap(path, old, new)
+        assert standing(project).left_files == stale
+        project.swap(path, new, old)
+
+
+def test_an_error_that_no_test_owns_leaves_no_pass_behind(project):
+    need("vitest")
+    late = "it('a', async () => { Promise.reject(1); await new Promise((r) => setTimeout(r, 9)) })"
+    project.commit({"package.json": '{"scripts": {"test": "vitest run --globals"}}'})
+    project.write({"a.test.js": late, "b.test.js": "it('b', () => expect(1).toBe(2))"})
+    assert project.verify()["status"] == "FAIL"
+    assert project.write({"b.test.js": "it('b', () => {})"}).verify()["status"] == "FAIL"
+
+
+@pytest.mark.parametrize(
+    ("source", "status"),
+    [
+        ("// No test yet; assert(later).", "NOT_CONFIGURED"),
+        ("require('node:test').describe('a', () => {})", "NOT_CONFIGURED"),
+        ("require('assert').equal(1, 1)", "PASS"),
+    ],
+)
+def test_a_file_with_no_test_is_no_pass(project, source, status):
+    need("node")
+    project.commit({".forge/config.json": '{"test": "node --test"}', "a.test.js": source})
+    assert project.verify()["status"] == status
+
+
+@pytest.mark.parametrize("tool", SCRIPTS)
+def test_anyones_run_is_recorded_by_its_environment_alone(project, tool, tmp_path):
+    build(project, tool, ["module", "text"])
+
+    def run(*arguments):
+        env = os.environ | recording.variables(str(project.path), str(tmp_path / "logs"), {})
+        argv = [*SCRIPTS[tool].split(), *arguments]
+        subprocess.run(argv, cwd=project.path, env=env, capture_output=True)
+        return take_in(WorkTree(project.open()), Config({}), str(tmp_path / "logs"))
+
+    assert not run("--test-name-pattern=none" if tool == "node" else "--testNamePattern=none")
+    project.write({"data/rate.txt": "2"})
+    assert run("text.test.js")
+    assert [failure.name for failure in standing(project).failures] == ["text.test.js > is one"]
+    project.write({"data/rate.txt": "1"})
+    assert run("text.test.js")
+    assert (left(project), standing(project).failures) == ({"module"}, [])
