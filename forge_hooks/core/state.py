@@ -96,10 +96,11 @@ def local_path(root: str, name: str) -> str:
 
 
 def recordings(root: str) -> list[str]:
-    """The full name of each finished recording that waits to be taken in."""
+    """The full name of each recording that waits to be taken in."""
     folder = local_path(root, RUNS)
     names = os.listdir(folder) if os.path.isdir(folder) else ()
-    return [os.path.join(folder, name) for name in names if name.endswith(".recording")]
+    ours = (name for name in names if name.endswith(".recording") or name.startswith("node-"))
+    return [os.path.join(folder, name) for name in ours]
 
 
 def read_local(root: str, name: str) -> bytes | None:

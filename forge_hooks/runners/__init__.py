@@ -3,6 +3,7 @@
     suites      finds its suites in a repository, and knows the options that leave tests out
     collection  which files it collects, where its settings can change that (optional)
     limits      what its settings files do to a run (optional)
+    inputs      what a test file depends on that no recorder sees, where files are the unit
     run         how it is started, and how its report is read
 
 All but `run` are static: they only read files, and gates use them. `python/` and `jvm/` have no
@@ -64,6 +65,10 @@ class Runner:
     @cached_property
     def limits(self) -> protocols.LimitsPart:
         return import_module(f"{__name__}.{self.name}.limits")
+
+    @cached_property
+    def inputs(self) -> protocols.InputsPart:
+        return import_module(f"{__name__}.{self.name}.inputs")
 
     def __repr__(self) -> str:
         return self.name

@@ -58,9 +58,10 @@ def run_left(
 def _file_by_file(
     space: Workspace, suite: Suite, standing: Standing | None, elsewhere: Collection[str]
 ) -> Attempt:
-    from forge_hooks.verify.by_file import runs
+    from forge_hooks.project.evidence.node_runs import run_of
+    from forge_hooks.verify import by_file
 
-    chosen = runs.files_to_run(space, suite, standing, elsewhere)
+    chosen = by_file.files_to_run(space, suite, standing, elsewhere)
     stood = standing.counts | {FAILED: 0} if standing and chosen is not None else {}
     if chosen == []:
         outcome = Outcome(command_of(space, suite), PASS, report=Report(), stood=stood)
@@ -71,9 +72,9 @@ def _file_by_file(
         again = Counter(map(standing.fate, {case.name for case in outcome.report.cases}))
         outcome.stood = {fate: max(count - again[fate], 0) for fate, count in stood.items()}
     run = None
-    if outcome.report and runs.is_explained(outcome, is_part=bool(elsewhere)):
+    if outcome.report and by_file.is_explained(outcome, is_part=bool(elsewhere)):
         searched = chosen or test_files(space.snapshot, space.config, suite, space.snapshot.entries)
-        run = runs.run_of(space.snapshot, suite, outcome.report, space.root, searched)
+        run = run_of(space.snapshot, suite, outcome.report, space.root, searched)
     return Attempt(outcome, run) if run else _as_one_unit(space, suite, outcome)
 
 

@@ -9,9 +9,9 @@ import pytest
 
 from forge_hooks.core.config import Config
 from forge_hooks.core.snapshot import WorkTree
+from forge_hooks.project.evidence.node_runs import take_in
 from forge_hooks.project.evidence.standing import standings
 from forge_hooks.runners.node import recording
-from forge_hooks.verify.by_file.runs import take_in
 from tests.scratch import need
 
 SCRIPTS = {"node": "node --test", "jest": "jest", "vitest": "vitest run --globals"}

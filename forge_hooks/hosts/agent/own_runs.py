@@ -17,6 +17,7 @@ from forge_hooks.project.evidence.model import FAILED, PASSED, WHOLE, Result, Ru
 from forge_hooks.project.evidence.saving import save_run
 from forge_hooks.runners import transcripts
 from forge_hooks.runners.calls import TYPE_CHECK, Call, calls_in
+from forge_hooks.runners.node import recording as node_recording
 from forge_hooks.runners.python import recording
 from forge_hooks.verify.coarse import suite_inputs
 
@@ -38,6 +39,7 @@ def keep(event: Event, recorded_in: list[str], start: tuple[str, int] | None) ->
     for root in filter(None, roots):
         if any(call.tool and call not in calls for call in every):
             recording.take(state.local_path(root, state.RUNS), root)  # and so drop them
+            node_recording.drop(state.local_path(root, state.RUNS))
         change = Change.worktree(Repository(root))
         stashed = _with_work_stashed(change, every)
         recorded = {run.suite for run in take_in_own_runs(change, stashed)}

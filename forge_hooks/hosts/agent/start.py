@@ -43,14 +43,20 @@ def handle(event: Event) -> Answer | None:
 
 
 def _record_test_runs(environment_file: str) -> None:
-    """Have Python's test runners leave recordings, in each command that the host starts."""
+    """Have the test runners of Python and Node leave recordings, in each command that the host starts."""
+    import json
     from shlex import quote
 
+    from forge_hooks.runners.node import RECORDER
     from forge_hooks.runners.python import recording
 
     added = recording.variables("", recording.IN_THE_TREE, {})
     values = {name: quote(value) for name, value in added.items() if value}
     values["PYTHONPATH"] += '"${PYTHONPATH:+:$PYTHONPATH}"'  # the user's own follows ours
     lines = [f"export {name}={value}" for name, value in values.items()]
+    # Node would refuse to start without the file, as after we were uninstalled.
+    preload = quote(f"--require {json.dumps(RECORDER, ensure_ascii=False)}")
+    node = f'export NODE_OPTIONS={preload}"${{NODE_OPTIONS:+ $NODE_OPTIONS}}"'
+    lines.append(f"if [ -r {quote(RECORDER)} ]; then {node}; fi")
     with suppress(OSError), open(environment_file, "ab") as file:
         file.write(os.fsencode("".join(f"\n{line}" for line in lines) + "\n"))

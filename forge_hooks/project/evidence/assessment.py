@@ -145,14 +145,15 @@ def take_in_own_runs(change: Change, tested: Snapshot | None = None) -> list[Run
     found = state.recordings(root)
     if not found:
         return []
-    from forge_hooks.project.evidence.recorded import take_in
+    from forge_hooks.project.evidence import node_runs, recorded
 
     folder = state.local_path(root, state.RUNS)
-    runs = []
+    runs: list[Run] = []
     with suppress(OSError):  # then they count as not run
         snapshot = tested or WorkTree(change.repo)
-        runs = take_in(snapshot, change.config, folder, BY_AN_AGENT, is_aside=bool(tested))
-    for damaged in filter(os.path.exists, found):  # or each later hook would read it again
+        for take_in in (recorded.take_in, node_runs.take_in):
+            runs += take_in(snapshot, change.config, folder, BY_AN_AGENT, is_aside=bool(tested))
+    for damaged in filter(os.path.isfile, found):  # or each later hook would read it again
         with suppress(OSError):
             os.remove(damaged)
     return runs

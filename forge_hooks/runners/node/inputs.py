@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from posixpath import basename, dirname, join, normpath
 
 from forge_hooks.core.paths import suffix, upward
@@ -14,8 +15,11 @@ from forge_hooks.languages.model.tree import FileTree
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.node import scripts
 
+PACKAGES = "/node_modules/"
+MOST_OF_A_PACKAGE = 20  # files; a larger package is known by its version
+# What package managers write whenever they install anything.
+INSTALL_MARKS = (".package-lock.json", ".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml")
 ASKED_FOR = r"""(?:from|import|require|[mM]ock\w*|Actual|resolve)[\s(]*["'`]([^"'`\s]+)["'`]"""
-# Vite replaces these while it compiles: with a list of files, or with a file's own text.
 SEES_OTHER_FILES = r"import\.meta\.glob|import\(\s*`[^`]*\$\{"
 SEES_TEXT = r"""\?(?:raw|inline)["'`&]"""
 SETTINGS = r"(?:jest|vitest|vite|babel)\.(?:[\w-]+\.)*(?:config|workspace|projects)\."
@@ -54,8 +58,14 @@ def text_of(tree: FileTree, path: str) -> str:
     return decode(tree.read(path) or b"") if is_script and path in tree else ""
 
 
-def says(tree: FileTree, path: str, pattern: str) -> bool:
-    return bool(re.search(pattern, text_of(tree, path)))
+def sees_other_files(tree: FileTree, path: str) -> bool:
+    """Whether Vite puts a list of files into a module as it compiles it."""
+    return bool(re.search(SEES_OTHER_FILES, text_of(tree, path)))
+
+
+def sees_text(tree: FileTree, path: str) -> bool:
+    """Whether a module imports another as text, so that its comments count."""
+    return bool(re.search(SEES_TEXT, text_of(tree, path)))
 
 
 def sought_names(tree: FileTree, path: str) -> set[str]:
@@ -75,6 +85,7 @@ def settings(tree: FileTree, suite: Suite) -> Iterator[str]:
     """The files that steer a run, present or not. Some are read by native code, and so unseen."""
     for folder in upward(suite.folder):
         yield from (join(folder, name) for name in (*manifest.LOCK_FILES, *VERSION_FILES))
+        yield from (join(folder, "node_modules", mark) for mark in INSTALL_MARKS)
     yield from filter(manifest.is_compiler_config, tree.paths)
     words = re.split(r"""[\s="']+""", suite.command or suite.target)  # `--env-file=.env.test`
     named = (normpath(join(suite.folder, word)) for word in words if re.search(r"\.\w", word))
@@ -92,3 +103,17 @@ def bundled_settings(tree: FileTree, suite: Suite) -> set[str]:
         for specifier in re.findall(ASKED_FOR, re.sub(r"\bresolve\(", "", text_of(tree, path))):
             found += set(imports.locate(specifier, path, tree)).difference(found)
     return set(found)
+
+
+def telling(installed: Iterable[str]) -> Iterator[str]:
+    """Enough installed files to show an upgrade, and an edit by hand of a small package."""
+    by_package: dict[str, list[str]] = defaultdict(list)
+    for path in installed:
+        home, _, inner = path.rpartition(PACKAGES)
+        name, _ = manifest.split_package(inner)
+        if not name.startswith("."):  # `.cache` and `.vite`
+            by_package[f"{home}{PACKAGES}{name}"].append(path)
+    for package, files in by_package.items():
+        yield f"{package}/{manifest.PACKAGE}"
+        if len(files) <= MOST_OF_A_PACKAGE:
+            yield from files

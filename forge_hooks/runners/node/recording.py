@@ -5,15 +5,16 @@ from __future__ import annotations
 import json
 import os
 import re
+import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from forge_hooks.core.paths import slashed
+from forge_hooks.runners.node import RECORDER
 from forge_hooks.runners.reports.model import FAILED, PASSED, Case, Recording, Report, Uses
 
-PRELOAD = os.path.join(os.path.dirname(__file__), "preload")
 RUN = "node-"  # how the folder of one run's logs is named
 # `node --test` passes any file that ends well. One with no test counts if it checks something.
 CHECKS_SOMETHING = rb"(?m)^(?!\s*(?://|/?\*)).*(?:\b(?:assert|expect|chai)\b|\bthrow\b)"
@@ -44,7 +45,7 @@ class Start:
 
 def variables(root: str, folder: str, inherited: Mapping[str, str]) -> dict[str, str]:
     """What to add to the environment, so that each run leaves a folder of logs in `folder`."""
-    preload = json.dumps(os.path.join(PRELOAD, "recorder.js"), ensure_ascii=False)
+    preload = json.dumps(RECORDER, ensure_ascii=False)
     return {
         "NODE_OPTIONS": f"--require {preload} {inherited.get('NODE_OPTIONS', '')}".strip(),
         "FORGE_NODE_LOGS": folder,
@@ -59,8 +60,16 @@ def runs_in(folder: str) -> list[str]:
     return [os.path.join(folder, name) for name in sorted(names) if name.startswith(RUN)]
 
 
+def drop(folder: str) -> None:
+    """Remove the logs of the runs that have ended."""
+    for run in filter(has_ended, runs_in(folder)):
+        shutil.rmtree(run, ignore_errors=True)
+
+
 def has_ended(run: str) -> bool:
     """Whether the runner's process, which names the folder, is gone."""
+    if os.name != "posix":  # there, any signal ends the process
+        return True
     try:
         os.kill(int(run.rpartition(RUN)[2]), 0)
     except (OSError, ValueError):

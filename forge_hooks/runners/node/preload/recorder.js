@@ -25,7 +25,6 @@ const PROBING = ["access", "existsSync", "stat", "lstat"];
 const LISTING = ["readdir", "readdirRecursive"];
 
 const { env } = process;
-const { FORGE_NODE_LOGS: logs, FORGE_NODE_ROOT: root } = env;
 // Tests replace these with mocks.
 const { openSync, writeSync } = fs;
 const { stringify } = JSON;
@@ -33,6 +32,7 @@ const { resolve } = path;
 const cwd = process.cwd.bind(process);
 const realError = Error;
 
+let root;
 let log;
 let seen = new Set();
 let isTesting = false;
@@ -165,16 +165,26 @@ function beginNodeTest(file) {
   note("node-test", file);
 }
 
+function workTree(folder) {
+  const isTop = fs.existsSync(path.join(folder, ".git")) || path.dirname(folder) === folder;
+  return isTop ? folder : workTree(path.dirname(folder));
+}
+
 function start() {
   const role = env.FORGE_NODE_ROLE || "runner";
   const isNodeTest = isMainThread && env.NODE_TEST_CONTEXT && role === "runner";
   const tool = isNodeTest ? "node" : RUNNER.exec(process.argv[1])?.[2];
   const isFirst = !env.FORGE_NODE_ROLE;
   if (isFirst && !(tool && isMainThread)) return; // npm, or a linter that the script runs first
+  root = env.FORGE_NODE_ROOT || workTree(cwd());
+  // With no folder named, they go where the hooks look, in a repository that has our state.
+  const local = path.join(root, ".forge", "local");
+  const logs = env.FORGE_NODE_LOGS || (fs.existsSync(local) && path.join(local, "runs"));
+  if (!logs) return;
   const run = env.FORGE_NODE_RUN || path.join(logs, `node-${isNodeTest ? process.ppid : process.pid}`);
   fs.mkdirSync(run, { recursive: true });
   log = openSync(path.join(run, `${process.pid}-${threadId}-${process.hrtime.bigint()}.log`), "a");
-  Object.assign(env, { FORGE_NODE_ROLE: role, FORGE_NODE_RUN: run });
+  Object.assign(env, { FORGE_NODE_ROLE: role, FORGE_NODE_RUN: run, FORGE_NODE_ROOT: root });
   note("role", role);
   note("program", process.execPath);
   const results = require("./results.js");
@@ -199,7 +209,7 @@ function start() {
 const options = `${process.execArgv} ${env.NODE_OPTIONS}`;
 const isStrict = env.NODE_PENDING_DEPRECATION || /pending-deprecation|permission/.test(options);
 try {
-  if (logs && root && process.binding && !isStrict) start();
+  if (process.binding && !isStrict) start();
 } catch {
   // A sandbox may refuse the log. The tests go on unobserved.
 }

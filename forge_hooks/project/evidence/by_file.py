@@ -10,18 +10,11 @@ from posixpath import dirname, join, normpath
 from forge_hooks.core.paths import is_inside, upward
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.languages import JAVASCRIPT
-from forge_hooks.languages.javascript import manifest
 from forge_hooks.languages.model.tree import FileTree
 from forge_hooks.project.evidence import model
 from forge_hooks.project.evidence.model import FAILED, PASSED, SKIPPED, Input, Result
 from forge_hooks.runners.layout import Suite
-from forge_hooks.runners.node import inputs
 from forge_hooks.runners.reports.model import Case, Recording, Report, Uses
-
-PACKAGES = "/node_modules/"
-MOST_OF_A_PACKAGE = 20  # files; a larger package is known by its version
-# What package managers write whenever they install anything.
-INSTALL_MARKS = (".package-lock.json", ".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml")
 
 
 class Translation:
@@ -30,6 +23,7 @@ class Translation:
     def __init__(self, snapshot: Snapshot, suite: Suite, root: str, recording: Recording) -> None:
         self._tree = FileTree(snapshot.entries, snapshot.read)
         self._suite = suite
+        self._static = suite.runner.inputs
         self._roots = (root, snapshot.repo.root)
         self._recording = recording
         self._by_module: dict[str, set[Input]] = {}
@@ -71,16 +65,16 @@ class Translation:
         # A runner looks at much that is there, such as each test file, and needs little of it.
         shared.sought = {path for path in shared.sought if not os.path.lexists(path)}
         found = self._inputs(shared)
-        found.update(self._files(inputs.settings(self._tree, self._suite)))
-        for path in inputs.bundled_settings(self._tree, self._suite):
+        found.update(self._files(self._static.settings(self._tree, self._suite)))
+        for path in self._static.bundled_settings(self._tree, self._suite):
             found |= self._module(path)
         for folder in upward(self._suite.folder):
-            installed = join(folder, "node_modules")
-            found.add(model.packages(installed))
-            found.update(model.content(join(installed, mark)) for mark in INSTALL_MARKS)
+            found.add(model.packages(join(folder, "node_modules")))
             found.add(model.listing(join(folder, "__mocks__")))
         found.update(map(model.content, self._paths(self._recording.programs)))
-        found.update(map(model.content, self._paths(_telling(self._recording.installed))))
+        found.update(
+            map(model.content, self._paths(self._static.telling(self._recording.installed)))
+        )
         return found
 
     def _inputs(self, uses: Uses) -> set[Input]:
@@ -89,7 +83,7 @@ class Translation:
         found.update(self._files(self._paths(uses.read | uses.probed)))
         found.update(model.presence(path) for path in self._paths(uses.sought) if path)
         found.update(map(model.listing, self._paths(uses.listed)))
-        if any(self._says(path, inputs.SEES_TEXT) for path in loaded):
+        if any(self._tree.once(self._static.sees_text, path) for path in loaded):
             found.update(map(model.content, loaded))
         if uses.is_partial:
             found.add(model.tree())
@@ -102,17 +96,17 @@ class Translation:
             if path.endswith(JAVASCRIPT.suffixes + JAVASCRIPT.embedded):
                 found.update(self._resolution(path))
                 # What git ignores may be a build, which is out of date once any source changes.
-                if path not in self._tree or self._says(path, inputs.SEES_OTHER_FILES):
+                if path not in self._tree or self._static.sees_other_files(self._tree, path):
                     found.add(model.tree())
             self._by_module[path] = found
         return self._by_module[path]
 
     def _resolution(self, path: str) -> Iterator[Input]:
-        for place in inputs.sought_names(self._tree, path):
+        for place in self._static.sought_names(self._tree, path):
             folder, _, stem = place.rpartition("/")
             yield model.module(folder, stem)
         yield model.listing(join(dirname(path), "__mocks__"))
-        names = (manifest.PACKAGE, "tsconfig.json")
+        names = ("package.json", "tsconfig.json")
         yield from self._files(join(f, name) for f in upward(dirname(path)) for name in names)
 
     def _files(self, paths: Iterable[str]) -> Iterator[Input]:
@@ -122,9 +116,6 @@ class Translation:
             if os.path.isfile(os.path.join(self._roots[0], path)):
                 yield model.content(path)
 
-    def _says(self, path: str, pattern: str) -> bool:
-        return self._tree.once(inputs.says, path, pattern)
-
     def _paths(self, full: Iterable[str]) -> set[str]:
         """As the store names them. A link is an input, and so is what it leads to."""
         both = {each for path in full for each in (path, os.path.realpath(path))}
@@ -133,17 +124,3 @@ class Translation:
     def _from_root(self, path: str) -> str:
         root = next((root for root in self._roots if is_inside(path, root)), None)
         return path if root is None else path[len(root) + 1 :]
-
-
-def _telling(installed: Iterable[str]) -> Iterator[str]:
-    """Enough installed files to show an upgrade, and an edit by hand of a small package."""
-    by_package: dict[str, list[str]] = defaultdict(list)
-    for path in installed:
-        home, _, inner = path.rpartition(PACKAGES)
-        name, _ = manifest.split_package(inner)
-        if not name.startswith("."):  # `.cache` and `.vite`
-            by_package[f"{home}{PACKAGES}{name}"].append(path)
-    for package, files in by_package.items():
-        yield f"{package}/{manifest.PACKAGE}"
-        if len(files) <= MOST_OF_A_PACKAGE:
-            yield from files

@@ -9,24 +9,17 @@ from collections.abc import Collection
 
 from forge_hooks.core.config import Config
 from forge_hooks.core.snapshot import Snapshot
-from forge_hooks.core.verdict import FAIL, PASS
 from forge_hooks.languages.model.tree import FileTree
+from forge_hooks.project.evidence.by_file import Translation
 from forge_hooks.project.evidence.expected import suites_of, test_files
-from forge_hooks.project.evidence.history import files_of_suite
-from forge_hooks.project.evidence.model import FAILED, WHOLE, Run, tree
+from forge_hooks.project.evidence.model import FAILED, Run, tree
 from forge_hooks.project.evidence.saving import save_run
-from forge_hooks.project.evidence.standing import Standing
 from forge_hooks.runners.layout import Suite
-from forge_hooks.runners.node import inputs, recording, scripts
+from forge_hooks.runners.node import recording, scripts
 from forge_hooks.runners.node.recording import Segment
 from forge_hooks.runners.node.report import report_of
-from forge_hooks.runners.reports.model import Outcome, Report
-from forge_hooks.verify.by_file.translation import Translation
-from forge_hooks.verify.exit_status import is_idle
-from forge_hooks.verify.workspace import Workspace
+from forge_hooks.runners.reports.model import Report
 
-LONGEST_LIST = 100_000  # bytes; npm hands a script to the shell as one argument
-UNOWNED_ERROR = r"Unhandled (?:Errors?|Rejection)|(?m:^ +Errors +\d)"  # Vitest's, outside any test
 # The options that neither leave out a test of a file nor alter its result.
 HARMLESS = (
     r"run|-i|--(?:run|ci|runInBand|verbose|silent|(?:no-)?colors?|(?:no-)?coverage|passWithNoTests"
@@ -39,49 +32,25 @@ NODE_OPTIONS = (
 )
 
 
-def files_to_run(
-    space: Workspace, suite: Suite, standing: Standing | None, elsewhere: Collection[str]
-) -> list[str] | None:
-    """The test files that are left, less those `elsewhere`. None to let the runner take all."""
-    snapshot = space.snapshot
-    if not inputs.can_narrow(FileTree(snapshot.entries, snapshot.read), suite):
-        return None
-    failing = {failure.file for failure in standing.failures} if standing else set()
-    if standing and WHOLE not in failing and standing.settled_files:
-        left = {*standing.left_files, *failing}
-    elif elsewhere:
-        left = set(test_files(snapshot, space.config, suite, snapshot.entries))
-        left.update(snapshot.entries.keys() & files_of_suite(space.origin, suite.key))
-    else:
-        return None
-    chosen = sorted(left.difference(elsewhere))
-    # With none left and no shard, no test has passed; the runner will say why.
-    is_usable = (chosen or elsewhere) and len("".join(chosen)) < LONGEST_LIST
-    return chosen if is_usable else None
-
-
-def is_explained(outcome: Outcome, *, is_part: bool) -> bool:
-    """Whether the files' results account for how a run ended."""
-    if outcome.status == FAIL:
-        return bool(outcome.cases(FAILED)) and not re.search(UNOWNED_ERROR, outcome.output)
-    return outcome.status == PASS or (is_part and is_idle(outcome))
-
-
 def run_of(
     snapshot: Snapshot, suite: Suite, report: Report, root: str, searched: Collection[str]
 ) -> Run | None:
     """None where the files of a run cannot be told apart. `searched` are those it was to take."""
     files = FileTree(snapshot.entries, snapshot.read)
-    if not (report.recording and inputs.has_files_apart(files, suite)):
+    if not (report.recording and suite.runner.inputs.has_files_apart(files, suite)):
         return None
     translation = Translation(snapshot, suite, root, report.recording)
     results = translation.results(report, searched)
-    if report.counts[FAILED] and inputs.may_bail(files, suite):  # the rest may not have run
+    if report.counts[FAILED] and suite.runner.inputs.may_bail(
+        files, suite
+    ):  # the rest may not have run
         results = [result for result in results if result.fate == FAILED]
     return Run(suite.key, results, inputs=translation.shared())
 
 
-def take_in(snapshot: Snapshot, config: Config, folder: str, by: str = "") -> list[Run]:
+def take_in(
+    snapshot: Snapshot, config: Config, folder: str, by: str = "", *, is_aside: bool = False
+) -> list[Run]:
     """Save the finished runs whose logs are in a folder, and remove those logs."""
     runs = []
     for logs in filter(recording.has_ended, recording.runs_in(folder)):
@@ -92,6 +61,8 @@ def take_in(snapshot: Snapshot, config: Config, folder: str, by: str = "") -> li
         shutil.rmtree(logs, ignore_errors=True)
         if run:
             run.by = by
+            run.is_aside = is_aside
+            run.began = None if is_aside else run.began
             save_run(snapshot, config, run)
             runs.append(run)
     return runs
@@ -135,7 +106,8 @@ def _is_run_of(suite: Suite, root: str, start: recording.Start) -> bool:
     is_there = os.path.normpath(os.path.join(root, suite.folder)) == start.folder
     if suite.runner.name != "node" or not is_there or scripts.recorded_tool(script) != start.tool:
         return False
-    if not start.script.startswith(script) and scripts.sets_variables(script):
+    sets_variables = scripts.sets_variables(script) or scripts.sets_variables(start.script)
+    if sets_variables and not start.script.startswith(script):
         return False
     return _options(start.tool, scripts.last_words(script)) == _options(start.tool, start.words)
 

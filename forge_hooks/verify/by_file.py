@@ -1,0 +1,49 @@
+"""Choosing the test files of Jest, Vitest or `node --test` to run, and judging how that ended."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+from forge_hooks.core.verdict import FAIL, PASS
+from forge_hooks.languages.model.tree import FileTree
+from forge_hooks.project.evidence.expected import test_files
+from forge_hooks.project.evidence.history import files_of_suite
+from forge_hooks.project.evidence.model import FAILED, WHOLE
+from forge_hooks.project.evidence.standing import Standing
+from forge_hooks.runners.layout import Suite
+from forge_hooks.runners.node import inputs
+from forge_hooks.runners.reports.model import Outcome
+from forge_hooks.verify.exit_status import is_idle
+from forge_hooks.verify.workspace import Workspace
+
+LONGEST_LIST = 100_000  # bytes; npm hands a script to the shell as one argument
+UNOWNED_ERROR = r"Unhandled (?:Errors?|Rejection)|(?m:^ +Errors +\d)"  # Vitest's, outside any test
+
+
+def files_to_run(
+    space: Workspace, suite: Suite, standing: Standing | None, elsewhere: Collection[str]
+) -> list[str] | None:
+    """The test files that are left, less those `elsewhere`. None to let the runner take all."""
+    snapshot = space.snapshot
+    if not inputs.can_narrow(FileTree(snapshot.entries, snapshot.read), suite):
+        return None
+    failing = {failure.file for failure in standing.failures} if standing else set()
+    if standing and WHOLE not in failing and standing.settled_files:
+        left = {*standing.left_files, *failing}
+    elif elsewhere:
+        left = set(test_files(snapshot, space.config, suite, snapshot.entries))
+        left.update(snapshot.entries.keys() & files_of_suite(space.origin, suite.key))
+    else:
+        return None
+    chosen = sorted(left.difference(elsewhere))
+    # With none left and no shard, no test has passed; the runner will say why.
+    is_usable = (chosen or elsewhere) and len("".join(chosen)) < LONGEST_LIST
+    return chosen if is_usable else None
+
+
+def is_explained(outcome: Outcome, *, is_part: bool) -> bool:
+    """Whether the files' results account for how a run ended."""
+    if outcome.status == FAIL:
+        return bool(outcome.cases(FAILED)) and not re.search(UNOWNED_ERROR, outcome.output)
+    return outcome.status == PASS or (is_part and is_idle(outcome))

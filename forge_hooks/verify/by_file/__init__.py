@@ -1,1 +1,0 @@
-"""Evidence for the runners whose unit is a file: Jest, Vitest and `node --test`."""
