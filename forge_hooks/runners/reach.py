@@ -8,7 +8,6 @@ from posixpath import basename, dirname, join, normpath
 
 from forge_hooks.core.paths import is_inside
 from forge_hooks.core.text import decode
-from forge_hooks.languages.javascript.manifest import is_compiler_config
 from forge_hooks.runners import SHELL
 from forge_hooks.runners.layout import Layout, Suite, nearest, outermost
 
@@ -47,7 +46,7 @@ def unreachable(layout: Layout, suite: Suite) -> list[str]:
         path
         for path, home in homes.items()
         if home == own
-        or (home is None and (path.endswith(suite.runner.suffixes) or is_compiler_config(path)))
+        or (home is None and (path.endswith(suite.runner.suffixes) or "tsconfig" in path))
     ]
     while pending and apart:
         path = pending.pop()

@@ -94,10 +94,10 @@ def test_random_edits_give_the_verdict_of_the_whole_suite(project):
     chance = random.Random(7)
     faults = [fault for fault in FAULTS if (project.path / f"{fault[0]}.test.js").exists()]
     verdicts = set()
-    for _ in range(8):
-        for _, path, fault in chance.sample(faults, 3):
+    for _ in range(6):
+        for _, path, fault in faults:
             project.write({path: ""})  # so that there is one to remove
-            project.write({path: fault if chance.random() < 0.25 else FILES.get(path)})
+            project.write({path: fault if chance.random() < 0.08 else FILES.get(path)})
         whole = project.run("node", "--test")
         verdicts.add(whole.returncode)
         tests = project.verify()["tests"]

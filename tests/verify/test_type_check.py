@@ -12,7 +12,7 @@ from tests.scratch import need
 
 OPTIONS = {"compilerOptions": {"strict": True, "lib": ["es5"], "types": []}, "include": ["src"]}
 PACKAGE = {"scripts": {"test": "node --test"}, "devDependencies": {"typescript": "*"}}
-OLD_FAULT = "const shape = { a: 1 };\nexport const old = shape.missing;\n"
+OLD_FAULT = f"// {'Enough to show a rename. ' * 9}\n" + "const shape = { a: 1 };\nexport const old = shape.missing;\n"
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_only_new_errors_count(typed):
     assert "types" not in typed.verify()
     typed.swap("src/moved.ts", "missing;\n", "missing;\nshape.missing;\n")
     report = typed.verify()
-    assert (report["status"], errors(report)) == ("FAIL", [("src/moved.ts", 3)])
+    assert (report["status"], errors(report)) == ("FAIL", [("src/moved.ts", 4)])
     assert typed.git("status", "--short").count("\n") <= 1
 
 

@@ -43,7 +43,7 @@ def handle(event: Event) -> Answer | None:
 
 
 def _record_test_runs(environment_file: str) -> None:
-    """Have the test runners of Python and Node leave recordings, in each command that the host starts."""
+    """Have test runners leave recordings, in each command that the host starts."""
     import json
     from shlex import quote
 

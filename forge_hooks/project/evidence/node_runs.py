@@ -35,7 +35,7 @@ NODE_OPTIONS = (
 def run_of(
     snapshot: Snapshot, suite: Suite, report: Report, root: str, searched: Collection[str]
 ) -> Run | None:
-    """None where the files of a run cannot be told apart. `searched` are those it was to take."""
+    """None where a run's files cannot be told apart. `searched` are those it was to take."""
     files = FileTree(snapshot.entries, snapshot.read)
     if not (report.recording and suite.runner.inputs.has_files_apart(files, suite)):
         return None
