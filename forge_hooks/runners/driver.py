@@ -107,6 +107,10 @@ class Driver:
     def prepare(self, request: Request) -> None:
         """Raise `Incomplete` if a run here would test other code than ours."""
 
+    def has_another_fault(self, suite: Suite, output: str) -> bool:
+        """Whether a run with failed tests may hide more, such as tests that it never reached."""
+        return False
+
     def can_select(self, suite: Suite) -> bool:
         """Whether `Request.only` is honoured."""
         return False

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 
 from forge_hooks.core.verdict import FAIL, PASS
@@ -11,6 +10,7 @@ from forge_hooks.project.evidence.expected import test_files
 from forge_hooks.project.evidence.history import files_of_suite
 from forge_hooks.project.evidence.model import FAILED, WHOLE
 from forge_hooks.project.evidence.standing import Standing
+from forge_hooks.runners.driver import driver_of
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.node import inputs
 from forge_hooks.runners.reports.model import Outcome
@@ -18,7 +18,6 @@ from forge_hooks.verify.exit_status import is_idle
 from forge_hooks.verify.workspace import Workspace
 
 LONGEST_LIST = 100_000  # bytes; npm hands a script to the shell as one argument
-UNOWNED_ERROR = r"Unhandled (?:Errors?|Rejection)|(?m:^ +Errors +\d)"  # Vitest's, outside any test
 
 
 def files_to_run(
@@ -42,8 +41,9 @@ def files_to_run(
     return chosen if is_usable else None
 
 
-def is_explained(outcome: Outcome, *, is_part: bool) -> bool:
+def is_explained(suite: Suite, outcome: Outcome, *, is_part: bool) -> bool:
     """Whether the files' results account for how a run ended."""
     if outcome.status == FAIL:
-        return bool(outcome.cases(FAILED)) and not re.search(UNOWNED_ERROR, outcome.output)
+        has_more = driver_of(suite.runner).has_another_fault(suite, outcome.output)
+        return bool(outcome.cases(FAILED)) and not has_more
     return outcome.status == PASS or (is_part and is_idle(outcome))

@@ -19,7 +19,7 @@ from forge_hooks.core.secrets import known, mask
 from forge_hooks.core.snapshot import Commit
 from forge_hooks.core.verdict import PASS, Verdict
 from forge_hooks.gates import floor
-from forge_hooks.languages import PYTHON
+from forge_hooks.languages import JAVASCRIPT, PYTHON
 from forge_hooks.project import evidence
 from forge_hooks.project.evidence.assessment import take_in_own_runs
 from forge_hooks.project.suites import may_have_type_checks
@@ -84,6 +84,7 @@ def run(
             before.compare(change, Workspace.of(space.snapshot, space.config), base, deep=deep)
         _add(verdict, judge_types())
     _add(verdict, Verdict(ignored.findings(change)))
+    _add(verdict, _uncollected(change, space))
     if shard and space.suites and not selection:  # there are more shards than test files
         verdict.not_configured = ""
     verdict.details["tests"] = base.tests
@@ -128,6 +129,16 @@ def _start_type_checks(
     own = replace(space, snapshot=scratch.reopened(change.after))
     checks = pool.submit(type_check.compile_all, own, change.scope, reuse=reuse)
     return lambda: type_check.judge(change, own, checks.result())
+
+
+def _uncollected(change: Change, space: Workspace) -> Verdict:
+    suites = [suite for suite in space.suites if suite.runner.language is JAVASCRIPT]
+    files = [f for f in change.select(*JAVASCRIPT.suffixes) if space.files.is_collected(f.path)]
+    if not (suites and files):
+        return Verdict()
+    from forge_hooks.verify import uncollected
+
+    return uncollected.check(change, files, suites)
 
 
 def _add(verdict: Verdict, more: Verdict) -> None:

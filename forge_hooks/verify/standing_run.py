@@ -15,6 +15,7 @@ from forge_hooks.project.evidence import recorded
 from forge_hooks.project.evidence.expected import test_files
 from forge_hooks.project.evidence.model import FAILED, PASSED, SKIPPED, WHOLE, Result, Run
 from forge_hooks.project.evidence.standing import Standing
+from forge_hooks.runners.driver import driver_of
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.python import recording
 from forge_hooks.runners.reports.model import Outcome, Report
@@ -72,7 +73,7 @@ def _file_by_file(
         again = Counter(map(standing.fate, {case.name for case in outcome.report.cases}))
         outcome.stood = {fate: max(count - again[fate], 0) for fate, count in stood.items()}
     run = None
-    if outcome.report and by_file.is_explained(outcome, is_part=bool(elsewhere)):
+    if outcome.report and by_file.is_explained(suite, outcome, is_part=bool(elsewhere)):
         searched = chosen or test_files(space.snapshot, space.config, suite, space.snapshot.entries)
         run = run_of(space.snapshot, suite, outcome.report, space.root, searched)
     return Attempt(outcome, run) if run else _as_one_unit(space, suite, outcome)
@@ -132,6 +133,7 @@ def _as_one_unit(space: Workspace, suite: Suite, outcome: Outcome) -> Attempt:
     ]
     is_explained = outcome.status == FAIL and any(result.fate == FAILED for result in results)
     is_explained &= not (outcome.report and outcome.report.unnamed[FAILED])
+    is_explained &= not driver_of(suite.runner).has_another_fault(suite, outcome.output)
     fate = PASSED if is_explained else FATES[outcome.status]
     results.append(Result(WHOLE, fate, seconds=outcome.seconds, message=outcome.cause))
     run = Run(suite.key, results, inputs=suite_inputs(space.snapshot, space.config, suite))

@@ -283,3 +283,18 @@ def test_an_unknown_target_is_an_error(repo, target, message):
     done = repo.write(ZOO | {"notes.txt": ""}).forge("impact", target)
     assert done.returncode == 2
     assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "specifier"),
+    [
+        ({}, "./lib/rates.json"),
+        ({"jest.config.js": "moduleNameMapper = {'^~(.*)$': '<rootDir>/lib$1'}"}, "~/rates.json"),
+        ({"vite.config.js": "a = {alias: {'@': resolve(__dirname, 'lib')}}"}, "@/rates.json"),
+    ],
+)
+def test_predict_follows_an_import_of_data_and_a_runners_alias(repo, settings, specifier):
+    tax = f"const rates = require('{specifier}'); exports.vat = () => rates.vat"
+    test = "const { vat } = require('./tax'); test('vat', () => vat())"
+    repo.commit({"lib/rates.json": "{}", "tax.js": tax, "a.test.js": test} | settings)
+    assert repo.write({"lib/rates.json": "[]"}).json("predict")["tests"] == ["a.test.js"]

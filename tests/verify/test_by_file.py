@@ -12,7 +12,7 @@ from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.project.evidence.node_runs import take_in
 from forge_hooks.project.evidence.standing import standings
 from forge_hooks.runners.node import recording
-from tests.scratch import need
+from tests.scratch import need, rules
 
 SCRIPTS = {"node": "node --test", "jest": "jest", "vitest": "vitest run --globals"}
 # What each test file takes from the world. It passes if that is 1.
@@ -172,3 +172,31 @@ def test_anyones_run_is_recorded_by_its_environment_alone(project, tool, tmp_pat
     project.write({"data/rate.txt": "1"})
     assert run("text.test.js")
     assert (left(project), standing(project).failures) == ({"module"}, [])
+
+
+def test_a_new_test_file_that_the_runner_passes_over_is_no_pass(project):
+    build(project, "node", ["module"])
+    project.write({"new.spec.js": project.read("module.test.js")})
+    assert "does not collect it" in project.verify()["incomplete"][0]
+    project.write({"new.spec.js": "const { test } = require('@playwright/test');\ntest('a');"})
+    report = project.verify()
+    assert (report["status"], rules(report, "warning")) == ("PASS", ["not-run"])
+
+
+def test_a_failure_of_the_whole_script_ends_when_the_tests_pass(project):
+    build(project, "node", ["module"])
+    project.swap("package.json", "node --test", "node --check a.js && node --test")
+    assert project.write({"a.js": "("}).verify()["status"] == "FAIL"
+    assert project.write({"a.js": ""}).verify()["status"] == "PASS"
+    assert standing(project).is_verified
+
+
+def test_a_new_worktree_takes_the_main_checkouts_packages_and_not_its_code(project):
+    build(project, "node", ["package"])
+    project.commit({"own/index.js": "module.exports = 1"})
+    os.symlink("../own", project.path / "node_modules/own")
+    project.swap("package.test.js", "require('dep')", "require('dep') * require('own')")
+    project.commit()
+    linked = project.worktree("../linked")
+    assert linked.json("verify")["status"] == "PASS"
+    assert linked.write({"own/index.js": "module.exports = 2"}).json("verify")["status"] == "FAIL"

@@ -12,7 +12,8 @@ from tests.scratch import need
 
 OPTIONS = {"compilerOptions": {"strict": True, "lib": ["es5"], "types": []}, "include": ["src"]}
 PACKAGE = {"scripts": {"test": "node --test"}, "devDependencies": {"typescript": "*"}}
-OLD_FAULT = f"// {'Enough to show a rename. ' * 9}\n" + "const shape = { a: 1 };\nexport const old = shape.missing;\n"
+PADDING = "Enough to show a rename. " * 9
+OLD_FAULT = f"// {PADDING}\n" + "const shape = { a: 1 };\nexport const old = shape.missing;\n"
 
 
 @pytest.fixture

@@ -34,6 +34,9 @@ class GoTest(Driver):
         options = ["-json", "-count=1"]
         return Launch(command, options, lambda log: report.read(log.lines()), report.remarks)
 
+    def has_another_fault(self, suite: Suite, output: str) -> bool:
+        return bool(re.search(r"\[(?:build|setup) failed\]|(?m:^panic: )", output))
+
     def can_select(self, suite: Suite) -> bool:
         return True
 

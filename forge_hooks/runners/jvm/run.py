@@ -13,6 +13,7 @@ from forge_hooks.core import state
 from forge_hooks.core.paths import slashed
 from forge_hooks.core.text import decode
 from forge_hooks.runners.driver import Driver, Output, Request
+from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.reports import junit
 from forge_hooks.runners.reports.model import Case, Report
 
@@ -33,6 +34,10 @@ class JvmDriver(Driver):
         r"Cannot find a Java installation|No matching toolchains found",
         r"JAVA_HOME .{0,80}not",
     )
+
+    def has_another_fault(self, suite: Suite, output: str) -> bool:
+        """Maven skips the modules after one that fails, and either may fail to compile one."""
+        return bool(re.search(r"\.{3} *SKIPPED|Compilation (?:failed|failure)", output))
 
 
 def wrapper(folder: str, script: str, settings: str, home: str) -> str | None:

@@ -28,6 +28,7 @@ INSTALLED_PNPM = {"npm_config_manage_package_manager_versions": "false"}
 OTHER_CHECKS = r"\b(\w*lint|standard|xo|prettier|biome|tsd|typecheck|noEmit)\b"
 BUILDS = r"\b(build|tsc|compile)"
 COVERAGE_MEASURES = ("lines", "functions", "branches", "statements")
+UNOWNED_ERROR = r"Unhandled (?:Errors?|Rejection)|(?m:^ +Errors +\d)"
 NODE_PACKAGE = (
     r"(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) "
     r"""['"]?((?:@[\w.-]+/)?\w[\w.-]*)"""
@@ -51,6 +52,12 @@ class Node(Driver):
 
     def prepare(self, request: Request) -> None:
         _check_packages(request.space.origin)
+
+    def has_another_fault(self, suite: Suite, output: str) -> bool:
+        """A script stops at its first step that fails, and Vitest reports some errors apart."""
+        script = suite.command or suite.target
+        has_later_steps = "&&" in script and not (tool_of(script) or recorded_tool(script))
+        return has_later_steps or bool(re.search(UNOWNED_ERROR, output))
 
     def can_select(self, suite: Suite) -> bool:
         return tool_of(suite.command or suite.target) in ("jest", "vitest", "bun")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 
 from forge_hooks.runners.driver import Driver, Launch, Output, Request, through_shell
+from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.node.run import INSTALLED_PNPM
 from forge_hooks.runners.reports import junit, printed
 from forge_hooks.runners.reports.model import PASSED, SKIPPED, Report
@@ -21,6 +22,10 @@ class Shell(Driver):
         env = {"FORGE_JUNIT": request.report, "PYTEST_ADDOPTS": f"{inherited} {option}"}
         command = request.suite.command
         return Launch(through_shell(command), read=read, env=env | INSTALLED_PNPM, shown=command)
+
+    def has_another_fault(self, suite: Suite, output: str) -> bool:
+        """`cd web && npm test` has one step that tests; `pytest && npm test` stops at the first."""
+        return len([step for step in suite.command.split("&&") if step.split()[:1] != ["cd"]]) > 1
 
 
 DRIVER = Shell()
