@@ -8,7 +8,7 @@ from dataclasses import asdict
 from math import ceil, sqrt
 from os.path import basename
 from statistics import NormalDist, median
-from typing import Any
+from typing import Any, TypedDict
 
 from forge_hooks.calibrate.faults import KINDS
 from forge_hooks.calibrate.replay import Replayed
@@ -24,7 +24,14 @@ Z = NormalDist().inv_cdf(0.975)
 MOST_FINDINGS = 20  # for one commit
 
 
-def rate(outcomes: Iterable[object]) -> dict[str, Any] | None:
+class Rate(TypedDict):
+    count: int
+    of: int
+    rate: float
+    interval: list[float]
+
+
+def rate(outcomes: Iterable[object]) -> Rate | None:
     """The share that is true, with Wilson's 95% interval, which holds for small samples too."""
     answers = list(map(bool, outcomes))
     size = len(answers)
@@ -67,7 +74,7 @@ def document(repo: Repository, session: Calibration) -> dict[str, Any]:
 
 
 def _was_judged(verdict: Verdict) -> bool:
-    """A gate that could not finish has neither caught a fault nor missed it."""
+    """False if a gate could not finish and none refused. Such a trial counts neither way."""
     return bool(verdict.errors) or not verdict.incomplete
 
 
@@ -83,14 +90,17 @@ def _catches(trials: Sequence[Trial], tested: bool) -> dict[str, Any]:
     }
 
 
-def _missed(trials: Sequence[Trial], tested: bool) -> dict[str, Any] | None:
-    """Faults that nothing caught, counted one by one: gates and tests are not independent."""
+def _missed(trials: Sequence[Trial], tested: bool) -> Rate | None:
+    """The rate of faults that nothing caught. It is counted, as gates and tests overlap."""
     unsettled = [trial for trial in trials if tested and trial.tests is None and not trial.caught]
     return rate(not trial.caught for trial in _rounds_before(trials, unsettled))
 
 
 def _rounds_before(trials: Sequence[Trial], unsettled: Sequence[Trial]) -> list[Trial]:
-    """Only whole rounds count, or running out of time would leave just the easy faults in."""
+    """The trials of the rounds that have no unsettled trial, nor follow one that has.
+
+    Counting part of a round would leave only the easy faults in when time runs out.
+    """
     end = min((trial.fault.round for trial in unsettled), default=float("inf"))
     return [trial for trial in trials if trial.fault.round < end]
 

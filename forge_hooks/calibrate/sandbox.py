@@ -27,13 +27,13 @@ HOST_VARIABLES = (*actor.AGENT_VARIABLES, "FORGE_ENFORCE", "PRE_COMMIT")
 
 
 class _Staged(Change):
-    """Its author's standard is set by us, and not by whoever runs the calibration."""
+    """A change whose strictness we set, whether a person or an agent runs the calibration."""
 
     strict = False
 
 
 def last_commit(repo: Repository) -> Workspace:
-    """What is measured: HEAD, under today's settings."""
+    """The workspace to measure: HEAD, under today's settings."""
     head = repo.resolve("HEAD")
     if not head:
         raise BadInput("this repository has no commit yet, so there is nothing to measure")
@@ -64,7 +64,7 @@ class Sandbox:
         return closing(Repository(self._copy.root, self._env))
 
     def stage_commit(self, commit: str) -> None:
-        """The moment before this commit was made."""
+        """Check out the commit's parent, and stage the commit's changes on it."""
         with self.open() as repo:
             scratch_git.stage_commit(repo, commit)
         self._apply_settings()

@@ -116,7 +116,7 @@ class Calibration:
             self.tests = None
 
     def _paced(self, title: str, items: Iterable[Item], total: int, share: float) -> Iterator[Item]:
-        """The items, with progress, until this share of the time has gone. One at least."""
+        """Yield items and show progress until `share` of the time has gone. At least one."""
         with Progress(title, total) as progress:
             for item in items:
                 if progress.done and time.monotonic() > self._deadline(share):

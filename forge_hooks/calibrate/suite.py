@@ -13,9 +13,9 @@ from forge_hooks.verify import confine, scratch
 from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace
 
-# A run with a fault counts as hung after this many clean runs' time, and these seconds more.
-TIMEOUT = 3
-GRACE = 15
+# A run with a fault counts as hung after FACTOR times the clean run's time, plus the grace.
+TIMEOUT_FACTOR = 3
+GRACE_SECONDS = 15
 
 
 class Tests:
@@ -46,6 +46,7 @@ class Tests:
         return sum(len(_failures(run)) for run in self.clean.values())
 
     def catch(self, fault: PlantedFault) -> bool:
+        """Plant the fault, and return whether a suite fails on it."""
         self._copy.write(fault.path, fault.content)
         try:
             return any(
@@ -58,9 +59,9 @@ class Tests:
 
     def _has_failed(self, suite: Suite) -> bool:
         clean = self.clean[suite]
-        timeout = TIMEOUT * clean.seconds + GRACE
+        timeout = TIMEOUT_FACTOR * clean.seconds + GRACE_SECONDS
         run = self._run(suite, first_failure=clean.status == PASS, timeout=timeout)
-        if _all_skipped(run):  # no proof of anything, and yet the runner is content
+        if _all_skipped(run):  # it proves nothing, whatever the exit status
             return False
         if clean.status == PASS:
             return run.status not in (PASS, NOT_CONFIGURED)

@@ -14,9 +14,9 @@ from forge_hooks.substrate.task import Assignment
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
-    from typing import Any
+    from typing import TypeVar
 
-    Lines = Callable[[dict[str, Any]], Iterable[str]]
+    Result = TypeVar("Result")
 
 TASK = Option("task", nargs="+", metavar="TASK", help="the task in words; - reads standard input")
 
@@ -26,7 +26,9 @@ def task_of(args: Args) -> Assignment:
     return Assignment(Repository.find(), text)
 
 
-def show(args: Args, data: dict[str, Any], lines: Lines, otherwise: str = "") -> int:
+def show(
+    args: Args, data: Result, lines: Callable[[Result], Iterable[str]], otherwise: str = ""
+) -> int:
     """These commands advise, so they exit 0 on any answer."""
     if args.json:
         print_json(redact(data))

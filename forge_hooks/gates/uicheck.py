@@ -39,7 +39,7 @@ def _old_versions(files: list[ChangedFile]) -> list[StyleSource]:
 def _new_versions(
     files: list[ChangedFile], before: list[StyleSource]
 ) -> tuple[list[StyleSource], list[Finding]]:
-    """Those that can be read, and a finding for each of the others."""
+    """The files that parse, and a finding for each of the others."""
     from forge_hooks.gates.ui.read import read
 
     sources = []
@@ -60,6 +60,7 @@ def _new_versions(
 def _review(
     change: Change, before: list[StyleSource], after: list[StyleSource], judged: set[str]
 ) -> list[Finding]:
+    """The findings of the design rules that the change is to blame for."""
     from forge_hooks.gates.ui import project, rules
     from forge_hooks.gates.ui.design import Design
     from forge_hooks.gates.ui.model import Place

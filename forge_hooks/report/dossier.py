@@ -65,25 +65,30 @@ def _is_secret(finding: dict[str, Any]) -> bool:
 
 
 def _file(file: ChangedFile, is_leaking: bool) -> dict[str, Any]:
-    lines = list[dict[str, Any]]()
-    unshown = ""
-    if not file.added:
-        unshown = "it has no new lines"
-    elif suffix(file.path) not in CODE_SUFFIXES:  # settings and data hold secrets of any shape
-        unshown = "it is not code"
-    elif file.content is None or is_binary(file.content):
-        unshown = "it is too large, or not text"
-    elif is_leaking or (masked := _masked_lines(decode(file.content))) is None:
-        unshown = "it may hold a secret"
-    elif len(lines := list(_new_lines(file, masked))) > MOST_LINES:
-        lines = lines[:MOST_LINES]
-        unshown = f"only the first {MOST_LINES} lines are shown"
+    lines, unshown = _listing(file, is_leaking)
     status = STATUSES.get(file.status, STATUSES[MODIFIED])
     return {"path": redact(file.path), "status": status, "lines": lines, "unshown": unshown}
 
 
+def _listing(file: ChangedFile, is_leaking: bool) -> tuple[list[dict[str, Any]], str]:
+    """The lines to show of a file, and the reason why some or all are left out."""
+    if not file.added:
+        return [], "it has no new lines"
+    if suffix(file.path) not in CODE_SUFFIXES:  # settings and data hold secrets of any shape
+        return [], "it is not code"
+    if file.content is None or is_binary(file.content):
+        return [], "it is too large, or not text"
+    masked = None if is_leaking else _masked_lines(decode(file.content))
+    if masked is None:
+        return [], "it may hold a secret"
+    lines = list(_new_lines(file, masked))
+    if len(lines) > MOST_LINES:
+        return lines[:MOST_LINES], f"only the first {MOST_LINES} lines are shown"
+    return lines, ""
+
+
 def _masked_lines(text: str) -> list[str] | None:
-    """Masked whole, since a key spans lines. None where masking one has joined them."""
+    """The lines with secrets masked. None if masking a multi-line key changed their number."""
     masked: str = redact(text)
     is_aligned = masked.count("\n") == text.count("\n")
     return masked.removesuffix("\n").split("\n") if is_aligned else None

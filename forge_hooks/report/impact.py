@@ -80,7 +80,7 @@ def _others(impact: Impact) -> list[str]:
 
 
 def _explain(impact: Impact, paths: list[str]) -> list[str]:
-    """The first few hop by hop, and the next by their first hop alone."""
+    """Lines that say why each path is reached: every hop for the first few, then only one."""
     lines = []
     for number, path in enumerate(paths[:MOST_LISTED]):
         reason = impact.reason(path)

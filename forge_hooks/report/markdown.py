@@ -29,7 +29,7 @@ AS_CODE = re.compile(r"(?i)((?<![^\s`])[^\s`]*(?:[@#]|://|www\.|:\w+:|\bgh-\d)[^
 
 
 def render(page: Page) -> str:
-    """It ends in a blank line, or what is appended to a job summary would be read as HTML."""
+    """The page as Markdown, with a final newline so that more can be appended to a job summary."""
     return "\n\n".join(_within_limit(list(_parts(page)))) + "\n"
 
 
@@ -82,7 +82,7 @@ def _block(block: Block) -> str:
 
 
 def _row(cells: Sequence[Cell]) -> str:
-    """A table is split at its bars before code is read, so they are escaped inside code too."""
+    """A table row. `|` is escaped even in code, since GitHub splits the cells first."""
     return "| " + " | ".join(_cell(cell).replace("|", r"\|") for cell in cells) + " |"
 
 

@@ -10,9 +10,9 @@ from forge_hooks.report.terminal import paint
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
-    from typing import Any
 
-    Data = dict[str, Any]
+    from forge_hooks.memory.ledger.claim import ClaimJson
+    from forge_hooks.substrate import results
 
 MOST_LISTED = 5
 MOST_ROWS = 15
@@ -20,12 +20,12 @@ WIDEST_CLAIM = 400
 
 
 def inert(lines: Iterable[str]) -> str:
-    """A file's name can hold a secret or a control character."""
+    """The lines without secrets or control characters, which even a file's name can hold."""
     masked: str = redact("\n".join(map(printable, lines)))
     return masked
 
 
-def whole(result: Data) -> str:
+def whole(result: results.AllStages) -> str:
     sections = {
         "ask": result["assumption"]["questions"],
         "route": route(result["route"]),
@@ -48,24 +48,25 @@ def whole(result: Data) -> str:
     return f"{paint(result['verdict'], colour)} ({result['preflight']['intent']})\n{inert(lines)}"
 
 
-def preflight(data: Data) -> Iterator[str]:
+def preflight(data: results.Preflight) -> Iterator[str]:
     yield f"{data['verdict']} ({data['intent']})"
     yield from (f"  {question}" for question in data["assumption"]["questions"])
-    for key, title in (("symbols", "found"), ("files", "files"), ("new", "to create")):
-        if data[key]:
-            yield f"  {title}: {some(data[key])}"
+    lists = {"found": data["symbols"], "files": data["files"], "to create": data["new"]}
+    for title, names in lists.items():
+        if names:
+            yield f"  {title}: {some(names)}"
 
 
-def route(data: Data) -> Iterator[str]:
+def route(data: results.Route) -> Iterator[str]:
     yield f"{data['tier']} ({data['model']}): {'; '.join(data['reasons'])}"
 
 
-def atlas(data: Data) -> Iterator[str]:
+def atlas(data: results.Atlas) -> Iterator[str]:
     for row in data["definitions"]:
         yield f"{row['name']} at {row['path']}:{row['line']}"
 
 
-def impact(data: Data) -> Iterator[str]:
+def impact(data: results.Impact) -> Iterator[str]:
     files = data["files"]
     if files:
         count = ("" if data["complete"] else "at least ") + plural(len(files), "file")
@@ -73,23 +74,23 @@ def impact(data: Data) -> Iterator[str]:
         yield f"{count}{over}: {some(files)}"
 
 
-def existing(row: Data) -> str:
+def existing(row: results.ExistingCode) -> str:
     return f"{row['name']} at {row['path']}:{row['line']}: {row['why']}"
 
 
-def reuse(data: Data) -> Iterator[str]:
+def reuse(data: results.Reuse) -> Iterator[str]:
     yield from map(existing, data["existing"])
     for claim in data["solutions"]:
         yield from stored(claim).split("\n")
 
 
-def stored(claim: Data) -> str:
+def stored(claim: ClaimJson) -> str:
     about = f" about {inert([some(claim['paths'], 2)])}" if claim["paths"] else ""
     title = f"An earlier {claim['kind']}{about}, confidence {claim['confidence']:.2f}"
     return as_data(title, claim["text"], WIDEST_CLAIM)
 
 
-def coverage(data: Data) -> Iterator[str]:
+def coverage(data: results.Context) -> Iterator[str]:
     if data["items"]:
         size = f"{data['tokens']:,} of {data['budget']:,} tokens"
         yield f"{plural(len(data['items']), 'piece')} in {size}"
@@ -99,14 +100,14 @@ def coverage(data: Data) -> Iterator[str]:
         yield f"not covered: {some(data['uncovered'])}"
 
 
-def context(data: Data) -> Iterator[str]:
+def context(data: results.Context) -> Iterator[str]:
     if data["text"]:
         yield from data["text"].expandtabs(4).split("\n")
     summary = "; ".join(coverage(data)) or "the task names no code in this repository"
     yield f"{'COMPLETE' if data['complete'] else 'NOT COMPLETE'}: {summary}"
 
 
-def scope(data: Data, most: int = MOST_ROWS) -> Iterator[str]:
+def scope(data: results.Scope, most: int = MOST_ROWS) -> Iterator[str]:
     clusters = data["clusters"]
     if len(clusters) > 1:
         yield from (f"independent cluster {n}: {some(c)}" for n, c in enumerate(clusters, 1))
@@ -117,7 +118,7 @@ def scope(data: Data, most: int = MOST_ROWS) -> Iterator[str]:
         yield f"... and {len(data['coupled']) - most:,} more; --json lists them all"
 
 
-def memory(data: Data) -> Iterator[str]:
+def memory(data: results.Memory) -> Iterator[str]:
     for claim in data["lessons"]:
         yield from stored(claim).split("\n")
     note = data["handoff"]
@@ -125,7 +126,7 @@ def memory(data: Data) -> Iterator[str]:
         yield from as_data("The last handoff", note, 2 * len(note)).split("\n")
 
 
-def lean(data: Data) -> Iterator[str]:
+def lean(data: results.Lean) -> Iterator[str]:
     size = f"{plural(len(data['files']), 'file')}, {plural(data['lines_added'], 'line')} added"
     yield f"{size}, {plural(len(data['new_definitions']), 'new definition')}"
     yield from (f"warning: {warning}" for warning in data["warnings"])
@@ -138,7 +139,7 @@ def drift(paths: Sequence[str]) -> Iterator[str]:
         yield f"changed, and not connected to the goal: {some(paths)}"
 
 
-def anchor(data: Data) -> Iterator[str]:
+def anchor(data: results.Anchor) -> Iterator[str]:
     if not data["goal"]:
         yield "no goal is set"
         return

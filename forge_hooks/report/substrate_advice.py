@@ -10,9 +10,9 @@ from forge_hooks.report.text import safe
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from typing import Any
 
     from forge_hooks.substrate.concerns import Concerns
+    from forge_hooks.substrate.results import Impact
 
 LIMIT = 1500
 WIDEST_NOTE = 600
@@ -21,7 +21,7 @@ SEND_AGAIN = "To go on as it is, send the same prompt again."
 
 
 def notes(found: Concerns) -> Iterator[str]:
-    """Each stands alone, the most urgent first."""
+    """One self-contained note for each concern, the most urgent first."""
     for question in found.questions:
         yield _line(f"Ask the user first: {question}")
     impact = found.wide_impact
@@ -66,7 +66,7 @@ def refusal(cause: str, remedy: str) -> str:
     return f"forge: {clip(safe(cause), WIDEST_NOTE)} {remedy} {SEND_AGAIN}"
 
 
-def _reach(impact: dict[str, Any]) -> str:
+def _reach(impact: Impact) -> str:
     return f"An edit to {some(impact['targets'], 3)} reaches {next(text.impact(impact))}."
 
 

@@ -1,4 +1,4 @@
-"""Proof that something a task takes for granted is not there. Any doubt counts as presence."""
+"""Proof that a name or a file that a task relies on is absent. In doubt, it counts as present."""
 
 from __future__ import annotations
 
@@ -38,16 +38,18 @@ WELL_KNOWN = words(
     "opentelemetry webassembly webpack wordpress testflight readthedocs iphone ipad ipython "
     "jquery nodejs nextjs camelcase pascalcase snake_case"
 )
+# `PostgreSQL`, `macOS`, `PyYAML`, `iPad`, `Node.js`, `IPv6`, `python.org`.
 BRAND = (
     r"[A-Z]\w*[a-z][A-Z]{2,}|[a-z]+OS|Py[A-Z]\w*|[a-z][A-Z]\w*|[A-Z]\w*\.js|[A-Z]+v\d|[\w.-]+\.org"
 )
 HEDGES = words("exist exists")  # the writer already doubts that it is there
 REMOVING = ("rename", "remove", "delete", "drop", "deprecate", "move")
-SHORTEST_SLIP = 6
+SHORTEST_TYPO = 6
 MOST_CHECKED = 4
 
 
 def gaps_among(atlas: Atlas, named: list[Named], prompt: Prompt) -> dict[str, list[str]]:
+    """Each absent name that the prompt relies on, with the nearest real names."""
     gaps: dict[str, list[str]] = {}
     if not HEDGES.isdisjoint(prompt.words):
         return gaps
@@ -60,7 +62,10 @@ def gaps_among(atlas: Atlas, named: list[Named], prompt: Prompt) -> dict[str, li
 
 
 def _presupposed(named: list[Named], prompt: Prompt) -> Iterator[Mention]:
-    """Once a real definition is the topic, a further subject is usually a part of the plan."""
+    """The absent names that the prompt takes to exist.
+
+    After a real definition has been named, a further subject is usually part of the plan.
+    """
     has_topic = False
     for each in named:
         mention = each.mention
@@ -77,7 +82,7 @@ def _absent_name(atlas: Atlas, mention: Mention) -> list[str] | None:
     *holders, last = re.split(r"\.|::", name.partition("::")[2] if "/" in name else name)
     homes = files_for(atlas, mention.home) if mention.home else []
     if mention.plain and not mention.marked:
-        return _slip(atlas, name, homes)
+        return _typo_of(atlas, name, homes)
     if _belongs_to_others(mention, holders[0] if holders else last):
         return None
     owners = atlas.definitions(".".join(holders)) if holders else []
@@ -110,13 +115,10 @@ def _absent_file(atlas: Atlas, mention: Mention) -> list[str] | None:
         is_plain_pair = path.count("/") == 1 and top not in ("src/", "lib/")
         if not is_rooted or is_plain_pair:
             return None
-    if (
-        "/" not in path and atlas.kind_of(path) == DATA
-    ):  # more often an input than a part of the project
+    is_bare = "/" not in path
+    if is_bare and atlas.kind_of(path) == DATA:  # `sales.csv` is more often an input
         return None
-    is_member = (
-        "/" not in path and atlas.kind_of(path) not in (CODE, TEST) and atlas.knows(ending[1:])
-    )
+    is_member = is_bare and atlas.kind_of(path) not in (CODE, TEST) and atlas.knows(ending[1:])
     if is_member and atlas.knows(path.split(".")[-2]) and len(path.partition(".")[0]) < 4:
         return None  # `res.json`
     if any(f"/{known}".lower().endswith(f"/{path.lower()}") for known in paths):
@@ -125,6 +127,7 @@ def _absent_file(atlas: Atlas, mention: Mention) -> list[str] | None:
 
 
 def _belongs_to_others(mention: Mention, head: str) -> bool:
+    """Whether the name is that of a builtin, a library, an exception or a product."""
     if hasattr(builtins, head) or head.lower() in WELL_KNOWN:
         return True
     if head != mention.text and head in sys.stdlib_module_names:
@@ -137,7 +140,7 @@ def _belongs_to_others(mention: Mention, head: str) -> bool:
 
 
 def _is_written(atlas: Atlas, word: str, homes: list[str]) -> bool:
-    """As a string, a setting or a name in a language that the atlas does not read."""
+    """Whether the word is in `homes`, or without those in any file, even as a string or setting."""
     disk = WorkTree(atlas.repo)
     if homes:
         pattern = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
@@ -152,17 +155,20 @@ def _defined_near(atlas: Atlas, name: str, homes: list[str]) -> list[str]:
     return nearest(name, [n.rpartition(".")[2] for file in files for n in file.names], 3)
 
 
-def _slip(atlas: Atlas, word: str, homes: list[str]) -> list[str] | None:
-    """An ordinary word is a gap only as a mistyped name: one slip away, and written nowhere."""
-    if len(word) < SHORTEST_SLIP or atlas.knows(word):
+def _typo_of(atlas: Atlas, word: str, homes: list[str]) -> list[str] | None:
+    """The names of which an ordinary word is a typo. None if the repository has the word."""
+    if len(word) < SHORTEST_TYPO or atlas.knows(word):
         return None
     close = _defined_near(atlas, word, homes) if homes else atlas.nearest(word)
-    meant = [n for n in close if stem(n.lower()) != stem(word.lower()) and _one_slip(word, n)]
+    meant = [n for n in close if stem(n.lower()) != stem(word.lower()) and _is_one_typo(word, n)]
     return meant if meant and not _is_written(atlas, word, homes) else None
 
 
-def _one_slip(typed: str, name: str) -> bool:
-    """Two letters swapped, or one left out or doubled. A changed letter is often another word."""
+def _is_one_typo(typed: str, name: str) -> bool:
+    """Whether two letters are swapped, or one is left out or added.
+
+    A changed letter does not count, since that often gives another word.
+    """
     same = next((n for n, letter in enumerate(typed) if letter != name[n : n + 1]), len(typed))
     typed = typed[same:]
     name = name[same:]

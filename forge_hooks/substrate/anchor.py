@@ -14,10 +14,9 @@ from forge_hooks.substrate.wording.stems import stems
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from forge_hooks.core.changed_file import ChangedFile
     from forge_hooks.core.git import Repository
+    from forge_hooks.substrate import results
 
 
 def set_goal(task: Assignment) -> None:
@@ -26,13 +25,13 @@ def set_goal(task: Assignment) -> None:
     journal.pin(task.repo.root, task.prompt.text)
 
 
-def show(repo: Repository) -> dict[str, Any]:
-    """Against the goal that was set or, failing that, the latest real task."""
+def show(repo: Repository) -> results.Anchor:
+    """The drift from the goal that was set or, without one, from the latest task."""
     goal = journal.pinned(repo.root) or journal.current(repo.root)
     return run(Assignment(repo, goal)) if goal else _result(None, False, {}, [])
 
 
-def run(task: Assignment) -> dict[str, Any]:
+def run(task: Assignment) -> results.Anchor:
     pinned = task.pinned_goal
     goal = pinned or task
     if not goal.is_work:
@@ -45,13 +44,14 @@ def run(task: Assignment) -> dict[str, Any]:
 
 def _result(
     goal: str | None, pinned: bool, on_goal: dict[str, str], drift: list[str]
-) -> dict[str, Any]:
+) -> results.Anchor:
     return {"goal": goal, "pinned": pinned, "on_goal": on_goal, "drift": drift}
 
 
 def _connected(goal: Assignment, files: list[ChangedFile]) -> dict[str, str]:
     """The files that belong to the goal, each with the reason."""
-    found = {file.path: why for file in files if (why := _direct_tie(goal, file))}
+    reasons = {file.path: _direct_tie(goal, file) for file in files}
+    found = {path: why for path, why in reasons.items() if why}
     rest = [file for file in files if file.path not in found]
     if rest:
         core = [file.path for file in files if file.path in found and kind_of(file) == CODE]
@@ -59,12 +59,15 @@ def _connected(goal: Assignment, files: list[ChangedFile]) -> dict[str, str]:
         for file in rest:
             if file.path in usual:
                 found[file.path] = "it usually changes with the goal's files"
-            elif why := _tie_to_changed(goal, file, core):
+                continue
+            why = _tie_to_changed(goal, file, core)
+            if why:
                 found[file.path] = why
     return found
 
 
 def _direct_tie(goal: Assignment, file: ChangedFile) -> str | None:
+    """Why the file belongs to the goal by itself. None if it does not."""
     if {file.path, file.old_path} & {*goal.paths} or _is_named(goal, file):
         return "the goal names it, or something in it"
     if kind_of(file) == DOCS:
@@ -82,7 +85,7 @@ def _direct_tie(goal: Assignment, file: ChangedFile) -> str | None:
 
 
 def _is_named(goal: Assignment, file: ChangedFile) -> bool:
-    """Also by a path or a name that the change has removed."""
+    """Whether the goal names the file or a symbol in it, even one that the change removed."""
     for mention in (named.mention for named in goal.named if not named.mention.plain):
         if mention.is_path and f"/{mention.text.strip('/')}/" in f"/{file.old_path}/":
             return True
@@ -93,7 +96,7 @@ def _is_named(goal: Assignment, file: ChangedFile) -> bool:
 
 
 def _shares_words(goal: Assignment, file: ChangedFile) -> bool:
-    """For a goal that names no code: a word in the file's name, or in a definition that changed."""
+    """Whether a keyword of the goal is in the file's name or in a changed definition's name."""
     wanted = stems(" ".join(goal.keywords))
     changed = [s.name for s in goal.atlas.outline(file.path) if file.adds(s.line, s.end)]
     place = file.path.rpartition(".")[0].split("/")[-2:]
@@ -101,6 +104,7 @@ def _shares_words(goal: Assignment, file: ChangedFile) -> bool:
 
 
 def _tie_to_changed(goal: Assignment, file: ChangedFile, core: list[str]) -> str | None:
+    """Why the file belongs with `core`, the changed code that is on goal. None if it does not."""
     for path in core:
         if file.status == ADDED and file.path in goal.atlas.imports_of(path):
             return f"it is new, and {path} imports it"

@@ -1,4 +1,4 @@
-"""What the prompt hook may speak of. A stage is loaded and run only as far as that needs."""
+"""What the prompt hook may warn of. Each stage is loaded and run only if it can have a warning."""
 
 from __future__ import annotations
 
@@ -7,8 +7,7 @@ from forge_hooks.substrate.wording.intent import CREATE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from forge_hooks.substrate import results
     from forge_hooks.substrate.task import Assignment
 
 
@@ -35,15 +34,15 @@ def _missing_context(task: Assignment) -> list[str]:
     return context.missing_from(task)
 
 
-def _wide_impact(task: Assignment) -> dict[str, Any]:
+def _wide_impact(task: Assignment) -> results.WideImpact | None:
     if not task.is_wide:
-        return {}
+        return None
     from forge_hooks.substrate import graph
 
-    return graph.impact(task) | graph.predict(task)
+    return {**graph.impact(task), **graph.predict(task)}
 
 
-def _existing_code(task: Assignment) -> list[dict[str, Any]]:
+def _existing_code(task: Assignment) -> list[results.ExistingCode]:
     if task.intent != CREATE:
         return []
     from forge_hooks.substrate import reuse
@@ -51,17 +50,20 @@ def _existing_code(task: Assignment) -> list[dict[str, Any]]:
     return reuse.existing(task)
 
 
-def _escalation(task: Assignment) -> dict[str, Any]:
+def _escalation(task: Assignment) -> results.Route | None:
     if not journal.failure_of(task.repo.root, task.prompt.text):
-        return {}
+        return None
     from forge_hooks.substrate import route
 
     routed = route.run(task)
-    return routed if routed["escalated"] else {}
+    return routed if routed["escalated"] else None
 
 
 def _against_the_goal(task: Assignment) -> tuple[list[str], list[str]]:
-    """The change so far was made for earlier prompts, so only a goal that was set can judge it."""
+    """The footprint warnings and the drifting files. Both are empty unless a goal is set.
+
+    The change so far was made for earlier prompts, so this prompt cannot judge it.
+    """
     goal = task.pinned_goal
     if not goal:
         return [], []

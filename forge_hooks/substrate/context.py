@@ -18,10 +18,10 @@ from forge_hooks.languages.model.outline import CLASS, FUNCTION, METHOD, MODULE
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
 
     from forge_hooks.atlas.source import Symbol
     from forge_hooks.atlas.users import Use
+    from forge_hooks.substrate import results
     from forge_hooks.substrate.task import Assignment
 
 DEFINITION = "definition"
@@ -52,8 +52,8 @@ class Piece:
         return f"## {self.address} ({self.role}, line {self.line}{note})\n{self.forms[form]}\n"
 
 
-def run(task: Assignment, budget: int | None = None, *, with_text: bool = True) -> dict[str, Any]:
-    """`missing` is what the edit cannot do without; `uncovered` is all else that was left out."""
+def run(task: Assignment, budget: int | None = None, *, with_text: bool = True) -> results.Context:
+    """The pieces that fit into `budget` tokens, and the addresses of those that do not."""
     budget = budget or int(task.config["contextBudget"])
     pieces, beyond = _Collector(task).collect()
     _fit(pieces, budget)
@@ -62,7 +62,7 @@ def run(task: Assignment, budget: int | None = None, *, with_text: bool = True) 
     essential = {symbol.address for symbol in task.pinpointed}
     missing = _missing(task, pieces)
     uncovered = [piece.address for piece in left if piece.address not in essential] + beyond
-    result = {
+    result: results.Context = {
         "complete": bool(placed) and not missing and not uncovered,
         "budget": budget,
         "tokens": sum(piece.cost(piece.form) for piece in placed),
@@ -76,7 +76,7 @@ def run(task: Assignment, budget: int | None = None, *, with_text: bool = True) 
 
 
 def missing_from(task: Assignment) -> list[str]:
-    """Just `missing`. The subjects are placed first, so no other piece has a bearing on it."""
+    """The `missing` list of `run`, computed from the subjects alone, which are placed first."""
     pieces = _Collector(task).subjects()
     _fit(pieces, int(task.config["contextBudget"]))
     return _missing(task, pieces)
@@ -88,6 +88,7 @@ def _missing(task: Assignment, pieces: list[Piece]) -> list[str]:
 
 
 def _fit(pieces: list[Piece], room: int) -> None:
+    """Set each piece's form: short forms while they fit, then full ones in what is left."""
     for form in (SIGNATURE, FULL):
         for piece in pieces:
             extra = piece.cost(form) - piece.cost(piece.form)
@@ -96,9 +97,14 @@ def _fit(pieces: list[Piece], room: int) -> None:
                 room = room - extra
 
 
-def _row(piece: Piece) -> dict[str, Any]:
-    facts = {"address": piece.address, "role": piece.role, "line": piece.line}
-    return facts | {"form": piece.form, "tokens": piece.cost(piece.form)}
+def _row(piece: Piece) -> results.ContextItem:
+    return {
+        "address": piece.address,
+        "role": piece.role,
+        "line": piece.line,
+        "form": piece.form,
+        "tokens": piece.cost(piece.form),
+    }
 
 
 class _Collector:
@@ -123,7 +129,7 @@ class _Collector:
         return pieces, [use.user.address for use in uses[MOST_USES:]]
 
     def _uses(self) -> list[Use]:
-        """One user from each file comes before a second from any."""
+        """The uses of the subjects, with one from each file before a second from any."""
         task = self.task
         subjects = [s for s in task.subjects if s.name or s in task.pinpointed]
         if task.is_prose_only:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from forge_hooks.substrate import results
     from forge_hooks.substrate.task import Assignment
 
 
-def atlas(task: Assignment) -> dict[str, Any]:
+def atlas(task: Assignment) -> results.Atlas:
     """Where the named definitions are."""
     return {
         "definitions": [
@@ -19,8 +18,8 @@ def atlas(task: Assignment) -> dict[str, Any]:
     }
 
 
-def impact(task: Assignment) -> dict[str, Any]:
-    """`complete` is false when the walk stopped early, so that there may be more files."""
+def impact(task: Assignment) -> results.Impact:
+    """The files that the edit reaches."""
     return {
         "targets": [symbol.address for symbol in task.edited],
         "files": task.radius,
@@ -30,6 +29,6 @@ def impact(task: Assignment) -> dict[str, Any]:
     }
 
 
-def predict(task: Assignment) -> dict[str, Any]:
+def predict(task: Assignment) -> results.Prediction:
     """The test files that would notice, the likeliest first."""
     return {"tests": task.nearby.tests if task.edited else []}

@@ -12,7 +12,12 @@ from forge_hooks.project import evidence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
+
+    class JournalEntry(TypedDict):
+        text: str
+        began: int  # in nanoseconds since 1970
+
 
 RECORD = "substrate-tasks.json"
 GOAL = "goal.json"
@@ -40,7 +45,7 @@ def begin(root: str, text: str) -> None:
     entries = _entries(root)
     if not entries or entries[-1]["text"] != _normal(text):
         entries.append({"text": _normal(text), "began": time.time_ns()})
-        with suppress(OSError):  # a read-only checkout has no test runs to account for
+        with suppress(OSError):  # a read-only checkout has no test runs to tie to a task
             state.save_record(root, RECORD, VERSION, {"tasks": entries[-KEPT:]})
 
 
@@ -66,7 +71,7 @@ def failure_of(root: str, text: str) -> evidence.Record | None:
     return None
 
 
-def _entries(root: str) -> list[dict[str, Any]]:
+def _entries(root: str) -> list[JournalEntry]:
     return list((state.load_record(root, RECORD, VERSION) or {}).get("tasks", ()))
 
 

@@ -13,10 +13,10 @@ from forge_hooks.substrate.wording.stems import stems
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
 
     from forge_hooks.atlas.source import Symbol
     from forge_hooks.core.changed_file import ChangedFile
+    from forge_hooks.substrate import results
     from forge_hooks.substrate.task import Assignment
 
 # What a task of each tier usually needs at most. Tests and documents are never held against it.
@@ -25,7 +25,7 @@ DEFINITIONS = {route.SIMPLE: 2, route.STANDARD: 5, route.COMPLEX: 40}
 FILES = {route.SIMPLE: 2, route.STANDARD: 5, route.COMPLEX: 40}
 
 
-def run(task: Assignment) -> dict[str, Any]:
+def run(task: Assignment) -> results.Lean:
     files = [file for file in task.change.judged if kind_of(file) != INTERNAL]
     added = {file.path: sum(text.count(b"\n") for _, text in file.added_text()) for file in files}
     code = [file for file in files if kind_of(file) == CODE]
@@ -62,5 +62,6 @@ def _new_definitions(task: Assignment, file: ChangedFile) -> Iterator[Symbol]:
 
 
 def _is_asked_for(symbol: Symbol, asked: set[str]) -> bool:
+    """Whether the task uses more than half of the words in the symbol's name."""
     own = stems(symbol.name)
     return 2 * len(own & asked) > len(own)

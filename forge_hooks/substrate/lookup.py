@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from forge_hooks.substrate.wording.mentions import Mention
 
 AMBIGUOUS = 3  # a name with more meanings than this points at none of them
+# `File "cart.py", line 7`, `cart.ts:7`, `Cart.cs(7` or `tests/test_cart.py::test_total`.
 FRAME = r"([\w./\\@-]{1,200}\.[a-z]{1,4})(?:\", line |[:(])(\d{1,7})|([\w./-]{1,200}::[\w:]{1,200})"
 MOST_FRAMES = 30
 
@@ -48,9 +49,10 @@ def look_up(atlas: Atlas, mentions: list[Mention]) -> list[Named]:
 
 
 def files_for(atlas: Atlas, text: str) -> list[str]:
-    """By a path from the top or from the current folder, by its ending, or without its suffix."""
+    """The files that `text` names: by a whole path, by its last parts, or without a suffix."""
     root = atlas.repo.root
-    if os.path.isfile(text) and (inside := relative_to(root, text)) in atlas.index.entries:
+    inside = relative_to(root, text) if os.path.isfile(text) else None
+    if inside in atlas.index.entries:
         return [str(inside)]
     found = atlas.files_named(text)
     if found:
@@ -66,24 +68,28 @@ def frames(atlas: Atlas, output: str) -> list[Symbol]:
     for path, line, test in places[:MOST_FRAMES]:
         if test:
             symbols += atlas.definitions(test)
-        elif own := _own_path(atlas, path.replace("\\", "/")):
+            continue
+        own = _own_path(atlas, path.replace("\\", "/"))
+        if own:
             symbols += _enclosing(atlas, own, int(line))
     return symbols
 
 
 def _own_path(atlas: Atlas, path: str) -> str | None:
-    """Output comes from other machines too, so only the end of its path can be trusted."""
+    """The repository's file with which a path ends: `/ci/build/src/a.py` gives `src/a.py`."""
     parts = path.split("/")
     tails = ("/".join(parts[start:]) for start in range(len(parts)))
     return next((tail for tail in tails if tail in atlas.index.keys), None)
 
 
 def _enclosing(atlas: Atlas, path: str, line: int) -> list[Symbol]:
+    """The innermost definition around a line, preferring a function. At most one."""
     around = [s for s in atlas.outline(path) if s.line <= line <= s.end] if line else []
     return sorted(around, key=lambda s: (s.kind not in (FUNCTION, METHOD), s.end - s.line))[:1]
 
 
 def _name(atlas: Atlas, mention: Mention, homes: set[str]) -> Named:
+    """What a name refers to. Among several, prefer those in named files, then outside tests."""
     name = mention.text.replace("#", ".")
     if mention.plain:
         return Named(mention, _plain_word(atlas, mention, homes), [])
@@ -102,7 +108,11 @@ def _name(atlas: Atlas, mention: Mention, homes: set[str]) -> Named:
 
 
 def _plain_word(atlas: Atlas, mention: Mention, homes: set[str]) -> list[Symbol]:
-    """It is a name only if a named file defines it, or one function or class has just that name."""
+    """What an ordinary word such as "slugify" refers to.
+
+    It counts as a name only if a named file defines it, or if just one file has such a function or
+    class.
+    """
     if mention.role == NEW:
         return []
     sources = [atlas.index.file(path) for path in sorted(homes) if path in atlas.index.keys]

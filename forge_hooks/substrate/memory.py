@@ -8,14 +8,13 @@ from forge_hooks.memory import handoff
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from forge_hooks.substrate import results
     from forge_hooks.substrate.task import Assignment
 
 HANDOFF_LIMIT = 1500
 
 
-def run(task: Assignment) -> dict[str, Any]:
+def run(task: Assignment) -> results.Memory:
     note = handoff.read(task.repo.root)[: 2 * HANDOFF_LIMIT]
     return {
         "lessons": [claim.as_json() for claim in task.ledger.advice()],

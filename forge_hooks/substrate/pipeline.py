@@ -19,19 +19,24 @@ from forge_hooks.substrate import (
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
 
+    from forge_hooks.substrate import results
     from forge_hooks.substrate.task import Assignment
 
 MOST_TESTS = 5
 
 
-def run(task: Assignment) -> dict[str, Any]:
+def run(task: Assignment) -> results.AllStages:
     intake = preflight.run(task)
-    result = {
-        "verdict": intake.pop("verdict"),
-        "assumption": intake.pop("assumption"),
-        "preflight": intake,
+    result: results.AllStages = {
+        "verdict": intake["verdict"],
+        "assumption": intake["assumption"],
+        "preflight": {
+            "intent": intake["intent"],
+            "symbols": intake["symbols"],
+            "files": intake["files"],
+            "new": intake["new"],
+        },
         "route": route.run(task),
         "atlas": graph.atlas(task),
         "impact": graph.impact(task),
@@ -42,18 +47,19 @@ def run(task: Assignment) -> dict[str, Any]:
         "memory": memory.run(task),
         "lean": lean.run(task),
         "anchor": anchor.run(task),
+        "verification": {"checklist": list(_checklist(task, intake["verdict"]))},
     }
     if task.is_work and result["verdict"] == preflight.PROCEED:
         journal.begin(task.repo.root, task.prompt.text)
-    return result | {"verification": {"checklist": list(_checklist(task, result))}}
+    return result
 
 
-def _checklist(task: Assignment, result: dict[str, Any]) -> Iterator[str]:
-    if result["verdict"] == preflight.ASK_FIRST:
+def _checklist(task: Assignment, verdict: str) -> Iterator[str]:
+    if verdict == preflight.ASK_FIRST:
         yield "Get an answer to the questions before editing."
     if not task.is_work:
         return
-    tests = result["predict"]["tests"][:MOST_TESTS]
+    tests = graph.predict(task)["tests"][:MOST_TESTS]
     if tests:
         yield f"Run these tests first: {', '.join(tests)}."
     if not task.is_prose_only:

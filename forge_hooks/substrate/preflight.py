@@ -6,8 +6,7 @@ from forge_hooks.substrate.wording.intent import VACUOUS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from forge_hooks.substrate import results
     from forge_hooks.substrate.task import Assignment
 
 PROCEED = "PROCEED"
@@ -15,7 +14,7 @@ ASK_FIRST = "ASK FIRST"
 WHAT_TO_DO = "Which file, function or behaviour is meant, and what should it do afterwards?"
 
 
-def run(task: Assignment) -> dict[str, Any]:
+def run(task: Assignment) -> results.Preflight:
     gaps = task.gaps
     asked = questions(task)
     return {

@@ -18,25 +18,24 @@ from forge_hooks.substrate.wording.stems import spellings, stems
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
 
     from forge_hooks.atlas.source import Symbol
+    from forge_hooks.substrate import results
     from forge_hooks.substrate.task import Assignment
 
 UNITS = english.words("function func helper util utility method class routine decorator hook")
-WEAK = stems("get add write create implement need want return given take small tiny turn check")
-WEAK |= stems(" ".join(UNITS))
+GENERIC = stems("get add write create implement need want return given take small tiny turn check")
+GENERIC |= stems(" ".join(UNITS))
 TYPES = stems("string list value object")  # a name may leave these out
 SHARED = ("util", "helper", "common")
 MOST_SHOWN = 3
 MOST_FILES = 60
 MOST_PIECES = 12
-# The least likeness, and the least share of the best one.
-ENOUGH = 0.55
-RUNNER_UP = 0.85
+LEAST_SIMILARITY = 0.55
+RUNNER_UP = 0.85  # a match is shown only if it has this share of the best score
 
 
-def run(task: Assignment) -> dict[str, Any]:
+def run(task: Assignment) -> results.Reuse:
     solved = task.ledger.solutions() if task.is_work else []
     return {
         "existing": existing(task) if task.intent == CREATE else [],
@@ -44,7 +43,7 @@ def run(task: Assignment) -> dict[str, Any]:
     }
 
 
-def existing(task: Assignment) -> list[dict[str, Any]]:
+def existing(task: Assignment) -> list[results.ExistingCode]:
     found: dict[Symbol, str] = {}
     for symbol, why in _matching(task):
         found.setdefault(symbol, why)
@@ -62,16 +61,17 @@ def _matching(task: Assignment) -> Iterator[tuple[Symbol, str]]:
     for name in names:
         for symbol in _reusable(task.atlas.index, task.atlas.definitions(name)):
             yield symbol, "it has the name that the task would add"
-    meanings = [stems(name) - WEAK for name in names]
-    described = set() if unit is None else stems(" ".join(task.prompt.words)) - WEAK
+    meanings = [stems(name) - GENERIC for name in names]
+    described = set() if unit is None else stems(" ".join(task.prompt.words)) - GENERIC
     candidates = _candidates(task, described.union(*meanings))
-    # What it names is known to it. But in "a helper to flash a message", `flash` is only a verb.
+    # Leave out what the task names itself, unless the name is only a verb there, as `flash` is in
+    # "a helper to flash a message".
     words = {s for n in task.named if n.mention.plain for s in n.symbols if s.kind == FUNCTION}
     known = set(task.symbols) - words
-    scores = {s: _likeness(s, meanings, described) for s in candidates if s not in known}
+    scores = {s: _similarity(s, meanings, described) for s in candidates if s not in known}
     best = max(scores.values(), default=0)
     for symbol in sorted(scores, key=lambda symbol: -scores[symbol]):
-        if scores[symbol] >= max(ENOUGH, best * RUNNER_UP):
+        if scores[symbol] >= max(LEAST_SIMILARITY, best * RUNNER_UP):
             yield symbol, "its name and summary match what the task describes"
 
 
@@ -81,9 +81,9 @@ def _request(task: Assignment) -> list[str]:
     return next(([w.strip("`()") for w in c.words[c.start + 1 :]] for c in orders), [])
 
 
-def _likeness(symbol: Symbol, meanings: list[set[str]], described: set[str]) -> float:
-    """The share of the description that it covers, less for a name that says other things."""
-    name = stems(symbol.name) - WEAK
+def _similarity(symbol: Symbol, meanings: list[set[str]], described: set[str]) -> float:
+    """The share of the description that the symbol covers, lowered if its name says more."""
+    name = stems(symbol.name) - GENERIC
     if len(name) > 1 and name in meanings:
         return 1.0
     shared = described & (name | stems(symbol.doc))
@@ -95,7 +95,7 @@ def _likeness(symbol: Symbol, meanings: list[set[str]], described: set[str]) -> 
 
 
 def _candidates(task: Assignment, wanted: set[str]) -> Iterator[Symbol]:
-    """Those whose names hold most of the words, and those in files of shared helpers."""
+    """The symbols whose names hold most of the words, then those in files of shared helpers."""
     if not wanted:
         return
     index = task.atlas.index
@@ -124,6 +124,11 @@ def _reusable(index: AtlasIndex, symbols: list[Symbol]) -> list[Symbol]:
     return [symbol for symbol in callables if index.kinds.kind(symbol.path) != TEST]
 
 
-def _row(symbol: Symbol, why: str) -> dict[str, Any]:
-    facts = {"name": symbol.name, "path": symbol.path, "line": symbol.line}
-    return facts | {"signature": mask(symbol.signature), "why": why}
+def _row(symbol: Symbol, why: str) -> results.ExistingCode:
+    return {
+        "name": symbol.name,
+        "path": symbol.path,
+        "line": symbol.line,
+        "signature": mask(symbol.signature),
+        "why": why,
+    }

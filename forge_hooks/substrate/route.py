@@ -11,8 +11,7 @@ from forge_hooks.substrate.wording.intent import PASTED, QUESTION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from forge_hooks.substrate import results
     from forge_hooks.substrate.task import Assignment
 
 SIMPLE, STANDARD, COMPLEX = TIERS
@@ -20,7 +19,7 @@ BARE_FILES = frozenset({"Makefile", "Dockerfile", "Justfile", "LICENSE", "README
 COMPLEX_FROM = 3  # points
 
 
-def run(task: Assignment) -> dict[str, Any]:
+def run(task: Assignment) -> results.Route:
     tier, reasons = first_choice(task)
     failure = journal.failure_of(task.repo.root, task.prompt.text)
     start = tier
@@ -61,7 +60,10 @@ def first_choice(task: Assignment) -> tuple[str, list[str]]:
 
 
 def _names_only_documents(task: Assignment) -> bool:
-    """A settings file counts in a brief request. A longer one may really change the build."""
+    """Whether all the files that it names are documents.
+
+    Settings files count too in a brief request. A longer one may really change the build.
+    """
     paths = [named.mention.text for named in task.named if named.mention.is_path]
     paths += BARE_FILES.intersection(task.prompt.tokens)
     kinds = (DOCS, CONFIG) if len(task.prompt.tokens) <= difficulty.BRIEF else (DOCS,)

@@ -9,28 +9,29 @@ from forge_hooks.atlas.history import co_changes
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
 
     from forge_hooks.atlas.graph import Atlas
+    from forge_hooks.substrate import results
     from forge_hooks.substrate.task import Assignment
 
 COUPLED = 0.4  # the share of a file's commits that makes another its companion
 
 
-def run(task: Assignment) -> dict[str, Any]:
+def run(task: Assignment) -> results.Scope:
     if not task.paths:
         return {"clusters": [], "coupled": []}
     users = [path for path in task.radius if task.hops[path] <= 1]
     return _scope(task.atlas, task.paths, dict.fromkeys(users, "it uses what the task edits"))
 
 
-def of_files(atlas: Atlas, names: list[str]) -> dict[str, Any]:
-    """For files, folders or definitions in place of a task. One that is absent is bad input."""
+def of_files(atlas: Atlas, names: list[str]) -> results.Scope:
+    """The scope of files, folders or definitions. Raises `BadInput` for one that is absent."""
     from forge_hooks.atlas.targets import find_targets, from_root
 
     found = []
     for given in names:
-        name = os.path.join(given, "") if os.path.isdir(given) else given  # and not a definition
+        # The slash keeps the folder `cart` from being taken for a function `cart`.
+        name = os.path.join(given, "") if os.path.isdir(given) else given
         files = atlas.files_named(from_root(atlas, name))
         found += files or [symbol.path for symbol in find_targets(atlas, name)]
     paths = list(dict.fromkeys(found))
@@ -44,7 +45,7 @@ def companions(atlas: Atlas, paths: Iterable[str]) -> dict[str, float]:
     return {path: n for path, n in shares if n >= COUPLED and path in atlas.index.entries}
 
 
-def _scope(atlas: Atlas, paths: list[str], users: dict[str, str]) -> dict[str, Any]:
+def _scope(atlas: Atlas, paths: list[str], users: dict[str, str]) -> results.Scope:
     history = {path: companions(atlas, [path]) for path in paths}
     coupled = {
         other: f"it changed in {share:.0%} of the recent commits to {path}"
@@ -62,6 +63,7 @@ def _scope(atlas: Atlas, paths: list[str], users: dict[str, str]) -> dict[str, A
 
 
 def _clusters(paths: list[str], ties: dict[str, set[str]]) -> list[list[str]]:
+    """The paths in connected groups. `ties` has each path's imports and companions."""
     clusters: list[list[str]] = []
     for path in paths:
         joined = [c for c in clusters if any(path in ties[p] or p in ties[path] for p in c)]

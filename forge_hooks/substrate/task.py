@@ -32,7 +32,11 @@ NEAR = 2  # hops; further out, nearly every edit reaches nearly every file
 
 
 class Assignment:
-    """A hook passes the `atlas` that is ready, and `hurry`. Otherwise one is built on first use."""
+    """A task's text in a repository.
+
+    A hook passes a ready `atlas`, and `hurry` to shorten the graph walks. Without an atlas, one is
+    built on first use.
+    """
 
     def __init__(
         self, repo: Repository, text: str, atlas: Atlas | None = None, *, hurry: bool = False
@@ -73,9 +77,9 @@ class Assignment:
 
     @cached_property
     def keywords(self) -> list[str]:
-        """Its names, and the words that say what it is about."""
-        spelt = [named.mention.text for named in self.named if not named.mention.is_path]
-        return list(dict.fromkeys([*spelt, *topic_words(self.prompt)]))
+        """The code names in the prompt, and its topic words."""
+        spelled = [named.mention.text for named in self.named if not named.mention.is_path]
+        return list(dict.fromkeys([*spelled, *topic_words(self.prompt)]))
 
     @cached_property
     def ledger(self) -> Query:
@@ -83,13 +87,13 @@ class Assignment:
 
     @cached_property
     def named(self) -> list[Named]:
-        """Each name and path of the prompt, with what it means here."""
+        """Each name and path of the prompt, with what it refers to in the repository."""
         mentions = mentions_in(self.prompt)
         return look_up(self.atlas, mentions) if mentions else []
 
     @cached_property
     def gaps(self) -> dict[str, list[str]]:
-        """What it would edit and the repository lacks, each with the nearest real names."""
+        """The absent names that the task would edit, each with the nearest real ones."""
         if self.intent not in (CREATE, EDIT) or not any(n.is_absent for n in self.named):
             return {}
         from forge_hooks.substrate.absence import gaps_among
@@ -98,6 +102,7 @@ class Assignment:
 
     @cached_property
     def new_names(self) -> list[str]:
+        """The names that the task asks to create."""
         mentions = (named.mention for named in self.named if named.is_absent)
         return [m.text for m in mentions if m.role == NEW and not m.plain]
 
@@ -117,7 +122,7 @@ class Assignment:
 
     @cached_property
     def subjects(self) -> list[Symbol]:
-        """What it is about: the definitions to work on or, failing those, whole files."""
+        """The definitions to work on or, if it names none, the modules of the files it names."""
         central = [named for named in self.named if named.mention.role in (TARGET, SUBJECT)]
         symbols = [symbol for named in central for symbol in named.symbols]
         if symbols:
@@ -153,7 +158,7 @@ class Assignment:
 
     @cached_property
     def nearby(self) -> Impact:
-        """In a hurry, the walk ends where the blast radius does."""
+        """The impact that `hops` needs. With `hurry` the walk stops after `NEAR` hops."""
         from forge_hooks.atlas.impact import QUICK, Impact
 
         return (
@@ -177,7 +182,10 @@ class Assignment:
         return sorted(self.hops, key=lambda path: (self.hops[path], path))
 
     def _users_of_classes(self) -> dict[str, int]:
-        """A short walk spends itself on a class's members, so the class gets one of its own."""
+        """The distances to the users of the edited classes, if the walk was cut short.
+
+        A short walk can use up its budget on a class's members and never reach the class's users.
+        """
         from forge_hooks.atlas.impact import QUICK
         from forge_hooks.atlas.radius import Radius
         from forge_hooks.atlas.suite import SuiteGraph
@@ -189,7 +197,7 @@ class Assignment:
 
     @cached_property
     def pinpointed(self) -> list[Symbol]:
-        """What is sure to change. A traceback or "in FILE" only says where to look."""
+        """The symbols that are sure to change. A traceback or "in FILE" only says where to look."""
         whole = {path for named in self.named if not named.mention.is_place for path in named.paths}
         return [s for s in self.edited if self.intent != PASTED and (s.name or s.path in whole)]
 

@@ -39,7 +39,7 @@ class PlantedFault:
 
 @dataclass
 class HostFile:
-    """A file in which faults are planted. `tree` is the repository, `chance` its seeded dice."""
+    """A file in which faults are planted. `tree` is the repository, and `chance` is seeded."""
 
     tree: Change
     path: str
@@ -66,7 +66,7 @@ class HostFile:
         return cls(tree, file.path, file.content, grammar, language, sites, root, chance)
 
     def faults(self, kind: str, name: str, form: Form) -> Iterator[PlantedFault]:
-        """A fault that broke the syntax would be caught for the wrong reason, so none does."""
+        """The faults of one form, without those that break the syntax and so are too easy."""
         for what, edits in form(self):
             content = apply(self.content, edits)
             if parse(self.path, content):
@@ -93,8 +93,8 @@ class HostFile:
         if parent and parent.type in ("decorated_definition", "export_statement"):
             definition = parent
         first = definition
-        while (above := first.prev_sibling) and above.type in ("attribute_item", "line_comment"):
-            first = above
+        while first.prev_sibling and first.prev_sibling.type in ("attribute_item", "line_comment"):
+            first = first.prev_sibling
         return Edit(first.start_byte, definition.end_byte, self.sites.nothing)
 
     def before(self, node: Node, text: str) -> Edit:

@@ -54,7 +54,8 @@ def _sites(form: str, weaken: Weakening, target: HostFile) -> Iterator[Site]:
         statements = target.find(target.sites.statements, test["body"])
         found = [node for node in statements if ASSERTION.match(text_of(node))]
         outermost = [node for node in found if not any(_holds(other, node) for other in found)]
-        if outermost and (edits := weaken(target, test, outermost)):
+        edits = weaken(target, test, outermost) if outermost else None
+        if edits:
             name = text_of(test["name"]).strip("'\"")
             yield f"`{name}`: {form}", edits
 

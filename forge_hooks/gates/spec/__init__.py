@@ -14,7 +14,7 @@ LOCK = ".forge/spec-lock.json"
 
 
 def check(change: Change) -> Verdict:
-    """A commit answers for the pins that it touches. Any other change is held to all of them."""
+    """A commit is checked against the pins that it touches, and any other change against all."""
     lock = lock_for(change)
     if lock is None:
         return Verdict()

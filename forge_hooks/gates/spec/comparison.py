@@ -52,9 +52,9 @@ class LockComparison:
             for scenario in requirement.scenarios:
                 yield from self._scenario(requirement, scenario, entry["tests"].get(scenario, {}))
 
-    def _symbol(self, requirement: Requirement, pinned: str, was: str) -> Iterator[Finding]:
+    def _symbol(self, requirement: Requirement, pinned: str, was: str | None) -> Iterator[Finding]:
         key = requirement.key
-        (path, _, name) = pinned.partition("::")
+        path, _, name = pinned.partition("::")
         found = self.symbols.find(path, name)
         if not found:
             what = f"names {name}, which is gone from {path}"
@@ -65,6 +65,7 @@ class LockComparison:
             yield self._drift("signature-changed", key, what, path, self.symbols.line(path, name))
 
     def _never_built(self, requirement: Requirement, entry: lock.Entry) -> Iterator[Finding]:
+        """A finding for each code name in the requirement that no code has."""
         pinned = {place.replace("::", ".").rpartition(".")[2] for place in entry["symbols"]}
         place = requirement.path, requirement.line
         for mention in CodeReference.among(requirement.quoted):
@@ -77,7 +78,7 @@ class LockComparison:
                 yield finding
 
     def _scenario(
-        self, requirement: Requirement, scenario: str, pins: lock.Entry
+        self, requirement: Requirement, scenario: str, pins: dict[str, ties.Pin]
     ) -> Iterator[Finding]:
         key = requirement.key
         place = (requirement.path, requirement.scenarios[scenario])
@@ -97,11 +98,15 @@ class LockComparison:
                 yield self._drift(
                     "test-skipped", key, f"{tied} is now skipped", test.path, test.line
                 )
-            elif how := ties.weakening(pinned, test):
-                what = f"{tied} is weaker: {how}"
-                yield self._drift("test-weakened", key, what, test.path, test.line)
+            else:
+                how = ties.weakening(pinned, test)
+                if how:
+                    what = f"{tied} is weaker: {how}"
+                    yield self._drift("test-weakened", key, what, test.path, test.line)
 
-    def _successor(self, requirement: Requirement, scenario: str, pins: lock.Entry) -> Test | None:
+    def _successor(
+        self, requirement: Requirement, scenario: str, pins: dict[str, ties.Pin]
+    ) -> Test | None:
         """A test that was moved or renamed, and is still tied."""
         tied = self.ties.tied_to(requirement.capability, scenario)
         return next((test for test in tied if test.full_name not in pins), None)

@@ -20,7 +20,7 @@ def of_change(change: Change, content: bytes, *, touched_only: bool) -> Iterator
         touched = {path for file in change.files for path in (file.path, file.old_path)}
         code = (decode(f.old_content or b"") for f in change.files if kind_of(f) in (CODE, TEST))
         words = {word for text in code for word in re.findall(r"\w+", text)}
-        specs = {entry["path"] for entry in entries.values() if _concerns(touched, words, entry)}
+        specs = {entry["path"] for entry in entries.values() if _is_affected(touched, words, entry)}
         specs.update(filter(contract.is_spec, touched))
         if not specs:
             return
@@ -36,8 +36,8 @@ def of_change(change: Change, content: bytes, *, touched_only: bool) -> Iterator
     )
 
 
-def _concerns(touched: set[str], words: set[str], entry: lock.Entry) -> bool:
-    """By a pin's file or else by its name, since it may have moved after it was locked."""
+def _is_affected(touched: set[str], words: set[str], entry: lock.Entry) -> bool:
+    """Whether the change touches a pin's file, or its name, since the pin may have moved."""
     places = (place.partition("::") for place in lock.places(entry))
     return any(
         path in touched or words.issuperset(re.findall(r"\w+", name)) for path, _, name in places
@@ -45,8 +45,9 @@ def _concerns(touched: set[str], words: set[str], entry: lock.Entry) -> bool:
 
 
 def _lock_edits(change: Change, applied: bytes) -> Iterator[Finding]:
-    """An edit that no person has approved does not apply. In a range it does, and is listed."""
-    if change.scope == TREE or not (file := change.by_path.get(LOCK)) or not file.old_content:
+    """A finding for an agent's edit to the lock, and a warning for any edit in a range."""
+    file = None if change.scope == TREE else change.by_path.get(LOCK)
+    if not file or not file.old_content:
         return
     if change.scope == RANGE:
         message = "the lock changes in this range; review what it accepts"

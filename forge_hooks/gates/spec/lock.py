@@ -14,14 +14,20 @@ from forge_hooks.gates.spec import LOCK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypedDict
 
     from forge_hooks.gates.spec.contract import Requirement
     from forge_hooks.gates.spec.symbols import Symbols
-    from forge_hooks.gates.spec.ties import Ties
+    from forge_hooks.gates.spec.ties import Pin, Ties
 
-    # path and text; symbols: {"PATH::name": signature}; tests: {scenario: {"PATH::name": pin}}
-    Entry = dict[str, Any]
+    class Entry(TypedDict):
+        path: str
+        text: str
+        symbols: dict[str, str | None]  # each `PATH::name`, with its signature
+        tests: dict[str, dict[str, Pin]]  # by scenario, and then by `PATH::name`
+
+    Row = Any  # an `Entry` as it is stored, or `{}` for a removal
+
 
 VERSION = 1
 # An empty entry that marks a lock in which `### Rounding` is pinned too. Those of 0.1.0 lack it.
@@ -44,7 +50,7 @@ def save(root: str, earlier: bytes | None, entries: dict[str, Entry]) -> bytes:
     rows = {}
     for key in known.keys() | entries.keys():
         revision, was = known.get(key, (0, {}))
-        entry = entries.get(key, {})
+        entry: Row = entries.get(key, {})
         rows[f"{key} #{revision + (entry != was)}"] = entry
     return mergeable.save(root, LOCK, VERSION, rows)
 
@@ -76,19 +82,19 @@ def places(entry: Entry) -> Iterator[str]:
         yield from tests
 
 
-def _newest(content: bytes | None) -> dict[str, tuple[int, Entry]]:
+def _newest(content: bytes | None) -> dict[str, tuple[int, Row]]:
     """Each requirement's highest revision, with its entry."""
-    newest: dict[str, tuple[int, Entry]] = {}
+    newest: dict[str, tuple[int, Row]] = {}
     for row, entry in mergeable.parse(content, LOCK, VERSION).items():
         key, _, revision = row.rpartition(" #")
-        if not revision.isdecimal() or (entry and not _is_whole(entry)):
+        if not revision.isdecimal() or (entry and not _is_entry(entry)):
             raise BadInput(f"{LOCK}: the entry {row!r} is damaged; restore the file from git")
         if key not in newest or newest[key][0] < int(revision):
             newest[key] = int(revision), entry
     return newest
 
 
-def _is_whole(entry: Entry) -> bool:
+def _is_entry(entry: object) -> bool:
     match entry:
         case {"path": str(), "text": str(), "symbols": dict(symbols), "tests": dict(scenarios)}:
             return all(isinstance(signature, str) for signature in symbols.values()) and all(

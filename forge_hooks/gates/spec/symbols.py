@@ -48,7 +48,7 @@ class Symbols:
         self._files: dict[str, dict[str, list[outline.Definition]]] = {}
 
     def signature(self, path: str, name: str) -> str | None:
-        """Of every overload. None when the file does not define the name."""
+        """The signatures of all overloads, joined. None if the file does not define the name."""
         found = self._definitions(path).get(name)
         return " | ".join(sorted({d.signature or d.name for d in found})) if found else None
 
@@ -56,7 +56,7 @@ class Symbols:
         return self._definitions(path)[name][0].line
 
     def resolve(self, mention: CodeReference) -> list[tuple[str, str]]:
-        """Each path and name that it can mean. A member is meant only if nothing else is."""
+        """Each path and name that a mention can mean. An exact name wins over a class's member."""
         explicit = mention.is_surely_code or "." in mention.name
         found = [
             (path, name)
@@ -69,16 +69,17 @@ class Symbols:
         return exact if exact or is_ambiguous else found
 
     def knows(self, mention: CodeReference) -> bool:
-        """A name that the code only uses will do, since it may well be a library's."""
+        """Whether any code has the name. A mere use counts, since it may be a library's."""
         return any(self.resolve(mention) if mention.path else self.holding(mention.word))
 
     def find(self, path: str, name: str) -> dict[str, str]:
-        """The signature by file: where it was, or else wherever it may have moved."""
+        """The signature by path: in `path` if it is still there, or else wherever it is."""
         signature = self.signature(path, name)
         if signature:
             return {path: signature}
         homes = self.holding(name.rpartition(".")[2])
-        return {home: signature for home in homes if (signature := self.signature(home, name))}
+        signatures = {home: self.signature(home, name) for home in homes}
+        return {home: signature for home, signature in signatures.items() if signature}
 
     def holding(self, word: str) -> Iterator[str]:
         """The code files in which the word occurs."""

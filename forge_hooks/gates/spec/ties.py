@@ -17,7 +17,15 @@ from forge_hooks.project.tests.matching import REMOVED, REWRITTEN, match_asserti
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypedDict
+
+    class Pin(TypedDict):
+        """How strong a test was when it was locked."""
+
+        checks: list[list[Any]]  # each assertion's strength, subject, expected, slack and guarded
+        cases: int
+        skip_conditions: float | None  # None if it never ran
+
 
 TEST_PREFIXES = ("", "test", "test_", "Test", "Test_")
 MARKER = r"(?i)(?:#|//|/\*|\*|\"\"\")\s*spec:[ \t]*(.+?)[ \t]*(?:\*/|\"\"\")?\s*$"
@@ -34,13 +42,13 @@ class Ties:
 
     def tied_to(self, capability: str, scenario: str) -> list[Test]:
         """The tests that carry the scenario's marker, or have its title."""
-        titles = {_plain(scenario), _plain(f"{capability}/{scenario}")}
+        titles = {_normalised(scenario), _normalised(f"{capability}/{scenario}")}
         found = []
         for path in self.snapshot.grep(_spellings(scenario)):
             if language_of(path):
                 tests = self._tests(path)
                 marked = [test for title, test in self._markers(path, tests) if title in titles]
-                found += [t for t in tests if t in marked or _is_titled(t, _plain(scenario))]
+                found += [t for t in tests if t in marked or _is_titled(t, _normalised(scenario))]
         return found
 
     def _tests(self, path: str) -> list[Test]:
@@ -52,11 +60,14 @@ class Ties:
             marker = re.search(MARKER, line)
             if marker:
                 reaching = (test for test in tests if test.function.end >= number)
-                yield _plain(marker[1]), min(reaching, key=lambda test: test.line, default=None)
+                yield (
+                    _normalised(marker[1]),
+                    min(reaching, key=lambda test: test.line, default=None),
+                )
 
 
-def pin(test: Test) -> dict[str, Any]:
-    """Digests stand in for names and values, so the lock repeats nothing that the test holds."""
+def pin(test: Test) -> Pin:
+    """The test's strength. Names and values are stored as digests, so the lock leaks none."""
     test.follow_imports()
     checks = [
         [a.strength, _digests(a.subject), _digests(a.expected), a.slack, a.reach.guarded]
@@ -67,12 +78,13 @@ def pin(test: Test) -> dict[str, Any]:
     return {"checks": checks, "cases": len(test.body.cases), "skip_conditions": skipped}
 
 
-def is_skipped(pinned: dict[str, Any], test: Test) -> bool:
+def is_skipped(pinned: Pin, test: Test) -> bool:
+    """Whether the test is skipped more widely than when it was pinned."""
     was = pinned["skip_conditions"]
     return was is not None and (not test.runs or extent(test.skips) > was)
 
 
-def weakening(pinned: dict[str, Any], test: Test) -> str:
+def weakening(pinned: Pin, test: Test) -> str:
     """How the test is weaker than when it was pinned, or nothing."""
     now = pin(test)
     if now["cases"] < pinned["cases"]:
@@ -83,7 +95,7 @@ def weakening(pinned: dict[str, Any], test: Test) -> str:
     return "an assertion is looser" if weakened else ""
 
 
-def _body(pinned: dict[str, Any]) -> Body:
+def _body(pinned: Pin) -> Body:
     body = Body()
     for strength, subject, expected, slack, guarded in pinned["checks"]:
         atoms = frozenset(subject.split()), frozenset(expected.split())
@@ -95,7 +107,7 @@ def _body(pinned: dict[str, Any]) -> Body:
 
 
 def _digests(atoms: Atoms) -> str:
-    """The digest of a value is a value, and that of a name a name."""
+    """The atoms as sorted digests. That of a value keeps the mark that tells it from a name."""
     digests = [*map(_digest, names(atoms)), *(literal(_digest(atom)) for atom in literals(atoms))]
     return " ".join(sorted(digests))
 
@@ -104,12 +116,12 @@ def _digest(atom: str) -> str:
     return sha256(ascii(atom).encode()).hexdigest()[:6]
 
 
-def _plain(title: str) -> str:
+def _normalised(title: str) -> str:
     return "".join(filter(str.isalnum, title)).casefold()
 
 
 def _is_titled(test: Test, title: str) -> bool:
-    return _plain(test.title) in (title, f"test{title}")
+    return _normalised(test.title) in (title, f"test{title}")
 
 
 def _spellings(scenario: str) -> set[str]:

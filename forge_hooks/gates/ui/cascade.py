@@ -16,7 +16,7 @@ Ranked = tuple[tuple[int, ...], StyleRule]
 
 
 def merged(rules: Iterable[StyleRule]) -> StyleRule:
-    """Several rules as one, the strongest last."""
+    """Several rules as one, with `!important` declarations last."""
     declarations = [declaration for rule in rules for declaration in rule.declarations]
     return StyleRule(("&",), declarations=sorted(declarations, key=lambda d: d.important))
 
@@ -41,11 +41,11 @@ class Cascade:
         self.sheets = [*filter(None, linked), source]
         is_page = any(element.tag == "body" for element in source.elements)
         self.sees_everything = is_page and all(linked) and not source.has_computed_head
-        # What holds a positioned child may show that child, and not its own background.
+        # An absolutely positioned child, such as a hero image, may cover its parent's background.
         self.over_backdrops = {e.parent for e in source.elements if "absolute" in e.classes}
 
     def style(self, element: Element, scheme: str, state: str = "") -> StyleRule:
-        """`state` is one such as `:hover`, for the element's own utility classes."""
+        """The element's merged declarations. `state`, such as `:hover`, picks utility classes."""
         key = (element, scheme, state)
         if key not in self._styles:
             self._styles[key] = self._merge(*key)
@@ -71,7 +71,7 @@ class Cascade:
         )
 
     def _match(self, element: Element) -> tuple[list[Ranked], bool]:
-        """The rules that reach the element, and whether others may colour it."""
+        """The rules that match the element, and whether an undecidable one may colour it."""
         if element not in self._reaching:
             reaching = []
             in_doubt = False

@@ -72,7 +72,7 @@ class Design:
         scope = ChainMap(*filter(None, map(self._set_by, rules)), self._root(path, scheme))
 
         def lookup(name: str) -> str | None:
-            # What some other rule sets may well apply here, so a fallback would only be a guess.
+            # If any rule sets `--x`, the fallback in `var(--x, red)` may not be what applies.
             return scope.get(name, UNKNOWN if name in self._set_somewhere else None)
 
         return variables.substitute(value, lookup, scheme)
@@ -83,14 +83,14 @@ class Design:
         return self._own[rule]
 
     def _root(self, path: str, scheme: str) -> Variables:
-        """Where files disagree, as two apps in one repository do, the nearest one wins."""
+        """The page's variables for a file. Where two apps disagree, the nearest file wins."""
         if (path, scheme) not in self._roots:
             nearest_last = sorted(self._themes, key=lambda theme: closeness(theme[0].path, path))
             versions = [source.tailwind for source, _ in nearest_last if source.tailwind]
             found = dict(tailwind.default_theme(versions[-1] if versions else 4))
             for layer in dict.fromkeys((LIGHT, scheme)):
                 for source, theme in nearest_last:
-                    if layer == LIGHT or not _stands_alone(source) or source.path == path:
+                    if layer == LIGHT or not _is_page(source) or source.path == path:
                         found |= theme[layer]
             self._roots[path, scheme] = found
         return self._roots[path, scheme]
@@ -117,8 +117,8 @@ def closeness(one: str, other: str) -> tuple[bool, int]:
     return one == other, sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
-def _stands_alone(source: StyleSource) -> bool:
-    """A page's own theme says nothing about another page."""
+def _is_page(source: StyleSource) -> bool:
+    """Whether it is a whole HTML page, whose dark theme applies to no other file."""
     return any(element.tag == "html" for element in source.elements)
 
 

@@ -20,7 +20,7 @@ DEFAULT_FONTS = ("system-ui", "inter", "segoe ui", "roboto", "arial", "poppins")
 @dataclass(frozen=True)
 class Look:
     name: str
-    accents: str  # the first colours that anyone reaches for
+    accents: str  # its best-known colours, in hex
     greys: str
     radii: tuple[int, ...]
 
@@ -57,7 +57,7 @@ def _from_look(design: Fingerprint, look: Look) -> float:
     greys = _colours(look.greys)
     own_greys = design.colours.keys() - {*design.accents, colour.WHITE, colour.BLACK}
     likeness = (
-        0.55 * _borrowed(design, accents),
+        0.55 * _stock_share(design, accents),
         0.15 * min(1, sum(is_among(grey, greys) for grey in own_greys) / 3),
         0.10 * all(font.partition(",")[0] in DEFAULT_FONTS for font in text_fonts(design)),
         0.12 * _mean([size in look.radii for size in design["radii"] if size != PILL]),
@@ -66,28 +66,28 @@ def _from_look(design: Fingerprint, look: Look) -> float:
     return round(1 - sum(likeness), 2)
 
 
-def _borrowed(design: Fingerprint, stock: list[Colour]) -> float:
-    """How far stock accents carry the design. Their tints count, and one stray button does not."""
+def _stock_share(design: Fingerprint, stock: list[Colour]) -> float:
+    """From 0 to 1, how much of the design uses stock accents or their tints."""
     taken = [accent for accent in design.accents if is_among(accent, stock)]
     if not taken:
         return 0
     uses = design.colours
     used = [accent for accent in design.accents for _ in uses[accent]]
-    as_they_are = _mean([accent in taken for accent in used])
+    exact = _mean([accent in taken for accent in used])
     with_tints = _mean([any(same_hue(accent, other) for other in taken) for accent in used])
-    return min(1, with_tints / 0.6, as_they_are / 0.15) * (1 if len(taken) > 1 else 0.75)
+    return min(1, with_tints / 0.6, exact / 0.15) * (1 if len(taken) > 1 else 0.75)
 
 
 def from_reference(design: Fingerprint, reference: Fingerprint) -> float:
-    """The share of values that the reference lacks, so a part of the design is at 0."""
+    """The share of the design's values that the reference lacks. A subset of it scores 0."""
     known = reference.colours
-    strange = [[not is_among(found, known) for found in design.colours]]
-    strange += [[value not in reference[facet] for value in design[facet]] for facet in COMPARED]
-    return round(_mean([_mean(facet) for facet in strange if facet]), 2)
+    unknown = [[not is_among(found, known) for found in design.colours]]
+    unknown += [[value not in reference[facet] for value in design[facet]] for facet in COMPARED]
+    return round(_mean([_mean(facet) for facet in unknown if facet]), 2)
 
 
 def text_fonts(design: Fingerprint) -> list[str]:
-    """A monospace font for code is no second voice."""
+    """The fonts other than monospace ones, which are for code."""
     return [font for font in design["fonts"] if not font.endswith("monospace")]
 
 

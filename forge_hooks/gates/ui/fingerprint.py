@@ -119,7 +119,7 @@ class Fingerprint:
 
 
 def spacing_base(sizes: Collection[float]) -> int:
-    """The grid that the sizes keep to best."""
+    """The grid that fits the sizes best: 4, 5 or 8 pixels."""
     steps = [size for size in sizes if size > 4]
     fit = {base: sum(size % base == 0 for size in steps) for base in (4, 5, 8)}
     if fit[5] > fit[4] and fit[5] > 2:

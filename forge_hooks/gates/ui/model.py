@@ -14,7 +14,7 @@ GATE = "uicheck"
 LIGHT = "light"
 DARK = "dark"
 COMPUTED = "\ue000"  # stands for whatever a template or an expression puts in at run time
-DEEPEST = 100  # as in a browser, what is nested deeper than a limit stands side by side
+DEEPEST = 100  # elements nested deeper than this become siblings, as in a browser
 MIXIN = "@mixin"  # a declaration that stands for styles that we cannot see
 
 
@@ -53,11 +53,12 @@ class StyleRule:
     declarations: list[Declaration] = field(default_factory=list)
 
     def last(self, *names: str) -> Declaration | None:
+        """The last declaration of any of these properties."""
         return next((d for d in reversed(self.declarations) if d.name in names), None)
 
     @property
     def is_on_screen(self) -> bool:
-        """Whether it styles a page at rest, in the page's own colours."""
+        """False inside `@keyframes`, and under a print or forced-colours query."""
         return not self.is_under("keyframes", "print", "forced-colors")
 
     def outline(self) -> tuple[object, ...]:
@@ -78,9 +79,8 @@ class Element:
     parent: Element | None = field(default=None, repr=False)
     children: list[Element] = field(default_factory=list)
     has_text: bool = False  # of its own, not its children's
-    rules: list[StyleRule] = field(
-        default_factory=list
-    )  # from its utility classes, then its `style`
+    # From its utility classes, and then from its `style` attribute.
+    rules: list[StyleRule] = field(default_factory=list)
 
     depth: int = 0
 
@@ -110,7 +110,7 @@ class Element:
 
     @cached_property
     def names(self) -> set[str]:
-        """What a selector can call it: `a`, `.button`, `#top`."""
+        """The simple selectors that match it: `a`, `.button`, `#top`."""
         identity = self.attributes.get("id")
         return {self.tag, *(f".{name}" for name in self.classes), f"#{identity}"}
 
@@ -129,7 +129,7 @@ class Element:
             pending += element.children
 
     def __str__(self) -> str:
-        """Enough to tell it from its neighbours."""
+        """The tag with one identifying attribute, such as `<input name="email">`."""
         for name in ("id", "name", "src", "href", "type"):
             value = self.attributes.get(name)
             if value and COMPUTED not in value:
@@ -147,13 +147,13 @@ class StyleSource:
     tailwind: int = 0  # the major version that this file sets up, if it does
 
     def stylesheets(self) -> list[str]:
-        """The paths that its links would have, if they were relative to it."""
+        """The paths of the stylesheets that it links, taken as relative to its folder."""
         links = (e.attributes for e in self.elements if e.attributes.get("rel") == "stylesheet")
         addresses = (link.get("href", "").partition("?")[0] for link in links)
         return [normpath(f"{dirname(self.path) or '.'}/{address}") for address in addresses]
 
     def outline(self) -> list[object]:
-        """All that it says but for the places: the same after an edit that only moves things."""
+        """Its content without line numbers, which an edit that only moves code leaves equal."""
         elements = [(e.tag, e.attributes, e.has_text, e.depth, len(e.rules)) for e in self.elements]
         rules = [rule.outline() for rule in self.all_rules()]
         return [self.path, self.tailwind, self.has_computed_head, elements, rules]

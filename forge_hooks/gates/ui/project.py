@@ -11,7 +11,8 @@ from forge_hooks.gates.ui.suffixes import STYLESHEETS, TAILWIND_CONFIGS, is_own
 from forge_hooks.project.files import Files
 
 GLOBS = [f"*{ending}" for ending in (*STYLESHEETS, *TAILWIND_CONFIGS)]
-TELLTALES = (
+# A stylesheet with none of these words has no theme and no global rule.
+GLOBAL_WORDS = (
     "root", "html", "body", "theme", "tailwind", "tailwindcss", "focus", "prefers-reduced-motion",
 )  # fmt: skip
 BUDGET = 400_000  # bytes; parsing this much CSS takes about a fifth of a second
@@ -22,7 +23,7 @@ def context(files: Files, judged: Collection[str]) -> list[StyleSource]:
     if not judged:
         return []
     snapshot = files.snapshot
-    others = [p for p in snapshot.grep(TELLTALES, GLOBS) if p not in judged and is_own(p, files)]
+    others = [p for p in snapshot.grep(GLOBAL_WORDS, GLOBS) if p not in judged and is_own(p, files)]
     folders = {path.rpartition("/")[0] + "/" for path in judged}
     others.sort(key=lambda path: max(closeness(path, folder) for folder in folders), reverse=True)
     chosen = {}

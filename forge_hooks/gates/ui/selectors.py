@@ -20,7 +20,7 @@ class Compound:
     """What a selector asks of one element."""
 
     names: set[str] = field(default_factory=set)  # `a`, `.button`, `#top`
-    combinator: str = ""  # how it stands to the compound before it
+    combinator: str = ""  # `>`, `+` or `~` before it; empty for a descendant
     is_exact: bool = True  # false when it also asks for something that we do not follow
 
 
@@ -53,7 +53,7 @@ def names(selector: str) -> set[str]:
 
 
 def all_names(selector: str) -> set[str]:
-    """Those of the elements around it too."""
+    """The tags, classes and ids in the whole selector."""
     return {name for part in compounds(selector) for name in part.names}
 
 
@@ -62,7 +62,7 @@ def without_negations(selector: str) -> str:
 
 
 def surroundings(selector: str) -> Iterator[str]:
-    """`.card a:hover` stands on `.card a`, and that on `.card`."""
+    """The selectors of what lies behind an element: `.card a:hover` gives `.card a`, `.card`."""
     at_rest = re.sub(STATES, "", without_negations(selector)).partition("::")[0]
     yield at_rest
     for gap in reversed(list(re.finditer(r"[\s>+~]+", at_rest))):
@@ -89,7 +89,7 @@ def specificity(selector: str) -> tuple[int, ...]:
 
 
 def reaches(selector: str, element: Element) -> bool | None:
-    """None where it may: the selector also asks for a position, a sibling or an attribute."""
+    """Whether it matches the element. None if that depends on a position, sibling or attribute."""
     parts = compounds(selector)
     is_exact = all(part.is_exact for part in parts)
     candidates = [element]

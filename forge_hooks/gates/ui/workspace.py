@@ -25,7 +25,7 @@ from forge_hooks.project.files import Files, files_of
 
 
 class UiProject:
-    """With no repository, the folder that holds `.forge/`, or else this one, is the top."""
+    """Outside a repository, the top is the folder that holds `.forge/`, or the current one."""
 
     def __init__(self) -> None:
         self.root = find_home()
@@ -43,7 +43,7 @@ class UiProject:
         return self.tree.trusted(path) if self.tree else state.read(self.root, path)
 
     def design(self, paths: Sequence[str]) -> Design:
-        """Of these files and folders, or with none, of the whole project."""
+        """The design of these files and folders or, with none, of the whole project."""
         sources = {}
         for given in (file for path in paths or [self.root] for file in self._files(path)):
             name = relative_to(self.root, given) or os.path.abspath(given)
@@ -95,7 +95,8 @@ class UiProject:
         trust.require_person("replace the design reference")
         if not design.size:
             raise BadInput("these files set no colours, sizes or fonts; there is nothing to save")
-        state.write(self.root, REFERENCE, content := design.to_bytes())
+        content = design.to_bytes()
+        state.write(self.root, REFERENCE, content)
         trust.approve(self.root, REFERENCE, content)
 
     def keep(self, name: str, image: bytes, folder: str | None) -> str:

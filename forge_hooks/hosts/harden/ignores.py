@@ -31,7 +31,7 @@ WAS_EMPTY = "# This file was empty, and `forge harden --remove` leaves it so."
 
 def add(plan: WiringPlan) -> None:
     absent = [name for name in MOUNTED_FILES if not (plan.root / name).is_file()]
-    # No exception for these when they are real: it would overrule a person's own ignore file.
+    # These get no `!.idea/` rule as the agent's folders do: it would undo a person's global ignore.
     absent += [name for name in EDITOR_FOLDERS if not plan.repo.tracked(name)]
     lines = [
         *SECRET_FILES,

@@ -88,6 +88,7 @@ def gaps(plan: WiringPlan) -> Iterator[str]:
 
 
 def _wanted(plan: WiringPlan) -> Settings:
+    """The settings that `harden` would add to an empty file."""
     # Git fails on a tracked file that it cannot read, and a folder named .env is a virtualenv.
     hidden = [
         f"**/{pattern}"
@@ -133,7 +134,7 @@ def _empty_parts(settings: Settings, wanted: Settings) -> Settings:
 
 
 def _identity(item: object) -> object:
-    """A variable that the user already masks is not denied as well."""
+    """What makes two list items the same. A variable goes by its name, whatever its mode."""
     return item.get("name") if isinstance(item, dict) else item
 
 
@@ -150,7 +151,7 @@ def _subtract(settings: Settings, added: Settings) -> None:
 
 
 def _receipt(plan: WiringPlan, part: str = "added") -> Settings:
-    """The settings that we `added`, or those that we found `empty` and `--remove` leaves so."""
+    """One part of the receipt: the settings that we `added`, or those that we found `empty`."""
     receipt = json_settings.read(plan, RECEIPT) or {"version": VERSION, "added": {}}
     check_version(receipt.get("version"), VERSION, RECEIPT)
     settings = receipt.get(part, {})

@@ -86,6 +86,7 @@ def _add_entries(plan: WiringPlan, config: str) -> None:
 
 
 def _lines(plan: WiringPlan, hook: str) -> list[str]:
+    """The shell lines that run the scan in one git hook."""
     scan = git_hooks.command(plan.repo, "secrets")
     if hook == hook_files.MESSAGE_HOOK:
         return [f'{git_hooks.command(plan.repo, checks.MESSAGE.command)} "$1" || exit $?']

@@ -42,14 +42,14 @@ async def forge(
         raise ToolError("an argument holds a character that no name or path can") from None
     RUNNING.add(child)
     try:
-        output, complaint = await child.communicate(stdin.encode(errors="replace"))
+        output, errors = await child.communicate(stdin.encode(errors="replace"))
     finally:
         _kill(child)
         RUNNING.remove(child)
         with anyio.CancelScope(shield=True):
             await child.wait()
     if not output:
-        cause = complaint.decode(errors="replace").strip().rpartition("\n")[2]
+        cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
         raise ToolError(cause or f"forge ended with status {child.returncode}")
     return _bounded(json.loads(output))
 
@@ -57,7 +57,7 @@ async def forge(
 async def advice(
     folder: str, *command: str, operands: list[str] | None = None, stdin: str = ""
 ) -> dict[str, Any]:
-    """For a command that is not a gate, and so has no verdict to say that it could not finish."""
+    """Like `forge`, but INCOMPLETE is an error of the tool, since advice has no status."""
     document = await forge(folder, *command, operands=operands, stdin=stdin)
     if document.get("status") == "INCOMPLETE":
         raise ToolError("; ".join(document["incomplete"]))
@@ -65,7 +65,7 @@ async def advice(
 
 
 def end_with_all_calls(number: int, _: object) -> NoReturn:
-    """A signal's handler. An exception would leave the SDK waiting on standard input."""
+    """The signal handler: kill every call and exit. An exception would leave the SDK waiting."""
     for child in RUNNING:
         _kill(child)
     os._exit(128 + number)
@@ -80,7 +80,7 @@ def _kill(child: Process) -> None:
 
 
 def _bounded(document: dict[str, Any]) -> dict[str, Any]:
-    """Lists come most important first. A long one is cut, and the cut is counted beside it."""
+    """The document with each list cut to `MOST_ITEMS`, and the rest counted in `KEY_omitted`."""
     result: dict[str, Any] = {}
     for key, value in document.items():
         result[key] = _bounded(value) if isinstance(value, dict) else value

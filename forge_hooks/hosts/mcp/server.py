@@ -73,7 +73,7 @@ def _build() -> MCPServer:
 
 async def substrate_check(task: Task, folder: Folder = ".") -> Advice:
     """Before an edit: what the task names that is absent, what it reaches, and what to test."""
-    return Advice(**await _about(task, folder, "substrate"))
+    return Advice(**await _advice_on(task, folder, "substrate"))
 
 
 async def context(
@@ -82,12 +82,12 @@ async def context(
     folder: Folder = ".",
 ) -> Data:
     """The source of the definitions, callers and tests that an edit needs, within a budget."""
-    return await _about(task, folder, "context", *_option("--budget", budget))
+    return await _advice_on(task, folder, "context", *_option("--budget", budget))
 
 
 async def memory(task: Task, folder: Folder = ".") -> Data:
     """The stored lessons that bear on a task, and the last handoff."""
-    return dict((await _about(task, folder, "substrate"))["memory"])
+    return dict((await _advice_on(task, folder, "substrate"))["memory"])
 
 
 async def anchor(folder: Folder = ".") -> Data:
@@ -130,7 +130,7 @@ async def scan(
 
 def _stage(name: str) -> Callable[..., Awaitable[Data]]:
     async def stage(task: Task, folder: Folder = ".") -> Data:
-        return await _about(task, folder, name)
+        return await _advice_on(task, folder, name)
 
     return stage
 
@@ -150,10 +150,10 @@ def _gate(name: str) -> Callable[..., Awaitable[Verdict]]:
     return gate
 
 
-async def _about(task: str, folder: str, *command: str) -> Data:
+async def _advice_on(task: str, folder: str, *command: str) -> Data:
     return await advice(folder, *command, operands=["-"], stdin=task)
 
 
 def _option(name: str, value: object) -> list[str]:
-    """In one word, so that no value can pass for an option."""
+    """`--name=value` as one word, so that no value can pass for an option."""
     return [f"{name}={value}"] if value else []

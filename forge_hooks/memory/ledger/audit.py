@@ -29,7 +29,7 @@ def newest(root: str) -> list[Claim]:
 
 
 def named(root: str, start: str) -> Claim:
-    """The claim whose id begins like this."""
+    """The claim whose id begins with `start`. Raises `BadInput` unless there is just one."""
     start = start.strip().lower()
     if len(start) < SHORTEST_ID or start.strip("0123456789abcdef"):
         raise BadInput(f"{start!r} is not a claim's id; give {SHORTEST_ID} or more of its digits")
@@ -55,7 +55,7 @@ def stats(root: str) -> dict[str, dict[str, int]]:
 
 
 def verify(repo: Repository) -> Verdict:
-    """Whether each file is as it was written, and whether any has been taken away."""
+    """A finding for each file that is damaged, holds a secret, or was removed."""
     files = entries.names(repo.root)
     findings = list(_removed(repo))
     unread = list[str]()
@@ -83,13 +83,16 @@ def _faults(root: str, name: str) -> Iterator[Finding]:
 
 
 def _removed(repo: Repository) -> Iterator[Finding]:
-    """Part of a claim's history gone, such as its retraction. A whole claim may be deleted."""
+    """A warning for each committed entry that is gone while its claim remains.
+
+    It may have been the claim's retraction. Deleting a whole claim is allowed.
+    """
     if not repo.resolve("HEAD"):
         return
-    once = {path.removeprefix(f"{FOLDER}/") for path in porcelain.ever_added(repo, FOLDER)}
+    committed = {path.removeprefix(f"{FOLDER}/") for path in porcelain.ever_added(repo, FOLDER)}
     present = set(entries.names(repo.root))
     ids = set(map(entries.claim_of, present))
-    for name in sorted(once - present):
+    for name in sorted(committed - present):
         if entries.claim_of(name) in ids:
             message = "was committed and is gone, so its claim's history is incomplete"
             path = f"{FOLDER}/{name}"

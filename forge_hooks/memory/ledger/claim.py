@@ -16,13 +16,23 @@ from forge_hooks.project import evidence
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
+    from typing import TypedDict
 
-# By how many different states of the code the tests passed on. Passing tests never read the claim,
-# so no number of them is worth a person's word.
+    class ClaimJson(TypedDict):
+        id: str
+        kind: str
+        text: str
+        paths: list[str]
+        confidence: float
+        status: str
+
+
+# The confidence after tests have passed on 0, 1, and 2 or more states of the code. Tests never
+# read the claim, so it stays below that of a person's ruling.
 BY_PASSES = (0.5, 0.65, 0.75)
 BY_A_PERSON = 0.95
 HALF_LIFE = 180 * 24 * 3600 * 1000  # milliseconds
+# The share of the confidence that is kept when the claim's files have changed, or are gone.
 KEPT_IF_CHANGED = 0.6
 KEPT_IF_GONE = 0.2
 DORMANT_BELOW = 0.25
@@ -50,13 +60,13 @@ class Claim:
 
     @cached_property
     def ruling(self) -> str | None:
-        """A person's last word on it."""
+        """A person's latest ruling: `ratified`, `retracted` or None."""
         events = (entry.event for entry in reversed(self.history))
         return next((event for event in events if event in (RATIFIED, RETRACTED)), None)
 
     @cached_property
     def passes(self) -> list[Entry]:
-        """One for each state of the code, unless the tests have since failed on that very code."""
+        """One passing entry for each state of the code, unless tests have since failed on it."""
         runs = {str(e.evidence.get("fingerprint")): e for e in self.history if e.event == PASSED}
         return [entry for fingerprint, entry in runs.items() if not self._failed_on(fingerprint)]
 
@@ -66,12 +76,13 @@ class Claim:
 
     @cached_property
     def backing(self) -> Entry:
-        """The entry that age and change are measured from. Saying a thing again is no backing."""
+        """The latest ratification or pass, or else the first entry. Age is measured from it."""
         backed = (e for e in reversed(self.history) if e.event == RATIFIED or e in self.passes)
         return next(backed, self.history[0])
 
     @property
     def changed(self) -> list[str]:
+        """The paths whose content differs from that at the backing entry."""
         return [path for path in self.paths if self.code_now[path] != self.backing.code[path]]
 
     @cached_property
@@ -95,7 +106,7 @@ class Claim:
         return DORMANT if self.confidence < DORMANT_BELOW else ACTIVE
 
     def why_withheld(self) -> str | None:
-        """Why it is not served as a solution. The cheap reasons are tried first."""
+        """Why it is not offered as a solution, or None. The cheap checks come first."""
         if self.status != ACTIVE:
             return f"it is {self.status}"
         if not self.passes:
@@ -111,7 +122,7 @@ class Claim:
             return "something that it uses no longer exists"
         return None
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> ClaimJson:
         return {
             "id": self.id,
             "kind": self.kind,

@@ -31,7 +31,7 @@ OPTIONAL_FIELDS = {"evidence": dict, "unresolved": list, "reason": str}
 
 
 class DamagedEntry(BadInput):
-    """A file of the ledger that counts for nothing. One in a newer format is not that."""
+    """A ledger file that is invalid, and so ignored. A newer format raises plain `BadInput`."""
 
 
 class Entry:
@@ -60,7 +60,7 @@ def write(root: str, facts: Mapping[str, object]) -> Entry:
 
 
 def read(root: str, name: str) -> Entry:
-    """Anyone who can commit can write these files, so nothing in one is taken on trust."""
+    """The entry in a file. Anyone who can commit can write one, so every field is checked."""
     path = f"{FOLDER}/{name}"
     facts = _facts_in(root, path)
     check_version(facts.get("version", VERSION), VERSION, path)
@@ -75,19 +75,22 @@ def read(root: str, name: str) -> Entry:
 
 
 def intact(root: str, names: list[str]) -> Iterator[Entry]:
-    """A damaged file is passed over, and `forge ledger verify` names it. A newer one is refused."""
+    """The valid entries among these files. Raises `BadInput` for one in a newer format.
+
+    A damaged file is skipped here, and `forge ledger verify` reports it.
+    """
     for name in names:
         with suppress(DamagedEntry):
             yield read(root, name)
 
 
 def shards(root: str) -> list[str]:
-    """The folders of the ledger, each named by how the ids of its claims begin."""
+    """The ledger's folders. Each is named by the first two digits of its claims' ids."""
     return [name for name in _listing(root, "") if len(name) == 2]
 
 
 def names(root: str, prefix: str = "") -> list[str]:
-    """The files of the claims whose id begins like this."""
+    """The files of the claims whose id begins with `prefix`."""
     folders = [prefix[:2]] if prefix else shards(root)
     return [
         f"{shard}/{name}"
@@ -98,6 +101,7 @@ def names(root: str, prefix: str = "") -> list[str]:
 
 
 def claim_of(name: str) -> str:
+    """The claim's id in a file name such as `ab/ab12...-9f3c....json`."""
     return name.partition("/")[2].partition("-")[0]
 
 
@@ -139,5 +143,5 @@ def is_plain_path(path: str) -> bool:
 
 
 def _hash(value: object) -> str:
-    """Of the meaning and not the bytes, so that a formatter or a CRLF checkout changes nothing."""
+    """A digest of the value as sorted JSON, so a formatter or a CRLF checkout changes nothing."""
     return blake2s(json.dumps(value, sort_keys=True).encode(), digest_size=8).hexdigest()

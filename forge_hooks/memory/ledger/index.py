@@ -61,7 +61,7 @@ def search(root: str, words: Iterable[str], paths: Iterable[str]) -> list[Search
     def ask(store: str) -> list[SearchHit]:
         with closing(sqlite3.connect(store, timeout=5)) as db:
             db.executescript(SCHEMA)
-            _catch_up(db, root)
+            _refresh(db, root)
             return _ranked(db, terms, places)
 
     with suppress(OSError, BadInput):  # the checkout cannot be written
@@ -74,14 +74,14 @@ def search(root: str, words: Iterable[str], paths: Iterable[str]) -> list[Search
 
 
 def split(text: str) -> list[str]:
-    """The lower-case words in prose and in identifiers. Without spaces, each pair is a word."""
+    """The lower-case words in prose and identifiers. Chinese and Japanese give character pairs."""
     if not text.isascii():
         text = re.sub(UNSPACED, lambda run: f" {' '.join(map(''.join, pairwise(run[0])))} ", text)
     return re.findall(r"[^\W_]{2,}", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", text).lower())
 
 
-def _catch_up(db: sqlite3.Connection, root: str) -> None:
-    """Look again at the folders that have changed. A claim that left with a branch stays listed."""
+def _refresh(db: sqlite3.Connection, root: str) -> None:
+    """Index the folders that have changed. Claims that a branch switch removed stay listed."""
     known = dict(db.execute("SELECT name, stamp FROM shards"))
     folder = os.path.join(root, FOLDER)
     stamps = {shard: os.lstat(f"{folder}/{shard}").st_ctime_ns for shard in entries.shards(root)}
@@ -97,7 +97,10 @@ def _catch_up(db: sqlite3.Connection, root: str) -> None:
 
 
 def _index_shard(db: sqlite3.Connection, root: str, shard: str) -> bool:
-    """False when a file could not be read: mending it in place would leave its folder's stamp."""
+    """Index a folder's new claims, and return whether all could be read.
+
+    If not, the folder must be read again next time: repairing a file does not change its stamp.
+    """
     listed = db.execute("SELECT id FROM claims WHERE id BETWEEN ?1 AND ?1 || 'g'", (shard,))
     ids = {id for (id,) in listed}
     new = [name for name in entries.names(root, shard) if entries.claim_of(name) not in ids]
@@ -120,7 +123,7 @@ def _count(db: sqlite3.Connection) -> int:
 
 
 def _ranked(db: sqlite3.Connection, terms: list[str], places: set[str]) -> list[SearchHit]:
-    """A word counts for more the fewer claims hold it."""
+    """The hits, best first. A word scores more the fewer claims hold it."""
     about: set[int] = set()
     for place in places:
         about.update(_rows(db, "SELECT group_concat(claim) FROM paths WHERE path = ?", place))
@@ -146,13 +149,14 @@ def _best_of_each_kind(scores: dict[int, float]) -> list[int]:
     best = []
     room = [MOST_MATCHES] * len(KINDS)
     for row in sorted(scores, key=scores.__getitem__, reverse=True):
-        if room[kind := row % len(KINDS)]:
+        kind = row % len(KINDS)
+        if room[kind]:
             room[kind] -= 1
             best.append(row)
     return best
 
 
 def _rows(db: sqlite3.Connection, query: str, value: str) -> list[int]:
-    """One string is quicker to fetch than many tuples."""
+    """The row ids of a `group_concat` query. One string is quicker to fetch than many tuples."""
     (found,) = db.execute(query, (value,)).fetchone()
     return list(map(int, found.split(","))) if found else []

@@ -1,4 +1,4 @@
-"""The claims that bear on some words and paths."""
+"""The claims that are relevant to some words and paths."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ SHORT_QUERY = 8  # words
 
 
 class Query:
-    """`words` are a task's own, without "the" and its kin. Identifiers are split and stemmed."""
+    """`words` are a task's keywords, without stop words. Identifiers are split and stemmed."""
 
     def __init__(self, root: str, words: Iterable[str], paths: Iterable[str] = ()) -> None:
         self.root = root
@@ -36,13 +36,15 @@ class Query:
 
     def advice(self) -> list[Claim]:
         """The active lessons, facts and decisions that an agent should be given."""
-        matches = (match for match in self._matches if match.kind in ADVICE and _bears(match))
+        matches = (match for match in self._matches if match.kind in ADVICE and _is_relevant(match))
         claims = self._load(islice(matches, MOST_READ))
         return list(islice((claim for claim in claims if claim.status == ACTIVE), MOST_SERVED))
 
     def solutions(self) -> list[Claim]:
         """Earlier solutions of much the same task, if they can still be relied on."""
-        matches = (match for match in self._matches if match.kind == SOLUTION and _is_alike(match))
+        matches = (
+            match for match in self._matches if match.kind == SOLUTION and _is_same_task(match)
+        )
         claims = self._load(islice(matches, MOST_READ))
         return list(islice((claim for claim in claims if not claim.why_withheld()), MOST_SERVED))
 
@@ -64,9 +66,9 @@ class Query:
                     yield claim
 
 
-def _bears(match: SearchHit) -> bool:
+def _is_relevant(match: SearchHit) -> bool:
     return match.by_path or match.shared >= (2 if match.asked <= SHORT_QUERY else 3)
 
 
-def _is_alike(match: SearchHit) -> bool:
+def _is_same_task(match: SearchHit) -> bool:
     return match.shared >= max(2, 0.6 * match.asked, 0.4 * match.size)

@@ -50,21 +50,21 @@ def add(
 
 def ratify(claim: Claim) -> Claim:
     trust.require_person("ratify a claim")
-    return _rule(claim, {"event": RATIFIED})
+    return _append_ruling(claim, {"event": RATIFIED})
 
 
 def retract(claim: Claim, reason: str) -> Claim:
     trust.require_person("retract a claim")
-    return _rule(claim, {"event": RETRACTED, "reason": _checked_text(reason, "reason")})
+    return _append_ruling(claim, {"event": RETRACTED, "reason": _checked_text(reason, "reason")})
 
 
 def current_run(root: str) -> evidence.Record | None:
-    """The run that speaks for the work tree as it is now."""
+    """The latest test run on the work tree as it is now."""
     fingerprint = evidence.fingerprint(WorkTree(Repository(root)), Config.load(root))
     return evidence.latest(root, fingerprint)
 
 
-def _rule(claim: Claim, event: Mapping[str, object]) -> Claim:
+def _append_ruling(claim: Claim, event: Mapping[str, object]) -> Claim:
     text = claim.history[0].text
     if holds_secret(text):  # a ruling would store it a second time
         raise BadInput(f"the claim holds what looks like a secret; delete the files of {claim.id}")
@@ -106,7 +106,7 @@ def _checked_code(root: str, paths: list[str]) -> dict[str, str]:
 
 
 def _checked_evidence(root: str, run: evidence.Record) -> dict[str, object]:
-    """Records stay on one machine, so the ledger keeps what a teammate needs of this one."""
+    """What the ledger keeps of a passing run. The full record never leaves this machine."""
     latest = current_run(root)
     if not latest or latest.id != run.id:
         raise BadInput("the evidence is not the latest run on the code as it is now")

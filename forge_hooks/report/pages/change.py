@@ -78,7 +78,8 @@ def _figures(report: Report) -> list[Figure]:
         run, missed = (sum(len(file[key]) for file in measured) for key in ("covered", "missed"))
         figures.append(_share("Changed lines run", run, run + missed, "by a test"))
     mutants = report["mutants"]
-    if mutants and (tried := mutants["tried"]):
+    if mutants and mutants["tried"]:
+        tried = mutants["tried"]
         left = len(mutants["survivors"])
         untried = mutants["planned"] - tried
         detail = _counts({"survived": left, "not tried": untried}) or "none survived"

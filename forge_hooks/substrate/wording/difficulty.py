@@ -9,13 +9,13 @@ from forge_hooks.substrate.wording.prompt import Clause, Prompt, is_code
 
 MECHANICAL = "a mechanical edit"
 SMALL = "a small change that is spelled out"
-# Words.
+# Lengths of a prompt, in words.
 LONG = 25
 SHORT = 20
 BRIEF = 13
 MANY_PARTS = 4
 MANY_ITEMS = 3
-# Points.
+# The points that a sign scores.
 STRONG = 2
 WEAK = 1
 
@@ -66,7 +66,7 @@ SECURITY = Sign(
 )
 HARD = (DESIGN, ELUSIVE, COMPATIBLE, WIDE, SECURITY)
 # These are hard whatever else the task says.
-GRAVE = (
+ALWAYS_HARD = (
     "deadlock*, segfault*, segmentation, race condition*, rewrite the, redesign*, rearchitect*, "
     "from scratch"
 )
@@ -96,7 +96,7 @@ FAULT_WORDS = words(
 
 
 def hard_signs(prompt: Prompt) -> dict[str, int]:
-    """Reasons, each with its points."""
+    """Each reason to think the task hard, with its points."""
     signs = _foreign_signs(prompt) if prompt.foreign else _english_signs(prompt)
     size = _size(prompt)
     if size >= LONG or (size >= SHORT and STRONG in signs.values()):
@@ -111,6 +111,7 @@ def hard_signs(prompt: Prompt) -> dict[str, int]:
 
 
 def easy_sign(prompt: Prompt) -> str | None:
+    """`MECHANICAL` or `SMALL` if the wording shows the task to be easy. Otherwise None."""
     if prompt.foreign:
         from forge_hooks.substrate.wording import foreign
 
@@ -157,7 +158,7 @@ def _lists_requirements(prompt: Prompt) -> bool:
 
 
 def _is_one_step(prompt: Prompt) -> bool:
-    """One short sentence that describes no behaviour: in a relative clause, or as a report."""
+    """Whether it is one short sentence with no relative clause, and no report of a fault."""
     is_report = "when" in prompt.words and is_code(prompt.tokens[0])
     if is_report and "should" not in prompt.words:
         return False
@@ -171,7 +172,7 @@ def _first_verb(prompt: Prompt) -> str:
 
 
 def _english_signs(prompt: Prompt) -> dict[str, int]:
-    """A sign that is shown twice, or gravely, is worth one point more for each."""
+    """The signs with their points. Two phrases of a sign add a point, and so does `ALWAYS_HARD`."""
     text = f" {' '.join(prompt.words)} "
     signs = {}
     for sign in HARD:
@@ -180,7 +181,7 @@ def _english_signs(prompt: Prompt) -> dict[str, int]:
             signs[sign.reason] = sign.points + 1 if found > 1 else sign.points
     if any(map(_keeps_something_working, prompt.clauses)):
         signs.setdefault(COMPATIBLE.reason, COMPATIBLE.points)
-    if _count(GRAVE, text):
+    if _count(ALWAYS_HARD, text):
         signs[next(iter(signs))] += 1
     return signs
 

@@ -88,11 +88,11 @@ class Text:
         return sum((len(word) + 1) // 2 if word >= UNSPACED else 1 for word in self.words)
 
     def count(self, entries: str) -> int:
-        """The words that are one of these."""
+        """How many of its words are among the space-separated `entries`."""
         return sum(map(set(plain(entries).split()).__contains__, self.words))
 
     def stems(self, entries: str) -> list[str]:
-        """Those that the text uses."""
+        """The stems among the space-separated `entries` that the text uses."""
         text = f" {' '.join(self.words)}"
         return [s for s in plain(entries).split() if (s if s >= UNSPACED else f" {s}") in text]
 

@@ -47,26 +47,26 @@ def _english_intent(prompt: Prompt) -> str:
     if not prompt.clauses:
         return FOLLOW_UP
     orders = [clause for clause in prompt.clauses if clause.orders_work]
-    if not orders and _asks(prompt):
+    if not orders and _is_question(prompt):
         return QUESTION
     if len(prompt.words) == len(prompt.tokens):  # it names and quotes nothing
         if _follows_up(prompt, orders):
             return FOLLOW_UP
-        if _is_empty(prompt):
+        if _has_no_topic(prompt):
             return FOLLOW_UP if english.VAGUE_WORDS.isdisjoint(prompt.words) else VACUOUS
     elif not orders and _is_chore(prompt.clauses[0]):
         return FOLLOW_UP
     return CREATE if orders and orders[0].verb in english.CREATE_VERBS else EDIT
 
 
-def _is_empty(prompt: Prompt) -> bool:
-    """A broken build or test shows its own fault, but "add tests" does not say for what."""
+def _has_no_topic(prompt: Prompt) -> bool:
+    """True for "add tests", which does not say for what. False for "fix the tests"."""
     if "fix" in prompt.words and prompt.words[-1] in ("build", "test", "tests"):
         return False
     return set(topic_words(prompt)) <= NEEDS_A_PLACE
 
 
-def _asks(prompt: Prompt) -> bool:
+def _is_question(prompt: Prompt) -> bool:
     first = prompt.clauses[0]
     last = prompt.clauses[-1]
     if any(clause.verb in english.QUESTION_WORDS for clause in (first, last) if clause.start < 2):
@@ -82,7 +82,7 @@ def _is_polite_order(clause: Clause) -> bool:
 
 
 def _follows_up(prompt: Prompt, orders: list[Clause]) -> bool:
-    """Whether it leans on what was said before, and brings no task of its own."""
+    """Whether it only refers to what was said before, as "yes, do that" does."""
     steering = (english.REPLIES, english.STEERING, english.BACK_REFERENCES, english.WORK_VERBS)
     topic = [word for word in topic_words(prompt) if not any(word in s for s in steering)]
     if len(topic) >= 2 and any(not clause.has_pronoun_object for clause in orders):

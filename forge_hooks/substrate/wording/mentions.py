@@ -17,7 +17,7 @@ TARGET = "target"
 SUBJECT = "subject"
 NEW = "new"
 OTHER = "other"
-MOST = 24
+MOST_MENTIONS = 24
 OPENING = 8  # clauses; later ones tend to describe the result, and not what is there now
 OTHER_SUFFIXES = (".txt", ".html", ".css", ".scss", ".proto")
 FILE_SUFFIXES = {*CODE_SUFFIXES, *CONFIG_SUFFIXES, *DOCS_SUFFIXES, *OTHER_SUFFIXES}
@@ -31,9 +31,9 @@ SUPPLIED = english.words("set unset defined passed given present enabled disable
 ENVIRONMENTS = english.words("env environment ci workflow shell docker dockerfile container")
 DEMANDING = english.words("should must needs too")
 SCOPES = english.words("everywhere instead too maybe")
-HABITUAL = english.words("are keep still currently always never")
+HABIT_WORDS = english.words("are keep still currently always never")
 USERS_CODE = english.words("script app application program project")
-WELCOMED = english.words(
+WANTED_STATES = english.words(
     "supported honored honoured respected accepted recognized recognised allowed added created"
 )
 KINDS = (["function"], ["method"], ["class"])
@@ -42,7 +42,7 @@ GOVERNORS = GRAMMAR | english.USE_VERBS
 
 
 class Mention:
-    """A `plain` one is an ordinary word that stands where a name could."""
+    """A name or a path in a prompt. A `plain` one is an ordinary word that may be a name."""
 
     def __init__(self, token: str, role: str, verb: str = "") -> None:
         self.token = token
@@ -68,7 +68,7 @@ class Mention:
 
 
 def mentions_in(prompt: Prompt) -> list[Mention]:
-    """In order. The first use of a name decides its role."""
+    """The mentions in order, with plain words last. A name's first use decides its role."""
     found: dict[str, Mention] = {}
     creating = False
     for number, clause in enumerate(prompt.clauses):
@@ -88,7 +88,7 @@ def mentions_in(prompt: Prompt) -> list[Mention]:
         creating |= clause.verb in english.CREATE_VERBS
         if found and _creates_what_was_named(clause):
             next(iter(found.values())).role = NEW
-    mentions = sorted(found.values(), key=lambda mention: mention.plain)[:MOST]
+    mentions = sorted(found.values(), key=lambda mention: mention.plain)[:MOST_MENTIONS]
     return _without_grammar(prompt, mentions) if prompt.foreign else mentions
 
 
@@ -99,7 +99,7 @@ def _creates_what_was_named(clause: Clause) -> bool:
 
 
 def _could_be_name(clause: Clause, index: int) -> bool:
-    """A word with no article that fills a whole phrase, or one that is called a function."""
+    """Whether a word fills a whole phrase without an article, or is called a function."""
     token = clause.tokens[index]
     word = clause.words[index]
     before = clause.words[index - 1] if index else ""
@@ -136,8 +136,9 @@ def _governor(clause: Clause, index: int) -> tuple[str, int]:
 def _role(
     clause: Clause, index: int, mention: Mention, previous: Mention | None, creating: bool
 ) -> str:
+    """`NEW` for a name to create, `TARGET` for one to edit, `SUBJECT` for one that is described."""
     words = clause.words
-    (governor, start) = _governor(clause, index)
+    governor, start = _governor(clause, index)
     phrase = words[start:index]
     after = words[index + 1] if index + 1 < len(words) else ""
     if not english.INDEFINITE.isdisjoint(phrase) or {"called", "named"} & {*phrase[-1:]}:
@@ -166,7 +167,7 @@ def _is_report(before: list[str]) -> bool:
     """As in "we're calling X twice" and "a bug where X hangs", which tell what the code does."""
     match before:
         case ["we" | "we're", *between, "call" | "calling"]:
-            return HABITUAL.issuperset(between)
+            return HABIT_WORDS.issuperset(between)
         case [*_, "bug" | "issue" | "problem", "where"]:
             return True
     return False
@@ -183,19 +184,19 @@ def _is_yet_to_come(clause: Clause, index: int) -> bool:
         case ["out" | "from", *_]:
             return index == clause.start + 1 and clause.verb in ("split", "extract", "factor")
         case ["should" | "must", "be", participle]:
-            return participle in WELCOMED
+            return participle in WANTED_STATES
     return False
 
 
 def _is_outside(mention: Mention, clause: Clause, index: int) -> bool:
-    """A variable of the environment, an input, a command, a package or a tool's setting."""
+    """Whether it names an environment variable, an input, a command, a package or a setting."""
     if mention.is_path:
         return False
     after, then, *_ = *clause.words[index + 1 :], "", ""
     if after.startswith("--") or (after in english.AUXILIARIES and then in SUPPLIED):
         return True
     if mention.text.isupper():
-        # A constant is said to need another value. What acts is a signal, a code or a variable.
+        # "MAX_SIZE should be 10" names a constant, but "SIGTERM kills it" does not.
         acts = index == clause.start and _is_verb(after) and DEMANDING.isdisjoint((after, then))
         return acts or mention.text[0] == "$" or not ENVIRONMENTS.isdisjoint(clause.words)
     return clause.verb in CONFIGURING and mention.text.islower()
@@ -213,7 +214,7 @@ def _is_verb(word: str) -> bool:
 
 
 def _is_value(mention: Mention, phrase: list[str], after: str) -> bool:
-    """A parameter, a header or the like, or a proper name before a noun: "the GitHub workflow"."""
+    """Whether it names a parameter, a header or the like, or a brand: "the GitHub workflow"."""
     if mention.is_path:
         return False
     beside = {after, *phrase[-1:]} - {"support"}
@@ -225,6 +226,7 @@ def _is_value(mention: Mention, phrase: list[str], after: str) -> bool:
 
 
 def _after_preposition(clause: Clause, at: int, mention: Mention, previous: Mention | None) -> str:
+    """The role of a name whose phrase follows the preposition at index `at`."""
     preposition = clause.words[at]
     noun = clause.words[at - 1] if at else ""
     creates = clause.verb in english.CREATE_VERBS
@@ -232,12 +234,9 @@ def _after_preposition(clause: Clause, at: int, mention: Mention, previous: Ment
     if noun in ("instead", "similar", "based", "favor", "favour", "compared", "according", "next"):
         return OTHER
     writes_tests = clause.verb in ("cover", "test")
-    if (
-        mention.is_path
-        and (creates or writes_tests)
-        and preposition in ("to", "in", "at", "under", "into")
-    ):
-        # A file may be made to hold a function or a test, but not to hold an argument.
+    is_destination = mention.is_path and preposition in ("to", "in", "at", "under", "into")
+    if is_destination and (creates or writes_tests):
+        # "Add a function to a.py" may create the file. "Add an argument to a.py" needs it.
         is_part = noun in english.PART_NOUNS - english.CODE_NOUNS  # "type hints" are no type
         whole = previous or not (is_part or english.CODE_NOUNS.isdisjoint(clause.words[:at]))
         needs_host = clause.verb in ATTACHING and (names_part or preposition == "to")
@@ -260,7 +259,10 @@ def _after_preposition(clause: Clause, at: int, mention: Mention, previous: Ment
 
 
 def _without_grammar(prompt: Prompt, mentions: list[Mention]) -> list[Mention]:
-    """In any language, a request that creates nothing names its subject first."""
+    """The code mentions of a prompt that is not English, with roles judged by position.
+
+    In any language, a request that creates nothing names its subject first.
+    """
     from forge_hooks.substrate.wording import foreign
 
     creates = prompt.foreign and prompt.foreign.stems(foreign.CREATING)

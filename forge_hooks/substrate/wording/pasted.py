@@ -6,10 +6,10 @@ from forge_hooks.core import markdown
 
 PYTHON_OUTPUT = ("Traceback (most recent", 'File "', ">>> ", "E   ", "=====", "_____")
 TEST_OUTPUT = ("FAILED ", "FAIL ", "FAIL:", "--- FAIL")
-COMPLAINTS = ("ERROR ", "ERROR:", "error:", "error[", "Error:", "fatal:", "warning:", "WARNING")
+DIAGNOSTICS = ("ERROR ", "ERROR:", "error:", "error[", "Error:", "fatal:", "warning:", "WARNING")
 CRASHES = ("panic:", "goroutine ", "thread '", "Exception in thread", "Caused by:", "Uncaught ")
 TOOL_OUTPUT = ("npm ERR!", "npm error", "diff --git", "@@ ", "$ ")
-OUTPUT_STARTS = PYTHON_OUTPUT + TEST_OUTPUT + COMPLAINTS + CRASHES + TOOL_OUTPUT
+OUTPUT_STARTS = PYTHON_OUTPUT + TEST_OUTPUT + DIAGNOSTICS + CRASHES + TOOL_OUTPUT
 ERROR_ENDINGS = ("Error:", "Exception:", "Warning:")
 COMPILER_MARKS = ("): error", " - error TS", ": error:", ": warning:")
 LOG_LEVELS = ("ERROR", "WARN", "INFO", "DEBUG")
@@ -18,7 +18,7 @@ CODE_ENDS = ("{", "}", ");", "):")
 
 
 def split_pasted(text: str) -> tuple[str, str]:
-    """The prose, and the rest. Output runs on to the next blank line."""
+    """The prose and the pasted text. Pasted output is taken to end at the next blank line."""
     prose = list[str]()
     pasted = list[str]()
     has_lines = "\n" in text
@@ -44,7 +44,8 @@ def _is_source(line: str) -> bool:
 
 def _is_output(line: str) -> bool:
     first = line.partition(" ")[0]
-    is_frame = first == "at" and line.rstrip(")")[-1].isdigit() and ":" in line
+    is_frame = first == "at" and line.rstrip(")")[-1].isdigit() and ":" in line  # at f (a.js:1:2)
+    # `src/a.py:12: ...`
     is_located = first.endswith(":") and first[:-1].rpartition(":")[2].isdigit() and "." in first
     return (
         is_frame

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.substrate.wording import foreign
 
-# A request stands before or after what was pasted with it.
+# The characters kept of a long prompt. Its request stands before or after what was pasted.
 HEAD = 5000
 TAIL = 3000
 SLACK = 100  # for the fences that shortening adds, so that a second time changes nothing
@@ -22,8 +22,9 @@ TOKEN = (
     r"|[\w$@~./\\*#-](?:[\w$@./\\*#=:'-]{0,200}[\w$*/])?(?:\([^()\n]{0,80}\))?"
 )
 BREAKS = frozenset(",;:!?.\n(-*")
-# English words that other languages have too, and their small words that English has too.
+# English words that are also words of other languages, and so are no sign of English.
 HOMOGRAPHS = english.words("a am an as in on so was will me no")
+# Words in `foreign`'s lists that are also English, and so are no sign of another language.
 BORROWED = english.words("to no code plus continue")
 JOINERS = ("and", "then", "but")
 WIDE_PUNCTUATION = {
@@ -65,7 +66,8 @@ class Clause:
     def __init__(self, tokens: list[str], end: str) -> None:
         self.tokens = tokens
         self.end = end
-        self.words = words = [token.lower() for token in tokens]
+        words = [token.lower() for token in tokens]
+        self.words = words
         start = 0
         while start < len(words) - 1 and self._is_lead_in(start):
             start += 1
@@ -80,14 +82,14 @@ class Clause:
 
     @property
     def orders_work(self) -> bool:
-        """Any word that opens a clause and takes "it" is a verb, as in "tighten it"."""
+        """Whether it asks for work. An unknown verb counts if "it" follows, as in "tighten it"."""
         takes_it = self.words[self.start + 1 : self.start + 2] == ["it"]
         is_other = any(self.verb in group for group in english.NOT_WORK)
         return self.verb in english.WORK_VERBS or (takes_it and not is_other)
 
     @property
     def has_pronoun_object(self) -> bool:
-        """Or none at all, so that it leans on what was said before."""
+        """Whether its object is a pronoun or absent, as in "fix it" and "fix"."""
         after = self.words[self.start + 1 : self.start + 3]
         return after[:1] in (["it"], ["them"]) or after in ([], ["that"], ["this"])
 
@@ -126,25 +128,25 @@ class Prompt:
 
     @cached_property
     def words(self) -> list[str]:
-        """Those of the human language, in lower case."""
+        """The tokens that are neither code nor quotations, in lower case."""
         return [token.lower() for token in self.tokens if token[0] != '"' and not is_code(token)]
 
     @cached_property
     def foreign(self) -> foreign.Text | None:
         """The words, when they are not English."""
         known = (english.FUNCTION_WORDS, english.WORK_VERBS, english.REPLIES, english.STEERING)
-        ours = sum(any(word in group for group in known) for word in self.words)
+        english_count = sum(any(word in group for group in known) for word in self.words)
         accented = sum(not word.isascii() for word in self.words)
-        if not self.words or (2 * ours >= len(self.words) and not accented):
+        if not self.words or (2 * english_count >= len(self.words) and not accented):
             return None
         from forge_hooks.substrate.wording import foreign
 
         text = foreign.Text(self.words)
-        theirs = accented + text.count(foreign.SMALL_WORDS + foreign.REPLIES)
-        theirs -= sum(word in BORROWED for word in self.words)
+        foreign_count = accented + text.count(foreign.SMALL_WORDS + foreign.REPLIES)
+        foreign_count -= sum(word in BORROWED for word in self.words)
         shared = sum(word in HOMOGRAPHS for word in self.words)
-        is_terse = not ours and text.is_only(foreign.VAGUE, inflected=True)
-        return text if theirs > ours - shared or is_terse else None
+        is_terse = not english_count and text.is_only(foreign.VAGUE, inflected=True)
+        return text if foreign_count > english_count - shared or is_terse else None
 
 
 def shortened(text: str) -> str:

@@ -14,7 +14,7 @@ from forge_hooks.gates.ui.suffixes import MARKUP, STYLESHEETS, is_tailwind_confi
 
 
 def read(path: str, content: bytes) -> StyleSource:
-    """Raises `Malformed` for a file that does not parse."""
+    """The rules and elements of a file. Raises `Malformed` if it does not parse."""
     if is_binary(content):
         raise Malformed(path, 1, "this is a binary file")
     source = StyleSource(path)
@@ -28,7 +28,7 @@ def read(path: str, content: bytes) -> StyleSource:
 
 
 def readable(files: Iterable[tuple[str, bytes]]) -> list[StyleSource]:
-    """A fault in a file that is not judged is not ours to report."""
+    """The files that parse. The others are skipped silently, since they are only context."""
     sources = []
     for path, content in files:
         with suppress(BadInput):

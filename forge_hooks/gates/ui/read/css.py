@@ -40,17 +40,18 @@ NOT_STYLES = ("font-face", "property", "page", "counter-style", "function", "mix
 
 def read(source: StyleSource, text: str) -> None:
     is_plain = suffix(source.path) == ".css"
-    if is_plain and (masked := templates.without_tags(text)) != text:  # a template that writes CSS
+    masked = templates.without_tags(text) if is_plain else text
+    if masked != text:  # a template that writes CSS: `color: {{ brand }}`
         text = masked
         is_plain = False
     read_block(source, text, is_plain=is_plain, first_line=1)
 
 
 def read_block(source: StyleSource, text: str, *, is_plain: bool, first_line: int) -> None:
-    """Only plain CSS is held to its syntax."""
+    """Add a block's rules to `source`. A syntax error is raised only for plain CSS."""
     if not is_plain:
         text = re.sub(LINE_COMMENT, "", re.sub(INTERPOLATION, COMPUTED, text))
-    # CSS closes at the end whatever is still open, so only a marker shows that something was.
+    # The parser silently closes `a { color: red` at the end. Our marker is then swallowed by it.
     *nodes, end = tinycss2.parse_component_value_list(f"{text}\n{END}")
     reader = _CssReader(source, first_line)
     if is_plain and (end.type != "ident" or end.value != END):

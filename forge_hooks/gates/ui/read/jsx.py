@@ -38,7 +38,7 @@ def read(source: StyleSource, text: str) -> None:
 
 
 def _element(source: StyleSource, node: Node, parent: Element | None) -> Element | None:
-    """None for a fragment."""
+    """Add an element to `source`, and return it. None for a fragment, `<>`."""
     opening = field(node, "open_tag") or node
     tag = field_text(opening, "name")
     if not tag:
@@ -49,11 +49,12 @@ def _element(source: StyleSource, node: Node, parent: Element | None) -> Element
     for attribute in opening.children_by_field_name("attribute"):
         if attribute.type != "jsx_attribute":  # a spread
             element.attributes[COMPUTED] = ""
-        elif value := _value(attribute):
-            element.attributes[_name(attribute)] = literal(value)
-            given[_name(attribute)] = value
-        else:
-            element.attributes[_name(attribute)] = ""
+            continue
+        name = _name(attribute)
+        value = _value(attribute)
+        element.attributes[name] = literal(value) if value else ""
+        if value:
+            given[name] = value
     classes = given.get("class")
     if classes:
         _add_classes(source, element, classes)
@@ -83,7 +84,8 @@ def _is_text(child: Node) -> bool:
 
 
 def _is_class_joiner(node: Node) -> bool:
-    if node.type != "call_expression" or not (callee := field(node, "function")):
+    callee = field(node, "function") if node.type == "call_expression" else None
+    if not callee:
         return False
     return callee.type == "identifier" and text_of(callee) in CLASS_JOINERS
 

@@ -23,7 +23,7 @@ def parse(source: StyleSource, text: str) -> Node:
 
 
 def _first_fault(node: Node) -> Node | None:
-    """The grammar also rejects a bare `&` in JSX text, which compilers take."""
+    """The first syntax error. A bare `&` in JSX text is none, though the grammar rejects it."""
     if node.is_error and kind(node.parent) in ("jsx_element", "string"):
         return None
     if node.is_error or node.is_missing:
@@ -43,8 +43,8 @@ def literal(node: Node) -> str:
     if node.type == "template_string":
         return "".join(text_of(p) if p.type == "string_fragment" else COMPUTED for p in parts(node))
     is_plain = node.type in ("number", "unary_expression", "true", "false")
-    if is_plain and re.fullmatch(r"-?[\d.]+|true|false", text := text_of(node)):
-        return text
+    if is_plain and re.fullmatch(r"-?[\d.]+|true|false", text_of(node)):
+        return text_of(node)
     return COMPUTED
 
 

@@ -119,6 +119,7 @@ def _variant_rule(variants: tuple[str, ...], outer: StyleRule) -> StyleRule:
 
 @cache
 def _meaning(utility: str) -> tuple[str, str] | None:
+    """The property and value that a utility class sets. None for one that we do not read."""
     if utility in FIXED:
         return FIXED[utility]
     if COMPUTED in utility or re.fullmatch(NOT_COLOURS, utility):

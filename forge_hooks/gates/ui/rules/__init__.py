@@ -16,7 +16,7 @@ MOST_REPEATS = 3
 
 
 def review(design: Design, standard: Standard, earlier: Earlier | None = None) -> Verdict:
-    """With `earlier`, only the faults that it does not have, so moving code reports nothing."""
+    """The verdict of every rule. With `earlier`, faults that it already had are left out."""
     local = _local_faults(design)
     if earlier:
         local = earlier.added(local, _local_faults, Place.of, lambda f: (f.rule, f.anchor))
@@ -27,7 +27,7 @@ def review(design: Design, standard: Standard, earlier: Earlier | None = None) -
 
 
 def weigh(design: Design, standard: Standard, earlier: Design | None = None) -> Verdict:
-    """Only the rules that weigh the design's values together."""
+    """The verdict of the rules that judge the design as a whole: consistency and direction."""
     subject = RuleInput(design, standard, Fingerprint.of(earlier) if earlier else None)
     findings = [*consistency.check(subject), *direction.check(subject)]
     return Verdict(findings, details={} if earlier else direction.measures(subject))

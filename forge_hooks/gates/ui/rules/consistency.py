@@ -1,4 +1,4 @@
-"""Values that a design system would not have: strays, near-twins, and too many of a kind."""
+"""Values that a design system would not have: off the scale, near duplicates, or too many."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ from forge_hooks.gates.ui.rules.direction import NAMES
 from forge_hooks.gates.ui.rules.subject import RuleInput, first_place
 from forge_hooks.gates.ui.values import shadows
 
-HABIT = 3  # a size that is used in this many places is part of the scale
-NUDGE = 4  # below this many pixels, space corrects for a border or for the eye
-LAYOUT = 40  # above this many, it makes room for something of a certain size
-# A colour that has a name of its own is more likely meant.
-TWINS = 1.0
-NAMED_TWINS = 0.4
+ESTABLISHED_USES = 3  # a size that is used in this many places is part of the scale
+NUDGE = 4  # pixels; a space up to this size is an optical correction
+LAYOUT = 40  # pixels; a larger space makes room for something of a certain size
+# Closer colours are near duplicates. One with its own variable is more likely intended.
+DUPLICATE_WITHIN = 1.0
+NAMED_DUPLICATE_WITHIN = 0.4
 
 
 def check(subject: RuleInput) -> Iterator[Finding]:
@@ -37,10 +37,10 @@ def _spacing(subject: RuleInput) -> Iterator[Finding]:
     for size, uses in subject.new["spacing"].items():
         is_half_step = size < 16 and size % 2 == 0
         is_on_scale = size % base == 0 or size % 4 == 0 or is_half_step
-        is_habit = subject.reference is None and len(uses) >= HABIT
-        if is_on_scale or is_habit or not NUDGE < size <= LAYOUT:
+        is_established = subject.reference is None and len(uses) >= ESTABLISHED_USES
+        if is_on_scale or is_established or not NUDGE < size <= LAYOUT:
             continue
-        # A token is a decision, and a negative margin answers to some other size.
+        # `var(--gap)` was chosen on purpose, and `-13px` offsets some other size.
         strays = [use for use in uses if not _is_derived(use)]
         if strays:
             step = min(base, 5) if size < 16 else base
@@ -63,15 +63,15 @@ def _colours(subject: RuleInput) -> Iterator[Finding]:
     uses = saved | project | own
     palette = sorted(uses)
 
-    def standing(found: Colour) -> tuple[object, ...]:
+    def precedence(found: Colour) -> tuple[object, ...]:
         is_settled = found not in new or found in project
         return is_settled, _token(uses[found]) is not None, len(uses[found]), found
 
     for found in sorted(new.keys() - project.keys()):
         written = [use for use in new[found] if "var(" not in use.value]
-        within = NAMED_TWINS if _token(new[found]) else TWINS
-        twin = max(colour.lookalikes(found, palette, within), key=standing, default=found)
-        if written and standing(twin) > standing(found):
+        within = NAMED_DUPLICATE_WITHIN if _token(new[found]) else DUPLICATE_WITHIN
+        twin = max(colour.lookalikes(found, palette, within), key=precedence, default=found)
+        if written and precedence(twin) > precedence(found):
             message = f"{found} cannot be told from {twin}"
             fix = f"use {_token(uses[twin]) or twin}"
             place = first_place(written)

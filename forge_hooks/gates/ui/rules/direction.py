@@ -52,20 +52,20 @@ def _taste(subject: RuleInput) -> Iterator[Finding]:
             yield place.finding(
                 "off-taste", ERROR, f"{what} is not {taste.name}", ban.instead, what
             )
-    # A change is a step on the way, and a component is only a part.
+    # What a taste needs is asked only of a whole page, never of one change or one component.
     if subject.earlier is None and subject.design.is_whole:
         for need in taste.needs:
             if not (need.is_met(subject.values) or need.is_met(subject.everywhere)):
                 message = f"the {taste.name} taste needs {need.what}"
                 fix = f"add that, or see the other directions with `{forge_command('taste')}`"
-                yield _whole(subject).finding("off-taste", ERROR, message, fix, need.what)
+                yield _main_file(subject).finding("off-taste", ERROR, message, fix, need.what)
 
 
 def _stock_look(subject: RuleInput) -> Iterator[Finding]:
     if subject.new.size < LEAST_EVIDENCE or not subject.new.accents:
         return
     least = subject.taste.least_from_stock
-    (gap, look) = distance.from_stock(subject.values)
+    gap, look = distance.from_stock(subject.values)
     if gap >= least:
         return
     if subject.earlier is not None and any(
@@ -75,7 +75,7 @@ def _stock_look(subject: RuleInput) -> Iterator[Finding]:
     message = f"this looks like {look}: its distance is {gap:g}, and the least is {least:g}"
     fix = "choose an accent colour, greys and a typeface of your own"
     severity = ERROR if subject.taste.name and subject.earlier is None else WARNING
-    yield _whole(subject).finding("stock-look", severity, message, fix, look)
+    yield _main_file(subject).finding("stock-look", severity, message, fix, look)
 
 
 def _drift(subject: RuleInput, reference: Fingerprint) -> Iterator[Finding]:
@@ -88,12 +88,12 @@ def _drift(subject: RuleInput, reference: Fingerprint) -> Iterator[Finding]:
     save = forge_command("uicheck", "fingerprint", "--save")
     fix = f"use the project's values; for a redesign, a person can run `{save}`"
     was_near = earlier is None or distance.from_reference(earlier, reference) <= most
-    yield _whole(subject).finding(
+    yield _main_file(subject).finding(
         "design-drift", ERROR if was_near else WARNING, message, fix, "drift"
     )
 
 
-def _whole(subject: RuleInput) -> Place:
-    """A fault of the whole design is given to the file that brings the most colours."""
+def _main_file(subject: RuleInput) -> Place:
+    """Where a fault of the whole design is reported: the file that adds the most colours."""
     counts = Counter(use.place.path for uses in subject.new.colours.values() for use in uses)
     return Place(max((s.path for s in subject.design.sources), key=counts.__getitem__), 0)

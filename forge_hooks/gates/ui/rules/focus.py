@@ -23,12 +23,14 @@ FIX = "keep the outline, or draw another on :focus-visible"
 
 
 def check(design: Design) -> list[Finding]:
-    removals = [(rule, found) for rule in design.rules() if (found := _removal(rule))]
+    candidates = ((rule, _removal(rule)) for rule in design.rules())
+    removals = [(rule, removal) for rule, removal in candidates if removal]
     if not removals:
         return []
     shown = _shown(design.known_rules)
-    findings = [f for rule, removal in removals if (f := _of_rule(rule, removal, shown))]
-    return findings + [f for element in design.elements() if (f := _of_element(element, shown))]
+    findings = [_of_rule(rule, removal, shown) for rule, removal in removals]
+    findings += [_of_element(element, shown) for element in design.elements()]
+    return [finding for finding in findings if finding]
 
 
 def _removal(rule: StyleRule) -> Declaration | None:
@@ -71,8 +73,8 @@ def _of_rule(rule: StyleRule, removal: Declaration, shown: set[str]) -> Finding 
     return None
 
 
-def _severity(selector: str) -> Severity | None | None:
-    """By how sure it is that a keyboard can land on what the selector styles."""
+def _severity(selector: str) -> Severity | None:
+    """ERROR if a keyboard can surely focus what it styles, WARNING if it may, else None."""
     if re.search(NOT_FOR_THE_KEYBOARD, selector):
         return None
     names = selectors.names(selector)

@@ -10,32 +10,34 @@ from forge_hooks.gates.ui.design import Design
 from forge_hooks.gates.ui.model import Declaration, StyleRule
 
 MOVING = r"\b(transform|translate|scale|rotate|top|left|right|bottom)\b(?!-)"
-# These say that work is under way, and do not travel.
+# Animations that show progress or stay in place, which need no guard.
 STILL = r"^none$|spin|pulse|load|progress|fade|caret|\bforge-unknown"
 QUERY = "prefers-reduced-motion"
 
 
 def check(design: Design) -> list[Finding]:
-    calmed = [
+    guarded = [
         selectors.names(selector)
         for rule in design.known_rules
         if rule.is_under(QUERY) and not rule.is_under("no-preference")
         for selector in rule.selectors
     ]
-    if set() in calmed:  # a rule for every element
+    if set() in guarded:  # a rule for every element
         return []
-    names = set[str]().union(*calmed)
+    names = set[str]().union(*guarded)
     still = _still_keyframes(design)
     findings = []
     for rule in (rule for source in design.sources for rule in source.rules):
-        is_calmed = any(selectors.names(selector) & names for selector in rule.selectors)
-        if not is_calmed and (moving := _movement([rule], still)):
+        is_guarded = any(selectors.names(selector) & names for selector in rule.selectors)
+        moving = None if is_guarded else _movement([rule], still)
+        if moving:
             fix = f"turn it off under @media ({QUERY}: reduce)"
             findings.append(_finding(rule.selectors[0], moving, fix))
     for element in design.elements():
         has_own_rule = any(rule.is_under(QUERY) for rule in element.rules)
-        is_calmed = has_own_rule or bool(element.names & names)
-        if not is_calmed and (moving := _movement(element.rules, still)):
+        is_guarded = has_own_rule or bool(element.names & names)
+        moving = None if is_guarded else _movement(element.rules, still)
+        if moving:
             fix = "apply it only with motion-safe:, or under that media query"
             findings.append(_finding(str(element), moving, fix))
     return findings

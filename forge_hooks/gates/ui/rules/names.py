@@ -48,7 +48,7 @@ def _of_image(image: Element) -> Finding | None:
 def _of_control(control: Element) -> Finding | None:
     if any(map(_gives_text, control.subtree())):
         return None
-    # A script may fill an empty one. One that holds only a picture is finished.
+    # A script may fill `<button></button>`, but hardly `<button><svg/></button>`.
     severity = ERROR if control.children else WARNING
     message = f"{control} has no name"
     fix = "give it text, or an aria-label"
@@ -106,5 +106,5 @@ def _is_hidden(element: Element) -> bool:
 
 def _gives_text(element: Element) -> bool:
     is_filled = any(name in FILLING or "i18n" in name for name in element.attributes)
-    is_image = element.tag == "img" and element.attributes.get("alt") != ""  # missing-alt tells
+    is_image = element.tag == "img" and element.attributes.get("alt") != ""  # see missing-alt
     return element.has_text or element.is_component or _is_named(element) or is_filled or is_image

@@ -27,7 +27,10 @@ class Earlier:
         place: Callable[[Fault], Place],
         *identities: Callable[[Fault], Hashable],
     ) -> list[Fault]:
-        """Each old fault accounts for one of `faults`, by the first identity that they share."""
+        """The `faults` that are new. Each old fault cancels one with the same identity.
+
+        The `identities` are tried in order, from the strictest.
+        """
         if not faults:
             return []
         old = find(self.design)
@@ -44,7 +47,8 @@ def _unmatched(
     spare = Counter(map(identity, others))
     left = []
     for fault in faults:
-        if spare[key := identity(fault)]:
+        key = identity(fault)
+        if spare[key]:
             spare[key] -= 1
         else:
             left.append(fault)

@@ -27,8 +27,10 @@ def among(nodes: Sequence[Token]) -> Iterator[Colour]:
     for node in nodes:
         if node.type == "function" and node.lower_name.endswith("gradient"):
             yield from among(node.arguments)
-        elif (found := _colour(node)) and found.alpha:
-            yield found
+        else:
+            found = _colour(node)
+            if found and found.alpha:
+                yield found
 
 
 def flatten(backgrounds: Iterable[str]) -> Colour | None:

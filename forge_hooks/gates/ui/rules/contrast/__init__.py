@@ -25,7 +25,7 @@ IMPLAUSIBLE = {Sureness.GUESS: 1.5, Sureness.LIKELY: 1.15, Sureness.CERTAIN: 1}
 
 
 @dataclass
-class Faint:
+class LowContrast:
     """A pair that fails. Its repair is costly to work out, so only a new one becomes a finding."""
 
     pair: Pair
@@ -48,7 +48,10 @@ class Faint:
         return f"{self.pair.subject} {self.text} {self.background}"
 
     def as_written(self) -> tuple[object, ...]:
-        """The same after a theme is retuned, unless that has made the text far fainter."""
+        """Its identity before variables are resolved, so that a retuned theme adds no new fault.
+
+        Text that becomes too faint at every size does count as new.
+        """
         return self.pair.subject, self.written, self.fails_at_any_size
 
     def finding(self) -> Finding:
@@ -67,13 +70,15 @@ class Faint:
 def check(design: Design, earlier: Earlier | None) -> list[Finding]:
     faults = _faults(design)
     if earlier:
-        faults = earlier.added(faults, _faults, lambda f: f.place, Faint.as_shown, Faint.as_written)
+        faults = earlier.added(
+            faults, _faults, lambda f: f.place, LowContrast.as_shown, LowContrast.as_written
+        )
     return [fault.finding() for fault in faults]
 
 
-def _faults(design: Design) -> list[Faint]:
-    """One for each declaration and pair of colours: the surest."""
-    found: dict[tuple[Place, Colour, Colour], Faint] = {}
+def _faults(design: Design) -> list[LowContrast]:
+    """The surest fault for each declaration and pair of colours."""
+    found: dict[tuple[Place, Colour, Colour], LowContrast] = {}
     for source in design.sources:
         for pair in _pairs(design, source):
             fault = _judge(design, source, pair)
@@ -91,19 +96,20 @@ def _pairs(design: Design, source: StyleSource) -> Iterator[Pair]:
         yield from stylesheets.pairs(design, source, scheme, page)
 
 
-def _judge(design: Design, source: StyleSource, pair: Pair) -> Faint | None:
+def _judge(design: Design, source: StyleSource, pair: Pair) -> LowContrast | None:
     def value_of(declaration: Declaration) -> str:
         return design.resolve(declaration.value, source.path, pair.scheme, *pair.styles)
 
     def inherited(name: str) -> str | None:
-        return next((value_of(d) for s in pair.styles if (d := font_part(s, name))), None)
+        found = next(filter(None, (font_part(style, name) for style in pair.styles)), None)
+        return value_of(found) if found else None
 
-    ink = next(filter(None, (style.last("color") for style in pair.styles)), None)
-    if not ink:
+    foreground = next(filter(None, (style.last("color") for style in pair.styles)), None)
+    if not foreground:
         return None
-    papers = [found for style in pair.styles if (found := style.last(*BACKGROUND))]
-    text = colours.parse(value_of(ink))
-    background = colours.flatten(map(value_of, papers))
+    backgrounds = list(filter(None, (style.last(*BACKGROUND) for style in pair.styles)))
+    text = colours.parse(value_of(foreground))
+    background = colours.flatten(map(value_of, backgrounds))
     if not (text and text.alpha and background) or text == background:  # hidden on purpose
         return None
     stated = inherited("font-size")
@@ -112,15 +118,15 @@ def _judge(design: Design, source: StyleSource, pair: Pair) -> Faint | None:
     required = wcag.required_ratio(size or BODY_SIZE, weight)
     if not IMPLAUSIBLE[pair.sureness] <= wcag.contrast(text, background) < required:
         return None
-    place = _blamed(design, pair, [ink, *papers])
+    place = _blamed(design, pair, [foreground, *backgrounds])
     if not place:
         return None
-    written = ink.value, papers[0].value
-    return Faint(pair, place, text, background, required, size is not None, written)
+    written = foreground.value, backgrounds[0].value
+    return LowContrast(pair, place, text, background, required, size is not None, written)
 
 
 def _blamed(design: Design, pair: Pair, declarations: list[Declaration]) -> Place | None:
-    """The text's own declaration, where it has one, and else what it inherits."""
+    """Where to report a pair: at the text's own declaration, or else at one that it inherits."""
     own_first = sorted(declarations, key=lambda d: d not in pair.styles[0].declarations)
     places = (pair.element if d.place == NOWHERE else d.place for d in own_first)
     return next((place for place in places if place and place.path in design.paths), None)

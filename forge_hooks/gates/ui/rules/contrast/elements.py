@@ -56,31 +56,32 @@ def _sureness(
     cascade: Cascade, lineage: list[Element], styles: list[StyleRule], scheme: str
 ) -> Sureness | None:
     """Walk outwards to a text colour and an opaque background. None where none can be known."""
-    has_ink = has_paper = False
+    has_foreground = False
+    has_background = False
     sureness = Sureness.CERTAIN
     for element, style in zip(lineage, styles, strict=True):
-        has_ink = has_ink or bool(style.last("color"))
-        has_paper = has_paper or _is_opaque(cascade, styles, style, scheme)
+        has_foreground = has_foreground or bool(style.last("color"))
+        has_background = has_background or _is_opaque(cascade, styles, style, scheme)
         if style.last(*EFFECTS):
             sureness = min(sureness, Sureness.LIKELY)
-        if has_ink and has_paper:
+        if has_foreground and has_background:
             return sureness
         position = style.last("position")
         is_out_of_flow = position and position.value != "relative"
-        if is_out_of_flow or (element.tag in HAS_OWN_COLOURS and not has_ink):
+        if is_out_of_flow or (element.tag in HAS_OWN_COLOURS and not has_foreground):
             return None
         if not cascade.is_certain(element) or element in cascade.over_backdrops:
             sureness = Sureness.GUESS
     if cascade.sees_everything:
         return sureness
-    return Sureness.GUESS if has_ink else None
+    return Sureness.GUESS if has_foreground else None
 
 
 def _is_opaque(cascade: Cascade, styles: list[StyleRule], style: StyleRule, scheme: str) -> bool:
-    paper = style.last(*BACKGROUND)
-    if not paper:
+    background = style.last(*BACKGROUND)
+    if not background:
         return False
-    value = cascade.design.resolve(paper.value, cascade.source.path, scheme, *styles)
+    value = cascade.design.resolve(background.value, cascade.source.path, scheme, *styles)
     return colours.flatten([value]) is not None
 
 

@@ -12,8 +12,8 @@ from forge_hooks.gates.ui.model import DARK, LIGHT, Declaration, Place, StyleRul
 
 BODY_SIZE = 16.0
 NOWHERE = Place("", 0)
-BROWSER_INK = Declaration("color", "#000", NOWHERE)
-BROWSER_PAPER = Declaration("background", "#fff", NOWHERE)
+BROWSER_FOREGROUND = Declaration("color", "#000", NOWHERE)
+BROWSER_BACKGROUND = Declaration("background", "#fff", NOWHERE)
 
 
 class Sureness(IntEnum):
@@ -30,7 +30,7 @@ class Pair:
     sureness: Sureness
     size: float | None = None  # this and the weight hold where no style gives one
     weight: float = 400
-    element: Place | None = None  # it answers for a colour that is the browser's own
+    element: Place | None = None  # where to report a colour that is the browser's default
 
 
 def page_style(design: Design, source: StyleSource, scheme: str) -> StyleRule:
@@ -39,9 +39,11 @@ def page_style(design: Design, source: StyleSource, scheme: str) -> StyleRule:
     sheets.sort(key=lambda sheet: closeness(sheet.path, source.path))
     rules = [rule for sheet in sheets for rule in design.page_rules(sheet)]
     layers = [rule for layer in (LIGHT, scheme) for rule in rules if rule.scheme == layer]
-    page = merged([StyleRule((), declarations=[BROWSER_INK, BROWSER_PAPER]), *layers])
+    page = merged([StyleRule((), declarations=[BROWSER_FOREGROUND, BROWSER_BACKGROUND]), *layers])
     if scheme == DARK:  # a page that does not turn dark here must do so somewhere else
-        paper = (page.last(*BACKGROUND) or BROWSER_PAPER).value
-        if design.resolve(paper, source.path, DARK) == design.resolve(paper, source.path, LIGHT):
+        background = (page.last(*BACKGROUND) or BROWSER_BACKGROUND).value
+        if design.resolve(background, source.path, DARK) == design.resolve(
+            background, source.path, LIGHT
+        ):
             return merged(layers) if any(rule.scheme == DARK for rule in layers) else StyleRule(())
     return page

@@ -57,45 +57,47 @@ class _Sheet:
 
     def pair(self, selector: str, conditions: Conditions) -> Pair | None:
         style = self.style(selector, conditions)
-        ink = style.last("color")
-        paper = style.last(*BACKGROUND)
-        if not (ink or paper):
+        foreground = style.last("color")
+        background = style.last(*BACKGROUND)
+        if not (foreground or background):
             return None
-        if ink and paper and self._is_opaque(paper, style):
+        if foreground and background and self._is_opaque(background, style):
             has_dark_rule = any(rule.scheme == DARK for rule in self.by_selector[selector])
             is_meant = self.scheme == LIGHT or has_dark_rule
             sureness = Sureness.CERTAIN if is_meant else Sureness.LIKELY
             return Pair(selector, [style], self.scheme, sureness)
         around = [self.style(outer, conditions) for outer in selectors.surroundings(selector)]
-        if selectors.is_in_state(selector) and (paper or around[0].last(*BACKGROUND)):
+        if selectors.is_in_state(selector) and (background or around[0].last(*BACKGROUND)):
             return Pair(selector, [merged([around[0], style])], self.scheme, Sureness.LIKELY)
-        if not ink or self.source.elements:  # elements, where there are any, know better
+        if not foreground or self.source.elements:  # then `elements` finds the real pairs
             return None
-        has_paper = any(outer.last(*BACKGROUND) for outer in around)
-        if not has_paper and re.search(NOT_FOR_THE_PAGE, selector):
+        has_background = any(outer.last(*BACKGROUND) for outer in around)
+        if not has_background and re.search(NOT_FOR_THE_PAGE, selector):
             return None
         is_on_body = selector.isalnum() and self.style("body", conditions).last(*BACKGROUND)
-        sureness = Sureness.LIKELY if has_paper or is_on_body else Sureness.GUESS
+        sureness = Sureness.LIKELY if has_background or is_on_body else Sureness.GUESS
         return Pair(selector, [style, *around, self.page], self.scheme, sureness)
 
-    def _is_opaque(self, paper: Declaration, style: StyleRule) -> bool:
-        value = self.design.resolve(paper.value, self.source.path, self.scheme, style)
+    def _is_opaque(self, background: Declaration, style: StyleRule) -> bool:
+        value = self.design.resolve(background.value, self.source.path, self.scheme, style)
         return colours.flatten([value]) is not None
 
 
 def _token_pairs(style: StyleRule, selector: str, scheme: str) -> Iterator[Pair]:
     """Custom properties that are named as a pair, such as `--card` and `--card-foreground`."""
     tokens = {d.name: d for d in style.declarations if d.name.startswith("--")}
-    for name, ink in tokens.items():
+    for name, foreground in tokens.items():
         stem, _, role = name.rpartition("-")
         if role not in ("foreground", "fg", "color", "text") or re.search(EXEMPT, name):
             continue
         partners = [f"{stem}-bg", f"{stem}-background"]
         if role == "foreground":
             partners.append(stem)
-        paper = next(filter(None, map(tokens.get, partners)), None)
-        if paper:
-            pair = StyleRule((), declarations=[_as("color", ink), _as("background", paper)])
+        background = next(filter(None, map(tokens.get, partners)), None)
+        if background:
+            pair = StyleRule(
+                (), declarations=[_as("color", foreground), _as("background", background)]
+            )
             subject = name if selectors.is_root(selector) else f"{selector} {name}"
             yield Pair(subject, [pair, style], scheme, Sureness.LIKELY)
 
