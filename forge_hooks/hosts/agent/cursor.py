@@ -78,7 +78,7 @@ def _read_ending(payload: dict[str, Any], event: Event) -> None:
     with suppress(ValueError):
         match json.loads(str(payload.get("tool_output"))):
             case {"exitCode": int(status)} as ending:
-                parts = (ending.get(key) or "" for key in ("output", "stdout", "stderr"))
+                parts = filter(None, map(ending.get, ("output", "stdout", "stderr")))
                 event.output = "\n".join(map(str, parts))
                 event.succeeded = status == 0
 
