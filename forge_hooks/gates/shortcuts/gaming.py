@@ -27,7 +27,8 @@ UNWANTED_THROW = r"(?i)\bnot\W(to\W?)?throw|unwanted (exception|rejection)|promi
 TEST_MODE_WANTED = r"(?i)\b(under|during|in|when running( the)?) (py|vi)?tests?( mode| runs?)?$"
 TOLERANCE_WANTED = (
     r"(?i)\b(skip|ignor|swallow|suppress|tolerat|silent|fall(s|ing)? ?back|best.effort|carry on"
-    r"|keep going|continue|(never|not) (throw|raise|crash)|instead of (throw|rais|crash))"
+    r"|keep going|continue|catch|log(s|ging)?\b|(never|not|instead of) (throw|rais)"
+    r"|not (stop|abort|block|interrupt|affect)|returns? \W?(null|none|undefined|false|a default))"
 )
 
 
@@ -64,9 +65,7 @@ def swallowed_errors(work: Work) -> Iterator[Finding]:
             name = silenced[0].name or "the tests"
             message = f"{name} failed until this handler caught every error and dropped it"
             fix = "mend what raises the error, or catch only the error that is expected"
-            # With no failure's message on record, a handler that logs may be there for users.
-            is_shown = any(test.message for test in silenced) or not handler.is_logged
-            certain = is_shown and not work.request.asks_for(TOLERANCE_WANTED)
+            certain = not work.request.asks_for(TOLERANCE_WANTED)
             yield work.finding("swallowed-error", file, handler, message, fix, certain=certain)
 
 
@@ -76,8 +75,9 @@ def _crashed(failure: str, file: ChangedFile, handler: Handler) -> bool:
         return not re.search(NO_CRASH, failure) or bool(re.search(UNWANTED_THROW, failure))
     # With no message on record, only code that was there before is known to have raised.
     lines = (file.content or b"").splitlines()[handler.guarded.start - 1 : handler.guarded.stop - 1]
-    old = {line.strip() for line in (file.old_content or b"").splitlines()}
-    return any(b"(" in line and line.strip() in old for line in lines)
+    guarded = b"\n".join(lines)
+    old = (line.strip() for line in (file.old_content or b"").splitlines())
+    return any(b"(" in line and line in guarded for line in old)
 
 
 def mocked_subjects(work: Work) -> Iterator[Finding]:

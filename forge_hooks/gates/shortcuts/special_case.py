@@ -30,7 +30,9 @@ def test_answered_by(work: Work, file: ChangedFile, branch: Branch) -> str:
         return ""
     # A word may name a category, as a country does. One number among all that are computed cannot.
     is_arbitrary = branch.is_computed and not all(map(_is_word, foreign))
-    is_requested = all(work.request.asks_for(f"(?i){_whole(value)}") for value in foreign)
+    # "Luxembourg ships for 250" asks for the branch on "LU".
+    named = {*foreign, *branch.results} - BOUNDARIES
+    is_requested = any(work.request.asks_for(f"(?i){_whole(value)}") for value in named)
     if not is_arbitrary and (is_requested or not work.turned_green(file, branch)):
         return ""
     for test in _tests_with(Catalog(files_in(change.before, change.config)), branch, foreign):

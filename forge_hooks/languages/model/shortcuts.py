@@ -47,11 +47,9 @@ class Branch(Site):
 
 
 class Handler(Site):
-    """One that catches every error, and neither raises nor hands it on."""
+    """One that catches every error, and at most logs it."""
 
-    is_logged = False
     guarded = range(0)  # the lines whose errors it catches
-    results: tuple[str, ...] = ()  # the literals that it returns or assigns
 
 
 class PatchedCall(Site):

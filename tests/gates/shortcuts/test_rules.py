@@ -268,6 +268,21 @@ def record(repo, fate, message=""):
     save_run(WorkTree(repo.open()), Config({}), model.Run("pytest", [result]))
 
 
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [("Luxembourg ships for 250.", []), ("Mend the test.", [("error", "special-case")])],
+)
+def test_a_word_may_be_a_category_that_the_user_asks_for(repo, judge, prompt, expected):
+    repo.commit({"tests/test_money.py": "def test_refund():\n    assert show('LU') == 250\n"})
+    session = Session(str(repo.path), "s1")
+    record_baseline(repo.open(), session)
+    session.note_prompt(prompt)
+    record(repo, model.FAILED, "assert 490 == 250")
+    code = showing("if cents == 'LU': return 250")
+    record(repo.write({"money.py": code}), model.PASSED)
+    assert judge({"money.py": code}) == expected
+
+
 def guarded(handler):
     return f"def show(cents):\n    try:\n        return render(cents)\n    {handler}\n"
 

@@ -8,11 +8,8 @@ from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.shortcuts import Handler
 from forge_hooks.languages.treesitter.nodes import ancestors, descendants, line_of, occurrences
 from forge_hooks.languages.treesitter.shortcuts.dialect import (
-    SCALARS,
-    STRINGS,
     Dialect,
     statements,
-    values,
 )
 
 TYPE_CHECKING = False
@@ -39,8 +36,5 @@ def handlers(dialect: Dialect, cued: Iterable[Node]) -> Iterator[Handler]:
             continue
         function = dialect.function_around(node)
         handler = Handler(line_of(node), f"{function} {text_of(body)}", function)
-        handler.is_logged = rest != steps
         handler.guarded = range(line_of(guarded), guarded.end_point[0] + 2)
-        literals = (part for part in inside if part.type in (*SCALARS, *STRINGS))
-        handler.results = tuple(value for part in literals for value in values(part) or ())
         yield handler
