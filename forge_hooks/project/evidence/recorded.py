@@ -226,7 +226,7 @@ class _Reader:
 
     def _real(self, path: str) -> str:
         folder, name = os.path.split(path)
-        if os.path.islink(path):
+        if "-packages" not in folder and os.path.islink(path):
             return os.path.realpath(path)
         if folder not in self._real_folders:
             self._real_folders[folder] = os.path.realpath(folder)

@@ -12,7 +12,7 @@ from inspect import CO_NEWLOCALS
 from io import open_code
 from types import CodeType
 
-from .journal import FILE, SYNTAX, TOP_LEVEL, Journal, Keeper, identity
+from .journal import FILE, MOST_IDLE_CALLS, SYNTAX, TOP_LEVEL, Journal, Keeper, identity
 from .keepers import keeper_in
 
 TYPE_CHECKING = False
@@ -30,7 +30,7 @@ NO_LOCATION = 0xF8  # an entry of a line table, less its length
 class Flag(list):  # type: ignore[type-arg]
     """One function. It is empty, and so false, while the next call is wanted."""
 
-    __slots__ = ("calls", "code", "is_judged", "number", "path")
+    __slots__ = ("calls", "code", "is_judged", "keeper", "number", "path")
     __hash__ = object.__hash__  # type: ignore[assignment]  # code hashes its constants
     __eq__ = object.__eq__
 
@@ -40,6 +40,7 @@ class Flag(list):  # type: ignore[type-arg]
         self.code = code
         self.number = calls.journal.number((FILE, path, name))
         self.is_judged = False
+        self.keeper: Keeper | None = None
 
     def __pos__(self) -> None:
         self.calls.on_call(self)
@@ -76,14 +77,22 @@ class Calls:
 
     def on_call(self, flag: Flag) -> None:
         journal = self.journal
-        journal.note(flag.number)
         if not flag.is_judged:
             flag.is_judged = True
-            self._judge(flag.code, flag.path, flag.number)
-        keeper = journal.keepers.get(identity(flag.code))
-        if not (keeper and journal.enter_keeper(keeper)):
-            flag.append(True)
-            self._raised.append(flag)
+            flag.keeper = self._judge(flag.code, flag.path, flag.number)
+        keeper = flag.keeper
+        if not keeper:
+            journal.note(flag.number)
+        else:
+            # A hot one is noted only once in a test, as a walk of the stack is what costs.
+            is_new = keeper.idle_calls < MOST_IDLE_CALLS or flag.number not in journal.current
+            is_wanted = journal.enter_keeper(keeper)
+            if is_new:
+                journal.note(flag.number)
+            if is_wanted:
+                return
+        flag.append(True)
+        self._raised.append(flag)
 
     def _rearm(self) -> None:
         raised = self._raised
@@ -94,13 +103,14 @@ class Calls:
                 MONITORING.set_local_events(self._tool, flag.code, 0)
                 MONITORING.set_local_events(self._tool, flag.code, MONITORING.events.PY_START)
 
-    def _judge(self, code: CodeType, path: str, number: int) -> None:
+    def _judge(self, code: CodeType, path: str, number: int) -> Keeper | None:
         keeper = self.journal.keepers.get(identity(code))
         if keeper is None and not code.co_name.startswith(("<", "test")):
             keeper = keeper_in(code, self._lines_of(path))
         if keeper:
             keeper.own = number
             self.journal.keepers[identity(code)] = keeper
+        return keeper
 
     def _lines_of(self, path: str) -> list[bytes]:
         if path not in self._lines:
@@ -118,6 +128,9 @@ class Calls:
         flag = self.flags.get(identity(code))
         if flag is not None:
             keeper.own = flag.number
+            flag.keeper = keeper
+        else:
+            self.journal.has_unseen_keepers = True
 
     def on_module(self, code: CodeType, path: str) -> None:
         """One of the project's files is about to be executed."""
@@ -129,8 +142,8 @@ class Calls:
         is_flagged = self._tool or identity(code) in self._patched
         own = self.journal.number((FILE, path, TOP_LEVEL if is_flagged else SYNTAX))
         if CAN_PATCH and not is_flagged:  # pytest loads test files itself
-            for _, function in _functions(code):
-                self._judge(function, path, own)
+            keepers = [self._judge(function, path, own) for _, function in _functions(code)]
+            self.journal.has_unseen_keepers |= any(keepers)
         self.journal.enter_module(code, path, own)
 
     def patched(self, module: CodeType, path: str) -> CodeType:

@@ -29,6 +29,7 @@ DOUBT = ("?", "", "")
 
 # After this many calls that ran nothing new, a keeper gets only what is new to the test.
 MOST_IDLE_CALLS = 30
+MOST_KEEPER_CALLS = 300  # that are reported in one test
 RUNNERS = {"pluggy._callers", "unittest.suite"}  # no frame below one of theirs concerns us
 identity = object.__hash__  # as `id`, which would call our audit hook
 
@@ -56,6 +57,10 @@ class Journal:
         self.keepers: dict[int, Keeper] = {}  # by the id of their code
         self.rearm: Callable[[], None] = lambda: None
         self._modules: dict[int, set[int]] = {}  # by the id of their code
+        self.has_unseen_keepers = False  # in files whose functions have no flags
+        self._watched: set[int] = set()  # the threads that may be inside an import or a keeper
+        self._keeper_calls = 0
+        self._is_wary = False  # keepers no longer report their calls, so any may be running
         self._main = get_ident()
         self._by_thread: dict[int, set[int]] = defaultdict(set)
 
@@ -63,19 +68,30 @@ class Journal:
         return self.numbers.setdefault(used, len(self.numbers))
 
     def note(self, number: int) -> None:
-        if get_ident() != self._main:
-            self._by_thread[get_ident()].add(number)
+        thread = get_ident()
+        if thread != self._main:
+            self._by_thread[thread].add(number)
+        if thread in self._watched or self.has_unseen_keepers or self._is_wary:
+            self._note_for_callers(number, thread)
+        else:
+            self.current.add(number)
+
+    def _note_for_callers(self, number: int, thread: int) -> None:
+        is_kept = False
         module = None
-        frame: FrameType | None = _getframe(2)
+        frame: FrameType | None = _getframe(1)
         while frame and frame.f_globals.get("__name__") not in RUNNERS:
             key = identity(frame.f_code)
             if key in self.keepers:
+                is_kept = True
                 self._note_for(self.keepers[key], number)
             elif module is None:
                 module = self._modules.get(key)
             frame = frame.f_back
         if module is not None:
             module.add(number)
+        elif not is_kept:
+            self._watched.discard(thread)
         if module is None or self.current is not self.shared:
             self.current.add(number)
 
@@ -90,16 +106,19 @@ class Journal:
         """The caller must keep `code` alive."""
         self._modules[identity(code)] = self.by_module[path]
         self.by_module[path].add(own)
+        self._watched.add(get_ident())
         self.rearm()
 
     def enter_keeper(self, keeper: Keeper) -> bool:
-        """See anew what it calls, though the test has called that too. Returns whether we did."""
+        """Returns whether its next call in this test is wanted too."""
+        self._watched.add(get_ident())
         self._note_for(keeper, keeper.own)
         keeper.idle_calls += 1
-        is_wanted = keeper.idle_calls <= MOST_IDLE_CALLS
-        if is_wanted:
-            self.rearm()
-        return is_wanted
+        if keeper.idle_calls <= MOST_IDLE_CALLS:
+            self.rearm()  # to see what it calls, though the test has called that before
+        self._keeper_calls += 1
+        self._is_wary = self._keeper_calls > MOST_KEEPER_CALLS
+        return not self._is_wary
 
     def switch(self, current: set[int], lasting: set[int] | None = None) -> None:
         """Note inputs somewhere else from now on."""
@@ -107,6 +126,8 @@ class Journal:
             for thread in self._by_thread.keys() & _current_frames().keys():
                 self.lasting.update(self._by_thread[thread])  # it lives on, as a server does
             self._by_thread.clear()
+        self._keeper_calls = 0
+        self._is_wary = False
         self.current = current
         self.lasting = self.shared if lasting is None else lasting
         self.rearm()
