@@ -90,6 +90,7 @@ def test_an_import_name_that_resembles_a_package_which_is_not_installed(repo):
         ({"databricks.yml": ""}, "src/a.py", "spark.sql('')"),
         ({".pylintrc": "additional-builtins=host\n"}, "a.py", "host.run()"),
         ({"macros/old.py": "host.run()\n"}, "macros/new.py", "host.stop()"),
+        ({"package.json": '{"_moduleAliases": {"log": "a"}}'}, "a.js", "require('log')"),
         ({"mix.exs": ""}, "assets/a.js", "import 'phoenix'"),
         ({"vitest.config.ts": ""}, "a.test.ts", "import 'vitest'"),
         (npm("next"), "app/page.tsx", "export let props: PageProps"),

@@ -29,6 +29,7 @@ NODE_MODULES = (
 )  # fmt: skip
 # In a path such as `build/webpack.base.js`. A page may hold an import map.
 SETTINGS_WORDS = {"config", "configs", "webpack", "html"}
+ALIAS_KEYS = ("browser", "alias", "jest", "_moduleAliases")  # of package.json
 PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*"
 
 
@@ -98,7 +99,7 @@ def is_configured(
         source = program.source(other)
         if basename(other) == manifests.PACKAGE:
             package = program.project.once(manifests.document, other) or {}
-            source = repr([package.get(key) for key in ("browser", "alias", "jest")]).encode()
+            source = repr([package.get(key) for key in ALIAS_KEYS]).encode()
         is_setting = program.is_settings(other) or not SETTINGS_WORDS.isdisjoint(words_in(other))
         if is_setting and not other.endswith((".yml", ".yaml")):
             if re.search(b"(?m)" + b"|".join(patterns), source):
