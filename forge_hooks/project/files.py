@@ -174,6 +174,8 @@ class Files:
         folders = set(_folders(path))
         if folders.isdisjoint({*TEST_FOLDERS, *language.test_folders, "testing"}):
             return False
+        if "artifacts" in folders:  # what a reporter's tests run: `test/artifacts/a.test.js`
+            return True
         if is_named(path, language.test_names):
             return False
         if not folders.isdisjoint({*TEST_INPUT_FOLDERS, *language.sample_folders}):

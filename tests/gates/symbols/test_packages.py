@@ -120,3 +120,8 @@ def test_a_module_may_be_named_like_the_package_that_it_imports(repo, beside):
 def test_a_java_module_import_hides_nothing(repo):
     text = "import module java.base;\nclass A { void a() { this.lost(); } }\n"
     assert found(repo, {"A.java": text}) == ["error missing-attribute lost"]
+
+
+def test_a_broken_test_among_the_artifacts_of_tests_only_warns(repo):
+    files = dict.fromkeys(["artifacts/a.test.js", "test/artifacts/a.test.js"], "import './lost'\n")
+    assert [finding.path for finding in judge(repo, files).errors] == ["artifacts/a.test.js"]
