@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from forge_hooks.runners.reports import printed
 from forge_hooks.runners.reports.model import FAILED, PASSED, SKIPPED, Case, Report
+from forge_hooks.runners.tsc import run as tsc
 
 COLOUR = r"\x1b\[[\d;]*[A-Za-z]"
 FATES = {
@@ -71,8 +72,10 @@ def _go(text: str) -> Report | None:
 
 
 def _tsc(text: str) -> Report | None:
+    """With `--pretty`, errors are counted and not named."""
     errors = len(re.findall(TYPE_ERROR, text))
-    return Report([], Counter({FAILED: errors})) if errors else None
+    named = tsc.read(text.splitlines()) or Report()
+    return Report(named.cases, Counter({FAILED: errors - len(named.cases)})) if errors else None
 
 
 def _printed(text: str) -> Report | None:

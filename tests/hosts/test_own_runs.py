@@ -1,11 +1,14 @@
 """An agent's own test runs, and what it says of them, through `forge hook`."""
 
+import json
+
 import pytest
 
 from forge_hooks.hosts import agent as hosts
 from tests.scratch import need, rules
 
 PRICES = "src/shop/prices.py"
+NODE_TEST = "require('node:test')('a', () => {})\n"
 GEMINI = "Output: ok{}\nProcess Group PGID: 7"
 FAILED = "\nExit Code: 3"
 COPILOT = "ok\n<shellId: 0 completed with exit code 10>"
@@ -181,7 +184,7 @@ def test_a_package_script_counts_whole_and_a_go_package_in_part(repo):
     repo.commit(
         {
             "web/package.json": '{"scripts": {"test": "node --test"}}',
-            "web/a.test.js": "require('node:test')('a', () => {})\n",
+            "web/a.test.js": NODE_TEST,
             "go.mod": "module m\ngo 1.19\n",
             "a/a_test.go": go_test.format("a"),
             "b/b_test.go": go_test.format("b"),
@@ -192,6 +195,23 @@ def test_a_package_script_counts_whole_and_a_go_package_in_part(repo):
     reason = agent.run("cd web && npm test 2>&1 | tail -20").run("go test ./a").stop()["reason"]
     assert reason.partition("left to run: ")[2].startswith("b/b_test.go\n")
     assert agent.run("go test ./b/...").stop() == {}
+
+
+def test_the_agents_own_type_check_counts_and_only_new_errors_hold_it(repo):
+    need("npm")
+    scripts = {"test": "node --test", "types": "tsc"}
+    package = json.dumps({"scripts": scripts, "devDependencies": {"typescript": "*"}})
+    options = '{"compilerOptions": {"noEmit": true, "lib": ["es5"], "skipLibCheck": true}}'
+    files = {"package.json": package, "tsconfig.json": options, ".gitignore": "node_modules\n"}
+    repo.commit(files | {"a.ts": "export const a: string = 1\n", "a.test.js": NODE_TEST})
+    (repo.path / "node_modules/.bin").mkdir(parents=True)
+    (repo.path / "node_modules/.bin/tsc").symlink_to(need("tsc"))
+    agent = Agent(repo).run("npm run types")
+    repo.write({"b.ts": "export const b: number = 1\n"})
+    assert "left to run: the tsc suite" in agent.run("npm test").stop()["reason"]
+    assert list(agent.run("npx tsc --noEmit").stop()) == ["systemMessage"]
+    repo.write({"b.ts": "export const b: string = 1\n"})
+    assert "tests fail on this code: b.ts TS2322" in agent.run("npx tsc").stop()["reason"]
 
 
 def test_a_handoff_says_when_it_is_stale_or_from_another_branch(shop):

@@ -24,9 +24,11 @@ from forge_hooks.verify.coarse import suite_inputs
 STASH = r"git stash(?: push)?(?: -q| --quiet|(?P<all> -u| --include-untracked))*"
 UNSTASH = r"git stash (?:pop|apply)(?: -q| --quiet| --index)*"
 ONLY_PRINT = ("echo", "grep", "head", "tail", "true")
+SURELY_UNCUT = 8000  # characters
+KEEPS_ALL = r"cat|tee(?: \S+)*"
 # `tail -1` is too little: Jest tells of a file that did not load five lines before its end.
-KEEPS_THE_ENDING = r"cat|tee(?: \S+)*|tail(?: (?:-n ?|-)(?:[5-9]|[1-9]\d+))?"
-KEEPS_SOMETHING = r"cat|tee(?: \S+)*|(?:head|tail)(?: (?:-n ?|-)[1-9]\d*)?"
+KEEPS_THE_ENDING = KEEPS_ALL + r"|tail(?: (?:-n ?|-)(?:[5-9]|[1-9]\d+))?"
+KEEPS_SOMETHING = KEEPS_ALL + r"|(?:head|tail)(?: (?:-n ?|-)[1-9]\d*)?"
 
 
 def keep(event: Event, recorded_in: list[str], start: tuple[str, int] | None) -> None:
@@ -116,23 +118,28 @@ class _Reading:
         return call.is_filtered_by(KEEPS_THE_ENDING) and not call.may_be_cut_short
 
     def _failures(self) -> list[Result]:
-        """Not type errors, of which only new ones count, nor what a wrong interpreter can cause."""
+        """By name where the output has the names that `forge verify` uses, and else as one."""
         assert self.report
         cases = self.report.cases
-        if self.found.tool == TYPE_CHECK or not self.call.is_the_only_run:
+        is_type_check = self.found.tool == TYPE_CHECK
+        # A file that does not load may only mean that the agent chose the wrong interpreter.
+        if not ((is_type_check or self.call.is_the_only_run) and all(c.loaded for c in cases)):
             return []
-        if not all(case.loaded for case in cases):
-            return []
-        if self.found.tool != "pytest" or not cases:  # `forge verify` has other names for them
+        if not (is_type_check or (self.found.tool == "pytest" and cases)):
             return [Result(WHOLE, FAILED)] if self.found.files is None else []
         folder = self.found.suite.folder
         named = [
-            Result(c.name, FAILED, join(folder, c.path or ""), message=c.message) for c in cases
+            Result(c.name, FAILED, join(folder, c.path) if c.path else "", message=c.message)
+            for c in cases
         ]
-        ran_on = not re.search(r"stopping after \d+ failure", self.event.output)
-        knows_the_rest = ran_on and len(cases) == self.counts[FAILED] and self._totals_hold()
-        return named + self._entries() if knows_the_rest else named
+        names_all = len(cases) == self.counts[FAILED] and self._ran_to_the_end()
+        return named + self._entries() if names_all else named
 
-    def _totals_hold(self) -> bool:
+    def _ran_to_the_end(self) -> bool:
+        output = self.event.output
+        if self.found.tool == TYPE_CHECK:  # it has no totals, and a host may cut a long output
+            is_whole = self.call.is_filtered_by(KEEPS_ALL) and len(output) < SURELY_UNCUT
+            return is_whole and not self.call.may_be_cut_short
+        has_stopped = re.search(r"stopping after \d+ failure", output)
         is_shown = self.call.is_filtered_by(KEEPS_THE_ENDING)
-        return is_shown and not transcripts.is_unfinished(self.event.output)
+        return is_shown and not (has_stopped or transcripts.is_unfinished(output))

@@ -42,6 +42,7 @@ def suite_calls(snapshot: Snapshot, config: Config, calls: list[Call]) -> Iterat
 def _match(snapshot: Snapshot, config: Config, suite: Suite, call: Call) -> SuiteCall | None:
     tool = call.tool
     arguments = call.arguments
+    words = call.command.words
     own = _calls_of(suite.command or suite.target) if suite.command or _is_script(suite) else []
     if suite.command and len(own) == 1 and _is_same(own[0], call):
         return SuiteCall(suite, call, tool, None)
@@ -53,8 +54,9 @@ def _match(snapshot: Snapshot, config: Config, suite: Suite, call: Call) -> Suit
         if len(inner) != 1 or not inner[0].has_usual_variables:
             return None
         tool = inner[0].tool
+        words = inner[0].command.words
         arguments = inner[0].arguments + arguments[1:]
-    usual = _usual_arguments(snapshot, suite, tool, own, call)
+    usual = _usual_arguments(snapshot, suite, tool, own, words)
     if usual is None or any(word.startswith("-") for word in set(arguments) ^ set(usual)):
         return None
     if arguments == usual:
@@ -67,7 +69,7 @@ def _match(snapshot: Snapshot, config: Config, suite: Suite, call: Call) -> Suit
 
 
 def _usual_arguments(
-    snapshot: Snapshot, suite: Suite, tool: str, own: list[Call], call: Call
+    snapshot: Snapshot, suite: Suite, tool: str, own: list[Call], words: list[str]
 ) -> list[str] | None:
     """What the tool must be given to run the whole suite. None if it does not run this suite."""
     if own:  # `eslint . && vitest run` has one test run
@@ -79,10 +81,13 @@ def _usual_arguments(
         return []
     if tool != runner:
         return None
-    if tool == "cargo" and {"--workspace", "--all"}.isdisjoint(call.command.words):
+    if tool == "cargo" and {"--workspace", "--all"}.isdisjoint(words):
         is_workspace = b"[workspace" in (snapshot.read(join(suite.folder, "Cargo.toml")) or b"")
         return None if is_workspace else []
     if tool == TYPE_CHECK:
+        has_vue = b'"vue-tsc"' in (snapshot.read(join(suite.folder, manifest.PACKAGE)) or b"")
+        if has_vue and not any(word.endswith("vue-tsc") for word in words):
+            return None  # plain `tsc` does not look into components
         return [] if suite.target == "tsconfig.json" else ["-p", suite.target]
     return {"go": ["./..."], "unittest": suite.target.split()}.get(tool, [])
 
