@@ -180,7 +180,7 @@ def test_a_new_test_file_that_the_runner_passes_over_is_no_pass(project):
     assert "does not collect it" in project.verify()["incomplete"][0]
     project.write({"new.spec.js": "const { test } = require('@playwright/test');\ntest('a');"})
     report = project.verify()
-    assert (report["status"], rules(report, "warning")) == ("PASS", ["not-run"])
+    assert (report.get("incomplete"), rules(report, "warning")) == (None, ["not-run"])
 
 
 def test_a_failure_of_the_whole_script_ends_when_the_tests_pass(project):

@@ -35,7 +35,7 @@ def test_pytest_takes_the_functions_that_django_passes_over(repo):
     case = "class T(TestCase):\n    def test_a(self): pass\n"
     repo.write({"manage.py": "import django", "test_a.py": case, "test_b.py": "def test_b(): pass"})
     suites = find_suites(WorkTree(repo.open()), Config({}))
-    assert [suite.command or suite.target for suite in suites] == ["manage.py", "pytest test_b.py"]
+    assert [s.command or s.target for s in suites] == ["python3 -m pytest test_b.py", "manage.py"]
 
 
 def test_an_import_of_ignored_source_is_named(shop):

@@ -204,7 +204,11 @@ class Standing:
 
     @property
     def _failing(self) -> int:
-        failing = self._fates[FAILED] | self._unmended
+        unmended = self._unmended
+        # A script that once failed as a whole, say in its linter, names no test that could pass.
+        if self._is_whole(unmended) and self.is_complete:
+            unmended &= ~(1 << self._entries[WHOLE])
+        failing = self._fates[FAILED] | unmended
         return failing and failing & self._counted
 
     @cached_property

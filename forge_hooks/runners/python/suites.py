@@ -93,7 +93,7 @@ def _left_out_by_django(layout: Layout, folder: str, files: list[str]) -> list[S
         for path, content in sources.items()
         if re.search(BARE_TEST, content) and _runner_for(path, content) == "pytest"
     ]
-    return [Suite("pytest", folder, command=" ".join(["pytest", *bare]))] if bare else []
+    return [Suite("pytest", folder, command=" ".join(["python3 -m pytest", *bare]))] if bare else []
 
 
 def _runner_for(path: str, content: bytes) -> str | None:
