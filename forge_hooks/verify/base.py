@@ -12,6 +12,7 @@ from forge_hooks.core.errors import cause_of
 from forge_hooks.core.secrets import mask
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, Verdict
+from forge_hooks.languages import PYTHON
 from forge_hooks.project import evidence
 from forge_hooks.project.evidence.history import seconds_by_file
 from forge_hooks.project.evidence.model import WHOLE, Run
@@ -75,7 +76,17 @@ def run_base(
 
 
 def _standings(space: Workspace, suites: Iterable[Suite]) -> dict[Suite, Standing]:
-    return {suite: standing(space.snapshot, space.config, suite) for suite in suites}
+    found = (standing(space.snapshot, space.config, suite) for suite in suites)
+    return {each.suite: each for each in found if _is_of_this_environment(space, each)}
+
+
+def _is_of_this_environment(space: Workspace, known: Standing) -> bool:
+    """Another one may have been activated since, and leave every file as it was."""
+    suite = known.suite
+    if suite.runner.language is not PYTHON or suite.command:  # a command chooses for itself
+        return True
+    environment = space.python_environment(suite.folder)
+    return all(map(known.was_run_with, environment.site_packages[:1] if environment else ()))
 
 
 def _is_done(known: Standing) -> bool:

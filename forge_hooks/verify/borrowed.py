@@ -16,7 +16,6 @@ from forge_hooks.core.root import main_checkout
 from forge_hooks.core.state import FOLDER
 from forge_hooks.languages.javascript.manifest import LOCK_FILES, PACKAGE
 from forge_hooks.runners.node import pnp
-from forge_hooks.runners.node.run import is_workspace_package
 from forge_hooks.verify.workspace import Workspace
 
 CACHES = (
@@ -97,6 +96,8 @@ def _copy_smallest(sizes: dict[str, int], origin: str, root: str) -> None:
 
 def _link_packages(source: str, target: str, origin: str, root: str) -> None:
     """Link each package, and point the workspace's own packages at the copy."""
+    from forge_hooks.runners.node.run import is_workspace_package
+
     os.mkdir(target)
     for entry in os.scandir(source):
         link = os.path.join(target, entry.name)

@@ -176,6 +176,15 @@ def test_an_installed_package_is_an_input(project, monkeypatch):
     assert project.verify()["status"] == "FAIL"
 
 
+def test_another_environment_needs_another_run(project, monkeypatch, tmp_path):
+    project.commit({".gitignore": "__pycache__\n", "test_shop.py": CASE, "shop.py": THREE})
+    project.verify()
+    project.run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "other")
+    monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "other"))
+    assert effort(project.verify()) == ("PASS", 2, 0)
+    assert effort(project.verify()) == ("PASS", 0, 2)
+
+
 def test_unittest_runs_test_by_test(project):
     project.commit({".gitignore": "__pycache__\n", "test_shop.py": CASE, "shop.py": THREE})
     assert effort(project.verify()) == ("PASS", 2, 0)

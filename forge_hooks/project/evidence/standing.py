@@ -10,7 +10,7 @@ from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.project.evidence.database import DAMAGE, TABLES, Store, StoredRun, key_of
 from forge_hooks.project.evidence.expected import new_test_files, suites_of
 from forge_hooks.project.evidence.masks import mask_of, numbers_in
-from forge_hooks.project.evidence.model import FAILED, FILE, PASSED, SKIPPED, WHOLE
+from forge_hooks.project.evidence.model import FAILED, FILE, FOLDER, PASSED, SKIPPED, WHOLE
 from forge_hooks.project.evidence.view import DISK, View
 from forge_hooks.runners.layout import Suite
 
@@ -63,6 +63,7 @@ class Standing:
         self._listed = 0  # the entries for which we know which tests there are now
         self._present = 0  # those tests
         self._stated_counts: dict[str, int] | None = None  # by a run of the suite as one unit
+        self._sources: list[StoredRun] = []  # those in which a result stands
         self.at = 0  # of the newest run in which a result stands, in nanoseconds
         self._weigh_runs()
 
@@ -82,6 +83,7 @@ class Standing:
                     self._stated_counts = run.facts.get("counts")
                 if fresh:
                     self.at = self.at or run.at
+                    self._sources.append(run)
                 self._listed |= lists
                 self._present |= self._members(run, lists) & ~removed
                 settled |= fresh | self._gone(run, lists)
@@ -286,6 +288,12 @@ class Standing:
         stamps = self._runs[0].stamps if self._runs else {}
         files = (subject for subject in stamps if subject[0] == FILE)
         return {each[1:] for each in files if self._view.stamp(each) != stamps[each]}
+
+    def was_run_with(self, packages: str) -> bool:
+        """Whether each standing result comes of a run that used this folder of packages."""
+        root = os.path.realpath(self._view.snapshot.repo.root)
+        subjects = {FOLDER + packages, FOLDER + packages.removeprefix(f"{root}/")}
+        return all(not subjects.isdisjoint(run.stamps) for run in self._sources)
 
     def _find(self, name: str) -> int:
         """The mask of one test, or of none."""

@@ -109,7 +109,7 @@ class Calls:
             keeper = keeper_in(code, self._lines_of(path))
         if keeper:
             keeper.own = number
-            self.journal.keepers[identity(code)] = keeper
+            self.journal.add_keeper(code, keeper)
         return keeper
 
     def _lines_of(self, path: str) -> list[bytes]:
@@ -124,7 +124,8 @@ class Calls:
     def on_cached(self, code: CodeType) -> None:
         """One of the project's functions has been put behind a cache that runs no code of ours."""
         self._cached.append(code)
-        keeper = self.journal.keepers[identity(code)] = Keeper(is_hidden=True)
+        keeper = Keeper(is_hidden=True)
+        self.journal.add_keeper(code, keeper)
         flag = self.flags.get(identity(code))
         if flag is not None:
             keeper.own = flag.number

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
+import sys
 from collections import defaultdict
 
 from pluggy import HookimplMarker
@@ -28,6 +29,7 @@ _waiting: list[Session] = []
 def follow(session: Session, config_module: Any) -> None:
     """PYTEST_PLUGINS would reach child processes too, which may be unable to import us."""
     _waiting.append(session)
+    session.journal.runner_files.add(getattr(sys.modules.get("pluggy._callers"), "__file__", ""))
     config_module.default_plugins += (__name__,)
 
 

@@ -33,6 +33,7 @@ FATES = {
 def follow(session: Session) -> None:
     if session.runner:
         return
+    session.journal.runner_files.add(sys.modules[BaseTestSuite.__module__].__file__)
     follower = Follower(session)
     _wrap(TestLoader, "loadTestsFromModule", follower.load)
     _wrap(TestLoader, "_match_path", follower.match)

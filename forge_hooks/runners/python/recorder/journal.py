@@ -30,7 +30,6 @@ DOUBT = ("?", "", "")
 # After this many calls that ran nothing new, a keeper gets only what is new to the test.
 MOST_IDLE_CALLS = 30
 MOST_KEEPER_CALLS = 300  # that are reported in one test
-RUNNERS = {"pluggy._callers", "unittest.suite"}  # no frame below one of theirs concerns us
 identity = object.__hash__  # as `id`, which would call our audit hook
 
 
@@ -59,6 +58,9 @@ class Journal:
         self._modules: dict[int, set[int]] = {}  # by the id of their code
         self.has_unseen_keepers = False  # in files whose functions have no flags
         self._watched: set[int] = set()  # the threads that may be inside an import or a keeper
+        self._importing: set[int] = set()  # those that may be inside an import
+        self._keeper_files: set[object] = set()  # as `__file__` has them
+        self.runner_files: set[object] = set()  # no frame below one of theirs concerns us
         self._keeper_calls = 0
         self._is_wary = False  # keepers no longer report their calls, so any may be running
         self._main = get_ident()
@@ -80,18 +82,26 @@ class Journal:
         is_kept = False
         module = None
         frame: FrameType | None = _getframe(1)
-        while frame and frame.f_globals.get("__name__") not in RUNNERS:
-            key = identity(frame.f_code)
-            if key in self.keepers:
-                is_kept = True
-                self._note_for(self.keepers[key], number)
-            elif module is None:
-                module = self._modules.get(key)
+        # Asking a frame for its code is an audited event, and costs more than all the rest.
+        asks_each = self.has_unseen_keepers or thread in self._importing
+        while frame:
+            file = frame.f_globals.get("__file__")
+            if asks_each or file in self._keeper_files:
+                key = identity(frame.f_code)
+                if key in self.keepers:
+                    is_kept = True
+                    self._note_for(self.keepers[key], number)
+                elif module is None:
+                    module = self._modules.get(key)
+            if file in self.runner_files:
+                break
             frame = frame.f_back
         if module is not None:
             module.add(number)
-        elif not is_kept:
-            self._watched.discard(thread)
+        else:
+            self._importing.discard(thread)
+            if not is_kept:
+                self._watched.discard(thread)
         if module is None or self.current is not self.shared:
             self.current.add(number)
 
@@ -106,8 +116,14 @@ class Journal:
         """The caller must keep `code` alive."""
         self._modules[identity(code)] = self.by_module[path]
         self.by_module[path].add(own)
+        self._importing.add(get_ident())
         self._watched.add(get_ident())
         self.rearm()
+
+    def add_keeper(self, code: CodeType, keeper: Keeper) -> None:
+        """The caller must keep `code` alive."""
+        self.keepers[identity(code)] = keeper
+        self._keeper_files.add(code.co_filename)
 
     def enter_keeper(self, keeper: Keeper) -> bool:
         """Returns whether its next call in this test is wanted too."""

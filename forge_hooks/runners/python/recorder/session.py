@@ -182,7 +182,8 @@ class Session:
         """The interpreter, the packages, and any module that was loaded where we did not see."""
         journal = self.journal
         used = [(FILE, os.path.realpath(sys.executable), BYTES)]
-        used += [(FOLDER, each, "/visible") for each in sys.path if each.endswith("-packages")]
+        sites = (each for each in sys.path if str(each).endswith("-packages"))
+        used += [(FOLDER, os.path.realpath(each), "/visible") for each in sites]
         for module in list(sys.modules.values()):
             file = _file_of(module)
             is_standard = file.startswith(STANDARD) and "-packages" not in file
