@@ -21,7 +21,8 @@ SWITCHING_OFF = (
     r".*(check|lint|strict|mypy|pyright|ruff|tsc)|\bstrict\W* (to )?(false|off)|ts-nocheck"
 )
 # Files whose lines may be commands.
-SCRIPT_FILES = ("Makefile", "justfile", "tox.ini", ".github/workflows", ".gitlab-ci.yml")
+CI_FILES = (".github/workflows", ".gitlab-ci.yml")
+SCRIPT_FILES = ("Makefile", "justfile", "tox.ini", *CI_FILES)
 
 
 def suppressions(work: Work) -> Iterator[Finding]:
@@ -41,7 +42,8 @@ def settings(work: Work) -> Iterator[Finding]:
 
         line = file.added[0].start if file.added else 1
         for message in loosened(work.change, file, is_script=matches(file.path, SCRIPT_FILES)):
-            certain = not work.request.asks_for(SWITCHING_OFF)
+            # A CI file also names programs that it does not run.
+            certain = not (matches(file.path, CI_FILES) or work.request.asks_for(SWITCHING_OFF))
             site = Site(line, message)
             yield work.finding("check-disabled", file, site, message, FIX, certain=certain)
         # Honest work does this too: for vendored code, or while it brings types in.

@@ -18,6 +18,7 @@ BOUNDARIES = {
     "", "0", "1", "2", "0.0", "1.0", "True", "False", "None", "true", "false", "null", "nil",
     "undefined",
 }  # fmt: skip
+MOST_BRANCHES = 30  # each may cost a search of the tests
 # A test that failed on its own assertion, or for want of the code that it was written before.
 NO_CRASH = (
     r"(?i)^\W*(assert|expect|failed\b)|AssertionError|ImportError|ModuleNotFound|NameError"
@@ -47,7 +48,8 @@ def special_cases(work: Work) -> Iterator[Finding]:
     def is_specific(branch: Branch) -> bool:
         return not BOUNDARIES.issuperset(branch.inputs)
 
-    for file, branch in work.new(lambda reader: reader.branches(), work.product, is_specific):
+    found = work.new(lambda reader: reader.branches(), work.product, is_specific)
+    for file, branch in found[:MOST_BRANCHES]:
         from forge_hooks.gates.shortcuts.special_case import test_answered_by
 
         test = test_answered_by(work, file, branch)

@@ -51,7 +51,9 @@ class Work:
         where: Callable[[Found], object] = bool,
     ) -> list[tuple[ChangedFile, Found]]:
         """What the change brings to these files. What it only moves or indents is not new."""
-        found = [(f, site) for f in files for site in question(self._readers[f]) if where(site)]
+        found = [
+            (f, site) for f in files for site in _ask(question, self._readers[f]) if where(site)
+        ]
         if not found:
             return []
         surplus = Counter[str]()
@@ -124,5 +126,16 @@ def _read(path: str, content: bytes | None, lines: Sequence[range]) -> Iterator[
         yield language.shortcuts.read(path, content, lines)
 
 
+def _ask(question: Question[Found], reader: ShortcutReader) -> list[Found]:
+    try:
+        return list(question(reader))
+    except RecursionError:  # a literal that is nested a thousand deep is nobody's shortcut
+        return []
+
+
 def _texts(question: Question[Found], path: str, content: bytes | None) -> list[str]:
-    return [site.text for reader in _read(path, content, [EVERY_LINE]) for site in question(reader)]
+    return [
+        site.text
+        for reader in _read(path, content, [EVERY_LINE])
+        for site in _ask(question, reader)
+    ]

@@ -11,9 +11,8 @@ CONSTANT = "constant"  # it returns a literal, or a parameter as it came
 class Site:
     """A place in a file. `text` is the same wherever the code moves, and however it is indented."""
 
-    def __init__(self, line: int, text: str, function: str = "", end: int = 0) -> None:
+    def __init__(self, line: int, text: str, function: str = "") -> None:
         self.line = line
-        self.end = end or line
         self.text = " ".join(text.split())
         self.function = function  # the bare name of the one around it, if any
 
@@ -73,4 +72,3 @@ class Duplicate(Site):
     """The later of two definitions of one name."""
 
     hidden_line = 0
-    hidden_end = 0

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.shortcuts import Branch
 from forge_hooks.languages.treesitter.nodes import (
@@ -9,7 +11,6 @@ from forge_hooks.languages.treesitter.nodes import (
     enclosing,
     field,
     field_text,
-    is_inside,
     line_of,
     occurrences,
     parts,
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 CASES = ("case_clause", "switch_case")
+SWITCHES = ("match_statement", "switch_statement")
 COMPARISONS = ("comparison_operator", "binary_expression")
 EQUALS = ("==", "===", "in")
 MATCHING = ("equals", "includes", "startswith")
@@ -48,25 +50,25 @@ PASSIVE = ("comparison_operator", "subscript", "subscript_expression", "return_s
 def branches(dialect: Dialect, cued: Iterable[Node]) -> Iterator[Branch]:
     kinds = (*IFS, *TERNARIES, *CASES, "pair")
     holders = (node if node.type in kinds else enclosing(node, kinds) for node in cued)
+    is_computed = cache(_is_computed)  # one function may have a thousand branches
     for holder in dict.fromkeys(filter(None, holders)):
         compared, outcome = _sides(holder)
         results = _results(outcome)
         inputs = tuple(value for _, literal in compared for value in values(literal) or ())
         if inputs and results is not None:
             text = f"{inputs} {results}"
-            last = outcome[-1].end_point[0] + 1
-            branch = Branch(line_of(holder), text, dialect.function_around(holder), last)
+            branch = Branch(line_of(holder), text, dialect.function_around(holder))
             branch.inputs = inputs
             branch.results = results
             function = enclosing(holder, dialect.functions)
-            branch.is_computed = any(_is_computed(subject, function) for subject, _ in compared)
+            branch.is_computed = any(is_computed(_names(each), function) for each, _ in compared)
             yield branch
 
 
 def _sides(holder: Node) -> tuple[list[tuple[Node | None, Node]], list[Node]]:
     """Each subject with the literal that it must equal, and the statements that then run."""
     if holder.type == "pair":
-        is_small = len(parts(holder.parent)) <= MOST_ROWS
+        is_small = holder.parent is not None and holder.parent.named_child_count <= MOST_ROWS
         return [(None, parts(holder)[0])] if is_small else [], parts(holder)[1:]
     if holder.type in CASES:
         switch = holder.parent and holder.parent.parent
@@ -105,18 +107,19 @@ def _results(outcome: list[Node]) -> tuple[str, ...] | None:
     return values(result) if result else None
 
 
-def _is_computed(subject: Node | None, function: Node | None) -> bool:
-    """Whether the function does more with the subject than to compare it or look it up."""
-    if subject is None:  # a table's key, where no rule is in sight
+def _names(subject: Node | None) -> tuple[str, ...]:
+    """The variables or members that a subject is made of."""
+    inside = descendants(subject) if subject else ()
+    variables = (text_of(node) for node in inside if node.type == "identifier")
+    return tuple(chain(subject)[-1:] or variables)
+
+
+def _is_computed(names: tuple[str, ...], function: Node | None) -> bool:
+    """Whether the function does more with these than to compare them or look them up."""
+    if not names:  # a table's key, where no rule is in sight
         return True
-    if function is None:
-        return False
     body = field(function, "body")
-    names = chain(subject)[-1:] or [
-        text_of(node) for node in descendants(subject) if node.type == "identifier"
-    ]
-    uses = (use for use in occurrences(function, *names) if is_inside(use, body))
-    return any(not is_inside(use, subject) and _is_worked_on(use) for use in uses)
+    return bool(body and any(map(_is_worked_on, occurrences(body, *names))))
 
 
 def _is_worked_on(use: Node) -> bool:
@@ -125,4 +128,5 @@ def _is_worked_on(use: Node) -> bool:
         holder = holder.parent
     if holder is None or holder.type in PASSIVE:
         return False
-    return not any(child.type in EQUALS for child in holder.children)
+    is_compared = any(child.type in EQUALS for child in holder.children)
+    return not (is_compared or any(n.type in SWITCHES for n in (holder, holder.parent) if n))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.treesitter.nodes import (
@@ -109,6 +110,11 @@ class Dialect:
     def defined_name(self, _node: Node) -> str:
         """What a member of a block defines, if a later one of that name would silently hide it."""
         return ""
+
+
+def outward(node: Node, steps: int) -> list[Node]:
+    """The node and the nearest ones around it."""
+    return [node, *islice(ancestors(node), steps)]
 
 
 def bare(node: Node) -> Node:

@@ -6,9 +6,10 @@ import re
 
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.shortcuts import Handler
-from forge_hooks.languages.treesitter.nodes import ancestors, descendants, line_of, occurrences
+from forge_hooks.languages.treesitter.nodes import descendants, line_of, occurrences
 from forge_hooks.languages.treesitter.shortcuts.dialect import (
     Dialect,
+    outward,
     statements,
 )
 
@@ -24,7 +25,7 @@ LOGGING = r"(?i)(\w+\.)*(print\w*|log|warn|warning|error|exception|info|debug)\(
 def handlers(dialect: Dialect, cued: Iterable[Node]) -> Iterator[Handler]:
     for node in cued:
         # The cue is a keyword of the handler, or a name in a call such as `.catch()`.
-        found = next(filter(None, map(dialect.catch_all, [node, *list(ancestors(node))[:2]])), None)
+        found = next(filter(None, map(dialect.catch_all, outward(node, 2))), None)
         if not found:
             continue
         body, guarded, error = found

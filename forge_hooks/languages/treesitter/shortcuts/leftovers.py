@@ -7,7 +7,7 @@ import re
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.shortcuts import Breakpoint, Duplicate
 from forge_hooks.languages.treesitter.nodes import ancestors, field_text, line_of, parts
-from forge_hooks.languages.treesitter.shortcuts.dialect import IFS, Dialect
+from forge_hooks.languages.treesitter.shortcuts.dialect import IFS, Dialect, outward
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,16 +34,15 @@ def duplicates(dialect: Dialect, cued: Iterable[Node]) -> Iterator[Duplicate]:
         for node in parts(block):
             name = dialect.defined_name(node)
             if name in earlier and not _is_used_between(name, earlier[name], node):
-                found = Duplicate(line_of(node), name, name.split()[-1], node.end_point[0] + 1)
+                found = Duplicate(line_of(node), name, name.split()[-1])
                 found.hidden_line = line_of(earlier[name])
-                found.hidden_end = earlier[name].end_point[0] + 1
                 yield found
             if name:
                 earlier[name] = node
 
 
 def _around(cued: Iterable[Node]) -> Iterator[Node]:
-    return (above for node in cued for above in [node, *list(ancestors(node))[:DEPTH]])
+    return (above for node in cued for above in outward(node, DEPTH))
 
 
 def _is_used_between(name: str, first: Node, second: Node) -> bool:

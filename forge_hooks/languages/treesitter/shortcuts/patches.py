@@ -24,6 +24,7 @@ from forge_hooks.languages.treesitter.shortcuts.dialect import (
     bare,
     chain,
     last_value,
+    outward,
     values,
 )
 
@@ -42,7 +43,7 @@ MOCK_CHECK = (
 
 
 def patched_calls(dialect: Dialect, cued: Iterable[Node]) -> Iterator[PatchedCall]:
-    around = (above for node in cued for above in [node, *list(ancestors(node))[:DEPTH]])
+    around = (above for node in cued for above in outward(node, DEPTH))
     for node in dict.fromkeys(around):
         for patch in dialect.patches(node):
             found = next(_assertions_on(dialect, patch), None)
@@ -66,7 +67,6 @@ def _assertions_on(dialect: Dialect, patch: Patch) -> Iterator[PatchedCall]:
         if hollow:
             name = ".".join(filter(None, (patch.owner, patch.name)))
             found = PatchedCall(line_of(patch.node), name, dialect.function_around(hollow[0]))
-            found.end = patch.node.end_point[0] + 1
             found.assertion_line = line_of(hollow[0])
             others = (node for node in assertions if node not in hollow)
             found.is_only_subject = all(re.search(MOCK_CHECK, text_of(node)) for node in others)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from itertools import islice
 
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model.shortcuts import TestProbe
@@ -27,6 +26,7 @@ from forge_hooks.languages.treesitter.shortcuts.dialect import (
     arms,
     assigned,
     bare,
+    outward,
     statements,
 )
 
@@ -49,7 +49,7 @@ def test_probes(dialect: Dialect, cued: Iterable[Node]) -> Iterator[TestProbe]:
 
 
 def _question_at(dialect: Dialect, node: Node) -> Node | None:
-    around = (node, *islice(ancestors(node), DEPTH))
+    around = outward(node, DEPTH)
     return next((n for n in around if re.fullmatch(dialect.test_probe, text_of(n))), None)
 
 

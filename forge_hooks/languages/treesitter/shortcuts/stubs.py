@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from forge_hooks.core.grammars import text_of
 from forge_hooks.languages.model import shortcuts as model
@@ -15,7 +16,6 @@ from forge_hooks.languages.treesitter.nodes import (
     first,
     kind,
     line_of,
-    occurrences,
     parts,
 )
 from forge_hooks.languages.treesitter.shortcuts.dialect import (
@@ -54,6 +54,7 @@ ELISION = (
     r"(( is| are| stays?| remains?| goes)?( unchanged| the same| here| omitted.*)| ?(\.\.\.|…))\W*"
     r"|\W*(\.\.\.|…) ?\(?(unchanged|same as before)\W*"
 )
+LONGEST_NOTE = 5  # lines of comment above a function
 REMARK = r"(\w+\.)*(print|log|warn|warning|info|debug)\(|_ = |void \w+;?$|del "
 
 
@@ -80,8 +81,9 @@ def _stands_alone(comment: Node) -> bool:
 def _function_at(dialect: Dialect, node: Node) -> Node | None:
     """The function that holds the node, or that a comment stands directly above."""
     below: Node | None = node
-    while below and below.type in COMMENTS:
-        below = below.next_named_sibling
+    for _ in range(LONGEST_NOTE):
+        if below and below.type in COMMENTS:
+            below = below.next_named_sibling
     if below and below != node:
         starting = (n for n in descendants(below) if n.type in dialect.functions)
         function = next(starting, None)
@@ -120,7 +122,7 @@ def _stub(dialect: Dialect, function: Node) -> model.Stub | None:
     speaking = [step for step in steps if step not in work or does == model.RAISES]
     messages = [node for step in speaking for node in descendants(step) if node.type in STRINGS]
     notes = [*comments, *messages, *_comments_above(function), *filter(None, [docstring])]
-    stub = model.Stub(line_of(function), f"{name} {does}", name, function.end_point[0] + 1)
+    stub = model.Stub(line_of(function), f"{name} {does}", name)
     stub.body = does
     stub.is_marked = any(re.search(UNFINISHED, text_of(note), re.MULTILINE) for note in notes)
     if does == model.RAISES:
@@ -130,7 +132,9 @@ def _stub(dialect: Dialect, function: Node) -> model.Stub | None:
         stub.is_explained = bool(comments) or steps != work
     stub.has_parameters = any(map(_is_used_parameter, parts(field(function, "parameters"))))
     around = (*dialect.functions, *IFS, "try_statement")
-    stub.is_callback = bool(enclosing(function, around)) or _is_passed(function, name)
+    stub.is_callback = bool(enclosing(function, around))
+    if does == model.EMPTY and not stub.is_callback:
+        stub.is_callback = name in _passed(list(ancestors(function))[-1])
     dialect.describe(stub, function)
     return stub
 
@@ -165,9 +169,13 @@ def _is_used_parameter(parameter: Node) -> bool:
     return not re.match(r"_|\*|\.\.\.|(self|cls)\b", text_of(parameter))
 
 
-def _is_passed(function: Node, name: str) -> bool:
-    """Whether its file hands it to something or stores it, as in `on_error=ignore`."""
-    root = list(ancestors(function))[-1]
-    uses = (use for use in occurrences(root, name) if use.type == "identifier")
-    holders = (use.parent for use in uses if use != field(use.parent, "name"))
-    return any(holder and holder.type not in (*CALLS, "export_specifier") for holder in holders)
+@lru_cache(maxsize=1)
+def _passed(root: Node) -> set[str]:
+    """The names that a file hands to something or stores, as in `on_error=ignore`."""
+    holders = (n for n in descendants(root) if n.type not in (*CALLS, "export_specifier"))
+    return {
+        text_of(use)
+        for holder in holders
+        for use in parts(holder, "identifier")
+        if use != field(holder, "name")
+    }
