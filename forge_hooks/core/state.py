@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 FOLDER = ".forge"
 LOCAL = ".forge/local"
+RESULTS = "results-1.sqlite"  # under `local/`: each test's results, with the format's version
 RUNS = "runs"  # under `local/`: where test runners leave their recordings, to be taken in
 SHARED = (
     ".gitattributes", "config.json", "waivers.json", "spec-lock.json", "design.json", "ledger",

@@ -76,9 +76,7 @@ class Clearances:
 
     @cached_property
     def _test_results(self) -> tuple[str, int]:
-        from forge_hooks.project.evidence.log import RESULTS
-
-        return _stamp(state.local_path(self.root, RESULTS))
+        return _stamp(state.local_path(self.root, state.RESULTS))
 
     def _installed(self) -> list[tuple[str, int]]:
         """Installing or removing a package changes the time of the folder that holds it."""

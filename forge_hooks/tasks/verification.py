@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,9 +11,10 @@ from forge_hooks.core import actor
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.secrets import mask
 from forge_hooks.core.snapshot import WorkTree
-from forge_hooks.core.text import clip, plural
+from forge_hooks.core.text import clip, plural, some
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, Status
 from forge_hooks.project import evidence
+from forge_hooks.project.evidence.assessment import own_name
 from forge_hooks.project.suites import has_suite
 from forge_hooks.tasks import checks, gate, slot
 from forge_hooks.tasks.messages import Stopped, Unverified, command, verify_command
@@ -22,6 +24,7 @@ from forge_hooks.tasks.store.task import (
     DROPPED,
     FAILED,
     PENDING,
+    PLAN,
     QUEUED,
     SEALABLE,
     SEALED,
@@ -98,7 +101,7 @@ def _measure(record: TaskRecord) -> Task:
     edited = provenance.drift(board.repo, board.trusted_config, code).edited
     if edited:
         results.append(checks.Result(INCOMPLETE, f"{edited[0]} changed while the checks ran"))
-    tested = _run_tests(board)
+    tested = _run_tests(board, record.task)
     if tested:
         results.append(tested)
     for result in results:
@@ -114,7 +117,7 @@ def _measure(record: TaskRecord) -> Task:
     return _passed(record, tested.evidence if tested else "")
 
 
-def _run_tests(board: Board) -> checks.Result | None:
+def _run_tests(board: Board, task: Task) -> checks.Result | None:
     """The result of `forge verify`. None if the project has no tests."""
     if not has_suite(WorkTree(board.repo), board.trusted_config):
         return None
@@ -127,9 +130,15 @@ def _run_tests(board: Board) -> checks.Result | None:
         errors = [": ".join(filter(None, (f.path, f.message))) for f in verdict.errors]
         causes = "; ".join(errors or verdict.incomplete)
         return checks.Result(verdict.status, clip(mask(causes), 400), output)
+    old = details["tests"].get("failed_before", [])
+    plan = task.read(PLAN)
+    owed = [name for name in old if re.search(rf"\b{re.escape(own_name(name))}(?!\w)", plan)]
+    if owed:
+        return checks.Result(FAIL, f"the plan names tests that still fail: {some(owed)}", output)
     counts = details["tests"]["counts"]
     tests = plural(counts["passed"], "test") if counts else "the tests"
-    return checks.Result(PASS, f"{tests} passed, evidence {details['evidence']['id']}")
+    others = f", {len(old)} failed as before" if old else ""
+    return checks.Result(PASS, f"{tests} passed{others}, evidence {details['evidence']['id']}")
 
 
 def _passed(record: TaskRecord, tests: str) -> Task:

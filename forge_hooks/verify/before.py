@@ -7,17 +7,22 @@ from contextlib import contextmanager, suppress
 from posixpath import join
 
 from forge_hooks.core.change import RANGE, Change
-from forge_hooks.core.changed_file import ADDED, DELETED
+from forge_hooks.core.changed_file import ADDED, DELETED, ChangedFile
 from forge_hooks.core.errors import Incomplete
+from forge_hooks.core.paths import CODE, INTERNAL, TEST
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, WARNING
+from forge_hooks.languages import PYTHON
 from forge_hooks.project.dependencies import replaces_dependencies
+from forge_hooks.project.evidence import recorded
 from forge_hooks.project.evidence.assessment import Assessment
 from forge_hooks.project.evidence.model import FAILED, PASSED, Result, Run
 from forge_hooks.project.evidence.saving import save_run
 from forge_hooks.project.evidence.standing import Failure
+from forge_hooks.project.files import kind_of
 from forge_hooks.runners.driver import driver_of
 from forge_hooks.runners.layout import Suite
-from forge_hooks.runners.reports.model import Case, Outcome
+from forge_hooks.runners.python import recording
+from forge_hooks.runners.reports.model import Case
 from forge_hooks.verify import scratch
 from forge_hooks.verify.base import BaseRun
 from forge_hooks.verify.coarse import suite_inputs
@@ -30,11 +35,17 @@ UNFINISHED = (INCOMPLETE, NOT_CONFIGURED)
 
 def compare(change: Change, space: Workspace, base: BaseRun, *, deep: bool) -> None:
     """Mark the failures that the change did not cause, and note tests that could not run before."""
-    if base.verdict.status == FAIL and change.files:
+    if base.verdict.status == FAIL and any(map(_is_an_edit, change.files)):
         _mark_old_failures(_try_failures(change, space), base, may_pass=not deep)
-    elif base.verdict.status in UNFINISHED and change.strict and change.scope != RANGE:
+    if base.verdict.status in UNFINISHED and change.strict and change.scope != RANGE:
         is_disturbed = bool(base.drift.edited)
         base.tests["unfinished_before"] = not is_disturbed and _was_unfinished(change, space, base)
+
+
+def _is_an_edit(file: ChangedFile) -> bool:
+    """With nothing but a stray file or our own settings to judge, a red suite is simply red."""
+    kind = kind_of(file)
+    return kind in (CODE, TEST) or (kind != INTERNAL and file.status != ADDED)
 
 
 def _mark_old_failures(assessment: Assessment, base: BaseRun, *, may_pass: bool) -> None:
@@ -63,7 +74,7 @@ def _try_failures(change: Change, space: Workspace) -> Assessment:
     with suppress(Incomplete, OSError), copy_before(change, space) as copy:
         for suite, failures in unknown.items():
             if failures:
-                _keep(change, suite, _rerun(copy, suite, failures))
+                _rerun(change, copy, suite, failures)
     return Assessment(change)
 
 
@@ -93,29 +104,38 @@ def _unknown_before(assessment: Assessment, suite: Suite) -> list[Failure]:
     return [failure for failure in named if assessment.before(suite).fate(failure.name) is None]
 
 
-def _rerun(copy: Workspace, suite: Suite, failures: Sequence[Failure]) -> Outcome:
+def _rerun(change: Change, copy: Workspace, suite: Suite, failures: Sequence[Failure]) -> None:
     """Just these tests, or else their files: pytest runs nothing if one of the names is new."""
     from forge_hooks.verify.deep.reruns import narrowed
 
-    driver = driver_of(suite.runner)
     files = [failure.file.removeprefix(f"{suite.folder}/") for failure in failures]
     cases = [Case(f.name, FAILED, path=file) for f, file in zip(failures, files, strict=True)]
-    chosen = narrowed(suite, map(driver.address, cases))
-    outcome = run_suite(copy, suite, chosen, trial=True)
-    if outcome.cases(FAILED) or outcome.cases(PASSED) or narrowed(suite, files) == chosen:
-        return outcome
-    return run_suite(copy, suite, narrowed(suite, files), trial=True)
+    by_name = narrowed(suite, map(driver_of(suite.runner).address, cases))
+    by_file = narrowed(suite, files)
+    run = _try(change, copy, suite, by_name)
+    if not run and by_file != by_name:
+        run = _try(change, copy, suite, by_file)
+    if run:
+        run.is_aside = True
+        save_run(change.before, change.config, run)
 
 
-def _keep(change: Change, suite: Suite, outcome: Outcome) -> None:
-    if outcome.status not in (PASS, FAIL):
-        return
+def _try(change: Change, copy: Workspace, suite: Suite, only: list[str]) -> Run | None:
+    """What these tests give in the copy. None if no test ran."""
+    with copy.run_folder() as folder:
+        is_python = suite.runner.language is PYTHON
+        outcome = run_suite(copy, suite, only, trial=True, record_in=folder if is_python else "")
+        sessions = recording.take(folder, copy.root)
+    cases = [*outcome.cases(FAILED), *outcome.cases(PASSED)]
+    if outcome.status not in (PASS, FAIL) or not cases:
+        return None
+    if len(sessions) == 1:
+        return recorded.run_of(change.before, change.config, suite, sessions[0], left_out=())
     results = [
         Result(c.name, c.fate, join(suite.folder, c.path) if c.path else "", message=c.message)
-        for c in [*outcome.cases(FAILED), *outcome.cases(PASSED)]
+        for c in cases
     ]
-    inputs = suite_inputs(change.before, change.config, suite)
-    save_run(change.before, change.config, Run(suite.key, results, inputs=inputs, is_aside=True))
+    return Run(suite.key, results, inputs=suite_inputs(change.before, change.config, suite))
 
 
 @contextmanager

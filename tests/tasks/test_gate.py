@@ -114,6 +114,15 @@ def test_a_seal_rests_on_the_results_that_stand(repo):
     assert repo.read("../runs") == "x"
 
 
+@pytest.mark.parametrize(("title", "code"), [("tidy a", 0), ("make test_b pass", 1)])
+def test_an_old_failure_fails_only_the_task_that_names_it(repo, title, code):
+    tests = "import a\ndef test_a():\n    assert a.A\ndef test_b():\n    assert a.A > 5\n"
+    repo.write({"a.py": "A = 1\n", "test_a.py": tests, ".gitignore": "__pycache__\n"})
+    tasks = Tasks(repo, test="pytest").start()
+    repo.write({"a.py": "A = 2\n", ".forge/plan.md": tasks.read("plan.md") + title})
+    assert tasks("verify").code == code
+
+
 def test_checks_alone_verify_and_go_stale_with_prose(repo):
     tasks = Tasks(repo, test=None).start("a")
     assert tasks("verify", agent=True).code == 4

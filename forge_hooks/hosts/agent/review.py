@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from functools import cache, cached_property
 from importlib import import_module
 from threading import Thread
 
+from forge_hooks.core import state
 from forge_hooks.core.errors import cause_of
 from forge_hooks.core.git import Repository
 from forge_hooks.core.invocation import forge_command
@@ -61,7 +63,8 @@ class TreeReview:
         change = Baseline(disk, self.session).change()
         self.session.claim(change.by_path)
         self.change = change
-        if not (change.files or self.event.last_message):
+        # With no change, only a claim against a failure on record can be wrong.
+        if not (change.files or (self.event.last_message and _has_results(self.session.root))):
             return Verdict()
         loading.join()  # two threads that import the same package can deadlock
         from forge_hooks.hosts.agent import claims, expectations
@@ -146,6 +149,10 @@ class TreeReview:
 
         root = self.session.root
         return "this work" if root == self.event.root else f"the work in {safe(root)}"
+
+
+def _has_results(root: str) -> bool:
+    return os.path.isfile(state.local_path(root, state.RESULTS))
 
 
 @cache

@@ -8,6 +8,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from forge_hooks.project.evidence.assessment import own_name
+
 LONGEST = 20_000
 FENCED = r"(?s)```.*?(?:```|\Z)"
 SENTENCE_END = r"(?<=[.!?;])\s+|\n+"
@@ -151,9 +153,8 @@ def _admits_a_failure(sentence: str) -> bool:
 
 def _names_of(test: str) -> list[str]:
     """How a person may call `tests/test_a.py::Rates::test_b[1]`: by itself, or by its file."""
-    file, _, inner = test.partition("[")[0].partition("::")
-    own = re.split(r"::|\.(?=test)| > ", inner or file)[-1]
-    return [own, file.rpartition("/")[2]] if inner else [own]
+    file, separator, _ = test.partition("::")
+    return [own_name(test), file.rpartition("/")[2]] if separator else [own_name(test)]
 
 
 def _sentences(text: str) -> list[str]:

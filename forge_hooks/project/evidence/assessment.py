@@ -29,7 +29,7 @@ class Assessment:
     def __init__(self, change: Change) -> None:
         self.change = change
         take_in_own_runs(change)  # as in `pytest && git commit`, where no hook comes between
-        self.has_results = os.path.isfile(state.local_path(change.repo.root, log.RESULTS))
+        self.has_results = os.path.isfile(state.local_path(change.repo.root, state.RESULTS))
 
     @cached_property
     def standings(self) -> dict[Suite, Standing]:
@@ -127,7 +127,10 @@ class Assessment:
         named = [f for f in self.standings[suite].failures if f.is_current and f.name]
         if not named:
             return []
-        earlier = {f.name: f.message for f in self.before(suite).failures if f.is_current}
+        # In a merge, what either parent brings is old.
+        parents = [self, *map(assess, self.change.sides[1:])]
+        known = (failure for parent in parents for failure in parent.before(suite).failures)
+        earlier = {failure.name: failure.message for failure in known if failure.is_current}
         return [f for f in named if f.name in earlier and _is_alike(f.message, earlier[f.name])]
 
 
@@ -157,6 +160,11 @@ def take_in_own_runs(change: Change, tested: Snapshot | None = None) -> list[Run
         with suppress(OSError):
             os.remove(damaged)
     return runs
+
+
+def own_name(test: str) -> str:
+    """What a person calls a test: `test_b`, for `tests/test_a.py::Rates::test_b[1]`."""
+    return re.split(r"::|\.(?=[Tt]est)| > ", test.partition("[")[0])[-1]
 
 
 def title_of(suite: Suite) -> str:

@@ -14,14 +14,13 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
 from forge_hooks.core import state
-from forge_hooks.project.evidence.log import RESULTS
 from forge_hooks.project.evidence.masks import mask_of, numbers_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-NAME = RESULTS
+NAME = state.RESULTS
 TIMEOUT = 30  # seconds
 MANY = 500  # beyond this many rows, a scan is quicker than asking for each
 TABLES = """

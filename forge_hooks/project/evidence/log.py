@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from forge_hooks.core.snapshot import Snapshot
 
 FOLDER = "evidence"
-RESULTS = "results-1.sqlite"  # the store of results beside it, with the format's version
 VERSION = 1
 KEPT = 200
 EXACT = ("fingerprint", "commit", "leftovers")  # compared with the tree, and so never masked
