@@ -94,10 +94,9 @@ def _name(atlas: Atlas, mention: Mention, homes: set[str]) -> Named:
     if mention.plain:
         return Named(mention, _plain_word(atlas, mention, homes), [])
     symbols = atlas.definitions(name)
-    if not symbols and "." in name and (files := atlas.files_named(name)):
-        return Named(mention, [], files)
-    if not symbols and "." in name and (modules := atlas.modules(name)):
-        return Named(mention, [], [module.path for module in modules])
+    if not symbols and "." in name:  # `notes.cfg` or `shop.cart`
+        paths = atlas.files_named(name) or [module.path for module in atlas.modules(name)]
+        return Named(mention, [], paths)
     for prefer in (
         lambda symbol: symbol.path in homes,
         lambda symbol: atlas.kind_of(symbol.path) != TEST,
