@@ -68,7 +68,7 @@ class Claim:
     def passes(self) -> list[Entry]:
         """One passing entry for each state of the code, unless tests have since failed on it."""
         runs = {str(e.evidence.get("fingerprint")): e for e in self.history if e.event == PASSED}
-        return [entry for fingerprint, entry in runs.items() if not self._failed_on(fingerprint)]
+        return [entry for entry in runs.values() if not self._is_overturned(entry)]
 
     @cached_property
     def code_now(self) -> dict[str, str]:
@@ -132,6 +132,19 @@ class Claim:
             "status": self.status,
         }
 
-    def _failed_on(self, fingerprint: str) -> bool:
-        run = evidence.latest(self.root, fingerprint)
-        return run is not None and run.status == FAIL
+    def _is_overturned(self, passed: Entry) -> bool:
+        """Whether the latest run on the same code failed, or had more failing tests."""
+        run = evidence.latest(self.root, str(passed.evidence.get("fingerprint")))
+        if run is None:
+            return False
+        # `verify` passes when its only failures are also failures of the base commit.
+        return run.status == FAIL or _failures(run.counts) > _failures(
+            passed.evidence.get("counts")
+        )
+
+
+def _failures(counts: object) -> int:
+    match counts:
+        case {"failed": int(failed)}:
+            return failed
+    return 0
