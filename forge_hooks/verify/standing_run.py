@@ -24,7 +24,7 @@ from forge_hooks.verify.exit_status import is_idle
 from forge_hooks.verify.suite_run import command_of, run_suite
 from forge_hooks.verify.workspace import Workspace
 
-FATES = {PASS: PASSED, FAIL: FAILED, NOT_CONFIGURED: SKIPPED}
+FATES: dict[str, str] = {PASS: PASSED, FAIL: FAILED, NOT_CONFIGURED: SKIPPED}
 
 
 @dataclass

@@ -166,7 +166,7 @@ class Follower:
 
         listen("startTest", self._on_start)
         listen("stopTest", self._on_stop)
-        listen("addSubTest", lambda case, _, error: error and self._on_fate(FAILED, case, error))
+        listen("addSubTest", self._on_subtest)
         for name, fate in FATES.items():
             listen(name, lambda *args, fate=fate: self._on_fate(fate, *args))
 
@@ -192,6 +192,10 @@ class Follower:
         if not (self.previous or following):
             self.journal.shared.update(self.between)
         self.between.clear()
+
+    def _on_subtest(self, case: TestCase, _subtest: object, error: object) -> None:
+        if error:
+            self._on_fate(FAILED, case, error)
 
     def _on_fate(self, fate: str, case: Any, error: object = None) -> None:
         if self.running:
