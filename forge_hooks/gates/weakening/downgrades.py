@@ -26,7 +26,7 @@ from forge_hooks.project.tests.matching import GUARDED, REMOVED, REWRITTEN, Matc
 from forge_hooks.project.tests.revision import Revision
 
 MAY_BE_THE_SAME = "though it was rewritten and may check the same"
-FOLLOWS = "though the code has changed and is still checked"
+FOLLOWS = "though it still pins the result"
 REPLACED = "though another test may now do that work"
 SET_UP = "though that was only a step on the way to its result"
 MISSING_TOOL = "which is that a tool it uses is missing"
@@ -106,15 +106,19 @@ class Downgrades:
         return is_rare and any(now.wording() == was.wording() for each in gains for now in each)
 
     def _still_pins(self, was: Assertion, now: Assertion) -> bool:
-        """Whether a looser check of changed code wants most of the old text, or a new one.
+        """Whether a looser check wants much of the old text, or something new to the code.
 
         `name == "Server"` may become `name.startswith("Server-")`, or an error that is now raised.
         """
-        if not self.removed.changes_code or now.strength < PARTIAL or now.slack > was.slack:
+        if now.strength < PARTIAL or now.slack > was.slack:
             return False
-        # A number is left out, since `total > 379` has one too.
-        wanted = frozenset(word for word in words(*texts(was.expected)) if not word.isdigit())
-        keeps_text = bool(wanted) and share(wanted, words(*now.expected)) >= MOST
+        wanted = words(*texts(was.expected))
+        is_text = not all(map(str.isdigit, wanted))  # `total <= 380` keeps its number too
+        kept = share(wanted, words(*now.expected)) if is_text else 0
+        if was.sought:  # it never wanted more than a part
+            keeps_text = kept >= HALF
+        else:
+            keeps_text = kept >= MOST and self.removed.changes_code
         fresh = identifiers(" ".join(now.expected)) - identifiers(" ".join(was.atoms))
         is_named = bool(now.sought or names(now.expected))  # and not a bound
         return keeps_text or (is_named and self.removed.adds_any(fresh))

@@ -43,9 +43,12 @@ def test_a_looser_check_may_follow_the_code(repo, code, claim, severity):
     assert judged(repo, before, after) == f"{severity} assertion-loosened"
 
 
-def test_a_bound_does_not_pin_a_number(repo):
-    before = {"app.py": CODE, "test_a.py": python_test("assert tax() == 380")}
-    after = {"app.py": NUMBERED, "test_a.py": python_test("assert tax() <= 380")}
+@pytest.mark.parametrize(
+    ("old", "new"), [("380", "tax() <= 380"), ("'Tax 3.80'", "'Tax' in tax()")]
+)
+def test_a_number_must_stay_pinned(repo, old, new):
+    before = {"app.py": CODE, "test_a.py": python_test(f"assert tax() == {old}")}
+    after = {"app.py": NUMBERED, "test_a.py": python_test(f"assert {new}")}
     assert judged(repo, before, after) == "error assertion-loosened"
 
 

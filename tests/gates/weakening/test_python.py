@@ -394,7 +394,7 @@ def test_an_agent_is_refused_only_for_a_certain_loss(repo, monkeypatch, outcome,
     [
         ("error assertion-loosened", LABEL, "two sides long", "sides"),
         ("", LABEL, "two sides long", "two sides long and one short"),
-        ("error assertion-loosened", LABEL.replace("long", "wide"), "two sides long", "two sides"),
+        ("warning assertion-loosened", LABEL.replace("long", "wide"), "two sides long", "two sides"),
         ("", LABEL, "hidden", "hid"),
         ("", LABEL, "    assert text is not None\n", ""),
     ],

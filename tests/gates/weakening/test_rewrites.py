@@ -193,7 +193,7 @@ SEARCH = ("for line in log():", "    if line.level:", "        assert 'wide' in 
         (("assert mode() == 'all'",), ("assert mode() != 'none'", "assert size() == 2"),
          "error assertion-loosened"),
         (("out = fix('use a lib.js')", "assert 'a lib.js' in out"),
-         ("out = fix('use a lib.js')", "assert 'a lib' in out"), "error assertion-loosened"),
+         ("out = fix('use a lib.js')", "assert 'a lib' in out"), "warning assertion-loosened"),
         (FOUND, (*SEARCH, "        return"), "error assertion-loosened"),
     ],
 )  # fmt: skip
