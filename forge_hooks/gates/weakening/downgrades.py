@@ -115,10 +115,8 @@ class Downgrades:
         wanted = words(*texts(was.expected))
         is_text = not all(map(str.isdigit, wanted))  # `total <= 380` keeps its number too
         kept = share(wanted, words(*now.expected)) if is_text else 0
-        if was.sought:  # it never wanted more than a part
-            keeps_text = kept >= HALF
-        else:
-            keeps_text = kept >= MOST and self.removed.changes_code
+        was_a_part = bool(was.sought)
+        keeps_text = (was_a_part and kept >= HALF) or (kept >= MOST and self.removed.changes_code)
         fresh = identifiers(" ".join(now.expected)) - identifiers(" ".join(was.atoms))
         is_named = bool(now.sought or names(now.expected))  # and not a bound
         return keeps_text or (is_named and self.removed.adds_any(fresh))
