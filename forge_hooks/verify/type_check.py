@@ -56,6 +56,7 @@ def compile_all(space: Workspace, scope: str, *, reuse: bool) -> list[Check]:
 def judge(change: Change, space: Workspace, checks: list[Check]) -> Verdict:
     """Keeps each result as evidence too."""
     verdict = Verdict(incomplete=list(_unchecked(change)))
+    rows: list[dict[str, object]] = []
     for check in checks:
         outcome = check.outcome
         errors = outcome.cases(FAILED)
@@ -68,7 +69,8 @@ def judge(change: Change, space: Workspace, checks: list[Check]) -> Verdict:
             continue
         verdict.findings += _findings(check, new)
         row = {"command": outcome.command, "new": len(new), "old": len(errors) - len(new)}
-        verdict.details.setdefault("types", []).append(row | {"seconds": round(outcome.seconds, 2)})
+        rows.append(row | {"seconds": round(outcome.seconds, 2)})
+        verdict.details["types"] = rows
         with suppress(OSError):  # the tests' own record says so
             _keep(change, space, check, new)
     return verdict
