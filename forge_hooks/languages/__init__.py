@@ -147,6 +147,8 @@ JAVASCRIPT = Language(
     settings_names=("*.config", ".*"),
     manifests=("package.json", "config.json"),
     embedded=(".vue", ".svelte"),
+    # A quote that follows a letter is an apostrophe in JSX.
+    not_code=rb"""//[^\n]*|/\*(?s:.*?)\*/|`(?s:\\.|[^`])*+`|(?<!\w)(["'])(?:\\.|(?!\1).)*+\1""",
     types_only=(".d.ts", ".d.mts", ".d.cts"),
     test_folders=("spec",),
     check_files=("package.json", "tsconfig*.json", "jsconfig.json", "next.config.*"),

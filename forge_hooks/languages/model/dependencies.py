@@ -9,7 +9,7 @@ from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.text import decode
 from forge_hooks.languages.model.candidates import UNKNOWN_DEPENDENCY, Candidate
 
-SHORTEST_TYPO = 5  # among shorter names, nearly every real one is an edit away from another
+SHORTEST_TYPO = 5  # among shorter words, nearly every real one is an edit away from another
 
 
 def unconfirmed(
@@ -30,7 +30,9 @@ def unconfirmed(
 
 def _is_typo(name: str, real: str) -> bool:
     """Whether one letter is added, dropped, changed, or swapped with the next."""
-    if min(len(name), len(real)) < SHORTEST_TYPO:
+    # Only the words that differ count: `client-sns` is a sibling of `client-sqs`.
+    differing = set(re.split(r"\W", name)) ^ set(re.split(r"\W", real))
+    if max(map(len, differing), default=0) < SHORTEST_TYPO:
         return False
     if re.sub(r"\d", "", name) == re.sub(r"\d", "", real):  # `psycopg` and `psycopg2`
         return False

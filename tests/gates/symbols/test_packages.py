@@ -125,3 +125,10 @@ def test_a_java_module_import_hides_nothing(repo):
 def test_a_broken_test_among_the_artifacts_of_tests_only_warns(repo):
     files = dict.fromkeys(["artifacts/a.test.js", "test/artifacts/a.test.js"], "import './lost'\n")
     assert [finding.path for finding in judge(repo, files).errors] == ["artifacts/a.test.js"]
+
+
+def test_a_sibling_of_a_dependency_is_no_typo(repo):
+    repo.commit(npm("@cloud/client-sqs") | NPM_LOCK)
+    assert found(repo, npm("@cloud/client-sqs", "@cloud/client-sns")) == [
+        "warning unknown-dependency @cloud/client-sns"
+    ]

@@ -71,15 +71,19 @@ class ScriptChecker(ScriptProject):
         """The functions that the change makes async."""
         if suffix(path) not in JAVASCRIPT.suffixes:
             return set()
-        if self.source(path).count(b"async") <= before.source(path).count(b"async"):
-            return set()
-        new = self._async_functions(path) - before._async_functions(path)
-        return {(name, owner) for name, owner in new if name.encode() in before.source(path)}
+        old = set(before.source(path).split(b"\n"))
+        lines = enumerate(self.source(path).split(b"\n"))
+        rows = {row for row, line in lines if b"async" in line and line not in old}
+        new = self._async_functions(path, rows) if rows else set()
+        renewed = {(name, owner) for name, owner in new if name.encode() in before.source(path)}
+        return renewed - before._async_functions(path) if renewed else set()
 
-    def _async_functions(self, path: str) -> set[tuple[str, str]]:
-        """Each by its name, and that of its class if it has one."""
+    def _async_functions(self, path: str, rows: set[int] | None = None) -> set[tuple[str, str]]:
+        """Those that start on these rows, or all: each by its name, and that of its class."""
         found: set[tuple[str, str]] = set()
         for word in occurrences(self.tree(path), "async"):
+            if rows and word.start_point[0] not in rows:
+                continue
             function = word.parent
             if function and is_async_function(function):
                 holder = function if field(function, "name") else function.parent

@@ -99,9 +99,10 @@ def name_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[Can
 
 
 @cache
-def _runtime_globals() -> frozenset[str]:
+def _runtime_globals() -> str:
+    """The names, each between spaces. Searching this once is quicker than making a set of it."""
     with open(os.path.join(os.path.dirname(__file__), "globals.txt"), encoding="utf-8") as file:
-        return frozenset(name for line in file if line[0] != "#" for name in line.split())
+        return " ".join(["", *(line.strip() for line in file if line[0] != "#"), ""])
 
 
 def _is_dead(name: Node) -> bool:
@@ -118,7 +119,7 @@ def _is_of_the_runtime(program: ScriptProject, path: str, name: str) -> bool:
         return not _is_for_node(module) or bool(re.search(PAGE_SCRIPT, module.source))
     if name in OF_A_TEST and not module.is_script and program.files.kind(path) == CODE:
         return bool(re.search(TEST_SCRIPT, module.source))
-    return name in _runtime_globals()
+    return f" {name} " in _runtime_globals()
 
 
 def _is_for_node(module: Module) -> bool:
