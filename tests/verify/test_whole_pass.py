@@ -51,6 +51,13 @@ def test_a_staged_file_is_tested_though_git_does_not_watch_it(shop):
     assert shop.write({"shop.py": sound}).verify(shop.staged())["status"] == "FAIL"
 
 
+def test_an_edit_that_git_does_not_watch_ends_a_pass(shop):
+    shop.git("update-index", "--assume-unchanged", "shop.py")
+    assert shop.verify()["status"] == "PASS"
+    shop.swap("shop.py", "sum(items)", "0")
+    assert shop.verify()["status"] == "FAIL"
+
+
 def test_a_build_is_old_whatever_else_was_written_there(project):
     need("npm")
     project.write({".gitignore": "dist", "src/a.js": "", "src/b.js": "", "../draft.js": "1"})
