@@ -100,7 +100,7 @@ class Resolver:
 
     def _off_the_disk(self, paths: list[str]) -> dict[str, bytes]:
         """The modules that these files import and that a sparse checkout leaves out."""
-        left_out = self.project.repo.left_out
+        left_out = {path for path in self.project.repo.left_out if path.endswith(PYTHON.suffixes)}
         if not left_out:
             return {}
         from forge_hooks.languages.python.undefined.definitions import files_imported

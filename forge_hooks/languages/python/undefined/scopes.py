@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from forge_hooks.core.memo import remembered
 from forge_hooks.languages.python.nodes import Definition, Function, last_name, parameters
 from forge_hooks.languages.python.source import Source
 
@@ -63,6 +64,7 @@ def bindings(scope: ast.AST) -> Bindings:
     return found
 
 
+@remembered
 def attributes(cls: ast.AST) -> set[str]:
     """What a class defines, or assigns to an instance."""
     found = set(bindings(cls))
