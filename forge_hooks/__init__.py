@@ -1,3 +1,3 @@
 """Verification gates for code that agents write."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
