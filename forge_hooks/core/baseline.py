@@ -175,7 +175,9 @@ def _dirty_paths(disk: WorkTree) -> list[str]:
     """Those that may differ from HEAD. The listing stays in `disk`, for the gates to reuse."""
     disk.start_listing()
     staged = disk.repo.start(*CHANGED_NAMES, "--cached")
-    return list(dict.fromkeys(disk.unstaged + names(staged.output())))
+    paths = dict.fromkeys(disk.unstaged + names(staged.output()))
+    # Git lists our caches too, until the first write has put their ignore rule in place.
+    return [path for path in paths if not path.startswith(f"{state.LOCAL}/")]
 
 
 def _stamp(repo: Repository, path: str) -> list[int] | None:

@@ -167,6 +167,9 @@ def test_a_person_is_warned_where_an_agent_is_refused(shop):
 
 def test_the_repair_for_a_partly_staged_commit_works(shop):
     edit(shop).stage().write({"scratch.py": "DRAFT = 1\n"}).forge("verify", agent=True)
+    assert shop.json("precommit", agent=True)["findings"] == []  # no test loads the draft
+    shop.write({PRICES: shop.read(PRICES).replace("prices, 0", "prices, 00 + 0")}).stage()
+    shop.write({PRICES: shop.read(PRICES).replace("00 + 0", "0")})
     (finding,) = shop.json("precommit", agent=True)["findings"]
     assert shop.run("sh", "-c", finding["fix"].split("`")[1]).returncode == 0
     assert shop.forge("precommit", agent=True).returncode == 0
