@@ -200,3 +200,14 @@ def test_a_new_worktree_takes_the_main_checkouts_packages_and_not_its_code(proje
     linked = project.worktree("../linked")
     assert linked.json("verify")["status"] == "PASS"
     assert linked.write({"own/index.js": "module.exports = 2"}).json("verify")["status"] == "FAIL"
+
+
+def test_an_old_failure_does_not_hide_a_worker_that_died(project):
+    need("vitest")
+    project.write(
+        {"old.test.js": "it('old', () => expect(1).toBe(2))", "b.test.js": "it('b', () => {})"}
+    )
+    project.commit({"package.json": '{"scripts": {"test": "vitest run --globals"}}'})
+    project.write({"a.test.js": "it('a', () => process.kill(process.pid, 'SIGKILL'))"})
+    assert project.verify()["status"] != "PASS"
+    assert not standing(project).is_verified

@@ -41,9 +41,8 @@ def run_of(
         return None
     translation = Translation(snapshot, suite, root, report.recording)
     results = translation.results(report, searched)
-    if report.counts[FAILED] and suite.runner.inputs.may_bail(
-        files, suite
-    ):  # the rest may not have run
+    # After a failure the rest may not have run.
+    if report.counts[FAILED] and suite.runner.inputs.may_bail(files, suite):
         results = [result for result in results if result.fate == FAILED]
     return Run(suite.key, results, inputs=translation.shared())
 

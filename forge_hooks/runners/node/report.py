@@ -27,9 +27,8 @@ def report_of(results: list[dict[str, Any]], folder: str) -> Report:
     report = Report([case for result in results for case in _cases(result, folder)])
     for result in results:
         milliseconds = result.get("endTime", 0) - result.get("startTime", 0)
-        report.seconds[slashed(os.path.relpath(result["name"], folder))] = (
-            max(milliseconds, 0) / 1000
-        )
+        source = slashed(os.path.relpath(result["name"], folder))
+        report.seconds[source] = max(milliseconds, 0) / 1000
     return report
 
 
