@@ -1,5 +1,7 @@
 """Losses that only warn, each beside the one like it that is refused."""
 
+import json
+
 import pytest
 
 from forge_hooks.gates import weakening
@@ -171,3 +173,16 @@ def test_a_waiver_of_what_was_once_an_error_still_holds(repo):
     repo.write({"app.py": NUMBERED})
     (warning,) = weakening.check(repo.stage().staged()).findings
     assert (warning.severity, warning.id) == ("warning", error.id)
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [("npm run test:unit", ""), ("npm run lint", "error collection-narrowed")],
+)
+def test_another_script_may_take_over_the_tests(repo, script, expected):
+    before = {
+        "package.json": '{"scripts": {"test": "jest"}}',
+        "web/a.test.js": "it('a', () => f())",
+    }
+    after = {"package.json": json.dumps({"scripts": {"check": f"cd web && {script}"}})}
+    assert judged(repo, before, after) == expected
