@@ -185,6 +185,22 @@ def test_another_environment_needs_another_run(project, monkeypatch, tmp_path):
     assert effort(project.verify()) == ("PASS", 0, 2)
 
 
+def test_what_tests_write_for_themselves_is_no_input(shop):
+    test = """
+        import os, time
+
+        def test_output():
+            if os.path.exists("tests/out.txt"):
+                os.remove("tests/out.txt")
+            with open("tests/out.txt", "w") as file:
+                file.write(str(time.time()))
+            assert open("tests/out.txt").read()
+    """
+    shop.commit({"tests/test_output.py": test, "tests/out.txt": "old"})
+    shop.verify()
+    assert what_stands(shop).is_verified
+
+
 def test_unittest_runs_test_by_test(project):
     project.commit({".gitignore": "__pycache__\n", "test_shop.py": CASE, "shop.py": THREE})
     assert effort(project.verify()) == ("PASS", 2, 0)

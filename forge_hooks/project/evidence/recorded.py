@@ -176,9 +176,8 @@ class _Reader:
         return self._inputs(self.recording.shared)
 
     def written(self) -> Iterator[str]:
-        """What the run made for itself. A file that it read and then altered is not that."""
-        made = self.recording.made
-        return (self._relative(path) for path in made if not self.recording.seen.get(path))
+        """What the run itself wrote, so that a newer time shows no edit by anyone else."""
+        return map(self._relative, self.recording.made)
 
     def results(self) -> Iterator[Result]:
         files = {row.file: self._relative(row.file) for row in self.recording.files}
@@ -216,7 +215,8 @@ class _Reader:
         if self._has_changed(os.path.join(path, part) if is_name else path):
             yield DOUBT
         if part == MODE:
-            if not os.path.isfile(path):
+            # `if exists(output): remove(output)` does not depend on what an earlier run wrote.
+            if path in self.recording.made or not os.path.isfile(path):
                 return
             part = MODE if path.endswith(PYTHON.suffixes) else BYTES  # its size may be what counts
         # A link is an input, and so is what it leads to.
