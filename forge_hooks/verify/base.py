@@ -10,6 +10,7 @@ from typing import Any
 
 from forge_hooks.core.errors import cause_of
 from forge_hooks.core.secrets import mask
+from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import plural
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, Verdict
 from forge_hooks.languages import PYTHON
@@ -141,7 +142,10 @@ def _keep(space: Workspace, runs: list[Run], drift: provenance.Drift) -> list[st
         for run in runs:
             run.by = "forge verify"
             run.written = {*run.written, *drift.leftovers}
-            save_run(space.snapshot, space.config, run)
+            # A folder that tests list has their leftovers now. `began` guards against edits.
+            is_littered = drift.leftovers and run.began is not None
+            snapshot = WorkTree(space.snapshot.repo) if is_littered else space.snapshot
+            save_run(snapshot, space.config, run)
     except OSError as error:  # a full disk must not hide what the tests found
         return [f"the result could not be recorded: {cause_of(error)}"]
     return []

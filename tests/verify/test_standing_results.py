@@ -195,10 +195,16 @@ def test_what_tests_write_for_themselves_is_no_input(shop):
             with open("tests/out.txt", "w") as file:
                 file.write(str(time.time()))
             assert open("tests/out.txt").read()
+
+        def test_leftover():
+            earlier = open("tests/log.txt").read() if "log.txt" in os.listdir("tests") else ""
+            with open("tests/log.txt", "w") as file:
+                file.write(earlier + "more")
     """
     shop.commit({"tests/test_output.py": test, "tests/out.txt": "old"})
-    shop.verify()
-    assert what_stands(shop).is_verified
+    for _ in range(2):
+        shop.verify(force=True)
+        assert what_stands(shop).is_verified
 
 
 def test_unittest_runs_test_by_test(project):

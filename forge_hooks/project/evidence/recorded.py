@@ -9,7 +9,7 @@ from posixpath import dirname, join
 
 from forge_hooks.core.config import Config
 from forge_hooks.core.paths import is_inside, upward
-from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.core.snapshot import Index, Snapshot
 from forge_hooks.languages import PYTHON
 from forge_hooks.project.evidence import model
 from forge_hooks.project.evidence.expected import suites_of, test_files
@@ -154,6 +154,7 @@ class _Reader:
     def __init__(
         self, snapshot: Snapshot, suite: Suite, recording: Recording, process: int
     ) -> None:
+        self.snapshot = snapshot
         self.suite = suite
         self.recording = recording
         self.process = process
@@ -214,6 +215,8 @@ class _Reader:
         is_name = kind == FOLDER and "/" not in part
         if self._has_changed(os.path.join(path, part) if is_name else path):
             yield DOUBT
+        if kind == FILE and path in self.recording.made and self._is_untracked(path):
+            return  # the tests update what an earlier run of theirs left behind
         if part == MODE:
             # `if exists(output): remove(output)` does not depend on what an earlier run wrote.
             if path in self.recording.made or not os.path.isfile(path):
@@ -223,6 +226,10 @@ class _Reader:
         for place in map(self._relative, {self._real(path), path}):
             if kind == FOLDER or not os.path.isabs(place) or self._is_lasting(place):
                 yield kind, place, part
+
+    def _is_untracked(self, path: str) -> bool:
+        name = self._relative(path)
+        return name in self.snapshot.entries and not Index(self.snapshot.repo).holds(name)
 
     def _real(self, path: str) -> str:
         folder, name = os.path.split(path)
