@@ -43,7 +43,11 @@ def check(change: Change) -> Verdict:
     from forge_hooks.project.evidence.assessment import assess
 
     assessment = assess(change)
-    needing = [file for file in needs.needing_evidence(change, reachable) if _counts(change, file)]
+    altered = list(needs.needing_evidence(change, reachable))
+    # A suite that names no failing test has failed on the base too, if only comments have changed.
+    if not altered and assessment.has_results and not assessment.names_a_failure:
+        return Verdict(_remarks(assessment))
+    needing = [file for file in altered if _counts(change, file)]
     if not (needing or any(map(needs.is_source, reachable))):
         return Verdict()
     fault = _failure(assessment) or (needing and _no_evidence(assessment, needing))

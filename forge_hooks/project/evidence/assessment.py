@@ -64,6 +64,11 @@ class Assessment:
         run = self.last_verify  # all that version 0.1.0 kept
         return (run.failing or [run.command]) if run and run.tests_status == FAIL else []
 
+    @property
+    def names_a_failure(self) -> bool:
+        failures = (each for standing in self.standings.values() for each in standing.failures)
+        return any(failure.name and failure.is_current for failure in failures)
+
     @cached_property
     def old_failures(self) -> list[str]:
         """Those that fail before the change too, and with the same type of error."""

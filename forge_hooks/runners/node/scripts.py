@@ -30,6 +30,20 @@ TAKING_A_VALUE = (
 )  # fmt: skip
 # Scripts that want a person, a browser or a server, or that only repeat another.
 NOT_UNIT_TESTS = r"watch|dev|ui|debug|e2e|browser|cov|update|bench|perf|only"
+# Each member's own `test`, and nothing else. Not `turbo test`, which may build them first.
+QUIET = r"(?: --(?:color|parallel|stream|sequential|silent|no-bail|if-present|all)| -[Apitv]+)*"
+IN_EACH_MEMBER = (
+    rf"pnpm{QUIET}(?: run)? (?:-r|--recursive){QUIET}(?: run)? test",
+    rf"npm(?: run)? test{QUIET} (?:-ws|--workspaces){QUIET}",
+    rf"yarn workspaces(?: foreach{QUIET})? run test",
+)
+
+
+def only_calls_members(scripts: Scripts) -> bool:
+    """Whether `test` is just `pnpm -r test` or the like, so that each member can be run alone."""
+    script = scripts.get("test", "").strip()
+    has_hooks = "pretest" in scripts or "posttest" in scripts
+    return not has_hooks and any(re.fullmatch(call, script) for call in IN_EACH_MEMBER)
 
 
 def test_scripts(scripts: Scripts) -> list[str]:

@@ -11,7 +11,7 @@ from forge_hooks.core.paths import is_inside, is_named, matches
 from forge_hooks.languages import JAVASCRIPT
 from forge_hooks.languages.javascript.manifest import PACKAGE, document, table
 from forge_hooks.runners.layout import Layout, Suite
-from forge_hooks.runners.node.scripts import test_scripts
+from forge_hooks.runners.node.scripts import only_calls_members, test_scripts
 from forge_hooks.runners.programs import Program
 
 BUN_PROJECT = ("bun.lock", "bun.lockb", "bunfig.toml")
@@ -78,6 +78,8 @@ def _has_bun_tests(layout: Layout, folder: str) -> bool:
 def _test_scripts(manifest: dict[str, object]) -> dict[str, str]:
     """The text of each script that is to be run, by its name."""
     scripts = {name: str(text) for name, text in table(manifest, "scripts").items()}
+    if only_calls_members(scripts):
+        return {}
     return {name: scripts[name] for name in test_scripts(scripts)}
 
 
