@@ -27,6 +27,7 @@ def test_comments_and_layout_do_not_count(name, before, after):
     ("name", "before", "after"),
     [
         ("a.py", "x = 1", "x = 1.0"),
+        ("a.py", '"""\na:\n  b: 1\n"""', '"""\na:\nb: 1\n"""'),
         ("a.py", "if a:\n  b()\nc()", "if a:\n  b()\n  c()"),
         ("a.js", "x = [a,,]", "x = [a,]"),
         ("a.js", "x = (a + b) * c", "x = a + b * c"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
+from textwrap import dedent
 
 from forge_hooks.languages.model.digests import CodeDigests, digest
 from forge_hooks.languages.python.parse import parse_as_ours
@@ -100,4 +101,7 @@ def _tidy_docstring(node: ast.AST) -> None:
     if isinstance(first, ast.Expr) and isinstance(first.value, ast.Constant):
         text = first.value.value
         if isinstance(text, str) and ">>>" not in text:
-            first.value.value = "\n".join(line.strip() for line in text.strip().splitlines())
+            summary, _, rest = text.partition("\n")
+            # Lines keep their places among themselves, as YAML in a docstring needs.
+            lines = [summary, *dedent(rest).splitlines()]
+            first.value.value = "\n".join(line.rstrip() for line in lines).strip()
