@@ -37,7 +37,7 @@ TOOLS = {
 }  # fmt: skip
 ASKS_THE_SYSTEM = {"platform", "ctypes.util", "uuid", "execnet"}  # as by running `uname`
 SPAWNS = ("os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty")
-MAKES = ("os.mkdir", "os.remove", "os.rmdir")
+REMOVALS = ("os.remove", "os.rmdir")
 NO_FOLDER = -1  # as the `dir_fd` of an event
 UNAUDITED_SPAWNS = ("multiprocessing.popen_spawn_posix", "multiprocessing.popen_forkserver")
 
@@ -51,6 +51,7 @@ class Access:
         self.is_on = True
         self.has_spawned = False
         self.made: set[str] = set()  # what the run itself wrote, or removed
+        self._extended: set[str] = set()  # those of them that kept what they held before
         self.seen: dict[str, bool | list[str]] = {}  # what was there at first sight
         self._inside = join(root, "")
         prefixes = {join(os.path.realpath(prefix), "") for prefix in (sys.prefix, sys.base_prefix)}
@@ -61,12 +62,13 @@ class Access:
             "exec": self._on_exec,
             "os.listdir": self._on_listing,
             "os.scandir": self._on_listing,
+            "os.mkdir": self._on_mkdir,
             "os.rename": self._on_rename,
             "sqlite3.connect": self.read,
             "ctypes.dlopen": self.read,
             "subprocess.Popen": self._on_popen,
             **dict.fromkeys(SPAWNS, self._on_spawn),
-            **dict.fromkeys(MAKES, self._on_make),
+            **dict.fromkeys(REMOVALS, self._on_make),
         }
 
     def watch(self) -> None:
@@ -169,6 +171,10 @@ class Access:
         if not path or flags & getattr(os, "O_DIRECTORY", 0):
             return
         if flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
+            if flags & os.O_TRUNC:
+                self._extended.discard(path)
+            elif path not in self.made and _written_at(path) >= 0:  # `open(path, "a").close()`
+                self._extended.add(path)
             self.made.add(path)
         elif not (path.endswith((".py", ".pyc")) and _caller() in TOOLS):
             self.read(path)
@@ -176,7 +182,8 @@ class Access:
     def read(self, name: Any) -> None:
         """What was read may sit in any cache from now on, as a compiled template does."""
         path = _absolute(name)
-        if path and path not in self.made and not _is_litter(path):
+        is_older = path not in self.made or path in self._extended
+        if path and is_older and not _is_litter(path):
             self._see(path)
             self.journal.lasting.add(self.journal.number((FILE, path, BYTES)))
 
@@ -214,6 +221,10 @@ class Access:
         if path not in self.seen:
             self.seen[path] = path not in self.made and _written_at(path) >= 0
         return self.seen[path] is not False or path in self.made
+
+    def _on_mkdir(self, name: Any, *rest: object) -> None:
+        if not _is_folder(_absolute(name)):  # `makedirs(path, exist_ok=True)` may make nothing
+            self._on_make(name, *rest)
 
     def _on_make(self, name: Any, *rest: object) -> None:
         if rest[-1] == NO_FOLDER:

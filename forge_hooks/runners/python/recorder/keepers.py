@@ -17,6 +17,7 @@ STORES = {opmap[name] for name in ("STORE_GLOBAL", "STORE_SUBSCR", "STORE_ATTR")
 STORE_DEREF = opmap["STORE_DEREF"]
 FILLERS = {"setdefault", "update", "append", "extend", "add", "set", "setattr"}
 CACHING = re.compile(rb"(?i)cache|memo|lazy|once|reify|singleton")
+ASKS_IF_EMPTY = re.compile(rb"if (?:not |.* is None|.* not in )")
 CONSTRUCTORS = ("__init__", "__post_init__", "__setstate__")
 
 
@@ -26,13 +27,14 @@ def keeper_in(code: CodeType, lines: list[bytes]) -> Keeper | None:
     if CACHING.search(decorators):
         is_attribute = re.search(rb"(?i)propert|attr|reify", decorators)
         return Keeper([code.co_name], is_hidden=not is_attribute)
-    if not _may_store(code):
+    text = b"".join(lines[code.co_firstlineno - 1 : _last_line(code)])
+    may_store = _may_store(code)
+    if not (may_store or ASKS_IF_EMPTY.search(text)):
         return None
     try:
-        text = b"".join(lines[code.co_firstlineno - 1 : _last_line(code)])
         parsed = ast.parse(b"if 1:\n" + text if text[:1].isspace() else text)
     except (SyntaxError, ValueError, RecursionError):  # its last line of code may not end it
-        return Keeper()
+        return Keeper() if may_store else None
     return _judge(code, list(ast.walk(parsed)))
 
 
@@ -67,7 +69,7 @@ def _judge(code: CodeType, nodes: list[ast.AST]) -> Keeper | None:
         if isinstance(node, ast.Return)
         for part in ast.walk(node)
     }
-    keeper = None
+    keeper = Keeper() if _has_another_fill(nodes, local) else None
     for target in _targets(nodes):
         place = _place(target, {} if isinstance(target, ast.Name) else aliases)
         if not place:
@@ -85,17 +87,38 @@ def _judge(code: CodeType, nodes: list[ast.AST]) -> Keeper | None:
 
 
 def _is_guarded_fill(place: tuple[str, ...], nodes: list[ast.AST]) -> bool:
-    """Whether a test asks if the place is empty: `is None`, `not`, `in`."""
+    """Whether the code asks if the place is filled, or if it is empty."""
+    bare = (_place(node.test, {}) for node in nodes if isinstance(node, ast.If))  # `if self.ready:`
+    return place in bare or any(_asked_about(node) == place for node in nodes)
+
+
+def _has_another_fill(nodes: list[ast.AST], local: set[str]) -> bool:
+    """Whether a call is left to do the filling: `if self.rows is None: self.reload()`."""
     for node in nodes:
-        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
-            sides = [node.operand]
-        elif isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.Is, ast.NotIn)):
-            sides = [node.left, *node.comparators]
-        else:
-            continue
-        if any(_place(side, {}) == place for side in sides):
-            return True
+        if isinstance(node, ast.If) and any(map(_is_bare_call, node.body)):
+            place = _asked_about(node.test)
+            if place and (len(place) > 1 or place[0] not in local):
+                return True
     return False
+
+
+def _is_bare_call(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+
+
+def _asked_about(node: ast.AST) -> tuple[str, ...]:
+    """The place in `not x`, `x is None`, `key in x` or `hasattr(self, "x")`. Else empty."""
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        return _place(node.operand, {}) or _asked_about(node.operand)
+    if isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.Is, ast.IsNot)):
+        return _place(node.left, {})
+    if isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.In, ast.NotIn)):
+        return _place(node.comparators[0], {})
+    if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "hasattr" and node.args:
+        name = node.args[-1]
+        if isinstance(name, ast.Constant):
+            return (*_place(node.args[0], {}), str(name.value))
+    return ()
 
 
 def _targets(nodes: list[ast.AST]) -> Iterator[ast.AST]:
