@@ -51,3 +51,9 @@ def member(owner: object, name: str) -> object | None:
 def may_have(owner: object, name: str) -> bool:
     """Whether a standard object may have the name. Private ones differ between versions."""
     return name.startswith("_") or name in SET_AT_RUN_TIME or name in dir(owner)
+
+
+def may_assign(cls: object, name: str) -> bool:
+    """Whether a method of the class itself names it. The stubs lack `pstats.Stats.total_calls`."""
+    functions = (each for each in vars(cls).values() if hasattr(each, "__code__"))
+    return any(name in function.__code__.co_names for function in functions)

@@ -241,7 +241,9 @@ def _is_standard(base: object, name: str) -> bool:
     """Whether a standard class may have the name. Only one in Python has private attributes."""
     if name.startswith("__") and name.endswith("__"):
         return name in dir(base)
-    return standard.may_have(base, name) if has_dictionary(base) else name in dir(base)
+    if not has_dictionary(base):
+        return name in dir(base)
+    return standard.may_have(base, name) or standard.may_assign(base, name)
 
 
 def has_dictionary(cls: object) -> bool:

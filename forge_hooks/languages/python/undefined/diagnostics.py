@@ -88,6 +88,8 @@ class TyDiagnostics:
         assert isinstance(node, ast.Attribute)
         if said.message.startswith("Function "):  # decorators attach what they like
             return None
+        if names.is_annotation(source, node):  # `def config(self) -> config.Config`
+            return None
         return attributes.missing(project, source, node, said.quoted[0])
 
     def _is_added(self, source: Source, node: ast.AST) -> bool:

@@ -134,14 +134,14 @@ def _names_read(source: Source, node: ast.AST) -> list[str]:
         is_updated = isinstance(source.parent(node), ast.AugAssign)
         return [] if isinstance(node.ctx, ast.Store) and not is_updated else [node.id]
     quoted = isinstance(node, ast.Constant) and node.value
-    if isinstance(quoted, str) and _is_annotation(source, node) and "Literal" not in quoted:
+    if isinstance(quoted, str) and is_annotation(source, node) and "Literal" not in quoted:
         match parse_as_ours(quoted):
             case ast.Module([ast.Expr(value)]):
                 return [name.id for name in ast.walk(value) if isinstance(name, ast.Name)]
     return []
 
 
-def _is_annotation(source: Source, node: ast.AST) -> bool:
+def is_annotation(source: Source, node: ast.AST) -> bool:
     for outer, child in source.enclosing(node):
         if child in (getattr(outer, "annotation", None), getattr(outer, "returns", None)):
             return True
@@ -168,7 +168,7 @@ def _is_only_for_typing(source: Source, node: ast.AST, found: list[ast.AST]) -> 
         for outer, _ in source.enclosing(node)
     )
     is_bound = any(type(outer).__name__ == "TypeVar" for outer, _ in source.enclosing(node))
-    is_lazy = is_alias or is_bound or _is_annotation(source, node)
+    is_lazy = is_alias or is_bound or is_annotation(source, node)
     return not is_lazy and not _is_never_run(source, node)
 
 
@@ -204,7 +204,7 @@ def _is_too_early(
     if source.is_stub or source.star_imports or not isinstance(scope, Function | ast.Module):
         return False
     inner = next(scopes.visible_scopes(source, node), source.tree)
-    if inner is not scope or _is_annotation(source, node):
+    if inner is not scope or is_annotation(source, node):
         return False
     for outer, _ in source.enclosing(node):
         if outer is scope:

@@ -162,7 +162,8 @@ SAMPLES = {
             return Path.home()
     """,
     "attributes": """
-        import argparse, ast, logging, sys, typing
+        from __future__ import annotations
+        import argparse, ast, functools, logging, pstats, sys, typing
         from pathlib import Path
         from shop.store import Order, Status, Store
         def use(store: Store, order: Order | None, path: str, node: ast.AST, error: Exception):
@@ -189,6 +190,11 @@ SAMPLES = {
         class Local(Store):
             def reload(self): super().reload()  #! missing-attribute reload
             def close(self): super().close()
+        pstats.Stats().total_calls
+        class Report:
+            @functools.cached_property
+            def ast(self): ...
+            def root(self) -> ast.Module: ...
         class Register(type):
             known = []
             def __init__(cls, *parts): Register.known.append(cls)
