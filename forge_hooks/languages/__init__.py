@@ -35,6 +35,7 @@ class Language:
         package_folders: tuple[str, ...] = (),
         check_files: tuple[str, ...] = (),
         checkers: Mapping[str, tuple[str, ...]] | None = None,
+        docstring_readers: tuple[str, ...] = (),
         inline_tests: bytes = b"",
         not_code: bytes = b"",
         comments: tuple[bytes, ...] = (b"//", b"/**", b"*/", b"* "),
@@ -53,6 +54,7 @@ class Language:
         self.package_folders = package_folders  # where a package manager copies others' code
         self.check_files = check_files  # globs for the files that its `checks` part reads
         self.checkers = checkers or {}  # the programs for "type check" and for "linter"
+        self.docstring_readers = docstring_readers  # the names by which code reads a docstring
         self.inline_tests = inline_tests  # a pattern for a test that stands beside the code
         self.not_code = not_code  # a pattern for each comment and string, where one will do
         self.comments = comments  # how a line that is only a comment starts
@@ -125,6 +127,7 @@ PYTHON = Language(
     {".py": "python", ".pyi": "python", ".pyw": "python"},
     test_names=("test_*", "*_test", "tests", "tests_*"),
     support_names=("conftest",),
+    docstring_readers=("__doc__", "getdoc"),
     manifests=("pyproject.toml", "setup.cfg", "pipfile", "require*.txt", "require*.in"),
     embedded=(".ipynb",),
     types_only=(".pyi",),

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 
+from forge_hooks.core import state
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ADDED, DELETED, ChangedFile
 from forge_hooks.core.paths import CODE, CONFIG, DATA, DOCS, INTERNAL, TEST, suffix
@@ -20,17 +22,21 @@ MOST_LOOKED_UP = 50  # data files of one change
 
 def in_reach(change: Change) -> list[ChangedFile]:
     """The files that a test might depend on: not the manual, nor the settings of other tools."""
-    return [file for file in change.judged if _is_in_reach(file)]
+    return [file for file in change.judged if _is_in_reach(file) or _is_tested_page(change, file)]
 
 
 def needing_evidence(change: Change, reachable: list[ChangedFile]) -> list[ChangedFile]:
     """Source whose meaning has changed, templates, dependencies, and data that the code loads."""
-    needing = []
+    needing: list[ChangedFile] = []
     data = []
     for file in reachable:
         if is_source(file):
-            needing += [file] if _means_something_else(file) else []
-        elif _is_template(change, file) or _alters_dependencies(file):
+            needing += [file] if _means_something_else(change, file) else []
+        elif (
+            _is_template(change, file)
+            or _alters_dependencies(file)
+            or _is_tested_page(change, file)
+        ):
             needing.append(file)
         elif file.status != ADDED:  # code that begins to load a file has changed too
             data.append(file)
@@ -57,7 +63,7 @@ def _is_in_reach(file: ChangedFile) -> bool:
     return kind_of(file) != INTERNAL and (not is_apart or is_source(file))
 
 
-def _means_something_else(file: ChangedFile) -> bool:
+def _means_something_else(change: Change, file: ChangedFile) -> bool:
     """Whether an edit goes beyond comments, layout and docstrings."""
     language = language_of(file.path)
     is_edit = file.path == file.old_path and file.status not in (ADDED, DELETED)
@@ -72,7 +78,23 @@ def _means_something_else(file: ChangedFile) -> bool:
         return True
     old = language.digests.read(file.old_content, suffix(file.path))
     new = language.digests.read(file.content, suffix(file.path))
-    return not (old and new) or old.without_prose != new.without_prose
+    if not (old and new) or old.without_prose != new.without_prose:
+        return True
+    return old.whole != new.whole and _has_tested_docstrings(change, file, language)
+
+
+def _has_tested_docstrings(change: Change, file: ChangedFile, language: Language) -> bool:
+    """Whether a test names this module and reads a docstring, as `app.add.__doc__` does."""
+    readers = change.after.grep(language.docstring_readers)
+    tests = [path for path in readers if files_of(change).kind(path) == TEST]
+    module = file.path.removesuffix(suffix(file.path)).removesuffix("/__init__").rpartition("/")[2]
+    return bool(tests and change.after.grep([module], tests))
+
+
+def _is_tested_page(change: Change, file: ChangedFile) -> bool:
+    """Whether it is prose that a test was seen to read, as one that runs a README's examples."""
+    has_results = os.path.isfile(state.local_path(change.repo.root, state.RESULTS))
+    return has_results and kind_of(file) == DOCS and _was_read(change, file)
 
 
 def _names(language: Language, source: bytes) -> list[bytes]:
