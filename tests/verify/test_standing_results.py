@@ -143,6 +143,82 @@ def test_random_edits_give_the_verdict_of_the_whole_suite(inputs):
     assert inputs.verify()["status"] == "PASS"
 
 
+@pytest.mark.parametrize(
+    "keeper",
+    [
+        "D = defaultdict(load)",
+        "D = defaultdict(lambda: load())",
+        "D = defaultdict(partial(load))",
+        "D = Filling()",
+        "D = Asking(cache(load))",
+        "D = Asking(remembered)",
+        "D = OnDisk(write)",
+        "D = OnDisk(write_and_rename)",
+    ],
+)
+def test_what_one_test_leaves_ready_carries_its_inputs(project, tmp_path, keeper):
+    code = f"""
+        import json, os
+        from collections import defaultdict
+        from functools import cache, partial
+
+        def load():
+            return dict(a=1, b=2)
+
+        def write(path):
+            with open(path, "w") as file:
+                json.dump(load(), file)
+
+        def write_and_rename(path):
+            write(path + ".new")
+            os.replace(path + ".new", path)
+
+        class Filling(dict):
+            def __missing__(self, key):
+                return super().setdefault(key, load())
+
+        memo = dict()
+
+        def remembered():
+            if not memo:
+                memo.update(parsed())
+            return memo
+
+        def parsed():
+            return load()
+
+        class Asking:
+            def __init__(self, ask):
+                self.ask = ask
+
+            def __getitem__(self, key):
+                return self.ask()
+
+        class OnDisk:
+            def __init__(self, fill):
+                self.fill = fill
+
+            def __getitem__(self, key):
+                path = {str(tmp_path / "cache.json")!r}
+                os.path.exists(path) or self.fill(path)
+                with open(path) as file:
+                    return json.load(file)
+
+        {keeper}
+    """
+    tests = """
+        from shop import D
+        def test_before(): assert D is not None
+        def test_a(): assert D[0]["a"] == 1
+        def test_b(): assert D[0]["b"] == 2
+    """
+    project.commit({".gitignore": "__pycache__\n", "shop.py": code, "test_shop.py": tests})
+    observe(project, "pytest", folder=tmp_path / "runs")
+    assert what_stands(project).is_verified
+    project.swap("shop.py", "b=2", "b=33")
+    assert what_stands(project).left_tests == ["test_shop.py::test_a", "test_shop.py::test_b"]
+
+
 def test_only_what_is_left_runs(shop):
     shop.commit(
         {"tests/test_other.py": "open('../loaded', 'w')\ndef test_other():\n    assert 1\n"}

@@ -5,6 +5,7 @@ It uses the standard library alone, runs on Python 3.8 and later, and must never
     journal    which inputs belong to which test, import, fixture or cache
     calls      seeing a function's first call in each test, at next to no cost for later ones
     keepers    telling the functions that keep what they work out
+    factories  finding the functions whose results a `defaultdict` keeps
     access     seeing imports, files, folders and child processes
     session    the results, and the file that is written at the end
     for_pytest, for_unittest   following each runner

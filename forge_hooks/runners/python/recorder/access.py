@@ -13,6 +13,7 @@ from importlib.machinery import SourceFileLoader
 from importlib.util import cache_from_source
 from os import fsdecode, getcwd, listdir, stat
 from os.path import dirname, isabs, join, normpath
+from stat import S_ISREG
 from sys import _getframe
 from types import CodeType
 
@@ -64,7 +65,7 @@ class Access:
             "os.scandir": self._on_listing,
             "os.mkdir": self._on_mkdir,
             "os.rename": self._on_rename,
-            "sqlite3.connect": self.read,
+            "sqlite3.connect": self._on_connect,
             "ctypes.dlopen": self.read,
             "subprocess.Popen": self._on_popen,
             **dict.fromkeys(SPAWNS, self._on_spawn),
@@ -170,6 +171,10 @@ class Access:
         path = _absolute(name)
         if not path or flags & getattr(os, "O_DIRECTORY", 0):
             return
+        if not flags & (os.O_WRONLY | os.O_TRUNC):
+            self._inherit(path)
+        if flags & (os.O_WRONLY | os.O_RDWR) and not _is_litter(path):
+            self.journal.note_write(path, is_afresh=bool(flags & os.O_TRUNC))
         if flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
             if flags & os.O_TRUNC:
                 self._extended.discard(path)
@@ -178,6 +183,15 @@ class Access:
             self.made.add(path)
         elif not (path.endswith((".py", ".pyc")) and _caller() in TOOLS):
             self.read(path)
+
+    def _on_connect(self, name: Any) -> None:
+        self._inherit(_absolute(name))
+        self.journal.note_write(_absolute(name))
+        self.read(name)
+
+    def _inherit(self, path: str) -> None:
+        if self.journal.is_written(path) and _is_file(path):  # not `/dev/null` or `:memory:`
+            self.journal.note_read(path)
 
     def read(self, name: Any) -> None:
         """What was read may sit in any cache from now on, as a compiled template does."""
@@ -197,6 +211,8 @@ class Access:
 
     def _on_probe(self, name: Any, *_: object) -> None:
         path = _absolute(name)
+        if self.journal.is_written(path) and _caller() not in TOOLS:
+            self._inherit(path)
         if path.startswith(self._inside) and not _is_litter(path) and _caller() not in TOOLS:
             self.probe(path, self.journal.lasting)
 
@@ -231,6 +247,9 @@ class Access:
             self.made.add(_absolute(name))
 
     def _on_rename(self, source: Any, target: Any, *_: object) -> None:
+        self._inherit(_absolute(source))
+        if not _is_litter(_absolute(target)):
+            self.journal.note_write(_absolute(target), is_afresh=True)
         self.read(source)
         self.made.update((_absolute(source), _absolute(target)))
 
@@ -283,6 +302,13 @@ def _written_at(path: str) -> int:
         return max(0, stat(path).st_mtime_ns)
     except (OSError, ValueError):
         return -1
+
+
+def _is_file(path: str) -> bool:
+    try:
+        return S_ISREG(stat(path).st_mode)
+    except (OSError, ValueError):
+        return False
 
 
 def _is_folder(path: str) -> bool:

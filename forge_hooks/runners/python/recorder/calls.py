@@ -30,13 +30,14 @@ NO_LOCATION = 0xF8  # an entry of a line table, less its length
 class Flag(list):  # type: ignore[type-arg]
     """One function. It is empty, and so false, while the next call is wanted."""
 
-    __slots__ = ("calls", "code", "is_judged", "keeper", "number", "path")
+    __slots__ = ("calls", "code", "is_judged", "keeper", "name", "number", "path")
     __hash__ = object.__hash__  # type: ignore[assignment]  # code hashes its constants
     __eq__ = object.__eq__
 
     def __init__(self, calls: Calls, path: str, name: str, code: CodeType) -> None:
         self.calls = calls
         self.path = path
+        self.name = name
         self.code = code
         self.number = calls.journal.number((FILE, path, name))
         self.is_judged = False
@@ -85,11 +86,10 @@ class Calls:
             journal.note(flag.number)
         else:
             # A hot one is noted only once in a test, as a walk of the stack is what costs.
-            is_new = keeper.idle_calls < MOST_IDLE_CALLS or flag.number not in journal.current
-            is_wanted = journal.enter_keeper(keeper)
-            if is_new:
+            if keeper.idle_calls < MOST_IDLE_CALLS or flag.number not in journal.current:
                 journal.note(flag.number)
-            if is_wanted:
+            # Last: on 3.11 its frame is not on the stack yet, so a walk would end the watch.
+            if journal.enter_keeper(keeper):
                 return
         flag.append(True)
         self._raised.append(flag)

@@ -63,6 +63,7 @@ class Journal:
         self.runner_files: set[object] = set()  # no frame below one of theirs concerns us
         self._keeper_calls = 0
         self._is_wary = False  # keepers no longer report their calls, so any may be running
+        self._writers: dict[str, list[set[int]]] = {}  # by path, the inputs of each that wrote it
         self._main = get_ident()
         self._by_thread: dict[int, set[int]] = defaultdict(set)
 
@@ -135,6 +136,23 @@ class Journal:
         self._keeper_calls += 1
         self._is_wary = self._keeper_calls > MOST_KEEPER_CALLS
         return not self._is_wary
+
+    def note_write(self, path: str, *, is_afresh: bool = False) -> None:
+        others = [] if is_afresh else self._writers.get(path, [])
+        if not others or others[-1] is not self.current:
+            others.append(self.current)
+        self._writers[path] = others
+
+    def is_written(self, path: str) -> bool:
+        return path in self._writers
+
+    def note_read(self, path: str) -> None:
+        """A file that another test wrote hands on that test's inputs, as a cache on disk does."""
+        for inputs in self._writers.pop(path):
+            if inputs is self.current:
+                self.note_write(path)
+            else:
+                self.lasting.update(inputs)
 
     def switch(self, current: set[int], lasting: set[int] | None = None) -> None:
         """Note inputs somewhere else from now on."""

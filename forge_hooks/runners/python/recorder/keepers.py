@@ -23,6 +23,8 @@ CONSTRUCTORS = ("__init__", "__post_init__", "__setstate__")
 
 def keeper_in(code: CodeType, lines: list[bytes]) -> Keeper | None:
     """`lines` are those of the function's file."""
+    if code.co_name == "__missing__":  # its dictionary answers the next time
+        return Keeper(is_hidden=True)
     decorators = b"".join(_decorators(code, lines))
     if CACHING.search(decorators):
         is_attribute = re.search(rb"(?i)propert|attr|reify", decorators)

@@ -12,6 +12,7 @@ from time import time_ns
 
 from .access import HERE, STANDARD, Access
 from .calls import code_objects
+from .factories import factory_inputs
 from .journal import BYTES, DOUBT, FILE, FOLDER, SYNTAX, TREE, Journal, with_kept
 
 TYPE_CHECKING = False
@@ -139,6 +140,7 @@ class Session:
 
     def _recording(self) -> dict[str, object]:
         self._share_imports()
+        self._pass_on_defaults()
         self._note_installed()
         kept = self._kept()
 
@@ -177,6 +179,16 @@ class Session:
             # With `--doctest-modules`, the product's own modules are test files too.
             is_apart = path in self.files and _is_test_name(path) and _stem(path) not in imported
             (self.files[path].inputs if is_apart else journal.shared).update(inputs)
+
+    def _pass_on_defaults(self) -> None:
+        """What a test put in a `defaultdict` that outlived it may have served every later one."""
+        factories = factory_inputs(self.access.calls, self.access.own_path)
+        for test in self.tests:
+            if not factories.isdisjoint(test.inputs):
+                test.lasting |= test.inputs
+        for entry in self.files.values():
+            if not factories.isdisjoint(entry.inputs):
+                self.journal.shared |= entry.inputs
 
     def _note_installed(self) -> None:
         """The interpreter, the packages, and any module that was loaded where we did not see."""
