@@ -79,7 +79,7 @@ class _Server:
         self._answers.settimeout(timeout)
         try:
             said, notes, _, _ = self._answers.recvmsg(64, socket.CMSG_SPACE(CREDENTIALS.size))
-        except TimeoutError:
+        except (TimeoutError, BlockingIOError):  # the second, with a timeout of 0
             raise subprocess.TimeoutExpired("pytest", timeout or 0) from None
         if not said:
             raise Incomplete("the process that starts pytest has ended")

@@ -22,7 +22,8 @@ from forge_hooks.core.process import spawn
 from forge_hooks.core.text import decode
 from forge_hooks.verify.process_tree import AS_LEADER, Leader, ended_with_us
 
-TICK = 0.03  # Popen.wait polls ever more slowly, so a longer one would notice the end late
+TICK = 0.05  # the longest pause between two looks at a program
+LATENESS = 0.02  # the share of its time by which we may notice its end late
 # Bytes.
 TAIL = 16_000
 LONGEST_LINE = 1 << 20
@@ -120,17 +121,19 @@ def execute(
 ) -> int:
     """The program's exit status, which is negative if a signal ended it."""
     watch.check()
-    end = time.monotonic() + timeout
+    began = time.monotonic()
     with ended_with_us(lambda: start(argv, cwd, env, log)) as process:
         while True:
             with suppress(subprocess.TimeoutExpired):
-                return process.wait(TICK)
+                return process.wait(0)
+            seconds = time.monotonic() - began
             log.trim()
             watch.check()
-            if time.monotonic() > end:
+            if seconds > timeout:
                 raise Timeout(f"it did not finish in {timeout:g} s")
             if watch.show:
                 watch.show(log.last_line())
+            time.sleep(min(TICK, 0.002 + seconds * LATENESS))
 
 
 def _plain(output: bytes) -> str:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from forge_hooks import atlas
 from forge_hooks.core import actor, baseline, waivers
 from forge_hooks.core.change import Change
 from forge_hooks.core.config import Config
@@ -160,6 +161,9 @@ def _predicted(change: Change, suites: list[Suite]) -> Selection:
 
 
 def _refresh_atlas(root: str) -> None:
+    """A graph that someone has built is kept fresh. A first build may cost more than the tests."""
+    if not atlas.has_store(root):
+        return
     from forge_hooks.atlas import export
 
     with suppress(BadInput, Incomplete, OSError):  # a stale graph says nothing about the tests

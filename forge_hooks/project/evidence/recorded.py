@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from posixpath import dirname, join
 
 from forge_hooks.core.config import Config
@@ -160,7 +161,9 @@ class _Reader:
         self.process = process
         self.roots = (recording.root, os.path.realpath(snapshot.repo.root))
         self.is_in_place = self.roots[0] == self.roots[1]
-        self._real_folders: dict[str, str] = {}
+        self._real_folder = cache(os.path.realpath)
+        self._places = cache(self._find_places)
+        self._has_changed = cache(self._differs_from_seen)
         self.inputs = [tuple(self._translated(*used)) for used in recording.inputs]
 
     @property
@@ -222,10 +225,13 @@ class _Reader:
             if path in self.recording.made or not os.path.isfile(path):
                 return
             part = MODE if path.endswith(PYTHON.suffixes) else BYTES  # its size may be what counts
-        # A link is an input, and so is what it leads to.
-        for place in map(self._relative, {self._real(path), path}):
+        for place in self._places(path):
             if kind == FOLDER or not os.path.isabs(place) or self._is_lasting(place):
                 yield kind, place, part
+
+    def _find_places(self, path: str) -> list[str]:
+        """A link is an input, and so is what it leads to."""
+        return [self._relative(each) for each in {self._real(path), path}]
 
     def _is_untracked(self, path: str) -> bool:
         name = self._relative(path)
@@ -235,11 +241,9 @@ class _Reader:
         folder, name = os.path.split(path)
         if "-packages" not in folder and os.path.islink(path):
             return os.path.realpath(path)
-        if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(folder)
-        return os.path.join(self._real_folders[folder], name)
+        return os.path.join(self._real_folder(folder), name)
 
-    def _has_changed(self, path: str) -> bool:
+    def _differs_from_seen(self, path: str) -> bool:
         """Whether something else made or removed it, or a name in it, since the run looked."""
         seen = self.recording.seen.get(path)
         if seen is None or path in self.recording.made or not is_inside(path, self.roots[0]):

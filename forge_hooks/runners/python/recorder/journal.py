@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from _thread import get_ident
 from collections import defaultdict
+from dis import findlinestarts
 from sys import _current_frames, _getframe
 
 TYPE_CHECKING = False
@@ -59,7 +60,7 @@ class Journal:
         self.has_unseen_keepers = False  # in files whose functions have no flags
         self._watched: set[int] = set()  # the threads that may be inside an import or a keeper
         self._importing: set[int] = set()  # those that may be inside an import
-        self._keeper_files: set[object] = set()  # as `__file__` has them
+        self._keeper_lines: dict[object, set[int | None]] = {}  # by file, as `__file__` has it
         self.runner_files: set[object] = set()  # no frame below one of theirs concerns us
         self._keeper_calls = 0
         self._is_wary = False  # keepers no longer report their calls, so any may be running
@@ -82,12 +83,13 @@ class Journal:
     def _note_for_callers(self, number: int, thread: int) -> None:
         is_kept = False
         module = None
-        frame: FrameType | None = _getframe(1)
+        frame: FrameType | None = _getframe(3)  # the nearer ones are ours
         # Asking a frame for its code is an audited event, and costs more than all the rest.
-        asks_each = self.has_unseen_keepers or thread in self._importing
+        asks_each = thread in self._importing
+        lines = self._keeper_lines
         while frame:
             file = frame.f_globals.get("__file__")
-            if asks_each or file in self._keeper_files:
+            if asks_each or (file in lines and frame.f_lineno in lines[file]):
                 key = identity(frame.f_code)
                 if key in self.keepers:
                     is_kept = True
@@ -109,6 +111,8 @@ class Journal:
     def _note_for(self, keeper: Keeper, number: int) -> None:
         if number not in keeper.inputs:
             keeper.inputs.add(number)
+            if keeper.idle_calls > MOST_IDLE_CALLS:
+                self.rearm()  # it had stopped reporting its calls
             keeper.idle_calls = 0
         if keeper.is_hidden:
             self.lasting.add(number)
@@ -124,7 +128,8 @@ class Journal:
     def add_keeper(self, code: CodeType, keeper: Keeper) -> None:
         """The caller must keep `code` alive."""
         self.keepers[identity(code)] = keeper
-        self._keeper_files.add(code.co_filename)
+        lines = self._keeper_lines.setdefault(code.co_filename, set())
+        lines.update(line for _, line in findlinestarts(code))
 
     def enter_keeper(self, keeper: Keeper) -> bool:
         """Returns whether its next call in this test is wanted too."""
@@ -134,8 +139,9 @@ class Journal:
         if keeper.idle_calls <= MOST_IDLE_CALLS:
             self.rearm()  # to see what it calls, though the test has called that before
         self._keeper_calls += 1
-        self._is_wary = self._keeper_calls > MOST_KEEPER_CALLS
-        return not self._is_wary
+        is_wanted = keeper.idle_calls <= MOST_IDLE_CALLS and self._keeper_calls <= MOST_KEEPER_CALLS
+        self._is_wary |= not is_wanted
+        return is_wanted
 
     def note_write(self, path: str, *, is_afresh: bool = False) -> None:
         others = [] if is_afresh else self._writers.get(path, [])
