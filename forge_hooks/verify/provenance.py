@@ -26,11 +26,11 @@ class Drift:
 
 
 def drift(repo: Repository, config: Config, before: dict[str, str]) -> Drift:
-    after = evidence.covered(WorkTree(repo), config)
+    tree = WorkTree(repo)
+    after = evidence.covered(tree, config)
     tracked = Index(repo).entries
     differing = sorted({path for path, _ in before.items() ^ after.items()})
-
-    files = files_in(WorkTree(repo), config)
+    files = files_in(tree, config)
 
     def is_source(path: str) -> bool:
         return suffix(path) in CODE_SUFFIXES or (path in tracked and files.kind(path) == CONFIG)

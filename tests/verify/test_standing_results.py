@@ -152,13 +152,14 @@ def test_random_edits_give_the_verdict_of_the_whole_suite(inputs):
         "D = Filling()",
         "D = Asking(cache(load))",
         "D = Asking(remembered)",
+        "D = Asking(lambda: asyncio.run(beside_another()))",
         "D = OnDisk(write)",
         "D = OnDisk(write_and_rename)",
     ],
 )
 def test_what_one_test_leaves_ready_carries_its_inputs(project, tmp_path, keeper):
     code = f"""
-        import json, os
+        import asyncio, json, os
         from collections import defaultdict
         from functools import cache, partial
 
@@ -183,6 +184,18 @@ def test_what_one_test_leaves_ready_carries_its_inputs(project, tmp_path, keeper
             if not memo:
                 memo.update(parsed())
             return memo
+
+        async def awaited():
+            if not memo:
+                await asyncio.sleep(0)
+                memo.update(parsed())
+            return memo
+
+        async def another():
+            pass
+
+        async def beside_another():
+            return (await asyncio.gather(awaited(), another()))[0]
 
         def parsed():
             return load()

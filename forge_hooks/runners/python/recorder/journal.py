@@ -9,6 +9,7 @@ from __future__ import annotations
 from _thread import get_ident
 from collections import defaultdict
 from dis import findlinestarts
+from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
 from sys import _current_frames, _getframe
 
 TYPE_CHECKING = False
@@ -41,6 +42,7 @@ class Keeper:
         self.handles = set(handles)  # names by which other code reaches what it keeps
         self.is_hidden = is_hidden  # nothing shows who reads it later, as with `lru_cache`
         self.own = -1  # the number of the function itself
+        self.may_pause = False  # a coroutine or a generator leaves the stack, and comes back
         self.inputs: set[int] = set()
         self.idle_calls = 0
 
@@ -63,7 +65,7 @@ class Journal:
         self._keeper_lines: dict[object, set[int | None]] = {}  # by file, as `__file__` has it
         self.runner_files: set[object] = set()  # no frame below one of theirs concerns us
         self._keeper_calls = 0
-        self._is_wary = False  # keepers no longer report their calls, so any may be running
+        self._is_wary = False  # a keeper may be running without having reported its call
         self._writers: dict[str, list[set[int]]] = {}  # by path, the inputs of each that wrote it
         self._main = get_ident()
         self._by_thread: dict[int, set[int]] = defaultdict(set)
@@ -128,6 +130,7 @@ class Journal:
     def add_keeper(self, code: CodeType, keeper: Keeper) -> None:
         """The caller must keep `code` alive."""
         self.keepers[identity(code)] = keeper
+        keeper.may_pause = bool(code.co_flags & (CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR))
         lines = self._keeper_lines.setdefault(code.co_filename, set())
         lines.update(line for _, line in findlinestarts(code))
 
@@ -140,7 +143,7 @@ class Journal:
             self.rearm()  # to see what it calls, though the test has called that before
         self._keeper_calls += 1
         is_wanted = keeper.idle_calls <= MOST_IDLE_CALLS and self._keeper_calls <= MOST_KEEPER_CALLS
-        self._is_wary |= not is_wanted
+        self._is_wary |= keeper.may_pause or not is_wanted
         return is_wanted
 
     def note_write(self, path: str, *, is_afresh: bool = False) -> None:
