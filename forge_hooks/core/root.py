@@ -40,5 +40,5 @@ def relative_to(root: str, path: str) -> str | None:
 
 
 def is_behind_link(path: str) -> bool:
-    """Whether a symbolic link is on the way to this absolute path."""
-    return os.path.realpath(path) != os.path.normpath(path)
+    """Whether a symbolic link, or a `..`, is on the way to this absolute path."""
+    return slashed(os.path.realpath(path)).rstrip("/") != slashed(path).rstrip("/")

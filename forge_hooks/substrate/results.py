@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NotRequired, TypedDict
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
-from forge_hooks.memory.ledger.claim import ClaimJson
+if TYPE_CHECKING:
+    from forge_hooks.memory.ledger.claim import ClaimJson
 
 
 class Assumption(TypedDict):

@@ -34,7 +34,7 @@ SHELLS = {
         ("atlas ", ["build", "has", "query", "callers"]),
         ("anchor --j", ["--json"]),
         ("ledger add --kind ", ["lesson", "fact", "decision", "solution"]),
-        ("init --agent = c", ["claude", "codex", "cursor"]),
+        ("init --agent = c", ["claude", "codex", "copilot", "cursor"]),
         ("completions ", ["bash", "zsh", "fish"]),
         ("completions zsh ", []),
         ("precommit --base ", []),

@@ -63,7 +63,7 @@ def test_the_action_judges_what_each_kind_of_event_adds(branch, tmp_path):
 
     branch.commit({"src/shop/rate.py": "RATE = 2\n"})
     assert action(TESTS="run", GITHUB_BASE_REF="main").returncode == 0
-    branch.commit({"src/shop/rate.py": "RATE = 3\n"})
+    branch.commit({"src/shop/prices.py": branch.read("src/shop/prices.py") + "RATE = 3\n"})
     assert action(GITHUB_BASE_REF="main").returncode == 1  # no evidence
     assert action(GITHUB_BASE_REF="main", FORGE_ENFORCE="false").returncode == 0
     before = branch.commit(INVENTED)

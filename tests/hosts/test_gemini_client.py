@@ -86,7 +86,7 @@ def test_stop_blocks_once_for_each_prompt(shop, monkeypatch):
         return agent.answer("gemini", payload(shop, "AfterAgent", stop_hook_active=False))
 
     reason = stop_after("Thanks", "add_up")["reason"]
-    assert stop_after(reason, "sum_up").keys() == {"systemMessage"}
+    assert stop_after(reason, "add_up").keys() == {"systemMessage"}
     assert stop_after("Thanks", "tot_up")["decision"] == "deny"
 
 

@@ -128,7 +128,7 @@ def test_init_keeps_what_is_there_and_can_be_undone(repo):
     assert not (repo.path / ".claude").exists()
     assert json.loads(repo.read(FILES["cursor"]))["hooks"]["stop"] == [
         {"command": "./lint.sh"},
-        {"command": "forge-hooks hook --agent cursor; exit 0", "timeout": 360},
+        {"type": "command", "command": "forge-hooks hook --agent cursor; exit 0", "timeout": 360},
     ]
     assert repo.json("init", *ALL)["edits"] == []
     edits = repo.json("init", "--remove", "--agent", "codex")["edits"]

@@ -206,7 +206,8 @@ def test_a_log_is_bounded_and_what_was_dropped_proves_nothing(shop, monkeypatch)
     configure(shop, test="python flood.py", testTimeout=60)
     assert "too much to be read" in str(shop.verify()["incomplete"])
     configure(shop, test="python flood.py && python -m pytest", testTimeout=60)
-    assert shop.verify()["status"] == "PASS"  # its report is a file
+    # Its report is a file, but may have replaced one that only the dropped output told of.
+    assert shop.verify()["status"] == "INCOMPLETE"
 
 
 def test_a_secret_in_a_tests_id_is_not_stored(shop):
