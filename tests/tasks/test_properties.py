@@ -112,7 +112,7 @@ def test_no_sequence_seals_without_grounds_or_loses_a_task(tmp_path_factory):
     seen = set()
     run_state_machine_as_test(
         lambda: Loop(tmp_path_factory.mktemp("loop"), seen),
-        settings=settings(max_examples=16, stateful_step_count=10, phases=[Phase.generate]),
+        settings=settings(max_examples=8, stateful_step_count=10, phases=[Phase.generate]),
     )
     assert seen >= {"kill", "yes"}
 

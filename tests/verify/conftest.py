@@ -35,7 +35,6 @@ SHOP = {
 @pytest.fixture(autouse=True)
 def quick_runs(home, monkeypatch):
     monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     for name in ("PYTEST_CURRENT_TEST", "PYTEST_ADDOPTS"):
         monkeypatch.delenv(name, raising=False)
 
