@@ -104,6 +104,11 @@ def recordings(root: str) -> list[str]:
     return [os.path.join(folder, name) for name in ours]
 
 
+def has_results(root: str) -> bool:
+    """Whether any test's result was ever kept in this work tree."""
+    return os.path.isfile(local_path(root, RESULTS))
+
+
 def read_local(root: str, name: str) -> bytes | None:
     """None for whatever cannot be read, since it can all be made again."""
     try:

@@ -8,13 +8,11 @@ from forge_hooks.core.config import Config
 from forge_hooks.core.paths import upward
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.languages import JAVASCRIPT, PYTHON
+from forge_hooks.languages.javascript import installs
 from forge_hooks.project.evidence.model import Input, content, packages, tree
 from forge_hooks.project.files import files_in
 from forge_hooks.runners import reach
 from forge_hooks.runners.layout import Layout, Suite
-
-# What npm, pnpm and Yarn rewrite whenever they install something.
-NODE_INSTALL_RECORDS = (".package-lock.json", ".modules.yaml", ".yarn-state.yml", ".yarn-integrity")
 
 
 def suite_inputs(snapshot: Snapshot, config: Config, suite: Suite) -> set[Input]:
@@ -29,5 +27,5 @@ def suite_inputs(snapshot: Snapshot, config: Config, suite: Suite) -> set[Input]
         for folder in upward(suite.folder):
             modules = join(folder, "node_modules")
             inputs.add(packages(modules))
-            inputs.update(content(join(modules, name)) for name in NODE_INSTALL_RECORDS)
+            inputs.update(content(join(modules, name)) for name in installs.RECORDS)
     return inputs

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 
 from forge_hooks.core import state
@@ -93,8 +92,7 @@ def _has_tested_docstrings(change: Change, file: ChangedFile, language: Language
 
 def _is_tested_page(change: Change, file: ChangedFile) -> bool:
     """Whether it is prose that a test was seen to read, as one that runs a README's examples."""
-    has_results = os.path.isfile(state.local_path(change.repo.root, state.RESULTS))
-    return has_results and kind_of(file) == DOCS and _was_read(change, file)
+    return kind_of(file) == DOCS and state.has_results(change.repo.root) and _was_read(change, file)
 
 
 def _names(language: Language, source: bytes) -> list[bytes]:

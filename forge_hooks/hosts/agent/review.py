@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from functools import cache, cached_property
 from importlib import import_module
 from threading import Thread
@@ -64,7 +63,7 @@ class TreeReview:
         self.session.claim(change.by_path)
         self.change = change
         # With no change, only a claim against a failure on record can be wrong.
-        if not (change.files or (self.event.last_message and _has_results(self.session.root))):
+        if not (change.files or (self.event.last_message and state.has_results(self.session.root))):
             return Verdict()
         loading.join()  # two threads that import the same package can deadlock
         from forge_hooks.hosts.agent import claims, expectations
@@ -149,10 +148,6 @@ class TreeReview:
 
         root = self.session.root
         return "this work" if root == self.event.root else f"the work in {safe(root)}"
-
-
-def _has_results(root: str) -> bool:
-    return os.path.isfile(state.local_path(root, state.RESULTS))
 
 
 @cache

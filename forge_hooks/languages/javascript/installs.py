@@ -6,9 +6,10 @@ from forge_hooks.core.config import Config
 from forge_hooks.core.root import main_checkout
 
 # A package manager rewrites one of these at each install, even of a scoped package.
-MARKS = ("", ".package-lock.json", ".modules.yaml", ".yarn-state.yml", ".yarn-integrity")
+RECORDS = (".package-lock.json", ".modules.yaml", ".yarn-state.yml", ".yarn-integrity")
 
 
 def homes(root: str, config: Config, folder: str) -> list[str]:
     tops = filter(None, (root, main_checkout(root)))
-    return [os.path.join(top, folder, "node_modules", mark) for top in tops for mark in MARKS]
+    names = ("", *RECORDS)
+    return [os.path.join(top, folder, "node_modules", name) for top in tops for name in names]

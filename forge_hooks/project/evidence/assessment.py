@@ -29,7 +29,7 @@ class Assessment:
     def __init__(self, change: Change) -> None:
         self.change = change
         take_in_own_runs(change)  # as in `pytest && git commit`, where no hook comes between
-        self.has_results = os.path.isfile(state.local_path(change.repo.root, state.RESULTS))
+        self.has_results = state.has_results(change.repo.root)
 
     @cached_property
     def standings(self) -> dict[Suite, Standing]:

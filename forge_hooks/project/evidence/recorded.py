@@ -9,7 +9,7 @@ from functools import cache
 from posixpath import dirname, join
 
 from forge_hooks.core.config import Config
-from forge_hooks.core.paths import is_inside, upward
+from forge_hooks.core.paths import is_inside, slashed, upward
 from forge_hooks.core.snapshot import Index, Snapshot
 from forge_hooks.languages import PYTHON
 from forge_hooks.project.evidence import model
@@ -263,4 +263,4 @@ class _Reader:
 
     def _relative(self, path: str) -> str:
         root = next((root for root in self.roots if is_inside(path, root)), None)
-        return path if root is None else path[len(root) + 1 :].replace(os.sep, "/")
+        return path if root is None else slashed(path[len(root) + 1 :])
