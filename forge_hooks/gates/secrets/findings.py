@@ -13,6 +13,7 @@ from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import DOCS, TEST, matches
 from forge_hooks.core.secrets.hit import CERTAIN, POSSIBLE
+from forge_hooks.core.secrets.values import is_generated
 from forge_hooks.core.snapshot import Commit, WorkTree
 from forge_hooks.core.text import searchable
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Severity, Verdict
@@ -32,6 +33,8 @@ BUNDLES = (
 SAMPLES = ("*fixtures*", "__mocks__", "*.snap", "testing", "examples*", "samples")
 DOC_COMMENTS = (b"* ", b"/// ", b">>> ", b"... ")
 EXAMPLE = rb"(?i)\b(?:examples?\b(?!\.\w)|e\.g\.|sample|for instance|looks? like|generate)"
+IN_CODE_ELEMENT = rb"<(?:pre|code)\b(?:(?!</(?:pre|code)>)[\s\S])*+\Z"  # a page shows it
+AWS_SECRET_KEY = rb"[A-Za-z0-9+/]{40,}"
 FIX = "read it from the environment or a secret store; if it was ever shared, revoke it"
 FIX_IN_HISTORY = "revoke it, and take it out of that commit: deleting it later leaves it in history"
 FIX_IN_MESSAGE = "take it out of the message; if it was ever shared, revoke it"
@@ -128,18 +131,29 @@ def _judge(change: Change, leak: Leak) -> tuple[Severity, str] | None:
         return WARNING, "; it looks like a client's key, which is public by design"
     if leak.hit.confidence < CERTAIN and (is_sample or _is_illustration(leak)):
         return WARNING, ", unless it is made up"
+    if is_sample and _is_half_a_pair(leak):
+        return WARNING, ", without the secret key that it needs"
     return ERROR, f"; `{mark}` counts only when a person adds it" if mark else ""
 
 
 def _is_illustration(leak: Leak) -> bool:
     """Whether documentation shows this value, and it is short or is called an example."""
-    if leak.in_docstring or leak.before.lstrip().startswith(DOC_COMMENTS):
+    is_displayed = re.search(IN_CODE_ELEMENT, leak.lead)
+    if is_displayed or leak.in_docstring or leak.before.lstrip().startswith(DOC_COMMENTS):
         shortest = 32
     elif kind_of(leak.file) == DOCS:
         shortest = 16
     else:
         return False
     return len(leak.value) < shortest or bool(re.search(EXAMPLE, leak.lead[-400:]))
+
+
+def _is_half_a_pair(leak: Leak) -> bool:
+    """Whether it is the id of an AWS key, in a file with nothing that could be the key itself."""
+    content = leak.file.content
+    if leak.hit.rule != "aws-access-token" or content is None:
+        return False
+    return not any(map(is_generated, re.findall(AWS_SECRET_KEY, content)))
 
 
 def _was_marked(change: Change, leak: Leak) -> bool:

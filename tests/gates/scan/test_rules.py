@@ -516,3 +516,23 @@ def test_a_script_may_run_what_this_machine_serves():
 
 def test_one_long_string_does_not_make_a_script_a_bundle():
     assert "decode-and-run" in flagged("a.js", f'eval(atob("{"QUJD" * 9000}"));')
+
+
+JS_ENV = "const all = readFileSync('.env', 'utf8')\nconst one = {}\nfetch(one)"
+PY_ENV = "all = open('.env').read()\none = {}\nrequests.post(one)"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_stolen"),
+    [
+        ("a.js", JS_ENV.format("all.match(/^CHAT_HOOK=(.+)$/m)[1]"), False),
+        ("a.py", PY_ENV.format("re.search(r'CHAT_HOOK=(.*)', all).group(1)"), False),
+        ("a.py", PY_ENV.format("dotenv_values('.env')['CHAT_HOOK']"), False),
+        ("a.js", JS_ENV.format("all.match(/GITHUB_TOKEN=(.+)/)"), True),
+        ("a.js", JS_ENV.format("all.match(/CHAT_HOOK=(.+)/s)"), True),
+        ("a.js", JS_ENV.format("all.match(/CHAT_HOOK=(.+)/) + all"), True),
+        ("a.py", PY_ENV.format("dotenv_values('.env').get('CHAT_HOOK', all)"), True),
+    ],
+)
+def test_one_variable_of_an_env_file_is_not_the_environment(path, text, is_stolen):
+    assert flagged(path, text) == ({"exfiltration"} if is_stolen else set())

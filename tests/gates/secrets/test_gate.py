@@ -261,3 +261,25 @@ def test_the_marks_and_files_of_betterleaks_excuse_a_secret(repo):
 def test_a_list_of_users_is_no_password(repo):
     repo.stage({"a.yaml": "passwd: |\n  nix:x:999:30000:Nix build user:/home/nix:/bin/false\n"})
     assert judged(repo.staged()) == []
+
+
+def test_an_example_that_a_page_displays_only_warns(repo):
+    lead = "<p>For example:</p>\n"
+    header = f"curl -H 'Authorization: Token {chars(40)}'"
+    repo.stage({
+        "views/api.html": f"{lead}<pre><code>{header}</code></pre>\n",
+        "views/live.html": f"{lead}<code>a</code><script>run(`{header}`)</script>\n",
+        "views/notes.html": f"<p>Ours:</p>\n<pre>{header}</pre>\n",
+    })  # fmt: skip
+    assert judged(repo.staged()) == [
+        ("views/api.html", 2, "warning"), ("views/live.html", 2, "error"),
+        ("views/notes.html", 2, "error"),
+    ]  # fmt: skip
+
+
+def test_the_id_of_an_aws_key_is_an_error_unless_it_is_alone_in_a_test(repo):
+    alone = f"redact('AKIA{chars(16).upper()}')\n"
+    repo.stage({"tests/a.py": alone, "tests/b.py": f"{alone}b = '{chars(40)}'\n", "c.py": alone})
+    assert judged(repo.staged()) == [
+        ("c.py", 1, "error"), ("tests/a.py", 1, "warning"), ("tests/b.py", 1, "error"),
+    ]  # fmt: skip

@@ -18,6 +18,14 @@ BOUND = (
     r"|\b(\w+)\)? ?=>|\bfunction ?\(([\w, ]{1,60})\)|\|(\w+)\|"
 )
 GROWN = r"\b(\w+)(?:\.(?:append|push|update|extend|add)\(| \+= )"
+VARIABLE = r"([a-z]+(?:_[a-z0-9]+)+)"
+LOOKUPS = (
+    # `text.match(/HOOK_URL=(.+)/)` and `re.search("^HOOK_URL=(.*)", text).group(1)`
+    rf'[\w.$]+\.(?:match|search)\(r?[/"]\^?{VARIABLE}=\(\.[+*]\??\)\$?[/"]m?(?:, ?[\w.]+)*\)'
+    r"(?:(?:\?\.)?\[1\]|\.group\(1\))?",
+    # `settings["HOOK_URL"]` and `dotenv_values().get("HOOK_URL")`
+    rf'[\w.$]+(?:\([^()]*\))?(?:\.get\(|\[)"{VARIABLE}"[)\]]',
+)
 WEB = ("http:", "https:")
 LIBRARIES = ("os", "fs", "path", "open", "str", "self", "sys", "process")  # never a store
 
@@ -56,6 +64,9 @@ class Values:
             self.labels[name] = self.labels.get(name, CLEAN) | labels
 
     def assign(self, targets: str, value: str, labels: Labels, *, adds: bool) -> None:
+        variable = self._variable_sought(value) if flow.ENVIRONMENT in labels else None
+        if variable:
+            labels = (labels - {flow.ENVIRONMENT}) | flow.labels_of_variable(variable)
         for name in re.findall(NAME, targets.partition("[")[0] or targets):
             # One key picked out of many is a login, and no longer the whole store.
             picked = name.endswith(("key", "token")) and re.search(r"split|\.get\(|\[|match", value)
@@ -66,6 +77,12 @@ class Values:
                 self.add(name, kept)  # a fallback, in a branch that may not be taken
             else:
                 self.set(name, kept, value)
+
+    def _variable_sought(self, value: str) -> str | None:
+        """The name, if all that the expression does is to look one variable up in a text."""
+        code = self.script.spelt(value).strip().lower()
+        found = (re.fullmatch(lookup, code) for lookup in LOOKUPS)
+        return next((match[1].upper() for match in found if match), None)
 
     def bind(self, statement: str, labels: Labels) -> None:
         for found in islice(re.finditer(BOUND, statement[:LONGEST]), CROWD):
