@@ -13,6 +13,7 @@ UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 WIDE_RUN = rb"(?:[\t\n\r -~]\0){3}"
 NARROW_LINE = rb"[\t -~]{16}(?:\r?\n(?!\0)|\r?\Z)"
 LONGEST_WRITTEN_LINE = 5000
+LONGEST_MEAN_LINE = 400
 NOT_TEXT = rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]|\0{4}"
 
 
@@ -35,8 +36,11 @@ def is_binary(start: bytes) -> bool:
 
 
 def is_minified(content: bytes) -> bool:
-    """Whether it has a line that nobody would write."""
-    return max(map(len, content.split(b"\n"))) > LONGEST_WRITTEN_LINE
+    """Whether it has a line that nobody would write, or as much text in a few lines."""
+    lines = content.split(b"\n")
+    if len(content) > max(LONGEST_WRITTEN_LINE, LONGEST_MEAN_LINE * len(lines)):
+        return True
+    return max(map(len, lines)) > LONGEST_WRITTEN_LINE
 
 
 def searchable(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from posixpath import dirname, join
+from posixpath import dirname, join, splitext
 
 from forge_hooks.core import hook_files
 from forge_hooks.core.memo import remembered
@@ -19,6 +19,7 @@ from forge_hooks.core.paths import (
     is_named,
     matches,
     suffix,
+    upward,
 )
 from forge_hooks.core.text import words_in
 from forge_hooks.languages import BY_SUFFIX, Language, language_of
@@ -90,6 +91,7 @@ FAULT_WORDS = {
     "invalid",
     "malformed",
 }
+TEMPLATE_FOLDERS = {"template", "templates", "scaffold", "skeleton", "generators"}
 # Code that shows or measures the product, and has dependencies of its own.
 SHOWCASE_FOLDERS = {
     "bench", "benches", "benchmark", "benchmarks", "demo", "demos", "doc", "docs", "example",
@@ -172,15 +174,26 @@ class Files:
             return True
         language = language_of(path) or OTHER_CODE
         folders = set(_folders(path))
+        if not folders.isdisjoint(TEMPLATE_FOLDERS) and self._is_in_scaffold(path, language):
+            return True
         if folders.isdisjoint({*TEST_FOLDERS, *language.test_folders, "testing"}):
             return False
         if "artifacts" in folders:  # what a reporter's tests run: `test/artifacts/a.test.js`
             return True
         if is_named(path, language.test_names):
             return False
+        if suffix(path) == ".ipynb":  # what a tool for notebooks is tried on
+            return True
         if not folders.isdisjoint({*TEST_INPUT_FOLDERS, *language.sample_folders}):
             return True
         return not FAULT_WORDS.isdisjoint(words_in(path))  # `tests/bad_syntax.py`
+
+    def _is_in_scaffold(self, path: str, language: Language) -> bool:
+        """Whether a folder above it has a template in place of a manifest: `Cargo.toml.j2`."""
+        above = set(upward(dirname(path))) - {""}
+        entries = self.snapshot.entries
+        rendered = (splitext(other)[0] for other in entries if dirname(other) in above)
+        return any(language.is_manifest(name) and name not in entries for name in rendered)
 
     def _lies_in(self, folders: set[str], path: str) -> bool:
         """A folder of the product may have such a name too. Then `paths.code` can say so."""

@@ -23,6 +23,7 @@ PLATFORM = (
 )  # fmt: skip
 OTHER_SOURCES = ("*.kt", "*.scala", "*.groovy", "*.proto", "*.avsc", "*.thrift", "*.g4", "*.aidl")
 BUILD_FILES = ("pom.xml", ".gradle", ".gradle.kts", ".versions.toml", ".jar")
+OTHER_BUILDS = ("build.sbt", "build.mill", "build.xml", "project.clj", "BUILD", "BUILD.bazel")
 # Plugins that write whole types from a schema or a grammar.
 GENERATORS = (
     r"(?i)generat|codegen|android|protobuf|antlr|javacc|jflex|jaxb|jaxws|jooq|avro|2pojo|modello"
@@ -54,10 +55,16 @@ def shows_every_type(project: FileTree, package: str, title: str, siblings: list
         return False  # an annotation processor names what it writes after one of our types
     if all("/test/" in f"/{sibling}" for sibling in siblings):
         return False  # a test may sit in a library's package, to reach its insides
-    related = any(f"{package}.".startswith(f"{group}.") for group in project.once(_libraries))
+    related = any(_may_fill(group, package) for group in project.once(_libraries))
     folders = {folder for sibling in siblings for folder in upward(sibling)}
     above = [path for folder in folders for path in project.files_in(folder)]
-    return not related and not _generates(project, above)
+    is_unread = any(basename(path) in OTHER_BUILDS for path in above)
+    return not (related or is_unread or _generates(project, above))
+
+
+def _may_fill(group: str, package: str) -> bool:
+    """Whether a library of this group may have the package, as com.google.dagger has `dagger`."""
+    return f"{package}.".startswith(f"{group}.") or group.endswith(f".{package}")
 
 
 def package_faults(project: FileTree, package: str, line: int) -> Iterator[Candidate]:

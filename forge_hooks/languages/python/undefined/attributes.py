@@ -72,6 +72,8 @@ def may_get(project: Project, cls: object, name: str, *, exact: bool = False) ->
     """Whether an object of this class, or of a subclass unless `exact`, may have the attribute."""
     if classes.may_have(project, cls, name) or binders.is_backref(project, name):
         return True
+    if binders.is_patched_in(project, name):
+        return True
     if isinstance(cls, Defined) and (name in _around(cls) or _has_factory(cls, name)):
         return True
     if classes.has_dictionary(cls) and binders.is_passed_as_data(project, name):

@@ -6,7 +6,7 @@ import ast
 import re
 
 from forge_hooks.core.memo import remembered
-from forge_hooks.languages.python.nodes import last_name
+from forge_hooks.languages.python.nodes import Function, last_name, parameters
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import classes, scopes
 from forge_hooks.languages.python.undefined.definitions import Defined
@@ -15,6 +15,7 @@ from forge_hooks.languages.python.undefined.project import Project
 # These only spare us the parsing of files that merely read the name.
 MAY_BIND = r"{name}(?:(?<=def {name})\b|(?<=class {name})\b|[\"']| *(?:[,:)][^=\n]*)?=[^=]|: )"
 MAY_ATTACH = r"\.(?<!\bself\.){name}(?: *[,:][^=\n(]*| *)=[^=]|setattr\([^)]*[\"']{name}[\"']"
+MAY_PATCH = r"\n(?:async )?def \w+\(\s*(?:self|cls)\b"
 
 
 @remembered
@@ -51,6 +52,27 @@ def attached_to(project: Project, name: str) -> set[str]:
                 if name in texts:
                     owners.add(last_name(node.args[0]))
     return owners
+
+
+@remembered
+def is_patched_in(project: Project, name: str) -> bool:
+    """Whether a method that is written outside its class has this name, or sets it on `self`.
+
+    A decorator puts such a method into the class: `@patch def total(self: Cart)`.
+    """
+    for source in _sources(project, name, MAY_PATCH):
+        for function in source.tree.body:
+            if isinstance(function, Function) and _is_loose_method(function):
+                stored = (n for n in ast.walk(function) if isinstance(n, ast.Attribute))
+                names = {node.attr for node in stored if isinstance(node.ctx, ast.Store)}
+                if name in names or name == function.name:
+                    return True
+    return False
+
+
+def _is_loose_method(function: Function) -> bool:
+    first = [parameter.arg for parameter in parameters(function.args)[:1]]
+    return bool(function.decorator_list) and first in (["self"], ["cls"])
 
 
 @remembered

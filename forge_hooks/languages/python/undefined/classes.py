@@ -27,6 +27,7 @@ SERVES_NAMES = (
     r"def __getattr(?:ibute)?__|__class__ *=[^=]|setattr\(\s*(?:cls|type\(self|self\.__class__)"
     r"|extra\W+(?:Extra\.)?allow|__table__ *="  # pydantic's extra fields, SQLAlchemy's columns
     r"|(?:loadUi|parse_args|update_wrapper)\(.*\bself[,)]"  # these fill the object that they get
+    r"|\bstore_attr\("  # fastcore's takes the object and the names from its caller's frame
 )
 SETS_NAMES = (
     r"\b(?:setattr|__setattr__)\(\s*self, *(?![\"' ])|__dict__(?:\.update|\[.*\] *=[^=]| *=[^=])"

@@ -29,6 +29,7 @@ DYNAMIC = (
     r"|__path__(?: \+?=|\.)|declare_namespace"
 )
 BUILD_FILES = (*PROJECT_FILES, "Cargo.toml")
+RECIPES = ("BUILD", "BUILD.bazel", "BUCK", "CMakeLists.txt", "meson.build", "Makefile")
 GENERATED = ("_pb2", "_pb2_grpc", "_rc")
 
 
@@ -88,12 +89,15 @@ def is_own_folder(project: Project, importer: Source, package: str) -> bool:
     """Whether a package without `__init__.py` is the repository's, and no namesake of another's."""
     if package.startswith("."):
         return True
-    from forge_hooks.languages.python.undefined.packages import is_declared
+    from forge_hooks.languages.python.undefined.packages import is_declared, is_declared_elsewhere
 
     own = (base for base in places(project, importer, package) if not os.path.isabs(base))
     paths = project.change.after.entries
     folders = {os.path.dirname(path) for path in paths if path.endswith(".py")}
-    return not folders.isdisjoint(own) and not is_declared(project, package.partition(".")[0])
+    if folders.isdisjoint(own):
+        return False
+    top = package.partition(".")[0]
+    return not (is_declared(project, top) or is_declared_elsewhere(project, top))
 
 
 def unstaged(project: Project, importer: Source, package: str, name: str) -> str:
@@ -121,7 +125,14 @@ def may_be_built(project: Project, importer: Source, module: str) -> bool:
     named = os.fsencode(rf"{tail}(?:\.py)?[\"'\s]")
     settings = (path for path in project.change.after.entries if path.endswith(BUILD_FILES))
     is_named = any(re.search(named, project.read(path) or b"") for path in settings)
-    return is_named and not _was_tracked(project, homes)
+    return (is_named or _is_made_in_place(project, homes[0])) and not _was_tracked(project, homes)
+
+
+def _is_made_in_place(project: Project, base: str) -> bool:
+    """Whether a recipe in the module's own folder names its file, as Bazel's `outs` does."""
+    folder, slash, name = base.rpartition("/")
+    named = os.fsencode(rf"\b{re.escape(name)}\.py\b")
+    return any(re.search(named, project.read(folder + slash + each) or b"") for each in RECIPES)
 
 
 def _was_tracked(project: Project, bases: list[str]) -> bool:

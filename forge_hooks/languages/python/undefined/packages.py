@@ -105,6 +105,10 @@ def _is_supplied(project: Project, source: Source, name: str) -> bool:
         return True
     if hosts.linter_excuses_import(project, source, name):
         return True
+    return is_declared_elsewhere(project, name)
+
+
+def is_declared_elsewhere(project: Project, name: str) -> bool:
     return distributions.may_provide(_declared_elsewhere(project), name, project.installed)
 
 
