@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from forge_hooks import languages
-from forge_hooks.atlas.reading import blob_id
 from forge_hooks.atlas.users import BUILTIN_MEMBERS, spelled_as
+from forge_hooks.core.git import blob_id
 from forge_hooks.project.definitions import outline_of, own_lines
 
 TYPE_CHECKING = False

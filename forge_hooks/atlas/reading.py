@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import hashlib
 import os
 import re
 from json import JSONEncoder
@@ -13,6 +12,7 @@ from operator import attrgetter
 from forge_hooks.atlas.store import sealed
 from forge_hooks.core.changed_file import PARSE_LIMIT
 from forge_hooks.core.errors import cause_of
+from forge_hooks.core.git import blob_id
 from forge_hooks.core.secrets import mask
 from forge_hooks.core.text import clip
 from forge_hooks.languages.model.outline import CALLED, CLASS, TEST, Definition, Outline
@@ -39,9 +39,11 @@ encode = JSONEncoder(separators=(",", ":"), check_circular=False).encode
 def read_all(jobs: list[Job]) -> Iterator[list[tuple[str, Row]]]:
     """Batches of rows, each with the key that was expected."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    is_few = len(jobs) <= BATCH
-    batches = [jobs] if is_few else _batches(jobs)
-    if is_few or cores == 1:
+    if len(jobs) <= BATCH:
+        yield [(key, _read(path, key)) for path, key in jobs]
+        return
+    batches = _batches(jobs)
+    if cores == 1:
         yield from map(_read_batch, batches)
         return
     from concurrent.futures import ProcessPoolExecutor
@@ -112,13 +114,6 @@ def _read(path: str, key: str) -> Row:
         raise
     except Exception as error:  # one odd file must not cost the whole graph
         return _row(key, Outline(), cause_of(error))
-
-
-def blob_id(content: bytes, like: str) -> str:
-    """Git's id for some content, by the same algorithm as the id `like`."""
-    algorithm = "sha1" if len(like) == 40 else "sha256"
-    blob = b"blob %d\0%b" % (len(content), content)
-    return hashlib.new(algorithm, blob, usedforsecurity=False).hexdigest()
 
 
 def _row(key: str, facts: Outline, skipped: str = "") -> Row:

@@ -8,7 +8,6 @@ from collections import Counter
 from forge_hooks.core import state
 from forge_hooks.core.text import plural
 from forge_hooks.languages.model.outline import FUNCTION, METHOD, MODULE
-from forge_hooks.project.evidence.database import NAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,7 +63,7 @@ class Recorded:
 
 def _last_written(root: str) -> float:
     """0 if there is no store."""
-    return _saved(state.local_path(root, NAME))
+    return _saved(state.local_path(root, state.RESULTS))
 
 
 def _saved(path: str) -> float:

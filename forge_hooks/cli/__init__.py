@@ -7,6 +7,7 @@ import os
 import sys
 from importlib import import_module
 
+from forge_hooks.cli.finder import OwnModules
 from forge_hooks.core.errors import BadInput, cause_of
 
 TYPE_CHECKING = False
@@ -100,6 +101,7 @@ def console() -> NoReturn:
     """The entry point of `forge` and `forge-hooks`."""
     # Syntax trees and graphs are many objects and little garbage, so the collector can wait.
     gc.set_threshold(1_000_000)
+    sys.meta_path.insert(0, OwnModules())
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed by the caller, as in `forge precommit >&-`
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 - open until we exit

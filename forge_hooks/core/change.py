@@ -58,7 +58,7 @@ class Change:
         head = Commit(repo, "HEAD")
         index = Index(repo)
         change = cls(STAGED, head, index, Diff(repo, "--cached").entries)
-        repo.open_reader()
+        repo.load_index()
         others = repo.merging()
         if others:
             sides = [
@@ -229,12 +229,12 @@ class Change:
 
 
 def _checksum(snapshot: Snapshot, path: str) -> bytes | None:
-    from hashlib import sha256
+    from _blake2 import blake2b  # hashlib would load OpenSSL, for 3 ms
 
     chunks = snapshot.chunks(path)
     if chunks is None:
         return None
-    digest = sha256()
+    digest = blake2b()
     for chunk in chunks:
         digest.update(chunk)
     return digest.digest()

@@ -11,7 +11,7 @@ from forge_hooks.core.config import Config
 from forge_hooks.core.diff import DiffEntry
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.snapshot import Snapshot
-from forge_hooks.core.text import decode, searchable
+from forge_hooks.core.text import UTF16_MARKS, decode, searchable
 
 PARSE_LIMIT = 2_000_000  # larger source files are not parsed
 EVERY_LINE = range(1, 1 << 62)
@@ -68,11 +68,15 @@ class ChangedFile:
         return overlaps(self.added, first, last or first)
 
     def may_add(self, *texts: bytes) -> bool:
-        """Whether a new line may hold one of these. It is quicker to ask than `added_text`."""
-        if not self._entry.hunks:
-            return any(text in block for _, block in self.added_text() for text in texts)
-        new = [line for line in self._entry.hunks.split(b"\n") if line.startswith(b"+")]
-        return any(text in line for line in new for text in texts)
+        """Whether a new line may hold one of these."""
+        return any(text in block for block in self.new_lines() for text in texts)
+
+    def new_lines(self) -> Iterable[bytes]:
+        """`added_text` without the numbers, for which unidiff must load. A merge may give more."""
+        hunks = self._entry.hunks
+        if not hunks or self.content is None or not _is_plain(self.content):
+            return (block for _, block in self.added_text())
+        return [b"".join(line[1:] + b"\n" for line in hunks.split(b"\n") if line[:1] == b"+")]
 
     def keep_only(self, spans: list[range]) -> None:
         """Narrow the new lines to those that are also in `spans`."""
@@ -132,6 +136,11 @@ def overlaps(spans: Sequence[range], first: int, last: int) -> bool:
 def _positions(spans: Sequence[range], first: int, last: int) -> slice:
     """The part of the ordered spans that holds lines from `first` to `last`."""
     return slice(bisect_right(spans, first, key=_STOP), bisect_right(spans, last, key=_START))
+
+
+def _is_plain(content: bytes) -> bool:
+    """Whether `searchable` leaves the bytes as git's patch shows them."""
+    return b"\0" not in content and not content.startswith(UTF16_MARKS)
 
 
 def _small(chunks: Iterable[bytes] | None) -> bytes | None:

@@ -12,6 +12,7 @@ from forge_hooks.core.process import Child
 from forge_hooks.core.root import find_root
 
 LARGE_FILE = 4 << 20  # anything larger is streamed, never held whole
+SHA1_LENGTH = 40
 
 # What `git rev-parse --local-env-vars` prints. A hook inherits these, and a test suite that runs
 # git with them set writes into the user's repository.
@@ -47,6 +48,21 @@ def names(output: bytes) -> list[str]:
     return os.fsdecode(output).split("\0")[:-1]
 
 
+def blob_id(content: bytes, like: str) -> str:
+    """Git's id for some content, by the same algorithm as the id `like`."""
+    blob = b"blob %d\0%b" % (len(content), content)
+    if len(like) == SHA1_LENGTH:
+        try:
+            # hashlib would load OpenSSL, for 3 ms.
+            from _sha1 import sha1  # type: ignore[import-not-found]
+        except ImportError:  # Fedora builds Python without it
+            from hashlib import sha1
+        return str(sha1(blob, usedforsecurity=False).hexdigest())
+    from hashlib import sha256
+
+    return sha256(blob).hexdigest()
+
+
 class Repository:
     """A work tree. Paths are relative to its root, with forward slashes."""
 
@@ -56,6 +72,7 @@ class Repository:
         self.env = {k: v for k, v in inherited if k not in DISTORTING_VARIABLES}
         self.env["GIT_OPTIONAL_LOCKS"] = "0"
         self._reader: Child | None = None
+        self._is_loading_index = False
 
     @classmethod
     def find(cls, start: str = ".") -> Repository:
@@ -104,6 +121,11 @@ class Repository:
 
     def resolve(self, ref: str) -> str | None:
         """The commit that `ref` names. `HEAD` names none before the first commit."""
+        if ref == "HEAD" and self._reader:  # it answers sooner than a new process would
+            header = self._request("HEAD^{commit}")
+            if header[-1].isdigit():
+                self._reader.stdout.read(int(header[-1]) + 1)
+                return header[0].decode()
         query = ("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
         return self.ask(*query, ok=(0, 1)) or None
 
@@ -234,30 +256,40 @@ class Repository:
             self._reader = self.start("cat-file", "--batch", feed=b"")
         return self._reader
 
+    def load_index(self) -> None:
+        """Set a new reader to load the index now, and not when a staged file is first asked for."""
+        if self._reader is None:
+            self.open_reader().send(b":0:/\n")
+            self._is_loading_index = True
+
     def chunks(self, name: str) -> Iterator[bytes] | None:
         """A blob, named by its id or as `REV:path`, piece by piece; None when there is none."""
         if "\n" in name or name.endswith("\r"):  # the reader takes one name a line
             blob = self.ask("rev-parse", "-q", "--verify", name, ok=(0, 1))
             return self.chunks(blob) if blob else None
-        reader = self.open_reader()
-        ask = reader.process.stdin
-        answer = reader.process.stdout
-        assert ask and answer
-        ask.write(os.fsencode(name) + b"\n")
-        ask.flush()
-        header = answer.readline().split()
-        if not header:
-            self._reader = None
-            reader.output()
-            raise Incomplete(f"git stopped while reading {name}")
+        header = self._request(name)
         if not header[-1].isdigit():
             return None
         size = int(header[-1])
         if size > LARGE_FILE:
             self.close()
             return self.start("cat-file", "blob", name).chunks()
-        content = answer.read(size + 1)[:-1]
+        content = self.open_reader().stdout.read(size + 1)[:-1]
         return iter([content]) if header[1] == b"blob" else None
+
+    def _request(self, name: str) -> list[bytes]:
+        """The words of the reader's first line: an id, a type and the size of what follows."""
+        reader = self.open_reader()
+        reader.send(os.fsencode(name) + b"\n")
+        if self._is_loading_index:
+            self._is_loading_index = False
+            reader.stdout.readline()  # no such file
+        header = reader.stdout.readline().split()
+        if not header:
+            self._reader = None
+            reader.output()
+            raise Incomplete(f"git stopped while reading {name}")
+        return header
 
     def read(self, name: str) -> bytes | None:
         chunks = self.chunks(name)
@@ -268,6 +300,7 @@ class Repository:
         if self._reader:
             self._reader.stop()
             self._reader = None
+            self._is_loading_index = False
 
     def __del__(self) -> None:
         self.close()

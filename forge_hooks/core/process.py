@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import os
-import subprocess
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from threading import Thread
+from _thread import allocate_lock, start_new_thread
+from io import BufferedReader, FileIO
 
 from forge_hooks.core.errors import Incomplete
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import signal
+    import subprocess
+    from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
     from typing import Any
+else:
+    import _signal as signal  # `signal` builds three enums
 
 CHUNK = 1 << 20
 WINDOWS_ENDINGS = (".exe", ".cmd", ".bat")
@@ -21,6 +25,8 @@ def spawn(
     argv: Sequence[str], cwd: str, env: Mapping[str, str] | None = None, **options: Any
 ) -> subprocess.Popen[bytes]:
     """A stream that `options` does not name is closed. A failure to start is `Incomplete`."""
+    import subprocess
+
     for stream in ("stdin", "stdout", "stderr"):
         options.setdefault(stream, subprocess.DEVNULL)
     if os.name == "nt":
@@ -28,9 +34,13 @@ def spawn(
     try:
         return subprocess.Popen(argv, cwd=cwd, env=env, **options)
     except OSError as error:
-        is_absent = isinstance(error, FileNotFoundError)
-        cause = f"{error.filename} was not found" if is_absent else error.strerror
-        raise Incomplete(f"cannot run {os.path.basename(argv[0])}: {cause}") from None
+        raise _not_started(argv[0], error) from None
+
+
+def _not_started(program: str, error: OSError) -> Incomplete:
+    is_absent = isinstance(error, FileNotFoundError)
+    cause = f"{error.filename} was not found" if is_absent else error.strerror
+    return Incomplete(f"cannot run {os.path.basename(program)}: {cause}")
 
 
 def _windows_program(name: str, cwd: str, env: Mapping[str, str] | None) -> str:
@@ -45,7 +55,10 @@ def _windows_program(name: str, cwd: str, env: Mapping[str, str] | None) -> str:
 
 
 class Child:
-    """A running program. A missing one, a timeout and a bad exit status are all `Incomplete`."""
+    """A running program. A missing one, a timeout and a bad exit status are all `Incomplete`.
+
+    `feed` is written to it once its output is asked for. Until then, `send` can talk to it.
+    """
 
     def __init__(
         self,
@@ -59,47 +72,158 @@ class Child:
         self.name = os.path.basename(argv[0])
         self.feed = feed
         self.ok = ok
-        pipe = subprocess.PIPE
-        stdin = subprocess.DEVNULL if feed is None else pipe
-        self.process = spawn(argv, cwd, env, stdin=stdin, stdout=pipe, stderr=pipe)
+        stdin, self._stdin = _pipe()
+        answers, stdout = _pipe()
+        self._stderr, stderr = _pipe()
+        self.stdout = BufferedReader(answers)
+        if feed is None:
+            self._stdin.close()
+        with stdin, stdout, stderr:
+            self.process = _start(argv, cwd, env, [stdin, stdout, stderr])
+
+    def send(self, request: bytes) -> None:
+        """Write to its standard input. If it has ended, its exit status will say why."""
+        rest = memoryview(request)
+        try:
+            while rest:
+                rest = rest[self._stdin.write(rest) :]
+        except OSError:
+            return
 
     def output(self, timeout: float | None = None) -> bytes:
         """Wait for the end and return all of the standard output."""
-        try:
-            output, complaint = self.process.communicate(self.feed, timeout)
-        except subprocess.TimeoutExpired:
-            self.stop()
-            raise Incomplete(f"{self.name} did not finish in {timeout:g} s") from None
-        self._check(complaint)
-        return output
+        if timeout is None:
+            return b"".join(self.chunks())
+        reading = _Background(self.output)
+        if not reading.ends_within(timeout):
+            self.process.kill()
+            raise Incomplete(f"{self.name} did not finish in {timeout:g} s")
+        return reading.result()
 
     def chunks(self) -> Iterator[bytes]:
         """The standard output as it comes, for output of any size. Leaving early ends the child."""
-        out = self.process.stdout
-        err = self.process.stderr
-        complaint = list[bytes]()
-        assert out and err
         # A child with many warnings would never end if nobody read them.
-        listener = Thread(target=lambda: complaint.append(err.read()), daemon=True)
-        listener.start()
+        complaint = _Background(self._read_stderr)
+        if self.feed:
+            _Background(self._write_feed)
+        else:
+            self._stdin.close()
         try:
-            while chunk := out.read(CHUNK):
+            while chunk := self.stdout.read(CHUNK):
                 yield chunk
             self.process.wait()
         finally:
-            self.process.kill()
-            listener.join()
             self.stop()
-        self._check(complaint[0])
+        status = self.process.wait()
+        if status not in self.ok:
+            raise failure(self.name, status, complaint.result().decode(errors="replace"))
 
     def stop(self) -> None:
-        with self.process:
-            self.process.kill()
+        self.process.kill()
+        self.process.wait()
+        self.stdout.close()
 
-    def _check(self, complaint: bytes) -> None:
-        status = self.process.returncode
-        if status not in self.ok:
-            raise failure(self.name, status, complaint.decode(errors="replace"))
+    def __del__(self) -> None:
+        for pipe in (self._stdin, self.stdout, self._stderr):
+            pipe.close()
+
+    def _read_stderr(self) -> bytes:
+        return self._stderr.readall()
+
+    def _write_feed(self) -> bytes:
+        with self._stdin:
+            self.send(self.feed or b"")
+        return b""
+
+
+def _pipe() -> tuple[FileIO, FileIO]:
+    """The end to read from, and the end to write to."""
+    reading, writing = os.pipe()
+    return FileIO(reading), FileIO(writing, "w")
+
+
+def _start(
+    argv: Sequence[str], cwd: str, env: Mapping[str, str] | None, streams: list[FileIO]
+) -> subprocess.Popen[bytes] | _Spawned:
+    """`posix_spawn` spares a hook the tenth of its time that `subprocess` takes to load.
+
+    It cannot change the folder, and it looks for a program on our own PATH.
+    """
+    env = os.environ if env is None else env
+    is_same_program = os.path.isabs(argv[0]) or env.get("PATH") == os.environ.get("PATH")
+    try:
+        if hasattr(os, "posix_spawnp") and is_same_program and os.path.samefile(cwd, os.curdir):
+            return _Spawned(argv, env, streams)
+    except OSError as error:
+        raise _not_started(argv[0], error) from None
+    stdin, stdout, stderr = streams
+    return spawn(argv, cwd, env, stdin=stdin, stdout=stdout, stderr=stderr)
+
+
+class _Spawned:
+    """As much of `subprocess.Popen` as `Child` needs."""
+
+    def __init__(self, argv: Sequence[str], env: Mapping[str, str], streams: list[FileIO]) -> None:
+        self.returncode: int | None = 0  # until it has started, there is nothing to end
+        wiring = [(os.POSIX_SPAWN_DUP2, stream.fileno(), n) for n, stream in enumerate(streams)]
+        ignored = (signal.SIGPIPE, signal.SIGXFSZ)  # by Python, which a child must not inherit
+        self.pid = os.posix_spawnp(argv[0], list(argv), env, file_actions=wiring, setsigdef=ignored)
+        self.returncode = None
+
+    def poll(self) -> int | None:
+        return self._collect(os.WNOHANG)
+
+    def wait(self) -> int:
+        return self._collect(0) or 0
+
+    def kill(self) -> None:
+        if self.poll() is None:
+            os.kill(self.pid, signal.SIGKILL)
+
+    def _collect(self, options: int) -> int | None:
+        if self.returncode is None:
+            try:
+                ended, status = os.waitpid(self.pid, options)
+            except ChildProcessError:  # whoever started us ignores SIGCHLD, or this is a fork
+                ended, status = self.pid, 0
+            if ended:
+                self.returncode = os.waitstatus_to_exitcode(status)
+        return self.returncode
+
+    def __del__(self) -> None:
+        self.kill()
+        self.wait()
+
+
+class _Background:
+    """A function at work in a thread of its own. `threading` would take 2 ms to load."""
+
+    def __init__(self, work: Callable[[], bytes]) -> None:
+        self._outcome: bytes | Exception = b""
+        self._running = allocate_lock()
+        self._running.acquire()
+        start_new_thread(self._run, (work,))
+
+    def ends_within(self, seconds: float) -> bool:
+        has_ended = self._running.acquire(timeout=max(seconds, 0))
+        if has_ended:
+            self._running.release()
+        return has_ended
+
+    def result(self) -> bytes:
+        """Wait for what the function returns or raises."""
+        with self._running:
+            if isinstance(self._outcome, Exception):
+                raise self._outcome
+            return self._outcome
+
+    def _run(self, work: Callable[[], bytes]) -> None:
+        try:
+            self._outcome = work()
+        except Exception as error:
+            self._outcome = error
+        finally:
+            self._running.release()
 
 
 def failure(program: str, status: int, complaint: str) -> Incomplete:

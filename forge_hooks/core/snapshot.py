@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from forge_hooks.core.git import UNTRACKED, Repository, names
@@ -54,7 +54,15 @@ class Snapshot:
 
     def differing_on_disk(self, globs: Sequence[str] = ()) -> list[str]:
         """Tracked paths whose work-tree file is not what this snapshot holds."""
-        return []
+        return self.start_comparing(globs)()
+
+    def start_comparing(self, globs: Sequence[str]) -> Callable[[], list[str]]:
+        """Begin `differing_on_disk`, and return what finishes it."""
+        return list
+
+    def _start_diff(self, *arguments: str) -> Callable[[], list[str]]:
+        diff = self.repo.start(*CHANGED_NAMES, *arguments)
+        return lambda: names(diff.output())
 
     def _grep(self, where: Sequence[str], words: Iterable[str], globs: Sequence[str]) -> list[str]:
         patterns = b"\n".join(_as_content(words))
@@ -88,9 +96,9 @@ class Commit(Snapshot):
         found = [] if self._unborn else self._grep([self.rev], words, globs)
         return [name.removeprefix(f"{self.rev}:") for name in found]
 
-    def differing_on_disk(self, globs: Sequence[str] = ()) -> list[str]:
+    def start_comparing(self, globs: Sequence[str]) -> Callable[[], list[str]]:
         rev = self.repo.empty_tree() if self._unborn else self.rev
-        return names(self.repo.git(*CHANGED_NAMES, rev, "--", *globs))
+        return self._start_diff(rev, "--", *globs)
 
 
 class Index(Snapshot):
@@ -110,8 +118,8 @@ class Index(Snapshot):
         """Begin to list the paths that differ from HEAD. `names` reads the output."""
         return self.repo.start(*CHANGED_NAMES, "--cached", *BUT_THE_LEDGER)
 
-    def differing_on_disk(self, globs: Sequence[str] = ()) -> list[str]:
-        return names(self.repo.git(*CHANGED_NAMES, "--", *globs))
+    def start_comparing(self, globs: Sequence[str]) -> Callable[[], list[str]]:
+        return self._start_diff("--", *globs)
 
 
 class WorkTree(Snapshot):
@@ -220,8 +228,9 @@ class Overlay(Snapshot):
         kept = [path for path in self.base.grep(words, globs) if path not in self.files]
         return kept + [p for p in self._replaced(globs) if re.search(pattern, self.files[p] or b"")]
 
-    def differing_on_disk(self, globs: Sequence[str] = ()) -> list[str]:
-        return list({*self.base.differing_on_disk(globs), *self._replaced(globs)})
+    def start_comparing(self, globs: Sequence[str]) -> Callable[[], list[str]]:
+        of_base = self.base.start_comparing(globs)
+        return lambda: list({*of_base(), *self._replaced(globs)})
 
     def _replaced(self, globs: Sequence[str]) -> list[str]:
         from fnmatch import fnmatchcase

@@ -37,8 +37,10 @@ class Clearances:
         self._marks = (state.read_local(self.root, RECORD) or b"").decode("latin-1").split()
 
     def covers(self, gate: str) -> bool:
-        is_known = gate in GATES and bool(self._marks) and self._is_whole()
-        return is_known and self._mark(gate) in self._marks
+        if gate not in GATES or not (self._marks and self._is_whole()):
+            return False
+        is_seen = any(mark.startswith(self._edits) for mark in self._marks)  # the cheap part
+        return is_seen and self._mark(gate) in self._marks
 
     def add(self, silent: Iterable[str]) -> None:
         gates = [gate for gate in silent if gate in GATES]
@@ -61,17 +63,21 @@ class Clearances:
 
     def _mark(self, gate: str) -> str:
         tests = self._test_results if gate in BY_CODE_AND_TESTS else None
-        return _digest(ascii((gate, self._code, tests)).encode())
+        return self._edits + _digest(ascii((gate, self._setting, tests)).encode())
 
     @cached_property
-    def _code(self) -> str:
-        """A digest of the commit, the edits, the settings and the installed packages."""
+    def _edits(self) -> str:
         edits = sorted(
             (file.path, file.old_path, file.mode, _digest(file.old_content), _digest(file.content))
             for file in self._files
         )
+        return _digest(ascii(edits).encode())
+
+    @cached_property
+    def _setting(self) -> str:
+        """A digest of the commit, the settings and the installed packages."""
         head = self.change.repo.resolve("HEAD")
-        facts = (__version__, head, edits, self.change.config.values, self._installed())
+        facts = (__version__, head, self.change.config.values, self._installed())
         return _digest(ascii(facts).encode())
 
     @cached_property

@@ -42,8 +42,7 @@ def check(change: Change) -> Verdict:
     suspects = (
         file
         for file in change.judged
-        if suffix(file.path) not in QUOTING_SUFFIXES
-        and any(OPEN in text or CLOSE in text for _, text in file.added_text())
+        if suffix(file.path) not in QUOTING_SUFFIXES and file.may_add(OPEN, CLOSE)
     )
     return Verdict(finding for file in suspects for finding in _findings(change, file))
 

@@ -43,7 +43,8 @@ def judge(change: Change, gates: Iterable[str] | None = None) -> Verdict:
     # A range can hide a secret in commits that cancel out, and a merge a clash between its sides.
     everything = not change.files or bool(change.sides)
     clearances = Clearances(change)
-    due = [g for g in chosen if (everything or concerns(g, change)) and not clearances.covers(g)]
+    # Lazily, so that the first gate's child process does not wait for the others to be chosen.
+    due = (g for g in chosen if not clearances.covers(g) and (everything or concerns(g, change)))
     started = {gate: _start(gate, change) for gate in due}
     if "secrets" not in chosen:  # the other gates, and tests that run beside them, may quote one
         started["secrets"] = lambda: _learn_secrets(change)

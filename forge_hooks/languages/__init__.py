@@ -136,7 +136,8 @@ PYTHON = Language(
         "type check": ("mypy", "pyright", "basedpyright", "pyrefly", "ty check"),
         "linter": ("ruff", "flake8", "pylint"),
     },
-    not_code=rb"""#[^\n]*|(?:\b[bfruBFRU]{1,2})?("{3}|'{3}|"|')(?s:\\.|(?!\1).)*+\1""",
+    not_code=rb"""#[^\n]*|(?:\b[bfruBFRU]{1,2})?("{3}|'{3}|"|')"""
+    rb"""(?s:[^\\"']++|\\.|(?!\1).)*+\1""",
     comments=(b"#",),
 )
 JAVASCRIPT = Language(

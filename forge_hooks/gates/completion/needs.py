@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from forge_hooks.core import state
 from forge_hooks.core.change import Change
@@ -71,7 +72,7 @@ def _means_something_else(change: Change, file: ChangedFile) -> bool:
     if file.content == file.old_content:  # then its mode has changed
         return True
     # Most edits show in the names, for a tenth of what two syntax trees cost.
-    if language.not_code and _names(language, file.old_content) != _names(language, file.content):
+    if language.not_code and _names_differ(language, file.old_content, file.content):
         return True
     if not language.digests:
         return True
@@ -95,8 +96,12 @@ def _is_tested_page(change: Change, file: ChangedFile) -> bool:
     return kind_of(file) == DOCS and state.has_results(change.repo.root) and _was_read(change, file)
 
 
-def _names(language: Language, source: bytes) -> list[bytes]:
-    return re.findall(rb"\b[A-Za-z_]\w*", re.sub(language.not_code, b" ", source))
+def _names_differ(language: Language, *versions: bytes) -> bool:
+    """Whether one version has a name more often than the other, outside comments and strings."""
+    old, new = (Counter(re.sub(language.not_code, b" ", v).splitlines()) for v in versions)
+    unshared = (b" ".join(lines.elements()) for lines in (old - new, new - old))
+    lost, gained = (sorted(re.findall(rb"\b[A-Za-z_]\w*", code)) for code in unshared)
+    return lost != gained
 
 
 def _is_template(change: Change, file: ChangedFile) -> bool:

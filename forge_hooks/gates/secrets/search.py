@@ -125,7 +125,7 @@ def _in_file(file: ChangedFile, commit: str) -> Iterator[Leak]:
 
 def _texts(file: ChangedFile) -> Iterable[tuple[int, bytes]]:
     """The new lines; or, for an edit that looks suspect, the whole file around them."""
-    if file.status == ADDED or not file.added or file.content is None:
+    if file.status == ADDED or file.content is None:
         return file.added_text()
-    added = b"".join(text for _, text in file.added_text())
+    added = b"".join(file.new_lines())
     return [(1, b"".join(file.text_blocks()))] if _is_suspect(added) else []

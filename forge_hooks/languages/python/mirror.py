@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from tempfile import TemporaryDirectory
+from contextlib import suppress
 
 from forge_hooks.core.links import make_link
 from forge_hooks.core.paths import upward
 
+PREFIX = "forge-ty-"
 UNREAD = ("__pycache__", ".git")
 
 
 class Scratch:
+    path = ""  # until the folder is made
+
     def __init__(self) -> None:
-        self._folder = TemporaryDirectory(prefix="forge-ty-", ignore_cleanup_errors=True)
-        self.path = os.path.realpath(self._folder.name)
+        self.path = os.path.realpath(_private_folder())
 
     def write(self, name: str, content: bytes) -> str:
         path = os.path.join(self.path, name)
@@ -40,4 +42,21 @@ class Scratch:
 
     def remove(self) -> None:
         """No link is followed, so what a mirror points to is left alone."""
-        self._folder.cleanup()
+        if os.path.isdir(self.path):
+            from shutil import rmtree
+
+            rmtree(self.path, ignore_errors=True)
+
+    __del__ = remove
+
+
+def _private_folder() -> str:
+    """The usual place is tried first, since ty would wait 5 ms for `tempfile` to load."""
+    path = os.path.join(os.environ.get("TMPDIR") or "/tmp", PREFIX + os.urandom(8).hex())
+    if os.name == "posix":
+        with suppress(OSError):
+            os.mkdir(path, 0o700)
+            return path
+    from tempfile import mkdtemp
+
+    return mkdtemp(prefix=PREFIX)

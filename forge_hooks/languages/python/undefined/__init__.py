@@ -87,4 +87,5 @@ def _start_resolver(project: Project) -> Resolver | None:
 
     resolver = Resolver(project)
     resolver.start(needing)
+    project.start_comparing()
     return resolver

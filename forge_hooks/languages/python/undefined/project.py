@@ -21,6 +21,8 @@ from forge_hooks.languages.words import WordSearch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from forge_hooks.languages.python.source import Source
 
 GLOBS = tuple(f"*{ending}" for ending in PYTHON.suffixes)
@@ -43,6 +45,7 @@ class Project:
         except BadInput as error:  # the setting is shared, and a hosted runner has no environment
             self.complaint = str(error)
         self._untracked: Child | None = None
+        self._differing: Callable[[], list[str]] | None = None
         self._sources: dict[str, Source] = {}
         self._words = WordSearch(change.after, GLOBS, self.read, searches_by_git=4)
 
@@ -101,10 +104,14 @@ class Project:
         if not self._untracked and not isinstance(self.change.after, WorkTree):
             self._untracked = self.repo.start_untracked(*GLOBS)
 
+    def start_comparing(self) -> None:
+        """Set git to work on `stale`, once it is sure to be needed."""
+        self._differing = self._differing or self.change.after.start_comparing(GLOBS)
+
     @cached_property
     def stale(self) -> set[str]:
         """The Python files that are not on disk as the snapshot has them, or are only there."""
-        differing = self.change.after.differing_on_disk(GLOBS)
+        differing = (self._differing or self.change.after.start_comparing(GLOBS))()
         return {*differing, *(names(self._untracked.output()) if self._untracked else ())}
 
     @remembered
