@@ -17,14 +17,18 @@ MEMBER = json.dumps({"scripts": {"test": "vitest run"}})
         ({"test": "pnpm --color -r run test"}, ["libs/a", "libs/b"]),
         ({"test": "npm test --workspaces --if-present"}, ["libs/a", "libs/b"]),
         ({"test": "yarn workspaces foreach -Ap run test"}, ["libs/a", "libs/b"]),
-        ({"test": "pnpm -r --filter a test"}, [""]),
+        ({"test": "pnpm -r --filter a test"}, ["libs/a"]),
+        ({"test": "pnpm -r --filter=!@shop/a test"}, ["libs/b"]),
+        ({"test": "pnpm -F './libs/*' -F '!./libs/b' run test"}, ["libs/a"]),
+        ({"test": "pnpm --filter a... test"}, [""]),
         ({"test": "pnpm -r test", "pretest": "pnpm -r build"}, [""]),
         ({"test": "turbo run test"}, [""]),
     ],
 )
 def test_a_script_that_only_calls_the_members_is_no_suite(repo, scripts, folders):
     top = json.dumps({"workspaces": ["libs/*"], "scripts": scripts})
-    repo.write({"package.json": top, "libs/a/package.json": MEMBER, "libs/b/package.json": MEMBER})
+    named = json.dumps(json.loads(MEMBER) | {"name": "@shop/a"})
+    repo.write({"package.json": top, "libs/a/package.json": named, "libs/b/package.json": MEMBER})
     assert [suite.folder for suite in find_suites(WorkTree(repo.open()), Config({}))] == folders
 
 

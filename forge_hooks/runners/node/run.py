@@ -23,8 +23,13 @@ from forge_hooks.runners.node.settings import tool_of
 from forge_hooks.runners.reports import junit
 from forge_hooks.runners.reports.model import Report
 
-# pnpm must not fetch another version of itself. npm warns of this variable, so it does not get it.
-INSTALLED_PNPM = {"npm_config_manage_package_manager_versions": "false"}
+# pnpm must not fetch another version of itself, nor install packages before it runs a script.
+# npm warns of the first variable, so it does not get these.
+INSTALLED_PNPM = {
+    "npm_config_manage_package_manager_versions": "false",
+    "pnpm_config_pm_on_fail": "ignore",  # the same, from pnpm 11 on
+    "pnpm_config_verify_deps_before_run": "warn",
+}
 OTHER_CHECKS = r"\b(\w*lint|standard|xo|prettier|biome|tsd|typecheck|noEmit)\b"
 BUILDS = r"\b(build|tsc|compile)"
 COVERAGE_MEASURES = ("lines", "functions", "branches", "statements")

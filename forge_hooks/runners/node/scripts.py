@@ -32,6 +32,8 @@ TAKING_A_VALUE = (
 NOT_UNIT_TESTS = r"watch|dev|ui|debug|e2e|browser|cov|update|bench|perf|only"
 # Each member's own `test`, and nothing else. Not `turbo test`, which may build them first.
 QUIET = r"(?: --(?:color|parallel|stream|sequential|silent|no-bail|if-present|all)| -[Apitv]+)*"
+# Not `core...` or `[main]`, which ask the dependency graph or git.
+FILTER = r" (?:--filter[= ]|-F )(['\"]?)(?P<selector>!?(?:\./)?[\w@*](?:[\w@*/-]|\.\w)*)\1(?!\S)"
 IN_EACH_MEMBER = (
     rf"pnpm{QUIET}(?: run)? (?:-r|--recursive){QUIET}(?: run)? test",
     rf"npm(?: run)? test{QUIET} (?:-ws|--workspaces){QUIET}",
@@ -43,7 +45,14 @@ def only_calls_members(scripts: Scripts) -> bool:
     """Whether `test` is just `pnpm -r test` or the like, so that each member can be run alone."""
     script = scripts.get("test", "").strip()
     has_hooks = "pretest" in scripts or "posttest" in scripts
+    if script.startswith("pnpm ") and member_filters(scripts):  # a filter implies `-r`
+        script = re.sub(rf"{FILTER}| -r\b| --recursive", "", script).replace("pnpm", "pnpm -r", 1)
     return not has_hooks and any(re.fullmatch(call, script) for call in IN_EACH_MEMBER)
+
+
+def member_filters(scripts: Scripts) -> list[str]:
+    """What `test` gives to pnpm's `--filter`: a name or a folder, each maybe after a `!`."""
+    return [found["selector"] for found in re.finditer(FILTER, scripts.get("test", ""))]
 
 
 def test_scripts(scripts: Scripts) -> list[str]:

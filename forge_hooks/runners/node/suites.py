@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from posixpath import join, normpath
+from collections.abc import Iterator, Sequence
+from posixpath import join, normpath, relpath
 
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.paths import is_inside, is_named, matches
 from forge_hooks.languages import JAVASCRIPT
 from forge_hooks.languages.javascript.manifest import PACKAGE, document, table
 from forge_hooks.runners.layout import Layout, Suite
-from forge_hooks.runners.node.scripts import only_calls_members, test_scripts
+from forge_hooks.runners.node.scripts import member_filters, only_calls_members, test_scripts
 from forge_hooks.runners.programs import Program
 
 BUN_PROJECT = ("bun.lock", "bun.lockb", "bunfig.toml")
@@ -31,6 +31,9 @@ def discover(layout: Layout) -> Iterator[Suite]:
         if matches(folder, members):
             continue
         manifest = _manifest(layout, folder)
+        scripts = _scripts(manifest)
+        if only_calls_members(scripts):
+            members += _filtered_out(layout, folder, member_filters(scripts))
         chosen = _test_scripts(manifest)
         if chosen:
             yield from (Suite("node", folder, text, script=name) for name, text in chosen.items())
@@ -58,6 +61,26 @@ def _members(layout: Layout, folder: str, manifest: dict[str, object]) -> list[s
     return [glob for glob in map(str, globs) if glob.strip("./")]
 
 
+def _filtered_out(layout: Layout, top: str, filters: list[str]) -> Iterator[str]:
+    """A glob for each member that pnpm's filters leave out."""
+    wanted = [selector for selector in filters if selector[0] != "!"]
+    unwanted = [selector[1:] for selector in filters if selector[0] == "!"]
+    for folder in layout.projects(PACKAGE) if filters else ():
+        if folder == top or not is_inside(folder, top):
+            continue
+        name = str(_manifest(layout, folder).get("name"))
+        spellings = (f"./{relpath(folder, top or '.')}", name, name.rpartition("/")[2])
+        is_wanted = not wanted or any(_selects(selector, spellings) for selector in wanted)
+        if not is_wanted or any(_selects(selector, spellings[:2]) for selector in unwanted):
+            yield f"/{folder}"
+
+
+def _selects(selector: str, spellings: Sequence[str]) -> bool:
+    from fnmatch import fnmatchcase
+
+    return any(fnmatchcase(spelling, selector.rstrip("/")) for spelling in spellings)
+
+
 def _has_bun_tests(layout: Layout, folder: str) -> bool:
     """`bun test` needs no script. But Bun may be only the installer, so a test must name it."""
     if not any(join(folder, name) in layout.paths for name in BUN_PROJECT):
@@ -77,10 +100,14 @@ def _has_bun_tests(layout: Layout, folder: str) -> bool:
 
 def _test_scripts(manifest: dict[str, object]) -> dict[str, str]:
     """The text of each script that is to be run, by its name."""
-    scripts = {name: str(text) for name, text in table(manifest, "scripts").items()}
+    scripts = _scripts(manifest)
     if only_calls_members(scripts):
         return {}
     return {name: scripts[name] for name in test_scripts(scripts)}
+
+
+def _scripts(manifest: dict[str, object]) -> dict[str, str]:
+    return {name: str(text) for name, text in table(manifest, "scripts").items()}
 
 
 def _manifest(layout: Layout, folder: str) -> dict[str, object]:
