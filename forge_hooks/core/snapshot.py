@@ -20,7 +20,7 @@ CHANGED_NAMES = (
 # It can hold more files than the project does, and no reader of `entries` needs one of them.
 LEDGER = ".forge/ledger/"
 BUT_THE_LEDGER = ("--", f":(exclude){LEDGER}")
-STAGED_FILES = ("ls-files", "-sz", *BUT_THE_LEDGER)
+STAGED_FILES = ("ls-files", "-svz", *BUT_THE_LEDGER)
 
 
 class Snapshot:
@@ -47,6 +47,11 @@ class Snapshot:
     def entries(self) -> dict[str, tuple[str, str]]:
         """Every path but the ledger's, with its mode and a blob id that is the same everywhere."""
         return {}
+
+    @property
+    def as_run(self) -> dict[str, tuple[str, str]]:
+        """The entries that a program would find, which git's account of the disk may not be."""
+        return self.entries
 
     def grep(self, words: Iterable[str], globs: Sequence[str] = ()) -> list[str]:
         """The text files that hold any of these whole words."""
@@ -158,17 +163,33 @@ class WorkTree(Snapshot):
         return self._listed[1]
 
     @cached_property
-    def _listed(self) -> tuple[dict[str, tuple[str, str]], list[str]]:
+    def _listed(self) -> tuple[dict[str, tuple[str, str]], list[str], bool]:
+        """The index, the paths that differ from it, and whether git may be told to ignore any."""
         self.start_listing()
         untracked, changed, index = self._listings
-        staged = _staged(index.output())  # read while the other two are busy
-        return staged, names(untracked.output()) + names(changed.output())
+        rows = index.output()
+        staged = _staged(rows)  # read while the other two are busy
+        has_marks = (b"\0" + rows).count(b"\0H ") < len(staged)
+        return staged, names(untracked.output()) + names(changed.output()), has_marks
 
     @cached_property
     def entries(self) -> dict[str, tuple[str, str]]:
-        entries = self._listed[0]
+        return self._read_anew(self._listed[0], self.unstaged)
+
+    @cached_property
+    def as_run(self) -> dict[str, tuple[str, str]]:
+        """Git reports no edit to a file marked `--assume-unchanged` or `--skip-worktree`."""
+        entries = self.entries
+        if not self._listed[2]:
+            return entries
+        left_out = self.repo.left_out
+        return self._read_anew(dict(entries), set(self.repo.unwatched()) - left_out)
+
+    def _read_anew(
+        self, entries: dict[str, tuple[str, str]], paths: Iterable[str]
+    ) -> dict[str, tuple[str, str]]:
         files = {}
-        for path in self.unstaged:
+        for path in paths:
             was = entries.pop(path, ("", ""))[0]
             mode = self.mode(path)
             if mode == SYMLINK:
@@ -244,9 +265,9 @@ def _as_content(words: Iterable[str]) -> list[bytes]:
 
 
 def _staged(listing: bytes) -> dict[str, tuple[str, str]]:
-    """Each row is a mode, a blob id and a stage, all of fixed width, then a tab and the path."""
+    """Each row is a tag, a mode, a blob id and a stage, of fixed width, then a tab and the path."""
     tab = listing.find(b"\t")
-    return {row[tab + 1 :]: (row[:6], row[7 : tab - 2]) for row in names(listing)}
+    return {row[tab + 1 :]: (row[2:8], row[9 : tab - 2]) for row in names(listing)}
 
 
 def _read_file(path: str) -> Iterator[bytes]:

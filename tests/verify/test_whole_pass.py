@@ -48,12 +48,13 @@ def test_a_staged_file_is_tested_though_git_does_not_watch_it(shop):
     sound = shop.read("shop.py")
     shop.stage({"shop.py": sound.replace("sum(", "len(")})
     shop.git("update-index", "--assume-unchanged", "shop.py")
-    assert shop.write({"shop.py": sound}).verify(shop.staged())["status"] == "FAIL"
+    assert shop.write({"shop.py": sound}).verify()["status"] == "PASS"
+    assert shop.verify(shop.staged())["status"] == "FAIL"
 
 
 def test_an_edit_that_git_does_not_watch_ends_a_pass(shop):
-    shop.git("update-index", "--assume-unchanged", "shop.py")
     assert shop.verify()["status"] == "PASS"
+    shop.git("update-index", "--skip-worktree", "shop.py")
     shop.swap("shop.py", "sum(items)", "0")
     assert shop.verify()["status"] == "FAIL"
 

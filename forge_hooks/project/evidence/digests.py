@@ -42,7 +42,7 @@ class Digests:
         return parts
 
     def _source(self, path: str, blob: str) -> bytes | None:
-        if self.snapshot.entries.get(path, ("", ""))[1] == blob:
+        if self.snapshot.as_run.get(path, ("", ""))[1] == blob:
             source = self.snapshot.read(path)
             # The file may have been saved again since the snapshot was listed.
             if source is not None and _is_blob(source, blob):

@@ -20,7 +20,6 @@ from forge_hooks.project.evidence.database import DAMAGE, EVERY_TEST, NAME, Stor
 from forge_hooks.project.evidence.expected import new_test_files, suites_of
 from forge_hooks.project.evidence.masks import mask_of
 from forge_hooks.project.evidence.model import (
-    BYTES,
     DOUBT,
     FAILED,
     FILE,
@@ -143,11 +142,6 @@ def _by_subject(view: View, users: Mapping[Input, int]) -> Uses:
     for (kind, path, part), tests in users.items():
         is_held = kind != FILE or path in view.snapshot.entries
         uses[(kind if is_held else DISK) + path][part] = tests
-    # Git reports no edit to a file that is marked `--assume-unchanged`, so the disk is asked.
-    repo = view.snapshot.repo
-    for path in repo.unwatched() if isinstance(view.snapshot, WorkTree) else ():
-        if path not in repo.left_out:
-            uses[DISK + path] = {BYTES: EVERY_TEST}
     return uses
 
 

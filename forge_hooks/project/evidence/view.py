@@ -65,7 +65,7 @@ class View:
 
     def _make_stamp(self, kind: str, path: str) -> str:
         if kind == FILE:
-            return " ".join(self.snapshot.entries.get(path, (ABSENT,)))
+            return " ".join(self.snapshot.as_run.get(path, (ABSENT,)))
         if kind == DISK:
             return self._disk_stamp(path)
         return stamp_of(self.listing(kind + path))
@@ -127,7 +127,7 @@ class View:
     def _loadable(self, place: str) -> Iterable[str]:
         folder, *apart = place.split(WITHOUT)
         left_out = tuple(f"{other}/" for other in apart)
-        for path, (mode, blob) in self.snapshot.entries.items():
+        for path, (mode, blob) in self.snapshot.as_run.items():
             if is_inside(path, folder) and not path.startswith(left_out) and self.is_loadable(path):
                 yield f"{mode} {blob} {path}"
 
