@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from posixpath import join, normpath
 
 from forge_hooks.core.verdict import FAIL, PASS
 from forge_hooks.languages.model.tree import FileTree
@@ -30,6 +31,9 @@ def files_to_run(
     failing = {failure.file for failure in standing.failures} if standing else set()
     if standing and WHOLE not in failing and standing.settled_files:
         left = {*standing.left_files, *failing}
+        # A build may emit tests that we cannot name yet, and Jest applies a package's mock to all.
+        if any(path not in snapshot.entries or inputs.MOCKS in path.split("/") for path in left):
+            return files_to_run(space, suite, None, elsewhere)
     elif elsewhere:
         left = set(test_files(snapshot, space.config, suite, snapshot.entries))
         left.update(snapshot.entries.keys() & files_of_suite(space.origin, suite.key))
@@ -39,6 +43,16 @@ def files_to_run(
     # With none left and no shard, no test has passed; the runner will say why.
     is_usable = (chosen or elsewhere) and len("".join(chosen)) < LONGEST_LIST
     return chosen if is_usable else None
+
+
+def has_missed_a_file(
+    suite: Suite, outcome: Outcome, chosen: Collection[str], standing: Standing
+) -> bool:
+    """Whether the runner passed over a file that it used to take. It may have misread its name."""
+    if outcome.status != PASS or not outcome.report:
+        return False
+    ran = {normpath(join(suite.folder, source)) for source in outcome.report.seconds}
+    return any(map(standing.has_passed_last, set(chosen) - ran))
 
 
 def is_explained(suite: Suite, outcome: Outcome, *, is_part: bool) -> bool:

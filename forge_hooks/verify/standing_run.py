@@ -12,7 +12,6 @@ from posixpath import join
 from forge_hooks.core.verdict import FAIL, NOT_CONFIGURED, PASS
 from forge_hooks.languages import JAVASCRIPT, PYTHON
 from forge_hooks.project.evidence import recorded
-from forge_hooks.project.evidence.expected import test_files
 from forge_hooks.project.evidence.model import FAILED, PASSED, SKIPPED, WHOLE, Result, Run
 from forge_hooks.project.evidence.standing import Standing
 from forge_hooks.runners.driver import driver_of
@@ -59,7 +58,7 @@ def run_left(
 def _file_by_file(
     space: Workspace, suite: Suite, standing: Standing | None, elsewhere: Collection[str]
 ) -> Attempt:
-    from forge_hooks.project.evidence.node_runs import run_of
+    from forge_hooks.project.evidence.node_runs import candidates, run_of
     from forge_hooks.verify import by_file
 
     chosen = by_file.files_to_run(space, suite, standing, elsewhere)
@@ -69,12 +68,14 @@ def _file_by_file(
         return Attempt(outcome, None)
     only = [path.removeprefix(f"{suite.folder}/") for path in chosen or ()]
     outcome = run_suite(space, suite, only, stood=stood)
+    if standing and chosen and by_file.has_missed_a_file(suite, outcome, chosen, standing):
+        return _file_by_file(space, suite, None, elsewhere)
     if standing and stood and outcome.report:  # a file runs whole, standing tests and all
         again = Counter(map(standing.fate, {case.name for case in outcome.report.cases}))
         outcome.stood = {fate: max(count - again[fate], 0) for fate, count in stood.items()}
     run = None
     if outcome.report and by_file.is_explained(suite, outcome, is_part=bool(elsewhere)):
-        searched = chosen or test_files(space.snapshot, space.config, suite, space.snapshot.entries)
+        searched = chosen or candidates(space.snapshot, space.config, suite)
         run = run_of(space.snapshot, suite, outcome.report, space.root, searched)
     return Attempt(outcome, run) if run else _as_one_unit(space, suite, outcome)
 

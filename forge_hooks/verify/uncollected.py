@@ -12,6 +12,7 @@ from forge_hooks.core.verdict import WARNING, Finding, Verdict
 from forge_hooks.languages.model.tree import FileTree
 from forge_hooks.project.evidence.model import SKIPPED
 from forge_hooks.project.evidence.standing import Standing, standing
+from forge_hooks.project.files import files_in
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.node import inputs
 from forge_hooks.verify.selection import owners
@@ -27,6 +28,8 @@ def check(change: Change, files: list[ChangedFile], suites: list[Suite]) -> Verd
     for file in files:
         own = [known[suite] for suite in owners(file.path, suites)]
         is_left = own and all(each.fate(file.path) == SKIPPED for each in own)
+        if files_in(change.after, change.config).is_aside(file.path):  # a fixture or an example
+            continue
         if not (is_left and re.search(DECLARES_A_TEST, file.content or b"")):
             continue
         script = own[0].suite.command or own[0].suite.target

@@ -23,8 +23,13 @@ SOURCES = {
     "ignored": "Number(require('fs').readFileSync('local/rate.txt', 'utf8'))",
     "folder": "require('fs').readdirSync('data/pages').length",
     "absent": "require('fs').existsSync('data/lock') ? 2 : 1",
+    "outside": "Number(require('fs').readFileSync('../rate.txt', 'utf8'))",
+    "linked": "through('data/linked', (link) => require('fs').readdirSync(link).length)",
+    "computed": "['en', 'fr'].filter((n) => { try { return require('./lang/' + n) } catch {} })"
+    ".length",
+    "client": "require('.generated/client')",
     "package": "require('dep')",
-    "child": "Number(require('child_process').execFileSync('cat', ['data/child.txt']))",
+    "child": "Number(require('child_process').execFileSync('cat', ['docs/child.md']))",
 }
 FILES = {
     ".gitignore": "node_modules\nlocal\n",
@@ -32,7 +37,11 @@ FILES = {
     "src/inner/index.js": "exports.value = 1;\n",
     "src/rates.json": '{"vat": 1}',
     "data/rate.txt": "1",
-    "data/child.txt": "1",
+    "docs/child.md": "1",
+    "data/linked/a.txt": "",
+    "../rate.txt": "1",
+    "lang/en.js": "",
+    "node_modules/.generated/client.js": "module.exports = 1;",
     "data/pages/a.md": "",
     "local/rate.txt": "1",
     "node_modules/dep/index.js": "module.exports = 1;",
@@ -48,15 +57,29 @@ FAULTS = [
     ("folder", "data/pages/b.md", ""),
     ("absent", "data/lock", ""),
     ("package", "node_modules/dep/index.js", "module.exports = 2;"),
-    ("child", "data/child.txt", "2"),
+    ("child", "docs/child.md", "2"),
+    ("outside", "../rate.txt", "2"),
+    ("linked", "data/linked/b.txt", ""),
+    ("computed", "lang/fr.js", ""),
+    ("client", "node_modules/.generated/client.js", "module.exports = 2;"),
 ]
+THROUGH = """
+function through(folder, use) {
+  const link = require('fs').mkdtempSync(require('os').tmpdir() + '/a') + '/link';
+  require('fs').symlinkSync(require('path').resolve(folder), link);
+  return use(link);
+}
+"""
 
 
 def build(project, tool, names=SOURCES):
     need(tool)
     prelude = "const { test } = require('node:test');\n" if tool == "node" else ""
     check = "test('is one', () => require('assert').strictEqual(%s, 1));\n"
-    tests = {f"{name}.test.js": prelude + check % SOURCES[name] for name in names}
+    tests = {
+        f"{name}.test.js": prelude + check % SOURCES[name] + THROUGH * (name == "linked")
+        for name in names
+    }
     package = json.dumps({"scripts": {"test": SCRIPTS[tool]}})
     project.commit(FILES | tests | {"package.json": package})
 
@@ -71,7 +94,9 @@ def left(project):
 
 
 @pytest.mark.parametrize("tool", SCRIPTS)
-def test_each_kind_of_input_ends_the_result_of_the_file_that_used_it(project, tool):
+def test_each_kind_of_input_ends_the_result_of_the_file_that_used_it(project, tool, monkeypatch):
+    (project.path.parent / "temporary").mkdir()  # so that the folder above the project is not one
+    monkeypatch.setenv("TMPDIR", str(project.path.parent / "temporary"))
     build(project, tool)
     assert project.verify()["status"] == "PASS"
     project.write({"src/inner/index.js": "// One.\nexports.value =\n  1\n", "notes.txt": "a"})
@@ -81,12 +106,12 @@ def test_each_kind_of_input_ends_the_result_of_the_file_that_used_it(project, to
         project.write({path: fault})
         # Another program may read anything, and a package is an input of all.
         assert left(project) >= {name}, path
-        assert left(project) <= {name, "child"} or name == "package", path
+        assert left(project) <= {name, "child", "computed"} or "node_modules" in path, path
         project.write({path: before})
         assert standing(project).is_verified, path
     tests = project.write({"src/rates.json": '{"vat": 2}'}).verify()["tests"]
     assert tests["failing"] == ["json.test.js > is one"]
-    assert (tests["ran"], tests["counts"]["passed"]) == (2, len(SOURCES) - 1)
+    assert (tests["ran"], tests["counts"]["passed"]) == (3, len(SOURCES) - 1)
 
 
 def test_random_edits_give_the_verdict_of_the_whole_suite(project):
@@ -116,7 +141,9 @@ def test_vitest_ties_a_module_to_the_files_that_evaluated_it(project):
             "a.ts": "export const a: number = 1;",
             "a.test.ts": "import {a} from './a'; import './on'; it('a', () => expect(a).toBe(1));",
             "raw.test.ts": "import a from './a?raw'; it('a', () => expect(a).not.toContain('//'));",
-            "b.test.ts": "it('b', () => expect(1).toMatchSnapshot());",
+            "b.test.ts": "it('b', () => expect(1).toMatchSnapshot());"
+            "it('c', () => expect('c;').toMatchFileSnapshot('out.js'));",
+            "out.js": "c;",
             "__snapshots__/b.test.ts.snap": "// Vitest Snapshot v1\n\nexports[`b 1`] = `1`;\n",
         }
     )
@@ -125,11 +152,49 @@ def test_vitest_ties_a_module_to_the_files_that_evaluated_it(project):
         ("a.ts", ";", "; // One.", ["raw.test.ts"]),
         ("a.ts", "1", "2", ["a.test.ts", "raw.test.ts"]),
         ("__snapshots__/b.test.ts.snap", "`1`", "`2`", ["b.test.ts"]),
+        ("out.js", ";", "; // One.", ["b.test.ts"]),
         ("on.js", "true", "false", ["a.test.ts", "b.test.ts", "raw.test.ts"]),
     ]:
         project.swap(path, old, new)
         assert standing(project).left_files == stale
         project.swap(path, new, old)
+
+
+def test_vitest_finds_tests_and_files_where_no_name_shows_them(project):
+    need("vitest")
+    settings = "{test: {include: ['*.' + 'check.js'], includeSource: ['src/*'], globals: true}}"
+    pages = "Object.keys(import.meta.glob('./docs/**/*.md'))"
+    project.write({"package.json": '{"scripts": {"test": "vitest run"}}', "docs/a/a.md": ""})
+    project.write({"vitest.config.mjs": f"export default {settings}", "src/a.js": ""})
+    project.write({"pages.check.js": f"it('a', () => expect({pages}).toHaveLength(1))"})
+    project.commit({".gitignore": "node_modules"})
+    assert project.verify()["status"] == "PASS"
+    project.write({"docs/a/b.md": ""})
+    assert left(project) == {"pages.check.js"}
+    project.write({"src/a.js": "import.meta.vitest.it('a', () => expect(1).toBe(2))"})
+    assert project.verify()["tests"]["counts"]["failed"] == 2
+
+
+def test_jest_takes_new_files_that_have_no_tests_name_or_place(project):
+    build(project, "jest", ["package", "text"])
+    project.swap("package.json", '"jest"', '"jest --testPathIgnorePatterns=e2e"')
+    project.commit()
+    assert project.verify()["status"] == "PASS"
+    project.write({"examples/a.test.js": "test('a', () => {})", "__tests__/deep/b.js": "1"})
+    tests = project.write({"src/unused.js": ""}).verify()["tests"]
+    assert (tests["ran"], tests["failing"]) == (2, ["__tests__/deep/b.js"])
+    project.write({"__tests__/deep/b.js": None, "far/__mocks__/dep.js": "module.exports = 2"})
+    assert project.verify()["tests"]["failing"] == ["package.test.js > is one"]
+
+
+def test_a_new_test_that_a_build_emits_is_run(project):
+    need("node")
+    test = "require('node:test')('a', () => require('assert')(%s))"
+    project.write({".gitignore": "out", "out/a.test.js": test % 1, "src/a.test.ts": ""})
+    project.commit({"package.json": '{"scripts": {"test": "node --test out/*.js"}}'})
+    assert project.verify()["status"] == "PASS"
+    project.write({"src/b.test.ts": "", "out/b.test.js": test % 0})
+    assert project.verify()["tests"]["failing"] == ["out/b.test.js > a"]
 
 
 def test_an_error_that_no_test_owns_leaves_no_pass_behind(project):

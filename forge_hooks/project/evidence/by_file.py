@@ -14,6 +14,7 @@ from forge_hooks.languages.model.tree import FileTree
 from forge_hooks.project.evidence import model
 from forge_hooks.project.evidence.model import FAILED, PASSED, SKIPPED, Input, Result
 from forge_hooks.runners.layout import Suite
+from forge_hooks.runners.node.recording import walk
 from forge_hooks.runners.reports.model import Case, Recording, Report, Uses
 
 
@@ -77,6 +78,9 @@ class Translation:
         )
         return found
 
+    def written(self) -> set[str]:
+        return self._paths(self._recording.written)
+
     def _inputs(self, uses: Uses) -> set[Input]:
         loaded = self._paths(uses.loaded)
         found = {used for path in loaded for used in self._module(path)}
@@ -96,10 +100,19 @@ class Translation:
             if path.endswith(JAVASCRIPT.suffixes + JAVASCRIPT.embedded):
                 found.update(self._resolution(path))
                 # What git ignores may be a build, which is out of date once any source changes.
-                if path not in self._tree or self._static.sees_other_files(self._tree, path):
+                is_built = path not in self._tree and os.path.exists(join(self._roots[0], path))
+                if is_built or self._static.sees_other_files(self._tree, path):
                     found.add(model.tree())
+                    found.update(self._searched(path))
             self._by_module[path] = found
         return self._by_module[path]
+
+    def _searched(self, path: str) -> Iterator[Input]:
+        """The tree leaves out documentation and ignored files, which a glob may well find."""
+        for top in self._static.searched_folders(self._tree, path):
+            full = normpath(join(self._roots[0], top))
+            folders = [full, *(folder for folder, _ in walk(full))]
+            yield from map(model.listing, self._paths(folders))
 
     def _resolution(self, path: str) -> Iterator[Input]:
         for place in self._static.sought_names(self._tree, path):

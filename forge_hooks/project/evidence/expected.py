@@ -35,7 +35,22 @@ def new_test_files(
         files = files_in(snapshot, config)
         odd = {suffix(path) for path in known if path and not files.is_collected(path)}
         found.update(path for path in new if suffix(path) in odd and is_inside(path, suite.folder))
+        if suite.runner.name == "node":
+            found.update(_oddly_placed(snapshot, config, suite, new))
     return sorted(found)
+
+
+def _oddly_placed(
+    snapshot: Snapshot, config: Config, suite: Suite, paths: Collection[str]
+) -> list[str]:
+    """Settings that are code may name any script, and Jest takes `examples/a.test.js` too."""
+    from forge_hooks.languages.model.tree import FileTree
+
+    tree = FileTree(snapshot.entries, snapshot.read)
+    sources = _own_sources(snapshot, config, suite, paths)
+    is_collected = files_in(snapshot, config).is_collected
+    may_be_taken = suite.runner.inputs.may_be_taken
+    return [path for path in sources if is_collected(path) or may_be_taken(tree, suite, path)]
 
 
 def test_files(
@@ -43,6 +58,13 @@ def test_files(
 ) -> list[str]:
     """Those of the paths that the suite would collect, by their names and the runner's settings."""
     files = files_in(snapshot, config)
+    sources = _own_sources(snapshot, config, suite, paths)
+    return [path for path in sources if files.is_collected(path) and not files.is_aside(path)]
+
+
+def _own_sources(
+    snapshot: Snapshot, config: Config, suite: Suite, paths: Collection[str]
+) -> list[str]:
     inner = [
         other.folder
         for other in suites_of(snapshot, config)
@@ -54,5 +76,4 @@ def test_files(
     def is_own(path: str) -> bool:
         return is_inside(path, suite.folder) and not any(is_inside(path, f) for f in inner)
 
-    sources = (path for path in paths if path.endswith(suite.runner.suffixes) and is_own(path))
-    return [path for path in sources if files.is_collected(path) and not files.is_aside(path)]
+    return [path for path in paths if path.endswith(suite.runner.suffixes) and is_own(path)]

@@ -8,12 +8,14 @@ import shutil
 from collections.abc import Collection
 
 from forge_hooks.core.config import Config
+from forge_hooks.core.paths import is_inside
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.languages.model.tree import FileTree
 from forge_hooks.project.evidence.by_file import Translation
 from forge_hooks.project.evidence.expected import suites_of, test_files
 from forge_hooks.project.evidence.model import FAILED, Run, tree
 from forge_hooks.project.evidence.saving import save_run
+from forge_hooks.project.evidence.standing import standing
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.node import recording, scripts
 from forge_hooks.runners.node.recording import Segment
@@ -44,7 +46,19 @@ def run_of(
     # After a failure the rest may not have run.
     if report.counts[FAILED] and suite.runner.inputs.may_bail(files, suite):
         results = [result for result in results if result.fate == FAILED]
-    return Run(suite.key, results, inputs=translation.shared())
+    run = Run(suite.key, results, inputs=translation.shared())
+    run.written = translation.written()
+    return run
+
+
+def candidates(snapshot: Snapshot, config: Config, suite: Suite) -> set[str]:
+    """The files among which a run of the whole suite looks for its tests."""
+    found = set(test_files(snapshot, config, suite, snapshot.entries))
+    found.update(snapshot.entries.keys() & standing(snapshot, config, suite).left_files)
+    if suite.runner.inputs.has_tests_in_source(FileTree(snapshot.entries, snapshot.read), suite):
+        sources = (path for path in snapshot.entries if path.endswith(suite.runner.suffixes))
+        found.update(path for path in sources if is_inside(path, suite.folder))
+    return found
 
 
 def take_in(
@@ -82,7 +96,7 @@ def _observed(snapshot: Snapshot, config: Config, segments: list[Segment]) -> Ru
     if _asks_for_all(suite, starts[0]) and not report.counts[FAILED]:
         # We may have missed a file that ran, as in a browser. So these depend on everything.
         ran = {result.file for result in run.results}
-        rest = set(test_files(snapshot, config, suite, snapshot.entries)) - ran
+        rest = candidates(snapshot, config, suite) - ran
         run.results = [*run.results, *(Translation.passed_over(path, tree()) for path in rest)]
     return run
 
@@ -105,6 +119,8 @@ def _is_run_of(suite: Suite, root: str, start: recording.Start) -> bool:
     is_there = os.path.normpath(os.path.join(root, suite.folder)) == start.folder
     if suite.runner.name != "node" or not is_there or scripts.recorded_tool(script) != start.tool:
         return False
+    if any(re.search(r":\d+$", word) for word in scripts.files_in(start.words)):
+        return False  # `a.test.ts:12` skips the file's other tests
     sets_variables = scripts.sets_variables(script) or scripts.sets_variables(start.script)
     if sets_variables and not start.script.startswith(script):
         return False

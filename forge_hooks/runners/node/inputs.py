@@ -20,8 +20,18 @@ MOST_OF_A_PACKAGE = 20  # files; a larger package is known by its version
 # What package managers write whenever they install anything.
 INSTALL_MARKS = (".package-lock.json", ".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml")
 ASKED_FOR = r"""(?:from|import|require|[mM]ock\w*|Actual|resolve)[\s(]*["'`]([^"'`\s]+)["'`]"""
-SEES_OTHER_FILES = r"import\.meta\.glob|import\(\s*`[^`]*\$\{"
-SEES_TEXT = r"""\?(?:raw|inline)["'`&]"""
+# `import.meta.glob("./*.ts")`, `require("./locales/" + name)`; SQLite opens its files itself.
+SEES_OTHER_FILES = (
+    r"""import\.meta\.glob|["']node:sqlite["']"""
+    r"""|(?<![\w.$])(?:import|require(?:\.resolve)?)\((?!\s*(?:/\*.*?\*/\s*)?"""
+    r"""(?:"[^"]*"|'[^']*'|`[^`$]*`|)\s*[,)])"""
+)
+# The folder in `"./locales/" + name`, `./locales/${name}` and "../docs/**/*.md".
+SEARCHED_FOLDER = r"""["'`](\.\.?/(?:[^"'`*{$\s]*/)?)[^"'`*{$/\s]*(?:[*{$]|["']\s*\+)"""
+SEES_TEXT = r"""\?(?:raw|inline)["'`&]|\bas:\s*["']raw["']"""
+DECLARES_A_TEST = r"(?m)^\s*(?:await )?(?:it|test|describe|suite)(?:\.\w+)*\(|import\.meta\.vitest"
+MOCKS = "__mocks__"
+CACHES = r"\.(?:cache|vite|tmp|bin)"  # in `node_modules`. `.prisma` is a generated package.
 SETTINGS = r"(?:jest|vitest|vite|babel)\.(?:[\w-]+\.)*(?:config|workspace|projects)\."
 VERSION_FILES = (".nvmrc", ".node-version", ".tool-versions", ".npmrc", ".swcrc")
 
@@ -59,8 +69,31 @@ def text_of(tree: FileTree, path: str) -> str:
 
 
 def sees_other_files(tree: FileTree, path: str) -> bool:
-    """Whether Vite puts a list of files into a module as it compiles it."""
+    """Whether a module's text does not name all the files that it may come to load."""
     return bool(re.search(SEES_OTHER_FILES, text_of(tree, path)))
+
+
+def searched_folders(tree: FileTree, path: str) -> set[str]:
+    """Where such a module looks, as far as it says so."""
+    found = re.findall(SEARCHED_FOLDER, text_of(tree, path))
+    return {normpath(join(dirname(path), folder)) for folder in found}
+
+
+def may_be_taken(tree: FileTree, suite: Suite, path: str) -> bool:
+    """Whether the runner may take a script by itself, though it has no test's name."""
+    script = suite.command or suite.target
+    tool = scripts.recorded_tool(script)
+    folders = path.split("/")[:-1]
+    if tool == "jest" and ("__tests__" in folders or MOCKS in folders):
+        return True
+    if tool == "node" and not scripts.files_in(scripts.last_words(script)) and "test" in folders:
+        return True
+    return bool(tool and re.search(DECLARES_A_TEST, text_of(tree, path)))
+
+
+def has_tests_in_source(tree: FileTree, suite: Suite) -> bool:
+    """Whether Vitest is set to look for tests in any module."""
+    return any("includeSource" in text_of(tree, path) for path in bundled_settings(tree, suite))
 
 
 def sees_text(tree: FileTree, path: str) -> bool:
@@ -111,7 +144,7 @@ def telling(installed: Iterable[str]) -> Iterator[str]:
     for path in installed:
         home, _, inner = path.rpartition(PACKAGES)
         name, _ = manifest.split_package(inner)
-        if not name.startswith("."):  # `.cache` and `.vite`
+        if not re.match(CACHES, name):
             by_package[f"{home}{PACKAGES}{name}"].append(path)
     for package, files in by_package.items():
         yield f"{package}/{manifest.PACKAGE}"

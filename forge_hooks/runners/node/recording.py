@@ -22,6 +22,8 @@ BUNDLE = r"\.timestamp-[\w-]+\.mjs$"  # of Vite's settings, which it loads and t
 # These check types across files, with a cache of their own, so a file's reads tell too little.
 WHOLE_PROGRAM_TOOLS = r"/node_modules/(?:ts-jest|ts-node)/"
 
+NOT_OWN = ("node_modules", ".git", ".forge")
+
 
 @dataclass
 class Segment:
@@ -117,16 +119,18 @@ def recording_of(segments: list[Segment]) -> Recording:
         if segment.rows["fresh"]:  # Jest keeps what Node itself loads, such as a transformer
             recording.shared.loaded.update(segment.rows["node-read"])
             recording.shared.is_partial |= bool(segment.rows["native"])
-    evaluated = {path for s in own if s.rows["test"] for path in _evaluated(s)}
+    workers = [segment for segment in own if segment.rows["test"]]
+    served = {path for each in workers for path in (*_evaluated(each), *each.rows["node-read"])}
     for segment in own:
         if not segment.rows["test"]:
-            _add(recording.shared, segment, served=evaluated)
+            _add(recording.shared, segment, served)
     recording.shared.loaded = {p for p in recording.shared.loaded if not re.search(BUNDLE, p)}
     children = [segment for segment in segments if segment.is_child]
     for uses in recording.files.values():
         for child in children if uses.is_partial else ():
             _add(uses, child)
     recording.installed = {path for segment in segments for path in segment.rows["installed"]}
+    recording.written = {path for segment in segments for path in segment.rows["write"]}
     recording.programs = {path for segment in own for path in segment.rows["program"]}
     if any(re.search(WHOLE_PROGRAM_TOOLS, path) for path in recording.installed):
         recording.shared.is_partial = True
@@ -136,13 +140,30 @@ def recording_of(segments: list[Segment]) -> Recording:
 def _add(uses: Uses, segment: Segment, served: Iterable[str] = ()) -> None:
     """`served` are the modules that Vitest's main process reads only to hand them to a worker."""
     rows = segment.rows
-    uses.loaded.update(set(rows["runner-read"]).difference(served))
-    uses.loaded.update(rows["node-read"], _evaluated(segment))
-    uses.read.update(rows["read"])
+    evaluated = _evaluated(segment)
+    by_runner = set(rows["runner-read"]).difference(served, evaluated)
+    uses.loaded.update(rows["node-read"], evaluated)
+    uses.read.update(rows["read"], filter(os.path.isfile, rows["named"]))
+    # What Vitest's worker reads and does not evaluate is data: `toMatchFileSnapshot("a.js")`.
+    is_vitest_worker = rows["test"] and evaluated and not rows["fresh"]
+    (uses.read if is_vitest_worker else uses.loaded).update(by_runner)
     uses.sought.update(rows["runner-probe"], rows["node-probe"])
     uses.probed.update(rows["probe"])
     uses.listed.update(rows["list"], rows["runner-list"], rows["node-list"])
+    for top in {*rows["walk"], *rows["copy"]}:
+        uses.probed.add(top)
+        for folder, files in walk(top):
+            uses.listed.add(folder)
+            if top in rows["copy"]:
+                uses.read.update(os.path.join(folder, name) for name in files)
     uses.is_partial |= bool(rows["doubt"] or rows["native"])
+
+
+def walk(top: str) -> Iterator[tuple[str, list[str]]]:
+    """Each folder of the project's own from `top` down, with the names of its files."""
+    for folder, inner, files in os.walk(top) if os.path.basename(top) not in NOT_OWN else ():
+        inner[:] = set(inner).difference(NOT_OWN)
+        yield folder, files
 
 
 def _evaluated(segment: Segment) -> list[str]:

@@ -154,7 +154,8 @@ def _unattended() -> dict[str, str]:
 
 def _ask_jest(launch: Launch, request: Request) -> None:
     files = map(re.escape, request.only)  # Jest takes patterns, and a route is named `[id]`
-    launch.extra = [*files, "--json", f"--outputFile={request.report}", "--watchAll=false"]
+    # Options first: a script's last one may take a list, as `--testPathIgnorePatterns=e2e` does.
+    launch.extra = ["--json", f"--outputFile={request.report}", "--watchAll=false", *files]
     if request.trial or request.only:  # a part of the suite would miss a threshold
         launch.extra.append("--coverage=false")
     if request.only:
@@ -164,7 +165,7 @@ def _ask_jest(launch: Launch, request: Request) -> None:
 
 def _ask_vitest(launch: Launch, request: Request) -> None:
     reporters = ["--reporter=default", "--reporter=json", f"--outputFile.json={request.report}"]
-    launch.extra = [*request.only, *reporters]
+    launch.extra = [*reporters, *request.only]
     if request.only:
         launch.extra += ["--passWithNoTests", *_without_thresholds(request.suite)]
     if request.first_failure:

@@ -43,6 +43,7 @@ class Recording:
     shared: Uses = field(default_factory=Uses)
     installed: set[str] = field(default_factory=set)  # the files of packages that were read
     programs: set[str] = field(default_factory=set)  # interpreters
+    written: set[str] = field(default_factory=set)
 
 
 @dataclass

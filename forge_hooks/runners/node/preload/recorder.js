@@ -4,7 +4,9 @@
 "use strict";
 
 const fs = require("fs");
+const os = require("os");
 const path = require("path");
+const { fileURLToPath } = require("url");
 const { isMainThread, threadId } = require("worker_threads");
 
 const RUNNER = /(^|\/)(jest|vitest|react-scripts)(\.m?js)?$/;
@@ -17,12 +19,21 @@ const GO_BETWEENS = /^node:(?!internal\/modules)|\/node_modules\/(graceful-fs|es
 const CRAWLER = "/node_modules/jest-haste-map/"; // it reads every file, only to index them
 const JEST_RUNNER = "/node_modules/jest-runner/"; // it reads a test file just before it runs it
 const OWN_PROGRAMS = /(^|\/)(node|esbuild)$/; // a runner's workers, and Vite's compiler
-const OWN_ADDONS = /\/node_modules\/(@unrs|@rollup|@rolldown|@oxc-[\w-]+|@swc|fsevents)\//;
+const TEXT_ADDONS = /\/node_modules\/(@rollup|@swc|fsevents)\//; // they are handed their input
+const RESOLVING_ADDONS = /\/node_modules\/(@unrs|@rolldown|@oxc-[\w-]+)\//; // a runner's own
+// Those that search folders for another, or for the settings that we list ourselves.
+const WALKERS = /\/node_modules\/(\w*glob\w*|fast-glob|fdir|@nodelib|walker|tsconfck|vite-tsconfig-paths)\//;
+const DEVICES = /^\/(dev|proc|sys)\//;
 // The functions of Node's own binding that take a path. Every form of `fs` ends in one of them.
 const OPENING = ["open", "openFileHandle"];
-const READING = ["readFileUtf8", "readFileSync", "copyFile", "cpSyncCheckPaths", "readlink"];
-const PROBING = ["access", "existsSync", "stat", "lstat"];
-const LISTING = ["readdir", "readdirRecursive"];
+const KINDS = {
+  read: ["readFileUtf8", "readFileSync", "copyFile", "readlink", "link"],
+  probe: ["access", "existsSync", "stat", "lstat", "realpath"],
+  list: ["readdir"],
+  walk: ["readdirRecursive"], // every folder below
+  copy: ["cpSyncCheckPaths"], // every file below
+  write: ["writeFileUtf8"],
+};
 
 const { env } = process;
 // Tests replace these with mocks.
@@ -33,6 +44,7 @@ const cwd = process.cwd.bind(process);
 const realError = Error;
 
 let root;
+let foreign; // the folders outside it whose files are no inputs
 let log;
 let seen = new Set();
 let isTesting = false;
@@ -66,36 +78,50 @@ function watch(holder, name, observe) {
   });
 }
 
-// The file of the nearest code that is neither ours nor a mere go-between.
-function caller() {
+// The files of the code that is running, nearest first, but for ours and mere go-betweens.
+function callers() {
   const { prepareStackTrace, stackTraceLimit } = realError;
   const holder = {};
   try {
     realError.prepareStackTrace = (_, frames) => frames.map((frame) => frame.getFileName());
-    realError.stackTraceLimit = 20;
+    realError.stackTraceLimit = 30;
     realError.captureStackTrace(holder);
     const files = Array.isArray(holder.stack) ? holder.stack : []; // text, inside another such hook
-    return files.find((file) => file && file !== __filename && !GO_BETWEENS.test(file)) || "";
+    return files.filter((file) => file && !file.startsWith(__dirname) && !GO_BETWEENS.test(file));
   } finally {
     realError.prepareStackTrace = prepareStackTrace;
     realError.stackTraceLimit = stackTraceLimit;
   }
 }
 
+const caller = () => callers()[0] ?? "";
+const isInside = (file, folder) => `${file}/`.startsWith(`${folder}/`);
+
 function touch(kind, target) {
   if (typeof target === "number") return; // a descriptor, which was seen when it was opened
   const file = resolve(cwd(), String(target));
   if (file.includes(PACKAGES)) {
     if (kind === "read") note("installed", file);
-  } else if (`${file}/`.startsWith(`${root}/`)) {
-    const from = caller();
-    if (from.includes(CRAWLER)) return;
-    if (kind === "read" && from.includes(JEST_RUNNER)) beginJestFile(file);
-    // A runner lists folders to find its tests, and it does that again in every run.
-    if (kind === "list" && !isTesting && (!from || from.includes(PACKAGES))) return;
-    const by = NODE_LOADERS.test(from) ? "node-" : LOADERS.test(from) ? "runner-" : "";
-    note(by + kind, file);
+    return;
   }
+  const isOutside = !isInside(file, root);
+  if (isOutside && (DEVICES.test(file) || foreign.some((each) => isInside(file, each)))) return;
+  if (kind === "write" || kind === "copy") return note(kind, file);
+  const from = caller();
+  if (from.includes(CRAWLER)) return;
+  if (kind === "read" && from.includes(JEST_RUNNER)) beginJestFile(file);
+  if (!isTesting && (kind === "list" || kind === "walk")) return listBeforeTests(file);
+  const by = NODE_LOADERS.test(from) ? "node-" : LOADERS.test(from) ? "runner-" : "";
+  // A linked package is loaded from outside. So are a tool's caches, which must not count.
+  const isOurBusiness = !isOutside || (by ? kind === "read" && /\.\w+$/.test(file) : isTesting);
+  if (isOurBusiness) note(kind === "walk" ? kind : by + kind, file);
+}
+
+// A runner lists folders to find its tests, and does so again in every run. A plugin or a global
+// set-up may list them too. Its search goes on in callbacks, where we cannot tell whose it is.
+function listBeforeTests(folder) {
+  const asker = callers().find((file) => !WALKERS.test(file));
+  if (asker && !LOADERS.test(asker) && isInside(folder, root)) note("walk", folder);
 }
 
 function beginFile(file) {
@@ -113,32 +139,46 @@ function beginJestFile(file) {
 
 function watchFiles() {
   const binding = process.binding("fs");
-  const opens = (file, flags) => flags & fs.constants.O_WRONLY || touch("read", file);
+  const { O_WRONLY, O_TRUNC } = fs.constants;
+  const opens = (file, flags) => touch(flags & (O_WRONLY | O_TRUNC) ? "write" : "read", file);
   for (const name of OPENING) watch(binding, name, opens);
-  for (const name of READING) watch(binding, name, (file) => touch("read", file));
-  for (const name of PROBING) watch(binding, name, (file) => touch("probe", file));
-  for (const name of LISTING) watch(binding, name, (file) => touch("list", file));
+  for (const [kind, names] of Object.entries(KINDS)) {
+    for (const name of names) watch(binding, name, (file) => touch(kind, file));
+  }
+  watch(binding, "copyFile", (_, copy) => touch("write", copy));
+  // What is read through the link may seem to lie in a temporary folder.
+  watch(binding, "symlink", (to, link) => touch("copy", resolve(cwd(), `${link}`, "..", `${to}`)));
+  const named = (file) => (file?.href ? fileURLToPath(file.href) : file);
   for (const holder of [fs, fs.promises]) {
-    for (const name of ["opendir", "opendirSync", "openAsBlob", "glob", "globSync"]) {
-      watch(holder, name, () => LOADERS.test(caller()) || note("doubt", `it calls fs.${name}`));
+    for (const name of ["opendir", "opendirSync"]) {
+      watch(holder, name, (folder, how) => touch(how?.recursive ? "walk" : "list", named(folder)));
     }
   }
-  watch(process, "loadEnvFile", (file = ".env") => touch("read", file));
+  watch(fs, "openAsBlob", (file) => touch("read", named(file)));
+  watch(process, "loadEnvFile", (file = ".env") => touch("read", named(file)));
 }
 
-// What another program or native code reads is out of our sight.
+// What another program or native code reads is out of our sight, but for the files that it is told.
 function watchPrograms() {
-  const starts = ({ file }) => {
+  const starts = ({ file, args, cwd: folder }) => {
     const from = caller();
-    const isRunners = !isTesting && (LOADERS.test(from) || OWN_PROGRAMS.test(file));
-    if (!isRunners && !NODE_LOADERS.test(from)) note("doubt", `it starts ${file}`);
+    const isWorker = OWN_PROGRAMS.test(file) && (!from || from.includes(PACKAGES));
+    if (NODE_LOADERS.test(from) || (!isTesting && (isWorker || LOADERS.test(from)))) return;
+    note("doubt", `it starts ${file}`);
+    for (const word of args.flatMap((each) => [each, ...each.split(/[\s"'=<|;&]+/)])) {
+      const named = resolve(cwd(), `${folder ?? ""}`, word);
+      if (word.length < 1000 && isInside(named, root)) note("named", named);
+    }
   };
   watch(require("child_process").ChildProcess.prototype, "spawn", starts);
   watch(process.binding("spawn_sync"), "spawn", starts);
   watch(require("worker_threads"), "Worker", () => {
     if (isTesting && !NODE_LOADERS.test(caller())) note("doubt", "it starts a thread");
   });
-  watch(process, "dlopen", (_, file) => OWN_ADDONS.test(file) || note("native", file));
+  watch(process, "dlopen", (_, file) => {
+    const isRunners = TEXT_ADDONS.test(file) || (!isTesting && RESOLVING_ADDONS.test(file));
+    if (!isRunners) note("native", file);
+  });
 }
 
 // Vitest's main process reads each module once, and each worker evaluates those that it needs.
@@ -150,7 +190,9 @@ function watchVitest(results) {
       beginFile(state.filepath);
       if (follow) follow(state);
     }
-    if (options?.filename?.startsWith(root)) note("evaluated", options.filename);
+    const file = options?.filename ?? "";
+    const isLinked = path.isAbsolute(file) && !file.includes(PACKAGES);
+    if (isLinked || isInside(file, root)) note("evaluated", file);
   });
 }
 
@@ -185,6 +227,7 @@ function start() {
   fs.mkdirSync(run, { recursive: true });
   log = openSync(path.join(run, `${process.pid}-${threadId}-${process.hrtime.bigint()}.log`), "a");
   Object.assign(env, { FORGE_NODE_ROLE: role, FORGE_NODE_RUN: run, FORGE_NODE_ROOT: root });
+  foreign = [__dirname, os.tmpdir(), fs.realpathSync(os.tmpdir())];
   note("role", role);
   note("program", process.execPath);
   const results = require("./results.js");
