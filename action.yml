@@ -28,11 +28,17 @@ runs:
         python-version: "3.13"
         update-environment: false
 
-    - name: Install forge-hooks
+    - id: install
+      name: Install forge-hooks
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # In a container, or on a runner of your own, this Python may not find its libpython.
+        if ! "$PYTHON" -I -c '' 2> /dev/null; then
+          export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}${PYTHON%/bin/*}/lib
+          echo "libraries=$LD_LIBRARY_PATH" >> "$GITHUB_OUTPUT"
+        fi
         "$PYTHON" -I -m venv "$RUNNER_TEMP/forge-hooks"
         "$RUNNER_TEMP/forge-hooks/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
 
@@ -45,7 +51,9 @@ runs:
         FORGE_ENFORCE: ${{ inputs.enforce }}
         BEFORE: ${{ github.event.merge_group.base_sha || github.event.before }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        LIBRARIES: ${{ steps.install.outputs.libraries }}
       run: |
+        if [ -n "$LIBRARIES" ]; then export LD_LIBRARY_PATH=$LIBRARIES; fi
         forge=$RUNNER_TEMP/forge-hooks/bin/forge-hooks
         case $TESTS in
           run | skip) depth=--force ;;

@@ -99,6 +99,26 @@ def test_the_action_annotates_once_and_shows_why_it_failed(branch, tmp_path):
     assert summary.read_text().count(": FAIL\n") == 2
 
 
+def test_the_action_shows_python_its_library_only_if_it_cannot_start(repo, tmp_path):
+    needy = f'#!/bin/sh\n[ "$LD_LIBRARY_PATH" = /ours:{tmp_path}/moved/lib ]\n'
+    for path in ("moved/bin/python", "forge-hooks/bin/pip", "forge-hooks/bin/forge-hooks"):
+        repo.write({f"../{path}": needy})
+        (tmp_path / path).chmod(0o755)
+    output = tmp_path / "output"
+    env = {
+        "RUNNER_TEMP": str(tmp_path), "GITHUB_OUTPUT": str(output), "LD_LIBRARY_PATH": "/ours",
+        "TESTS": "run", "BASE": "main",
+    }  # fmt: skip
+
+    def step(number, **more):
+        return repo.run("bash", "-e", "-c", SCRIPTS[number]["run"], env=env | more).returncode
+
+    assert step(0, PYTHON="true") != 0  # pip is not shown it
+    assert not output.exists()
+    assert step(0, PYTHON=f"{tmp_path}/moved/bin/python") == 0
+    assert step(1, LIBRARIES=output.read_text().strip().removeprefix("libraries=")) == 0
+
+
 def test_the_gitlab_recipe_does_not_blame_a_request_for_its_target(branch):
     job = yaml.safe_load(recipe("ci.md", "GitLab CI"))["forge"]
     fork = branch.git("rev-parse", "HEAD")
