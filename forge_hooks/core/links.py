@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import suppress
 
 
 def make_link(source: str, target: str) -> None:
@@ -13,6 +14,8 @@ def make_link(source: str, target: str) -> None:
     except FileExistsError:
         raise
     except OSError:
+        pass
+    if not os.path.lexists(target):  # Wine makes none, and reports no error
         _imitate_link(source, target)
 
 
@@ -21,9 +24,12 @@ def _imitate_link(source: str, target: str) -> None:
 
     if os.path.isfile(source):
         shutil.copy2(source, target)
-    elif sys.platform == "win32":
+        return
+    if sys.platform == "win32":
         from _winapi import CreateJunction
 
-        CreateJunction(source, target)
-    elif os.path.isdir(source):
-        shutil.copytree(source, target, ignore_dangling_symlinks=True)
+        with suppress(OSError):  # only NTFS has junctions
+            CreateJunction(source, target)
+            return
+    if os.path.isdir(source):
+        shutil.copytree(source, target, ignore_dangling_symlinks=True, dirs_exist_ok=True)
