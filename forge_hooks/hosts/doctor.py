@@ -10,6 +10,8 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -35,13 +37,18 @@ from forge_hooks.hosts.wiring import agent_hooks, checks, git_hooks, plugin
 from forge_hooks.hosts.wiring.agents import AGENTS, Agent
 from forge_hooks.hosts.wiring.managers import lefthook, pre_commit
 from forge_hooks.hosts.wiring.plan import WiringPlan
+from forge_hooks.hosts.wiring.survey import CheckCommands
 from forge_hooks.hosts.wiring.switches import switched_off
 from forge_hooks.languages.python.environment import find_environment
-from forge_hooks.project.suites import find_suites, find_type_checks
+from forge_hooks.project.suites import find_suites
 
 CANARY = "canary.py"
 MESSAGE = ".git/COMMIT_EDITMSG"
 SECRET_RULE = "gitlab"
+# Always the same, since a random one looks like a placeholder once in 5,000 draws.
+TOKEN = "glpat-" + sha256(b"canary").hexdigest()[:20]
+# The settings by which a hook manager picks files. They would keep the canary from the gates.
+FILTERS = {"files", "exclude", "types", "types_or", "exclude_types", "glob", "root", "file_types"}
 TIMEOUT = 600  # pre-commit may have to build the hook's environment first
 
 
@@ -57,7 +64,7 @@ def examine(repo: Repository) -> list[Wire]:
     with tempfile.TemporaryDirectory(prefix="forge-doctor-", ignore_cleanup_errors=True) as folder:
         scratch = Path(folder).resolve()
         rig = Rig(scratch / "git")
-        return [*_git(plan, rig), *_agents(plan, scratch), *_gates(repo, rig)]
+        return [*_git(plan, rig), *_filters(plan), *_agents(plan, scratch), *_gates(repo, rig)]
 
 
 class Rig:
@@ -69,7 +76,7 @@ class Rig:
         self.env = {k: v for k, v in foreign_environment().items() if k not in AGENT_VARIABLES}
         self.repo = Repository(str(root), self.env)
         scratch_git.create(self.repo)
-        (root / CANARY).write_text(f'KEY = "glpat-{os.urandom(10).hex()}"\nno_such_function()\n')
+        (root / CANARY).write_text(f'KEY = "{TOKEN}"\nno_such_function()\n')
         scratch_git.stage(self.repo, CANARY)
 
     def fire(self, command: str, expected: str, stdin: str = "", **variables: str) -> str | None:
@@ -90,19 +97,20 @@ class Rig:
 
 
 def _git(plan: WiringPlan, rig: Rig) -> Iterator[Wire]:
-    variables = {"GIT_INDEX_FILE": ".git/index", "SKIP": _copy_pre_commit_config(plan, rig)}
+    _copy_pre_commit_config(plan, rig)
     shutil.copy(rig.root / CANARY, rig.root / MESSAGE)
     if git_hooks.launcher(plan.repo).exists():
         git_hooks.launcher(rig.repo).parent.mkdir()
         shutil.copy(git_hooks.launcher(plan.repo), git_hooks.launcher(rig.repo))
     for hook in checks.BY_HOOK:
         if lefthook.config(plan):  # the project's other jobs are not ours to run
-            settings = {hook: {"jobs": lefthook.our_jobs(plan, hook)}, "no_auto_install": True}
+            jobs = [_unfiltered(job) for job in lefthook.our_jobs(plan, hook)]
+            settings = {hook: {"jobs": jobs}, "no_auto_install": True}
             (rig.root / hook_files.LEFTHOOK[0]).write_text(json.dumps(settings))
-        yield _git_hook(plan, rig, hook, variables)
+        yield _git_hook(plan, rig, hook)
 
 
-def _git_hook(plan: WiringPlan, rig: Rig, hook: str, variables: dict[str, str]) -> Wire:
+def _git_hook(plan: WiringPlan, rig: Rig, hook: str) -> Wire:
     commands = git_hooks.configured(plan.repo, hook)
     script = git_hooks.folder(plan.repo) / hook
     if os.access(script, os.X_OK):
@@ -110,7 +118,7 @@ def _git_hook(plan: WiringPlan, rig: Rig, hook: str, variables: dict[str, str]) 
     is_message = hook == hook_files.MESSAGE_HOOK
     argument = f" {MESSAGE}" if is_message else ""
     expected = SECRET_RULE if is_message else f"{CANARY}:1"
-    faults = [rig.fire(command + argument, expected, "", **variables) for command in commands]
+    faults = [rig.fire(c + argument, expected, GIT_INDEX_FILE=".git/index") for c in commands]
     name = f"git {hook}"
     if faults.count(None) > 1:
         return Wire(name, WARNING, "runs twice: drop the `hook.*` command from git's config")
@@ -122,19 +130,40 @@ def _git_hook(plan: WiringPlan, rig: Rig, hook: str, variables: dict[str, str]) 
     return wire
 
 
-def _copy_pre_commit_config(plan: WiringPlan, rig: Rig) -> str:
-    """Give the rig the project's config. Returns the ids of the other hooks, for `SKIP`."""
-    path = pre_commit.config(plan)
-    if path is None:
-        return ""
-    shutil.copy(plan.root / path, rig.root)
-    scratch_git.stage(rig.repo, path)
-    return ",".join(
-        str(entry["id"])
-        for entry in pre_commit.entries(plan)
-        if not str(entry["id"]).startswith("forge-")
-        and not any(pre_commit.is_ours(entry, check) for check in checks.BY_HOOK.values())
-    )
+def _copy_pre_commit_config(plan: WiringPlan, rig: Rig) -> None:
+    """Give the rig the project's config, with only our hooks in it."""
+    config = pre_commit.find(plan)
+    if config is None:
+        return
+    settings = config.settings(plan.content(config.path))
+    repos = [
+        repo | {"hooks": [_unfiltered(hook) for hook in repo["hooks"] if _is_ours(hook)]}
+        for repo in (settings["repos"] if pre_commit.entries(plan) else ())
+        if any(map(_is_ours, repo["hooks"]))
+    ]
+    ours = _unfiltered(settings) if repos else {}
+    (rig.root / config.path).write_text(config.text(ours | {"repos": repos}))
+    scratch_git.stage(rig.repo, config.path)
+
+
+def _is_ours(hook: dict[str, Any]) -> bool:
+    is_check = any(pre_commit.is_ours(hook, check) for check in checks.BY_HOOK.values())
+    return is_check or str(hook["id"]).startswith("forge-")
+
+
+def _unfiltered(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if key not in FILTERS}
+
+
+def _filters(plan: WiringPlan) -> Iterator[Wire]:
+    """A note on the settings that keep some files from the gates, as `files: ^src/` does."""
+    config = pre_commit.find(plan)
+    ours = [hook for hook in pre_commit.entries(plan) if _is_ours(hook)]
+    if config and ours:
+        levels = [config.settings(plan.content(config.path)), *ours]
+        named = ", ".join(f"`{key}`" for key in sorted(FILTERS.intersection(chain(*levels))))
+        if named:
+            yield Wire(config.path, NOTE, f"a commit is not judged in files left out by {named}")
 
 
 def _agents(plan: WiringPlan, scratch: Path) -> Iterator[Wire]:
@@ -214,19 +243,14 @@ def _gates(repo: Repository, rig: Rig) -> Iterator[Wire]:
         yield Wire(
             "Python environment", WARNING, "none found; installed packages are not looked into"
         )
-    if suites:
-        yield Wire("tests", PASS, f"`{forge_command('verify')}` runs {_commands(repo, config)}")
-    else:
+    tests = CheckCommands.of(repo)
+    if tests.obstacles:
+        yield Wire("tests", WARNING, f"cannot start {'; '.join(tests.obstacles)}")
+    if not suites:
         yield Wire("tests", WARNING, "no suite found; name one with `forge config test COMMAND`")
-
-
-def _commands(repo: Repository, config: Config) -> str:
-    from forge_hooks.verify.suite_run import command_of
-    from forge_hooks.verify.workspace import Workspace
-
-    space = Workspace.of(WorkTree(repo), config)
-    suites = [*space.suites, *find_type_checks(space.snapshot, config)]
-    return ", ".join(f"`{command_of(space, suite)}`" for suite in suites)
+    elif tests.commands:
+        commands = ", ".join(f"`{command}`" for command in tests.commands)
+        yield Wire("tests", PASS, f"`{forge_command('verify')}` runs {commands}")
 
 
 def _wire(name: str, fault: str | None, proof: str, *options: str) -> Wire:

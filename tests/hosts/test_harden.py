@@ -87,19 +87,11 @@ def test_a_commits_message_is_scanned(repo, runner):
     repo.git("commit", "-m", "use a token")
 
 
-@pytest.mark.parametrize("config", ["lefthook.yml", "prek.toml"])
-def test_a_manager_that_would_drop_the_scan_is_reported(repo, config):
-    repo.write({config: "repos = []\n" if config == "prek.toml" else "colors: false\n"})
-    assert "next install" in str(repo.json("harden")["open"])
-    repo.forge("init", "--agent", "none")
-    assert "next install" not in str(repo.json("harden")["open"])
-
-
 def test_an_earlier_entry_is_made_harmless_for_a_teammate_without_forge(repo):
     entry = "- repo: local\n  hooks:\n  - id: forge-secrets\n"
     entry += "    entry: forge-hooks secrets --filtered --\n"
     repo.write({CONFIG: f"repos:\n# forge-hooks harden: begin\n{entry}# forge-hooks harden: end\n"})
-    assert "next install" not in str(repo.json("harden")["open"])
+    repo.forge("harden")
     assert "entry: forge-hooks" not in repo.read(CONFIG)
     assert repo.json("harden")["edits"] == []
     repo.forge("harden", "--remove")

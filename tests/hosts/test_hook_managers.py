@@ -95,7 +95,7 @@ def assert_guarded(repo):
     status, output = commit(repo, {"k.txt": fake_token()})
     assert (status, output.count("k.txt:1")) == (1, 1), output
     assert commit(repo, {"k.txt": "none"}, f"use {fake_token()}")[0] == 1
-    status, output = commit(repo, {"k.txt": os.urandom(2).hex()})
+    status, output = commit(repo, {"k.txt": repo.git("rev-parse", "HEAD")[:7]})
     assert status == 0, output
     assert missing_notice(str(repo.path)) is None
 
@@ -124,6 +124,45 @@ def test_the_wiring_outlives_an_install_and_comes_out_cleanly(repo, name):
     assert commit(repo, {"k.txt": fake_token()}, fake_token())[0] == 0
     assert repo.git("diff", "--name-only", start) == "k.txt"
     assert missing_notice(str(repo.path)) is None
+
+
+@pytest.mark.parametrize("name", ["husky", "lefthook-toml", "simple-js", "prek-pyproject"])
+def test_the_scan_of_harden_outlives_an_install_and_comes_out_cleanly(repo, name):
+    create(repo, name)
+    start = repo.git("rev-parse", "HEAD")
+    repo.git("init", "-q", "--bare", "../remote")
+    repo.git("push", "../remote", "main")
+    repo.forge("harden")
+    assert commit(repo, {"k.txt": fake_token()})[0] == 1
+    install(repo, name)
+    repo.forge("harden")
+    assert repo.json("harden")["edits"] == []
+    install(repo, name)
+    status, output = commit(repo, {"k.txt": fake_token()}, env=off_path())
+    assert (status, output.count("k.txt:1")) == (1, 1), output
+    assert commit(repo, {"k.txt": None}, f"use {fake_token()}")[0] == 1
+    assert commit(repo, {})[0] == 0
+    repo.git("push", "../remote", "main")
+    repo.commit({"k.txt": fake_token()})
+    repo.commit({"k.txt": None})
+    refused = repo.run("git", "push", "../remote", "main")
+    assert (refused.returncode, "k.txt:1" in refused.stdout + refused.stderr) == (1, True)
+    repo.forge("harden", "--remove")
+    assert repo.git("diff", "--name-only", start) == ""
+    repo.stage().git("push", "../remote", "main")
+
+
+@pytest.mark.parametrize("name", ["lefthook-json", "simple-json"])
+@pytest.mark.parametrize(("leaves", "stays"), [("init", "harden"), ("harden", "init")])
+def test_init_and_harden_each_take_out_only_their_own(repo, name, leaves, stays):
+    create(repo, name)
+    [config] = PROJECTS[name][1]
+    repo.forge(stays)
+    expected = repo.read(config)
+    repo.forge(leaves)
+    assert repo.read(config) != expected
+    repo.forge(leaves, "--remove")
+    assert repo.read(config) == expected
 
 
 @pytest.mark.parametrize("name", ONE_OF_EACH)
@@ -176,7 +215,7 @@ def test_lefthook_installs_again_after_its_hook_was_deleted(repo):
 @pytest.mark.parametrize("program", ["pre-commit", "prek"])
 def test_the_entry_of_0_1_0_is_upgraded_and_messages_go_through_the_manager(repo, program):
     old = """\
-files: (txt|py)$
+files: txt$
 repos:
 # forge-hooks init: begin
 - repo: local
@@ -194,9 +233,10 @@ repos:
     assert repo.read(".pre-commit-config.yaml").count("command -v forge-hooks") == 2
     assert "forge-hooks init" not in repo.read(".git/hooks/commit-msg")
     assert_guarded(repo)
-    assert git_wires(repo) == ["PASS"] * 3
+    wires = repo.json("doctor")["wires"]
+    assert [wire["status"] for wire in wires[:4]] == ["PASS", "PASS", "PASS", "note"]
     repo.forge("init", "--remove")
-    assert repo.read(".pre-commit-config.yaml") == "files: (txt|py)$\nrepos: []\n"
+    assert repo.read(".pre-commit-config.yaml") == "files: txt$\nrepos: []\n"
 
 
 def test_a_husky_script_that_calls_pre_commit_reaches_the_floor_once(repo):

@@ -1,50 +1,74 @@
-"""The secret scan of commits, their messages, merges and pushes; and gitleaks, where installed."""
+"""The secret scan of commits, their messages, merges and pushes; and gitleaks, where installed.
+
+A hook manager rewrites git's hooks at each install, so the scan goes into its settings. Git's own
+hook stands in wherever the manager does not run the scan yet.
+"""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 
 from forge_hooks.core import hook_files
 from forge_hooks.core.change import Change
 from forge_hooks.core.invocation import forge_command
-from forge_hooks.hosts.wiring import blocks, checks, git_hooks, managers, pre_commit_config
+from forge_hooks.hosts.wiring import checks, git_hooks, managers, pre_commit_config
+from forge_hooks.hosts.wiring.commit_floor import receipt
+from forge_hooks.hosts.wiring.managers import husky, lefthook, pre_commit, simple_git_hooks
 from forge_hooks.hosts.wiring.plan import WiringPlan
 
-OWNER = "harden"
+OWNER = git_hooks.HARDEN
 HOOK_ID = "forge-secrets"
 WHY = "scan for secrets"
+PUSH_HOOK = "pre-push"
+COMMANDS = {
+    **dict.fromkeys(hook_files.COMMIT_HOOKS, "secrets"),
+    PUSH_HOOK: "secrets --pushed",
+    hook_files.MESSAGE_HOOK: checks.MESSAGE.command,
+}
 # `protect` is the one spelling that every gitleaks 8 knows.
 GITLEAKS = (
     "! command -v gitleaks >/dev/null || "
     "gitleaks protect --staged --redact --verbose --no-banner --log-level warn"
 )
-GITLEAKS_ENTRY = (
-    "- repo: local",
-    "  hooks:",
-    "    - id: gitleaks-if-installed",
-    "      name: gitleaks, where it is installed",
-    f"      entry: sh -c '{GITLEAKS}'",
-    "      language: system",
-    f"      stages: [{', '.join(hook_files.COMMIT_HOOKS)}]",
-    "      pass_filenames: false",
-)
+GITLEAKS_HOOK = {
+    "id": "gitleaks-if-installed",
+    "name": "gitleaks, where it is installed",
+    "entry": f"sh -c '{GITLEAKS}'",
+    "language": "system",
+    "stages": list(hook_files.COMMIT_HOOKS),
+    "pass_filenames": False,
+}
+# Git lists the refs on standard input, once. The rest of the hook reads them from a second opening.
+KEEP_REFS = 'refs=$(mktemp) && cat >"$refs" && exec 9<"$refs" <"$refs" && rm "$refs"'
 
 
 def add(plan: WiringPlan) -> None:
-    config = plan.read(pre_commit_config.PATH)
-    if config is not None:
-        _add_entries(plan, config)
-    for hook in hook_files.ALL_GIT_HOOKS:
-        if config is not None and git_hooks.is_managed(plan, hook):
-            git_hooks.remove(plan, hook, OWNER)
-        else:
-            git_hooks.add(plan, hook, OWNER, _lines(plan, hook), WHY)
+    manager = managers.in_charge(plan)
+    if pre_commit.config(plan):
+        _add_entries(plan)
+    hooks = git_hooks.folder(plan.repo)
+    for hook in COMMANDS:
+        if not (manager and _add_to_manager(plan, manager, hook)):
+            _add_to_git(plan, hook)
+        elif hooks != plan.root / (manager.config(plan) or ""):  # husky 8 has one folder for both
+            git_hooks.remove_from(plan, hooks / hook, OWNER)
+    is_committed = manager or git_hooks.is_shared(plan.repo, hooks)
+    if is_committed and not git_hooks.launcher(plan.repo).exists():
+        git_hooks.add_launcher(plan)
 
 
 def remove(plan: WiringPlan) -> None:
-    pre_commit_config.remove(plan, OWNER)
-    for hook in hook_files.ALL_GIT_HOOKS:
-        git_hooks.remove(plan, hook, OWNER)
+    pre_commit.remove_entries(plan, OWNER)
+    lefthook.remove_jobs(plan, OWNER)
+    scripts = husky.config(plan)
+    for hook in COMMANDS:
+        git_hooks.remove_from(plan, git_hooks.folder(plan.repo) / hook, OWNER)
+        simple_git_hooks.remove_line(plan, hook, _shared_line(hook))
+        if scripts:
+            git_hooks.remove_from(plan, plan.root / scripts / hook, OWNER)
+    if not os.path.exists(receipt(plan.repo.root)):  # else `init` needs it too
+        plan.write(git_hooks.launcher(plan.repo), None, "take the gates out")
 
 
 def gaps(plan: WiringPlan) -> Iterator[str]:
@@ -52,52 +76,62 @@ def gaps(plan: WiringPlan) -> Iterator[str]:
     if mode in ("off", "warn"):
         repair = forge_command("config", "gates.secrets", "on")
         yield f"the secrets gate is set to {mode}, so it refuses nothing; run `{repair}`"
-    manager = managers.in_charge(plan)
-    if manager and not _outlasts_install(plan, manager):
-        repair = forge_command("init", "--agent", "none")
-        yield f"{manager.NAME} drops the scan at its next install; `{repair}` wires its config"
 
 
-def _outlasts_install(plan: WiringPlan, manager: managers.Manager) -> bool:
-    """Whether commits are still scanned once this manager has rewritten git's hooks."""
-    config = plan.root / (manager.config(plan) or "")
-    scripts = git_hooks.script(plan.repo, "pre-commit").parent  # husky's config is that folder
-    holds_scan = config in (plan.root / pre_commit_config.PATH, scripts)
-    return holds_scan or manager.runs_ours(plan, "pre-commit")
+def _add_to_git(plan: WiringPlan, hook: str) -> None:
+    git_hooks.refuse_personal_folder(plan.repo, hook)
+    git_hooks.make_room(plan, hook, OWNER)
+    line = _line(hook, git_hooks.command(plan.repo, COMMANDS[hook]))
+    git_hooks.add_to(plan, git_hooks.folder(plan.repo) / hook, OWNER, [f"{line} || exit $?"], WHY)
 
 
-def _add_entries(plan: WiringPlan, config: str) -> None:
-    # 0.1.0 wrote an entry that fails for a teammate without forge-hooks.
-    old = "entry: forge-hooks secrets --filtered --\n"
-    if old not in blocks.remove(config, OWNER):
-        new = f"entry: {checks.shared_command('secrets --filtered --')}\n"
-        plan.write(pre_commit_config.PATH, config.replace(old, new), WHY)
-    present = pre_commit_config.hook_ids(plan)
-    lines: list[str] = []
-    if HOOK_ID not in present:
-        lines += pre_commit_config.entry(HOOK_ID, "secrets", hook_files.GIT_HOOKS)
+def _add_to_manager(plan: WiringPlan, manager: managers.Manager, hook: str) -> bool:
+    """Put the scan into the manager's settings. Returns whether git's hook runs it from there."""
+    line = _shared_line(hook)
+    if manager is simple_git_hooks:
+        simple_git_hooks.add_line(plan, hook, line)
+        return line in simple_git_hooks.copied_command(plan, hook)
+    if manager is husky:
+        script = plan.root / (husky.config(plan) or "") / hook
+        git_hooks.add_to(plan, script, OWNER, [f"{line} || exit $?"], WHY)
+    if manager is lefthook and not lefthook.add_job(plan, OWNER, hook, _lefthook_job(plan, hook)):
+        return False
+    return manager.is_installed(plan, hook)
+
+
+def _lefthook_job(plan: WiringPlan, hook: str) -> dict[str, object]:
+    scan = checks.shared_command(COMMANDS[hook], OWNER)
+    if hook == PUSH_HOOK:
+        # It skips a job when HEAD has no file to push, as when another branch is pushed or a secret
+        # was added and removed again. So the job names a file of its own.
+        files = f"echo {lefthook.config(plan)}"
+        return {"run": f"{scan} && : {{files}}", "files": files, "use_stdin": True}
+    return {"run": _line(hook, scan, lefthook.MESSAGE_FILE)}
+
+
+def _add_entries(plan: WiringPlan) -> None:
+    pre_commit.upgrade(plan, OWNER, "secrets")
+    present = [str(entry["id"]) for entry in pre_commit.entries(plan)]
     message = checks.MESSAGE
+    wanted = []
+    if HOOK_ID not in present:
+        wanted.append(pre_commit_config.repo_entry(HOOK_ID, "secrets", hook_files.GIT_HOOKS))
     if message.hook_id not in present:
-        lines += pre_commit_config.entry(message.hook_id, message.command, message.hooks)
-    if not any(str(hook_id).startswith("gitleaks") for hook_id in present):
-        lines += GITLEAKS_ENTRY
-    if lines:
-        pre_commit_config.add(plan, OWNER, lines, WHY)
+        wanted.append(pre_commit_config.repo_entry(message.hook_id, message.command, message.hooks))
+    if not any(hook_id.startswith("gitleaks") for hook_id in present):
+        wanted.append({"repo": "local", "hooks": [GITLEAKS_HOOK]})
+    for entry in wanted:
+        pre_commit.add_entry(plan, OWNER, entry)
 
 
-def _lines(plan: WiringPlan, hook: str) -> list[str]:
-    """The shell lines that run the scan in one git hook."""
-    scan = git_hooks.command(plan.repo, "secrets")
+def _shared_line(hook: str) -> str:
+    return _line(hook, checks.shared_command(COMMANDS[hook], OWNER))
+
+
+def _line(hook: str, scan: str, message_file: str = '"$1"') -> str:
+    """The shell line of one git hook. `scan` is the command that runs ours."""
     if hook == hook_files.MESSAGE_HOOK:
-        return [f'{git_hooks.command(plan.repo, checks.MESSAGE.command)} "$1" || exit $?']
-    if hook in hook_files.COMMIT_HOOKS:
-        return [f"{scan} || exit $?", f"{GITLEAKS} || exit $?"]
-    # Git lists the refs on standard input, once. The rest of the hook gets them back.
-    return [
-        'if forge_refs=$(cat) && [ -n "$forge_refs" ]; then',
-        f"""  printf '%s\\n' "$forge_refs" | {scan} --pushed || exit $?""",
-        "  exec <<FORGE_REFS",
-        "$forge_refs",
-        "FORGE_REFS",
-        "fi",
-    ]
+        return f"{scan} {message_file}"
+    if hook == PUSH_HOOK:
+        return f"{KEEP_REFS} && {scan} <&9"
+    return f"{scan} && {{ {GITLEAKS}; }}"

@@ -30,17 +30,18 @@ MESSAGE = Check(
 BY_HOOK = {hook: check for check in (FLOOR, MESSAGE) for hook in check.hooks}
 
 
-def shared_command(command: str) -> str:
+def shared_command(command: str, name: str = "--") -> str:
     """A command line for a committed file. It takes more arguments at its end.
 
     It looks on PATH, then for this clone's launcher. With neither it says so, and passes.
+    `name` is its `$0`, which tells two lines apart that run the same command.
     """
     steps = (
         "PATH=$PATH:$(git rev-parse --git-common-dir)/hooks",
         "command -v forge-hooks >/dev/null || exec echo skipped, since forge-hooks is not on PATH",
         f'exec forge-hooks {command} "$@"',
     )
-    return f"sh -c '{'; '.join(steps)}' --"
+    return f"sh -c '{'; '.join(steps)}' {name}"
 
 
 def shared_line(hook: str, message_file: str = '"$1"') -> str:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-import shlex
 
 from forge_hooks.core import hook_files
-from forge_hooks.core.invocation import installed_command
 from forge_hooks.hosts.wiring import checks, git_hooks, managers
 from forge_hooks.hosts.wiring.commit_floor import PRE_COMMIT_CALL, receipt
 from forge_hooks.hosts.wiring.managers import Manager, pre_commit
@@ -30,9 +28,7 @@ def add(plan: WiringPlan) -> None:
         elif not manager or path.parent != plan.root / (manager.config(plan) or ""):
             git_hooks.remove_from(plan, path, git_hooks.INIT)  # or the check would run twice
     if manager or git_hooks.is_shared(plan.repo, git_hooks.folder(plan.repo)):
-        # An editor commits without the virtual environment on its PATH.
-        script = f'{git_hooks.SHEBANG}exec {shlex.join(installed_command())} "$@"\n'
-        plan.write(git_hooks.launcher(plan.repo), script, "find forge-hooks off PATH", 0o755)
+        git_hooks.add_launcher(plan)
     plan.write(receipt(plan.repo.root), RECEIPT, "remember that this clone is wired")
 
 
@@ -74,13 +70,8 @@ def _add_to_git(plan: WiringPlan, hook: str, manager: Manager | None) -> None:
         if not git_hooks.is_wired_by_hand(plan, hooks / hook):
             plan.notes.append(f"{hooks / hook} serves every repository, and is left unwired")
         return
-    # `lefthook install` fails if the name that it gives our hook is taken.
-    git_hooks.remove_from(plan, hooks / hook, git_hooks.INIT, endings=[".old"])
-    line = git_hooks.command(plan.repo, check.command, hooks)
+    git_hooks.make_room(plan, hook, git_hooks.INIT)
+    line = git_hooks.command(plan.repo, check.command)
     git_hooks.add_check(
         plan, hooks / hook, f'{line} "$1"' if hook == hook_files.MESSAGE_HOOK else line
     )
-    if hooks.name == "_":  # husky's generated folder, which is never committed
-        plan.write(
-            hooks / ".gitignore", plan.read(hooks / ".gitignore") or "*", "ignore the folder"
-        )

@@ -16,7 +16,9 @@ from forge_hooks.hosts.wiring import blocks, checks, kept_hooks
 from forge_hooks.hosts.wiring.git_config import HookConfig, common_dir, without_overrides
 from forge_hooks.hosts.wiring.plan import WiringPlan
 
-INIT = "init"  # the owner of the blocks that `forge init` writes
+# The owners of our blocks: the commands that write them.
+INIT = "init"
+HARDEN = "harden"
 SHEBANG = kept_hooks.SHEBANG
 SHELL_SCRIPT = re.compile(r"(?!#!)|#!.*\b(?:ba|da|z|k)?sh\b")
 # At install, pre-commit renames the hook that it finds to `.legacy`, and lefthook to `.old`.
@@ -58,8 +60,11 @@ def is_managed(plan: WiringPlan, hook: str) -> bool:
 
 def is_foreign(plan: WiringPlan, path: Path) -> bool:
     """Whether this hook holds anything but our blocks."""
-    text = blocks.remove(blocks.remove(plan.read(path) or "", INIT), "harden")
-    return text.strip() not in ("", SHEBANG.strip())
+    return without_blocks(plan.read(path) or "").strip() not in ("", SHEBANG.strip())
+
+
+def without_blocks(script: str) -> str:
+    return blocks.remove(blocks.remove(script, INIT), HARDEN)
 
 
 def is_wired_by_hand(plan: WiringPlan, path: Path) -> bool:
@@ -73,20 +78,27 @@ def is_shared(repo: Repository, hooks: Path) -> bool:
     return is_in_tree and {".git", "_"}.isdisjoint(hooks.relative_to(repo.root).parts)
 
 
-def command(repo: Repository, words: str, hooks: Path | None = None) -> str:
-    """A line of a hook that runs us. A hook that the team shares holds no path of this machine."""
-    if is_shared(repo, hooks or script(repo, "pre-commit").parent):
+def command(repo: Repository, words: str) -> str:
+    """A line for git's hook. A hook that the team shares holds no path of this machine."""
+    if is_shared(repo, folder(repo)):
         return checks.shared_command(words)
     return f"{shlex.join(installed_command())} {words}"
 
 
-def add(plan: WiringPlan, hook: str, owner: str, lines: Sequence[str], why: str) -> None:
-    refuse_personal_folder(plan.repo, hook)
-    add_to(plan, script(plan.repo, hook), owner, lines, why)
+def add_launcher(plan: WiringPlan) -> None:
+    """An editor commits without the virtual environment on its PATH."""
+    text = f'{SHEBANG}exec {shlex.join(installed_command())} "$@"\n'
+    plan.write(launcher(plan.repo), text, "find forge-hooks off PATH", 0o755)
 
 
-def remove(plan: WiringPlan, hook: str, owner: str) -> None:
-    remove_from(plan, script(plan.repo, hook), owner)
+def make_room(plan: WiringPlan, hook: str, owner: str) -> None:
+    """Prepare git's folder for a hook that stands in until its manager's next install."""
+    hooks = folder(plan.repo)
+    # `lefthook install` fails if the name that it gives our hook is taken.
+    remove_from(plan, hooks / hook, owner, endings=[".old"])
+    if hooks.name == "_":  # husky's generated folder, which is never committed
+        ignored = plan.read(hooks / ".gitignore") or "*"
+        plan.write(hooks / ".gitignore", ignored, "ignore the folder")
 
 
 def add_check(plan: WiringPlan, path: Path, line: str) -> None:

@@ -30,20 +30,12 @@ def is_used(plan: WiringPlan) -> bool:
     return plan.read(PATH) is not None
 
 
-def hook_ids(plan: WiringPlan) -> list[str]:
-    return [hook["id"] for hook in hooks_in(load_yaml(plan.content(PATH), PATH))]
-
-
 def hooks_in(config: Any) -> list[dict[str, Any]]:
     """Every hook that these settings list. Settings of another shape list none."""
     try:
         return [hook for repo in config["repos"] or () for hook in repo["hooks"] if hook["id"]]
     except (TypeError, KeyError):
         return []
-
-
-def entry(hook_id: str, command: str, stages: Sequence[str]) -> list[str]:
-    return yaml_lines(repo_entry(hook_id, command, stages))
 
 
 def repo_entry(hook_id: str, command: str, stages: Sequence[str], *options: str) -> RepoEntry:
@@ -80,7 +72,7 @@ def yaml_lines(repo: RepoEntry) -> list[str]:
     return lines
 
 
-def add(plan: WiringPlan, owner: str, lines: Sequence[str], why: str, path: str = PATH) -> None:
+def add(plan: WiringPlan, owner: str, lines: Sequence[str], why: str, path: str) -> None:
     """Append a block with these entries to `repos`."""
     text = plan.read(path) or ""
     plan.require_utf8(path)
@@ -100,7 +92,7 @@ def add(plan: WiringPlan, owner: str, lines: Sequence[str], why: str, path: str 
     plan.write(path, blocks.insert(text, blocks.render(owner, lines, indent), end), why)
 
 
-def remove(plan: WiringPlan, owner: str, path: str = PATH) -> None:
+def remove(plan: WiringPlan, owner: str, path: str) -> None:
     text = plan.read(path)
     if text and (rest := blocks.remove(text, owner)) != text:
         if not load_yaml(rest.encode(errors="replace"), path).get("repos"):

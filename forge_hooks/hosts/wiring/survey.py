@@ -16,6 +16,7 @@ from forge_hooks.core.verdict import ERROR, WARNING
 from forge_hooks.hosts.wiring import managers
 from forge_hooks.hosts.wiring.agents import AGENTS, Agent
 from forge_hooks.hosts.wiring.plan import WiringPlan
+from forge_hooks.project.suites import find_type_checks
 from forge_hooks.verify.suite_run import command_of
 from forge_hooks.verify.workspace import Workspace
 
@@ -32,6 +33,25 @@ class OldFindings:
 
 
 @dataclass
+class CheckCommands:
+    """What `forge verify` runs: the command of each suite and type check."""
+
+    commands: list[str]
+    obstacles: list[str]  # for each one that cannot start, the cause
+
+    @classmethod
+    def of(cls, repo: Repository) -> CheckCommands:
+        space = Workspace.of(WorkTree(repo), Config.load(repo.root))
+        found = cls([], [])
+        for suite in (*space.suites, *find_type_checks(space.snapshot, space.config)):
+            try:
+                found.commands.append(command_of(space, suite))
+            except Incomplete as obstacle:
+                found.obstacles.append(f"{suite.runner.name} ({obstacle})")
+        return found
+
+
+@dataclass
 class Survey:
     manager: str | None
     agents: list[Agent]
@@ -43,7 +63,8 @@ class Survey:
         manager = managers.in_charge(plan)
         agents = [agent for agent in AGENTS.values() if agent.is_used_in(plan.root)]
         name = manager.NAME if manager else None
-        return cls(name, agents, _test_commands(plan.repo), _old_findings(plan.repo))
+        tests = CheckCommands.of(plan.repo)
+        return cls(name, agents, [*tests.commands, *tests.obstacles], _old_findings(plan.repo))
 
     def lines(self) -> list[str]:
         agents = ", ".join(agent.title for agent in self.agents)
@@ -54,17 +75,6 @@ class Survey:
             f"tests: {'; '.join(self.tests) or no_tests}",
             f"existing files: {_describe(self.old)}",
         ]
-
-
-def _test_commands(repo: Repository) -> list[str]:
-    space = Workspace.of(WorkTree(repo), Config.load(repo.root))
-    commands = []
-    for suite in space.suites:
-        try:
-            commands.append(command_of(space, suite))
-        except Incomplete as obstacle:
-            commands.append(f"{suite.runner.name} ({obstacle})")
-    return commands
 
 
 def _old_findings(repo: Repository) -> OldFindings:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from forge_hooks.core import hook_files
@@ -13,7 +13,9 @@ from forge_hooks.hosts.wiring import blocks, checks, git_hooks, object_edits, ya
 from forge_hooks.hosts.wiring.plan import WiringPlan
 
 NAME = "lefthook"
-COMMAND = "forge-hooks"  # our name among a hook's `commands`, which every lefthook version reads
+MESSAGE_FILE = '"{1}"'  # how a job names the first argument of its hook
+# For each owner, its name among a hook's `commands`, which every lefthook version reads.
+COMMANDS = {git_hooks.INIT: "forge-hooks", git_hooks.HARDEN: "forge-secrets"}
 
 
 def config(plan: WiringPlan) -> str | None:
@@ -36,25 +38,39 @@ def our_jobs(plan: WiringPlan, hook: str) -> list[dict[str, Any]]:
 
 
 def add(plan: WiringPlan, hooks: Sequence[str]) -> None:
-    path = _files(plan)[0]
-    plan.require_utf8(path)
+    plan.require_utf8(_files(plan)[0])
     for hook in hooks:
-        # Once the config names a hook, lefthook renames the user's own (Gerrit's commit-msg).
-        is_users = git_hooks.is_foreign(plan, git_hooks.folder(plan.repo) / hook)
-        is_named = hook in _load(plan.content(path), path)
-        if runs_ours(plan, hook) or (is_users and not is_named and not is_installed(plan, hook)):
-            continue
-        job = {"run": checks.shared_line(hook, '"{1}"')}
-        _write(plan, path, _with_job(plan.read(path) or "", path, hook, job), "run the gates")
+        if not runs_ours(plan, hook):
+            add_job(plan, git_hooks.INIT, hook, {"run": checks.shared_line(hook, MESSAGE_FILE)})
 
 
 def remove(plan: WiringPlan) -> None:
+    remove_jobs(plan, git_hooks.INIT)
+
+
+def add_job(plan: WiringPlan, owner: str, hook: str, job: Mapping[str, object]) -> bool:
+    """Give this hook the owner's job, unless it has one. Returns whether it has one now."""
+    path = _files(plan)[0]
+    plan.require_utf8(path)
+    settings = _load(plan.content(path), path)
+    # Once the config names a hook, lefthook renames the user's own (Gerrit's commit-msg).
+    is_users = git_hooks.is_foreign(plan, git_hooks.folder(plan.repo) / hook)
+    if is_users and hook not in settings and not is_installed(plan, hook):
+        return False
+    if not _has_command(settings.get(hook), COMMANDS[owner]):
+        _write(
+            plan, path, _with_job(plan.read(path) or "", path, owner, hook, job), "run the gates"
+        )
+    return True
+
+
+def remove_jobs(plan: WiringPlan, owner: str) -> None:
     for path in _files(plan):
         text = plan.read(path) or ""
-        if COMMAND in text:
+        if COMMANDS[owner] in text:
             plan.require_utf8(path)
             _load(plan.content(path), path)  # a damaged file is named, and left alone
-            _write(plan, path, _without_jobs(text, path), "take the gates out")
+            _write(plan, path, _without_jobs(text, path, owner), "take the gates out")
 
 
 def _files(plan: WiringPlan) -> list[str]:
@@ -81,11 +97,15 @@ def _jobs(node: object) -> list[dict[str, Any]]:
     return [job for child in node for job in _jobs(child)] if isinstance(node, list) else []
 
 
-def _with_job(text: str, path: str, hook: str, job: dict[str, str]) -> str:
-    keys = (hook, "commands", COMMAND)
+def _has_command(section: object, name: str) -> bool:
+    return isinstance(section, dict) and name in (section.get("commands") or ())
+
+
+def _with_job(text: str, path: str, owner: str, hook: str, job: Mapping[str, object]) -> str:
+    keys = (hook, "commands", COMMANDS[owner])
     if path.endswith(".toml"):
-        table = [f"[{'.'.join(keys)}]", f"run = {json.dumps(job['run'])}"]
-        return blocks.insert(text, blocks.render(git_hooks.INIT, table), len(text))
+        table = [f"[{'.'.join(keys)}]", *(f"{key} = {json.dumps(job[key])}" for key in job)]
+        return blocks.insert(text, blocks.render(owner, table), len(text))
     if path.endswith((".json", ".jsonc")):
         source = object_edits.ObjectText(text, path)
         source.add(keys, job)
@@ -93,11 +113,11 @@ def _with_job(text: str, path: str, hook: str, job: dict[str, str]) -> str:
     return yaml_edits.add(text, keys, job)
 
 
-def _without_jobs(text: str, path: str) -> str:
+def _without_jobs(text: str, path: str, owner: str) -> str:
     if path.endswith(".toml"):
-        return blocks.remove(text, git_hooks.INIT)
-    for hook in checks.BY_HOOK:
-        keys = (hook, "commands", COMMAND)
+        return blocks.remove(text, owner)
+    for hook in hook_files.ALL_GIT_HOOKS:
+        keys = (hook, "commands", COMMANDS[owner])
         if path.endswith((".json", ".jsonc")):
             source = object_edits.ObjectText(text, path)
             source.drop(keys)
@@ -118,7 +138,7 @@ def _write(plan: WiringPlan, path: str, text: str, why: str) -> None:
     if not is_kept:  # 'pre-commit: {<<: *base}', whose `commands` ours would replace
         raise BadInput(
             f"{path} shares or inlines its hooks' settings, so an edit would alter them; "
-            "add or remove `forge-hooks precommit` there by hand"
+            "add or remove the `forge-hooks` commands there by hand"
         )
 
 
@@ -126,5 +146,5 @@ def _users_part(node: object) -> object:
     """The settings without our commands, and without empty sections."""
     if not isinstance(node, dict):
         return node
-    parts = {key: _users_part(value) for key, value in node.items() if key != COMMAND}
+    parts = {key: _users_part(node[key]) for key in node if key not in COMMANDS.values()}
     return {key: part for key, part in parts.items() if part not in (None, {})}

@@ -40,6 +40,14 @@ class ManagerConfig:
     def hooks(self, content: bytes) -> list[dict[str, Any]]:
         return pre_commit_config.hooks_in(self.settings(content))
 
+    def text(self, settings: dict[str, Any]) -> str:
+        """A file of this kind that holds nothing but these settings."""
+        if not self.path.endswith(".toml"):
+            return json.dumps(settings, default=str)  # JSON is YAML too
+        return "".join(
+            f"{'.'.join([*self.table, key])} = {_toml(settings[key])}\n" for key in settings
+        )
+
 
 def find(plan: WiringPlan) -> ManagerConfig | None:
     """The config that the installed program reads."""
@@ -93,7 +101,7 @@ def add(plan: WiringPlan, hooks: Sequence[str]) -> None:
     found = find(plan)
     assert found
     plan.require_utf8(found.path)
-    _upgrade(plan, found.path)
+    upgrade(plan, git_hooks.INIT, checks.FLOOR.command)
     for check in (checks.FLOOR, checks.MESSAGE):
         stages = [hook for hook in check.hooks if hook in hooks]
         if not stages or any(is_ours(entry, check) for entry in entries(plan)):
@@ -102,19 +110,38 @@ def add(plan: WiringPlan, hooks: Sequence[str]) -> None:
         repo = pre_commit_config.repo_entry(check.hook_id, check.command, stages, *options)
         if check is checks.FLOOR and repo["repo"] == "local" and _uses_service(plan, found):
             plan.notes.append("pre-commit.ci lacks forge-hooks, so there the hook passes unchecked")
-        if found.path.endswith(".toml"):
-            _add_toml(plan, found, repo)
-        else:
-            lines = pre_commit_config.yaml_lines(repo)
-            pre_commit_config.add(plan, git_hooks.INIT, lines, WHY, found.path)
+        add_entry(plan, git_hooks.INIT, repo)
 
 
 def remove(plan: WiringPlan) -> None:
+    remove_entries(plan, git_hooks.INIT)
+
+
+def add_entry(plan: WiringPlan, owner: str, repo: pre_commit_config.RepoEntry) -> None:
+    found = find(plan)
+    assert found
+    if found.path.endswith(".toml"):
+        _add_toml(plan, found, owner, repo)
+    else:
+        pre_commit_config.add(plan, owner, pre_commit_config.yaml_lines(repo), WHY, found.path)
+
+
+def remove_entries(plan: WiringPlan, owner: str) -> None:
     for path in (*hook_files.PRE_COMMIT_CONFIGS, *hook_files.PREK_MANIFESTS):
         if not path.endswith(".toml"):
-            pre_commit_config.remove(plan, git_hooks.INIT, path)
+            pre_commit_config.remove(plan, owner, path)
         elif text := plan.read(path):
-            plan.write(path, blocks.remove(text, git_hooks.INIT), "take the gates out")
+            plan.write(path, blocks.remove(text, owner), "take the gates out")
+
+
+def upgrade(plan: WiringPlan, owner: str, command: str) -> None:
+    """Version 0.1.0 wrote an entry that fails for a teammate without forge-hooks."""
+    words = f"{command} --filtered --"
+    old = f"entry: forge-hooks {words}\n"
+    new = f"entry: {checks.shared_command(words)}\n"
+    text = plan.read(hook_files.PRE_COMMIT)
+    if text and old not in blocks.remove(text, owner):
+        plan.write(hook_files.PRE_COMMIT, text.replace(old, new), WHY)
 
 
 def _options(plan: WiringPlan, found: ManagerConfig) -> list[str]:
@@ -130,22 +157,15 @@ def _uses_service(plan: WiringPlan, found: ManagerConfig) -> bool:
     return isinstance(settings, dict) and "ci" in settings
 
 
-def _upgrade(plan: WiringPlan, path: str) -> None:
-    """Version 0.1.0 wrote an entry that fails for a teammate without forge-hooks."""
-    old = "entry: forge-hooks precommit --filtered --\n"
-    new = f"entry: {checks.shared_command('precommit --filtered --')}\n"
-    text = plan.read(path) or ""
-    if old not in blocks.remove(text, git_hooks.INIT):
-        plan.write(path, text.replace(old, new), WHY)
-
-
-def _add_toml(plan: WiringPlan, found: ManagerConfig, repo: pre_commit_config.RepoEntry) -> None:
+def _add_toml(
+    plan: WiringPlan, found: ManagerConfig, owner: str, repo: pre_commit_config.RepoEntry
+) -> None:
     text = plan.read(found.path) or ""
     pairs = [f"{key} = {_toml(value)}" for key, value in repo.items()]
-    table = blocks.render(git_hooks.INIT, [f"[[{'.'.join([*found.table, 'repos'])}]]", *pairs])
+    table = blocks.render(owner, [f"[[{'.'.join([*found.table, 'repos'])}]]", *pairs])
     candidates = [blocks.insert(text, table, len(text))]
     # No table can be added to `repos = [...]`, so there ours goes between the brackets.
-    item = blocks.render(git_hooks.INIT, [f"{_toml(repo)},"], indent="  ")
+    item = blocks.render(owner, [f"{_toml(repo)},"], indent="  ")
     for bracket in re.finditer(r"\brepos\s*=\s*\[", text):
         candidates.append(text[: bracket.end()] + item + text[bracket.end() :])
     expected = len(entries(plan)) + 1

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from forge_hooks.core import hook_files
 from forge_hooks.core.documents import load_object
 from forge_hooks.core.grammars import text_of
-from forge_hooks.hosts.wiring import blocks, checks, git_hooks
+from forge_hooks.hosts.wiring import checks, git_hooks
 from forge_hooks.hosts.wiring.object_edits import ObjectText
 from forge_hooks.hosts.wiring.plan import WiringPlan
 
@@ -30,8 +30,12 @@ def config(plan: WiringPlan) -> str | None:
 
 def is_installed(plan: WiringPlan, hook: str) -> bool:
     """The hook is a copy of the command, so one that is older than our edit does not count."""
-    script = blocks.remove(plan.read(git_hooks.folder(plan.repo) / hook) or "", git_hooks.INIT)
-    return checks.BY_HOOK[hook].is_in(script)
+    return checks.BY_HOOK[hook].is_in(copied_command(plan, hook))
+
+
+def copied_command(plan: WiringPlan, hook: str) -> str:
+    """Git's hook without the blocks that stand in until the next install."""
+    return git_hooks.without_blocks(plan.read(git_hooks.folder(plan.repo) / hook) or "")
 
 
 def runs_ours(plan: WiringPlan, hook: str) -> bool:
@@ -40,46 +44,54 @@ def runs_ours(plan: WiringPlan, hook: str) -> bool:
 
 
 def add(plan: WiringPlan, hooks: Sequence[str]) -> None:
-    source, parents = _open(plan)
-    preserved = text_of(source.value([*parents, "preserveUnused"]))
     for hook in hooks:
-        if runs_ours(plan, hook):
-            continue
-        command = source.value([*parents, hook])
-        if command:
-            start = command.start_byte + 1
-            source.replace(start, start, _spelled(source, command, checks.shared_line(hook) + THEN))
-            continue
-        # Once the settings name a hook, an install overwrites the one that the user preserves.
-        is_preserved = preserved == "true" or hook in preserved
-        if not (is_preserved and git_hooks.is_foreign(plan, git_hooks.folder(plan.repo) / hook)):
-            source.add([*parents, hook], checks.shared_line(hook))
-    plan.write(source.path, source.text, "run the gates")
+        if not runs_ours(plan, hook):
+            add_line(plan, hook, checks.shared_line(hook))
 
 
 def remove(plan: WiringPlan) -> None:
+    for hook in checks.BY_HOOK:
+        remove_line(plan, hook, checks.shared_line(hook))
+
+
+def add_line(plan: WiringPlan, hook: str, line: str) -> None:
+    """Put `line` at the start of this hook's command, unless it is in there."""
+    source, parents = _open(plan)
+    command = source.value([*parents, hook])
+    if command is None:
+        # Once the settings name a hook, an install overwrites the one that the user preserves.
+        preserved = text_of(source.value([*parents, "preserveUnused"]))
+        is_preserved = preserved == "true" or hook in preserved
+        if not (is_preserved and git_hooks.is_foreign(plan, git_hooks.folder(plan.repo) / hook)):
+            source.add([*parents, hook], line)
+    elif _spelled(source, command, line) not in text_of(command):
+        start = command.start_byte + 1
+        source.replace(start, start, _spelled(source, command, line + THEN))
+    plan.write(source.path, source.text, "run the gates")
+
+
+def remove_line(plan: WiringPlan, hook: str, line: str) -> None:
+    """Take `line` out of this hook's command, and out of the copy that an install made."""
     if "forge-hooks" not in (plan.read(config(plan) or MANIFEST) or "") or not config(plan):
         return
-    source, parents = _open(plan)
-    for hook in checks.BY_HOOK:
-        line = checks.shared_line(hook)
-        _remove_copy(plan, hook, line)
-        command = source.value([*parents, hook])
-        if command is None or not checks.BY_HOOK[hook].is_in(text_of(command)):
-            continue
-        if text_of(command)[1:-1] == _spelled(source, command, line):
-            source.drop([*parents, hook], keep=len(parents))
-        else:
-            rest = text_of(command).replace(_spelled(source, command, line + THEN), "")
-            source.replace(command.start_byte, command.end_byte, rest)
-    plan.write(source.path, source.text, "take the gates out")
-
-
-def _remove_copy(plan: WiringPlan, hook: str, line: str) -> None:
     path = git_hooks.folder(plan.repo) / hook
     script = plan.read(path) or ""
     if "SKIP_SIMPLE_GIT_HOOKS" in script:
-        plan.write(path, script.replace(line + THEN, "").replace(line, ""), "take the gates out")
+        plan.write(path, _without(script, line), "take the gates out")
+    source, parents = _open(plan)
+    command = source.value([*parents, hook])
+    if command is None or "forge-hooks" not in text_of(command):
+        return
+    rest = _without(text_of(command), _spelled(source, command, line))
+    if rest[1:-1]:
+        source.replace(command.start_byte, command.end_byte, rest)
+    else:
+        source.drop([*parents, hook], keep=len(parents))
+    plan.write(source.path, source.text, "take the gates out")
+
+
+def _without(command: str, line: str) -> str:
+    return command.replace(line + THEN, "").replace(THEN + line, "").replace(line, "")
 
 
 def _open(plan: WiringPlan) -> tuple[ObjectText, list[str]]:
@@ -94,4 +106,4 @@ def _spelled(source: ObjectText, literal: Node, text: str) -> str:
     if literal.type not in ("string", "template_string"):
         raise source.not_plain()
     quote = text_of(literal)[0]
-    return text.replace(quote, "\\" + quote)
+    return text.replace("\\", "\\\\").replace(quote, "\\" + quote)
