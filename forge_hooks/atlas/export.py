@@ -70,16 +70,28 @@ def _written(repo: Repository) -> list[int]:
     return [found.st_size, found.st_mtime_ns]
 
 
+def _masked_names(paths: list[str]) -> dict[str, str]:
+    """The name to show for each path that holds a secret."""
+    from forge_hooks.core.secrets import mask
+
+    together = "\n".join(paths)
+    if mask(together) == together:  # one search clears most trees
+        return {}
+    return {path: mask(path) for path in paths}
+
+
 def _document(atlas: Atlas, summary: Summary) -> Iterator[bytes]:
     """One line for each file. Its definitions were encoded when it was parsed."""
     yield b'{"version":%d,"files":[' % VERSION
-    for number, path in enumerate(sorted(atlas.index.keys)):
+    paths = sorted(atlas.index.keys)
+    masked = _masked_names(paths)
+    for number, path in enumerate(paths):
         file = atlas.index.file(path, keep=False)
         summary.definitions += len(file.names) - 1
         if file.skipped:
-            summary.skipped[path] = file.skipped
-        imports = atlas.linker.imported_paths(file)
-        about = {"path": path, "language": file.language.name, "imports": imports}
+            summary.skipped[masked.get(path, path)] = file.skipped
+        imports = [masked.get(other, other) for other in atlas.linker.imported_paths(file)]
+        about = {"path": masked.get(path, path), "language": file.language.name, "imports": imports}
         yield b",\n" if number else b"\n"
         yield json.dumps(about, separators=(",", ":"))[:-1].encode()
         yield b',"definitions":%b}' % atlas.index.read("exported", path)

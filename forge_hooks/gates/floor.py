@@ -109,7 +109,7 @@ def _is_silent(verdict: Verdict) -> bool:
 
 
 def _learn_secrets(change: Change) -> Verdict:
-    from forge_hooks.gates.secrets.search import learn
+    from forge_hooks.core.secrets.added import learn
 
     try:
         learn(change)

@@ -10,6 +10,7 @@ from forge_hooks import verify
 from forge_hooks.core import actor
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.secrets import mask
+from forge_hooks.core.secrets.added import learn_for_tests
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.core.text import clip, plural, some
 from forge_hooks.core.verdict import FAIL, INCOMPLETE, NOT_CONFIGURED, PASS, Status
@@ -33,6 +34,7 @@ from forge_hooks.tasks.store.task import (
     Task,
 )
 from forge_hooks.verify import provenance
+from forge_hooks.verify.session import own_change
 
 if TYPE_CHECKING:
     from forge_hooks.tasks.store.facts import Proof
@@ -92,6 +94,7 @@ def _measure(record: TaskRecord) -> Task:
     board = record.board
     before = Tree(record.board)
     code = evidence.covered(before.disk, board.trusted_config)
+    learn_for_tests(own_change(board.repo))
     results = [checks.run(board, check) for check in record.checks]
     if record.checks != record.task.plan.checks:
         message = (

@@ -16,7 +16,8 @@ from forge_hooks.core.config import Config
 from forge_hooks.core.errors import BadInput, Incomplete, cause_of
 from forge_hooks.core.git import Repository
 from forge_hooks.core.progress import Progress
-from forge_hooks.core.secrets import known, mask
+from forge_hooks.core.secrets import mask
+from forge_hooks.core.secrets.added import learn_for_tests
 from forge_hooks.core.snapshot import Commit
 from forge_hooks.core.verdict import PASS, Verdict
 from forge_hooks.gates import floor
@@ -50,8 +51,8 @@ def run(
     shard: Shard | None = None,
 ) -> Verdict:
     """Test what `change` leads to, by default the work tree, and record the result."""
-    known.remember_env_files(repo.root)  # the tests may load these, and print them
     change = change or own_change(repo)
+    learn_for_tests(change)
     take_in_own_runs(change)
     space = Workspace.of(
         scratch.reopened(change.after), with_trusted_confinement(repo, change.config)

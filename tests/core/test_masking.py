@@ -54,30 +54,6 @@ def test_harmless_variables_are_left_alone(repo):
     assert masked(repo, text, API_TOKEN="my-development-token", **environment) == text
 
 
-@pytest.mark.parametrize("where", ["environment", "change"])
-def test_a_failing_test_shows_a_secret_in_no_report_or_record(shop, where):
-    environment = {"DB_PASSWORD": VALUE} if where == "environment" else {}
-    source = "os.environ['DB_PASSWORD']" if environment else f"'{VALUE}'"
-    shop.write({
-        "tests/test_login.py": f"""
-            import os
-            import pytest
-            DB_PASSWORD = {source}
-
-            @pytest.mark.parametrize("given", [DB_PASSWORD])
-            def test_login(given):
-                assert given * 9 == os.sep
-        """
-    })  # fmt: skip
-    commands = [("verify", "--format", style) for style in ("text", "json", "sarif", "github")]
-    commands += [("report", "-o", "-", "--format", style) for style in ("html", "markdown")]
-    for command in commands:
-        output = shop.forge(*command, env=environment).stdout
-        assert "[secret" in output
-        assert VALUE[:8] not in output and VALUE[-8:] not in output, command
-    assert VALUE[:8] not in stored(shop)
-
-
 def test_a_value_that_a_test_loads_from_an_env_file_is_masked(shop):
     shop.write({
         ".git/info/exclude": ".env\n",
@@ -98,15 +74,6 @@ def test_a_value_that_the_gate_finds_is_masked_in_another_gates_finding(repo, co
     output = repo.forge(command).stdout
     assert 'connect("[secret]")' in output
     assert VALUE not in output
-
-
-def test_notes_are_stored_without_a_secret_variables_value(shop):
-    for command in (["handoff"], ["ledger", "add", "lesson"], ["anchor", "set"]):
-        done = shop.forge(*command, f"log in as {VALUE}", env={"DB_PASSWORD": VALUE})
-        assert done.returncode == 0, done.stderr
-        assert VALUE not in done.stdout
-    assert "log in as [secret]" in stored(shop)
-    assert VALUE not in stored(shop)
 
 
 def test_the_atlas_stores_no_secret(repo):

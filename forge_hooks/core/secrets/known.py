@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from forge_hooks.core.secrets import values, variables
+from forge_hooks.core.secrets.hit import Hit
 
 SHORTEST = variables.SHORTEST
 # A part of a value is hidden from these lengths: beside a cut, if it is random, and whatever it is.
@@ -23,9 +24,9 @@ CUT = rb"\.\.\.|\xe2\x80\xa6|\[\d+ chars\]"
 _pending: set[bytes] = set()
 
 
-def remember(value: bytes) -> None:
-    """Hide this value in all that this process masks from now on."""
-    _pending.add(value)
+def remember_hit(hit: Hit, text: bytes) -> None:
+    """Hide the value of this hit in all that this process masks from now on."""
+    _pending.update((text[hit.start : hit.end], *hit.decoded))
 
 
 def remember_env_files(root: str) -> None:

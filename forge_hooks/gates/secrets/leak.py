@@ -100,6 +100,5 @@ def locate(
     for hit in hits:
         line += text.count(b"\n", position, hit.start)
         position = hit.start
-        for value in (text[hit.start : hit.end], *hit.decoded):
-            known.remember(value)
+        known.remember_hit(hit, text)
         yield Leak(hit, text, line, file, commit)

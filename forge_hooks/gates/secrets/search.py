@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 from forge_hooks.core.change import RANGE, Change
-from forge_hooks.core.changed_file import ADDED, ChangedFile
-from forge_hooks.core.secrets.detect import find, opaque_words
-from forge_hooks.core.secrets.hit import SHORTEST_WORD
+from forge_hooks.core.changed_file import ChangedFile
+from forge_hooks.core.secrets.added import is_suspect, texts_to_search
+from forge_hooks.core.secrets.detect import find
 from forge_hooks.core.snapshot import Commit, Snapshot
 from forge_hooks.core.verdict import Verdict
 
@@ -50,13 +50,6 @@ def check_message(change: Change, draft: bytes) -> Verdict:
     return _verdict(change, _in_message(change, kept(change.repo, draft), "commit", ""))
 
 
-def learn(change: Change) -> None:
-    """Remember the secrets that the change adds, so that reports mask them. None is judged."""
-    for file in change.files:
-        if file.content is not None:  # no other gate quotes a file that is too large to parse
-            list(_in_file(file, ""))
-
-
 def _verdict(change: Change, leaks: Iterator[Leak]) -> Verdict:
     first = next(leaks, None)
     if first is None:
@@ -71,7 +64,7 @@ def _in_commits(
 ) -> Iterator[Leak]:
     from forge_hooks.core import history
 
-    for commit, step in history.changes(change.repo, revisions, _is_suspect, on_commit):
+    for commit, step in history.changes(change.repo, revisions, is_suspect, on_commit):
         step.config = change.config
         yield from _in_change(step, commit)
 
@@ -98,22 +91,13 @@ def _in_message(change: Change, text: bytes, owner: str, object_id: str) -> Iter
         yield from locate(hits, text, 1, Message(Snapshot(change.repo), owner), object_id)
 
 
-def _is_suspect(text: bytes) -> bool:
-    return _needs_context(text) or any(find(text))
-
-
-def _needs_context(text: bytes) -> bool:
-    """Whether the text has a random word, whose name may be on a line that did not change."""
-    return any(opaque_words(text, SHORTEST_WORD))
-
-
 def _in_change(change: Change, commit: str = "") -> Iterator[Leak]:
     """The secrets on the added lines of every file, those in `paths.ignore` included."""
     return (leak for file in change.files for leak in _in_file(file, commit))
 
 
 def _in_file(file: ChangedFile, commit: str) -> Iterator[Leak]:
-    for first_line, text in _texts(file):
+    for first_line, text in texts_to_search(file):
         hits = find(text)
         first = next(hits, None)
         if first:
@@ -121,11 +105,3 @@ def _in_file(file: ChangedFile, commit: str) -> Iterator[Leak]:
 
             leaks = locate(chain([first], hits), text, first_line, file, commit)
             yield from (leak for leak in leaks if file.adds(leak.line, leak.last_line))
-
-
-def _texts(file: ChangedFile) -> Iterable[tuple[int, bytes]]:
-    """The new lines; or, for an edit that looks suspect, the whole file around them."""
-    if file.status == ADDED or file.content is None:
-        return file.added_text()
-    added = b"".join(file.new_lines())
-    return [(1, b"".join(file.text_blocks()))] if _is_suspect(added) else []

@@ -9,6 +9,7 @@ from forge_hooks.core import shell, state
 from forge_hooks.core.change import Change
 from forge_hooks.core.git import Repository
 from forge_hooks.core.root import find_root
+from forge_hooks.core.secrets.added import learn_for_tests
 from forge_hooks.core.snapshot import Commit, Index, Overlay, Snapshot
 from forge_hooks.hosts.agent.event import Event
 from forge_hooks.hosts.agent.suite_calls import SuiteCall, suite_calls
@@ -49,6 +50,7 @@ def keep(event: Event, recorded_in: list[str], start: tuple[str, int] | None) ->
         for each in suite_calls(tested, change.config, calls) if has_ended else ():
             results = [] if each.suite.key in recorded else _Reading(each, event).results()
             if results:
+                learn_for_tests(change)
                 inputs = suite_inputs(tested, change.config, each.suite)
                 run = Run(each.suite.key, results, inputs=inputs, by=BY_AN_AGENT)
                 run.began = None if stashed else began

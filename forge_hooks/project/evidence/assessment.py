@@ -153,8 +153,10 @@ def take_in_own_runs(change: Change, tested: Snapshot | None = None) -> list[Run
     found = state.recordings(root)
     if not found:
         return []
+    from forge_hooks.core.secrets.added import learn_for_tests
     from forge_hooks.project.evidence import node_runs, recorded
 
+    learn_for_tests(change)
     folder = state.local_path(root, state.RUNS)
     runs: list[Run] = []
     with suppress(OSError):  # then they count as not run

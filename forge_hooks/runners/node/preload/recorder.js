@@ -34,6 +34,7 @@ const KINDS = {
   copy: ["cpSyncCheckPaths"], // every file below
   write: ["writeFileUtf8"],
 };
+const RESULTS = ["result", "case", "crash"]; // the rows that hold what a test said
 
 const { env } = process;
 // Tests replace these with mocks.
@@ -48,9 +49,10 @@ let foreign; // the folders outside it whose files are no inputs
 let log;
 let seen = new Set();
 let isTesting = false;
+let masked = (row) => row; // `forge verify` reads its own logs at once, and masks them itself
 
 function note(kind, value) {
-  const row = `${stringify([kind, value])}\n`;
+  const row = `${stringify([kind, RESULTS.includes(kind) ? masked(value) : value])}\n`;
   if (!seen.has(row)) {
     seen.add(row);
     try {
@@ -225,12 +227,13 @@ function start() {
   if (!logs) return;
   const run = env.FORGE_NODE_RUN || path.join(logs, `node-${isNodeTest ? process.ppid : process.pid}`);
   fs.mkdirSync(run, { recursive: true });
-  log = openSync(path.join(run, `${process.pid}-${threadId}-${process.hrtime.bigint()}.log`), "a");
+  log = openSync(path.join(run, `${process.pid}-${threadId}-${process.hrtime.bigint()}.log`), "a", 0o600);
   Object.assign(env, { FORGE_NODE_ROLE: role, FORGE_NODE_RUN: run, FORGE_NODE_ROOT: root });
   foreign = [__dirname, os.tmpdir(), fs.realpathSync(os.tmpdir())];
   note("role", role);
   note("program", process.execPath);
   const results = require("./results.js");
+  if (!env.FORGE_NODE_LOGS) ({ masked } = require("./masks.js"));
   if (isFirst) {
     const words = isNodeTest ? process.execArgv : process.argv.slice(2);
     const began = Date.now() - process.uptime() * 1000;
