@@ -95,7 +95,7 @@ def assert_guarded(repo):
     status, output = commit(repo, {"k.txt": fake_token()})
     assert (status, output.count("k.txt:1")) == (1, 1), output
     assert commit(repo, {"k.txt": "none"}, f"use {fake_token()}")[0] == 1
-    status, output = commit(repo, {"k.txt": repo.git("rev-parse", "HEAD")[:7]})
+    status, output = commit(repo, {"k.txt": repo.git("rev-list", "--all", "--count")})
     assert status == 0, output
     assert missing_notice(str(repo.path)) is None
 
