@@ -13,26 +13,30 @@ from forge_hooks.core import state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from forge_hooks.atlas.graph import Atlas
     from forge_hooks.core.git import Repository
     from forge_hooks.core.snapshot import WorkTree
 
 STORE = "atlas.db"
-SMALL_INDEX = 100_000  # bytes, about 1,000 files: past that, a tree is not worth listing to see
 
 
-def open_atlas(repo: Repository, *, build: bool, tree: WorkTree | None = None) -> Atlas | None:
+def open_atlas(
+    repo: Repository, *, build: bool, tree: WorkTree | None = None, preload: Iterable[str] = ()
+) -> Atlas | None:
     """The graph of the work tree as it is now. Pass a `tree` that is already listed to reuse it.
 
     A hook passes `build=False`, and gets None when catching up would keep someone waiting.
+    `preload` names the modules that it will need next.
     """
     if build:
         return built_atlas(repo, tree)
     begun = has_store(repo.root)
-    git_index = os.path.join(repo.git_dir, "index")
-    if not begun and os.path.exists(git_index) and os.path.getsize(git_index) > SMALL_INDEX:
+    if not begun and repo.is_large:
         return None
     tree = _being_listed(repo, tree)
+    tree.preload(preload)
     from forge_hooks.atlas.graph import Atlas
     from forge_hooks.atlas.index import AtlasIndex, NotBuilt
 

@@ -6,7 +6,7 @@ import os
 import time
 from contextlib import suppress
 
-from forge_hooks.core import state
+from forge_hooks.core import state, untracked
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.git import Repository, foreign_environment
 from forge_hooks.core.invocation import own_command
@@ -58,3 +58,5 @@ def _catch_up(repo: Repository, check_still_wanted: Callable[[], None]) -> None:
     atlas = built_atlas(repo, tree)
     export.write(atlas, check_still_wanted)
     impact.link_ahead(atlas, check_still_wanted)
+    check_still_wanted()
+    untracked.keep_folders(repo)

@@ -7,7 +7,7 @@ import re
 from forge_hooks import languages
 from forge_hooks.atlas.users import BUILTIN_MEMBERS, spelled_as
 from forge_hooks.core.git import blob_id
-from forge_hooks.project.definitions import outline_of, own_lines
+from forge_hooks.project.definitions import Version, own_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,14 +30,14 @@ def _touched_in(atlas: Atlas, file: ChangedFile) -> Iterator[Symbol]:
     now = atlas.index.file(file.path) if file.path in atlas.index.keys else None
     old = file.old_content if languages.language_of(file.old_path) else None
     if now and old is not None and file.content is not None and file.old_path == file.path:
-        yield from _edited(atlas, now, old, file.content)
+        yield from _edited(atlas, now, file)
         return
     if now:
         yield now.module
     if not languages.language_of(file.path):
         yield from _importers(atlas, file.path)
     if old is not None:
-        names = [found.name for found in outline_of(file.old_path, old).definitions[1:]]
+        names = [found.name for found in earlier(atlas, file)[0][1:]]
         for word in [spelled_as(file.old_path), *(name for name in names if "." not in name)]:
             yield from _dangling(atlas, word)
 
@@ -57,11 +57,11 @@ def _importers(atlas: Atlas, path: str) -> Iterator[Symbol]:
             yield file.module
 
 
-def _edited(atlas: Atlas, now: SourceFile, old: bytes, new: bytes) -> list[Symbol]:
-    definitions, imports = _earlier(atlas, now.path, old)
+def _edited(atlas: Atlas, now: SourceFile, file: ChangedFile) -> list[Symbol]:
+    definitions, imports = earlier(atlas, file)
     found: list[Symbol] = []
-    before = own_lines(now.path, old, definitions, imports)
-    after = own_lines(now.path, new, now.symbols, now.imports)
+    before = own_lines(now.path, file.old_content or b"", definitions, imports)
+    after = own_lines(now.path, file.content or b"", now.symbols, now.imports)
     for name in after | before:
         if name not in after:
             owner, _, bare = name.rpartition(".")
@@ -81,12 +81,15 @@ def _bindings(imports: list[Import]) -> set[tuple[str, str, str]]:
     return {(item.alias, item.module, item.name) for item in imports}
 
 
-def _earlier(atlas: Atlas, path: str, old: bytes) -> tuple[Sequence[Definition], list[Import]]:
-    stored = atlas.index.stored(path, blob_id(old, like=atlas.index.entries[path][1]))
+def earlier(atlas: Atlas, file: ChangedFile) -> tuple[Sequence[Definition], list[Import]]:
+    """The definitions and imports of a file's old version, from the store if it was ever read."""
+    old = file.old_content or b""
+    _, any_blob = next(iter(atlas.index.entries.values()), ("", ""))
+    stored = atlas.index.stored(file.old_path, blob_id(old, like=any_blob))
     if stored:
         return stored.symbols, stored.imports
-    facts = outline_of(path, old)
-    return facts.definitions, facts.imports
+    version = Version(file.old_path, old)
+    return version.outline.definitions, version.outline.imports
 
 
 def _dangling(atlas: Atlas, word: str, through: str | None = None) -> Iterator[Symbol]:

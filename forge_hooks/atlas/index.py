@@ -45,17 +45,15 @@ class AtlasIndex:
         self.repo = tree.repo
         self._build = build
         self.parsed = 0
-        self._tree = tree
+        self.tree = tree
         self._files: dict[str, SourceFile] = {}
         is_open = has_store(self.repo.root) and self._open_early()
+        self.keys = _keys(tree.staged)  # while git looks at the disk
         self.entries = tree.entries
         self.project = FileTree(tree.entries, tree.read)
-        # For each source file, its row: the same blob is read differently under another suffix.
-        self.keys = {
-            path: blob + path[path.rfind(".") :]
-            for path, (mode, blob) in tree.entries.items()
-            if path.endswith(SUFFIXES) and mode.startswith(REGULAR) and not is_installed(path)
-        }
+        for path in tree.unstaged:
+            self.keys.pop(path, None)
+        self.keys |= _keys({p: tree.entries[p] for p in tree.unstaged if p in tree.entries})
         if not (build or has_store(self.repo.root) or len(self.keys) <= QUICK_FILES):
             raise NotBuilt
         try:
@@ -68,7 +66,7 @@ class AtlasIndex:
     @cached_property
     def kinds(self) -> Files:
         """What each path is, under the settings on disk."""
-        return files_in(self._tree, Config.load(self.repo.root))
+        return files_in(self.tree, Config.load(self.repo.root))
 
     def file(self, path: str, *, keep: bool = True) -> SourceFile:
         found = self._files.get(path)
@@ -173,6 +171,15 @@ class AtlasIndex:
             self._catch_up()
         except sqlite3.Error as cause:
             raise Incomplete(f"cannot use .forge/local/{STORE}: {cause}") from None
+
+
+def _keys(entries: dict[str, tuple[str, str]]) -> dict[str, str]:
+    """For each source file, its row: the same blob is read differently under another suffix."""
+    return {
+        path: blob + path[path.rfind(".") :]
+        for path, (mode, blob) in entries.items()
+        if path.endswith(SUFFIXES) and mode.startswith(REGULAR) and not is_installed(path)
+    }
 
 
 def _is_quick(paths: list[str]) -> bool:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from functools import cached_property
-from json import dumps, loads
+from json import JSONDecoder, dumps
 
 from forge_hooks import languages
 from forge_hooks.languages.model.outline import Definition, Import
@@ -13,14 +12,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_decode = JSONDecoder().raw_decode  # `loads` takes twice as long over a short line
+
 
 class Symbol(Definition):
     """A definition in its file. An atlas holds each once, so they compare by identity."""
 
-    __slots__ = ("bare_name", "file", "position")
+    __slots__ = ("bare_name", "file")
     bare_name: str  # without its class
     file: SourceFile
-    position: int  # among the definitions of its name in that file
+
+    @property
+    def position(self) -> int:
+        """Among the definitions of its name in its file."""
+        return self.file.named(self.name).index(self)
 
     @property
     def path(self) -> str:
@@ -43,18 +48,17 @@ class SourceFile:
         self.names: list[str]
         self.skipped: str  # why the file was not parsed
         self.has_tests: bool
-        self.names, self._imports, self.has_tests, self.skipped = loads(header.decode())
+        self.names, self._imports, self.has_tests, self.skipped = _decode(header.decode())[0]
         self._symbols: dict[int, Symbol] = {}
 
     def symbol(self, index: int) -> Symbol:
-        return self._symbols.get(index) or self._keep(index, loads(self._lines[index]))
+        return self._symbols.get(index) or self._keep(index, _decode(self._lines[index])[0])
 
     def _keep(self, index: int, fields: list[Any]) -> Symbol:
         name = self.names[index]
         found = self._symbols[index] = Symbol(name, *fields)
         found.file = self
         found.bare_name = name.rpartition(".")[2]
-        found.position = bisect_left(self._by_name[name], index)
         return found
 
     @property
@@ -64,7 +68,7 @@ class SourceFile:
     @cached_property
     def symbols(self) -> list[Symbol]:
         """Every definition, with the module first."""
-        rows = enumerate(loads(f"[{','.join(self._lines)}]"))
+        rows = enumerate(_decode(f"[{','.join(self._lines)}]")[0])
         return [self._symbols.get(index) or self._keep(index, fields) for index, fields in rows]
 
     def named(self, name: str) -> list[Symbol]:

@@ -7,6 +7,7 @@ import sys
 from forge_hooks.atlas import built_atlas
 from forge_hooks.atlas.targets import find_targets, from_root
 from forge_hooks.cli.options import Args, Group, Option, Subcommand, flag, print_json
+from forge_hooks.core import untracked
 from forge_hooks.core.git import Repository
 from forge_hooks.core.text import plural
 from forge_hooks.report.redact import redact
@@ -31,6 +32,8 @@ def build(args: Args) -> int:
     atlas = built_atlas(repo)
     atlas.index.check()
     summary = export.write(atlas)
+    if not untracked.is_kept(repo):
+        untracked.keep_folders(repo)
     if args.json:
         print_json(redact({"path": export.PATH, **vars(summary)}))
         return 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 from forge_hooks.atlas import built_atlas
 from forge_hooks.cli.options import Args, Option, Subcommand, flag, formats
 from forge_hooks.core.git import Repository
+from forge_hooks.core.snapshot import WorkTree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
     from forge_hooks.atlas.graph import Atlas
     from forge_hooks.atlas.source import Symbol
 
+NEEDED_SOON = (
+    "atlas.graph", "atlas.impact", "atlas.history", "report.impact", "core.secrets.known",
+    "core.secrets.providers", "core.secrets.assignments",
+)  # fmt: skip
 OPTIONS = (
     flag("--all", "list unlikely tests too, and search all of a large repository"),
     formats("text", "json", "mermaid"),
@@ -28,9 +33,11 @@ def show(atlas: Atlas, targets: list[Symbol], args: Args, data: Sequence[str] = 
 
 
 def run(args: Args) -> int:
+    tree = WorkTree(Repository.find())
+    tree.preload(NEEDED_SOON)
     from forge_hooks.atlas.targets import find_targets
 
-    atlas = built_atlas(Repository.find())
+    atlas = built_atlas(tree.repo, tree)
     return show(atlas, [s for target in args.targets for s in find_targets(atlas, target)], args)
 
 

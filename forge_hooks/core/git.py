@@ -12,6 +12,7 @@ from forge_hooks.core.process import Child
 from forge_hooks.core.root import find_root
 
 LARGE_FILE = 4 << 20  # anything larger is streamed, never held whole
+SMALL_INDEX = 100_000  # bytes, about 1,000 files
 SHA1_LENGTH = 40
 
 # What `git rev-parse --local-env-vars` prints. A hook inherits these, and a test suite that runs
@@ -101,6 +102,12 @@ class Repository:
         if "GIT_DIR" not in self.env and os.path.isdir(usual := self.path(".git")):
             return usual
         return self.ask("rev-parse", "--absolute-git-dir")
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it has too many files for a hook to read them all."""
+        index = os.path.join(self.git_dir, "index")
+        return os.path.exists(index) and os.path.getsize(index) > SMALL_INDEX
 
     @cached_property
     def left_out(self) -> set[str]:
@@ -207,9 +214,9 @@ class Repository:
     def tracked(self, *pathspecs: str) -> list[str]:
         return names(self.git("ls-files", "-z", "--", *pathspecs))
 
-    def start_untracked(self, *pathspecs: str) -> Child:
+    def start_untracked(self, *pathspecs: str, exclude: str = "") -> Child:
         """Begin to list the files that git neither tracks nor ignores. `names` reads the output."""
-        return self.start(*UNTRACKED, "--", *pathspecs)
+        return self.start(*UNTRACKED, f"--exclude={exclude}", "--", *pathspecs)
 
     def ignored_files(self) -> list[str]:
         """What git ignores on the disk. A whole folder is one name, with a slash."""

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from importlib import import_module
 
-from forge_hooks.core.git import UNTRACKED, Repository, names
+from forge_hooks.core.git import Repository, names
 from forge_hooks.core.process import CHUNK, Child
+from forge_hooks.core.untracked import LEDGER, Untracked
 
 PLAIN_MODE = "100644"
 EXECUTABLE = "100755"
@@ -17,8 +19,6 @@ CHANGED_NAMES = (
     "-c", "diff.autoRefreshIndex=true", "diff", "--name-only", "-z", "--no-renames",
     "--no-relative", "--ignore-submodules=dirty", f"-O{os.devnull}",
 )  # fmt: skip
-# It can hold more files than the project does, and no reader of `entries` needs one of them.
-LEDGER = ".forge/ledger/"
 BUT_THE_LEDGER = ("--", f":(exclude){LEDGER}")
 STAGED_FILES = ("ls-files", "-svz", *BUT_THE_LEDGER)
 
@@ -130,7 +130,7 @@ class Index(Snapshot):
 class WorkTree(Snapshot):
     """The files on disk that git does not ignore. Listings are made once: take a new one later."""
 
-    _listings: Sequence[Child] = ()
+    _listings: tuple[Child, Untracked, Child] | None = None
 
     def chunks(self, path: str) -> Iterator[bytes] | None:
         mode = self.mode(path)
@@ -149,38 +149,47 @@ class WorkTree(Snapshot):
             return EXECUTABLE if os.stat(full).st_mode & 0o100 else PLAIN_MODE
         return None
 
-    def start_listing(self) -> None:
+    def start_listing(self) -> tuple[Child, Untracked, Child]:
         """Set git to look at the disk, which is the slow part of `unstaged` and `entries`."""
-        self._listings = self._listings or [
-            self.repo.start(*UNTRACKED, f"--exclude=/{LEDGER}"),
-            self.repo.start(*CHANGED_NAMES, *BUT_THE_LEDGER),
+        self._listings = self._listings or (
             self.repo.start(*STAGED_FILES),
-        ]
+            Untracked(self.repo),
+            self.repo.start(*CHANGED_NAMES, *BUT_THE_LEDGER),
+        )
+        return self._listings
 
-    @property
-    def unstaged(self) -> list[str]:
-        """The paths that differ from the index, untracked ones included."""
-        return self._listed[1]
+    def preload(self, modules: Iterable[str]) -> None:
+        """Import these modules of ours for as long as git is still looking at the disk."""
+        _, untracked, changed = self.start_listing()
+        for module in modules:
+            if None not in (untracked.child.process.poll(), changed.process.poll()):
+                return
+            import_module(f"forge_hooks.{module}")
 
     @cached_property
-    def _listed(self) -> tuple[dict[str, tuple[str, str]], list[str], bool]:
-        """The index, the paths that differ from it, and whether git may be told to ignore any."""
-        self.start_listing()
-        untracked, changed, index = self._listings
-        rows = index.output()
-        staged = _staged(rows)  # read while the other two are busy
-        has_marks = (b"\0" + rows).count(b"\0H ") < len(staged)
-        return staged, names(untracked.output()) + names(changed.output()), has_marks
+    def staged(self) -> dict[str, tuple[str, str]]:
+        """The index's `entries`. They are ready long before git has seen the disk."""
+        return _staged(self._index_rows)
+
+    @cached_property
+    def unstaged(self) -> list[str]:
+        """The paths that differ from the index, untracked ones included."""
+        _, untracked, changed = self.start_listing()
+        return untracked.paths(self.staged) + names(changed.output())
+
+    @cached_property
+    def _index_rows(self) -> bytes:
+        return self.start_listing()[0].output()
 
     @cached_property
     def entries(self) -> dict[str, tuple[str, str]]:
-        return self._read_anew(self._listed[0], self.unstaged)
+        return self._read_anew(dict(self.staged), self.unstaged)
 
     @cached_property
     def as_run(self) -> dict[str, tuple[str, str]]:
         """Git reports no edit to a file marked `--assume-unchanged` or `--skip-worktree`."""
         entries = self.entries
-        if not self._listed[2]:
+        if (b"\0" + self._index_rows).count(b"\0H ") >= len(self.staged):  # none has a mark
             return entries
         left_out = self.repo.left_out
         return self._read_anew(dict(entries), set(self.repo.unwatched()) - left_out)

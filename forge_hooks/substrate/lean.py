@@ -5,7 +5,6 @@ from __future__ import annotations
 from forge_hooks.core.paths import CODE, INTERNAL
 from forge_hooks.core.text import plural
 from forge_hooks.languages.model.outline import CLASS, FUNCTION
-from forge_hooks.project.definitions import FileEdit
 from forge_hooks.project.files import kind_of
 from forge_hooks.substrate import route
 from forge_hooks.substrate.wording.stems import stems
@@ -55,9 +54,11 @@ def run(task: Assignment) -> results.Lean:
 
 def _new_definitions(task: Assignment, file: ChangedFile) -> Iterator[Symbol]:
     """The top-level classes and functions that the change adds to a file."""
-    added = {definition.name for definition in FileEdit(file).added}
+    from forge_hooks.atlas.edits import earlier
+
+    known = {definition.name for definition in earlier(task.atlas, file)[0]}
     for symbol in task.atlas.outline(file.path):
-        if symbol.kind in (CLASS, FUNCTION) and "." not in symbol.name and symbol.name in added:
+        if symbol.kind in (CLASS, FUNCTION) and "." not in symbol.name and symbol.name not in known:
             yield symbol
 
 

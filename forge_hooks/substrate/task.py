@@ -35,16 +35,23 @@ class Assignment:
     """A task's text in a repository.
 
     A hook passes a ready `atlas`, and `hurry` to shorten the graph walks. Without an atlas, one is
-    built on first use.
+    built on first use, of `tree` if that is being listed already.
     """
 
     def __init__(
-        self, repo: Repository, text: str, atlas: Atlas | None = None, *, hurry: bool = False
+        self,
+        repo: Repository,
+        text: str,
+        atlas: Atlas | None = None,
+        *,
+        hurry: bool = False,
+        tree: WorkTree | None = None,
     ) -> None:
         if not text.strip():
             raise BadInput("the task is empty; say what should be done, in quotes")
         self.repo = repo
         self._atlas = atlas
+        self._tree = tree
         self.hurry = hurry
         self.prompt = Prompt(mask(shortened(text)))  # so that no stage can repeat a secret
         self.intent = intent_of(self.prompt)
@@ -52,7 +59,7 @@ class Assignment:
 
     @cached_property
     def atlas(self) -> Atlas:
-        return self._atlas or built_atlas(self.repo)
+        return self._atlas or built_atlas(self.repo, self._tree)
 
     @cached_property
     def config(self) -> Config:
@@ -71,9 +78,8 @@ class Assignment:
 
         # The atlas has listed the disk, and the index is far quicker to list than HEAD.
         staged = Index(self.repo).start_listing_changes()
-        unstaged = Index(self.repo).entries.items() ^ self.atlas.index.entries.items()
-        paths = sorted({*names(staged.output()), *(path for path, _ in unstaged)})
-        return Change.compare(Commit(self.repo, "HEAD"), WorkTree(self.repo), paths)
+        paths = sorted({*names(staged.output()), *self.atlas.index.tree.unstaged})
+        return Change.compare(Commit(self.repo, "HEAD"), self.atlas.index.tree, paths)
 
     @cached_property
     def keywords(self) -> list[str]:

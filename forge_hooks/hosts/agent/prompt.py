@@ -17,6 +17,7 @@ NOT_CHECKED = "forge: INCOMPLETE, prompts are not checked until the code graph i
 BEGUN = "begun"  # a prompt has reached the agent, so "it" can refer to something
 FROM_THE_HOST = "<task-notification>"  # how Claude Code begins the news of a background task
 LONGEST_PLAIN_WORD = 12
+NEEDED_SOON = ("report.substrate_advice", "substrate.concerns", "substrate.task")
 
 
 def handle(event: Event) -> Answer | None:
@@ -62,7 +63,7 @@ def _judge(session: Session, prompt: Prompt) -> Answer | None:
         from forge_hooks.core.baseline import record_baseline
 
         record_baseline(repo, session)
-    atlas = open_atlas(repo, build=False)
+    atlas = open_atlas(repo, build=False, preload=NEEDED_SOON)
     if not atlas:
         if not session.first_time("atlas-started"):
             return None

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache, cached_property
-from importlib import import_module
-from threading import Thread
+from functools import cached_property
 
 from forge_hooks.core import state
 from forge_hooks.core.errors import cause_of
@@ -58,14 +56,14 @@ class TreeReview:
         from forge_hooks.core.baseline import Baseline
         from forge_hooks.gates import floor
 
-        loading = _preload()
-        change = Baseline(disk, self.session).change()
+        baseline = Baseline(disk, self.session)
+        disk.preload(NEEDED_SOON)
+        change = baseline.change()
         self.session.claim(change.by_path)
         self.change = change
         # With no change, only a claim against a failure on record can be wrong.
         if not (change.files or (self.event.last_message and state.has_results(self.session.root))):
             return Verdict()
-        loading.join()  # two threads that import the same package can deadlock
         from forge_hooks.hosts.agent import claims, expectations
 
         verdict = floor.judge(change) if change.files else Verdict()
@@ -77,7 +75,6 @@ class TreeReview:
     @cached_property
     def handed_off(self) -> str | None:
         """Why the agent gave up on this code, if it said so with `forge handoff --blocked`."""
-        _preload().join()
         from forge_hooks.memory import handoff
 
         return handoff.blocked_reason(self.change) if self.change else None
@@ -148,16 +145,3 @@ class TreeReview:
 
         root = self.session.root
         return "this work" if root == self.event.root else f"the work in {safe(root)}"
-
-
-@cache
-def _preload() -> Thread:
-    """The one thread that imports `NEEDED_SOON`, started."""
-
-    def load() -> None:
-        for module in NEEDED_SOON:
-            import_module(f"forge_hooks.{module}")
-
-    thread = Thread(target=load, daemon=True)
-    thread.start()
-    return thread
