@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ADDED, ChangedFile
-from forge_hooks.core.paths import DOCS, TEST, suffix
+from forge_hooks.core.paths import DATA, DOCS, TEST, suffix
 from forge_hooks.core.text import decode
 from forge_hooks.core.verdict import ERROR, WARNING, Finding, Verdict
 from forge_hooks.languages import language_of
@@ -70,7 +70,8 @@ def _findings(change: Change, file: ChangedFile) -> Iterator[Finding]:
 def _markers(file: ChangedFile) -> Iterator[Marker]:
     from forge_hooks.core.code_blocks import CodeBlocks
 
-    code_blocks = CodeBlocks(file.path) if kind_of(file) == DOCS else None
+    is_text = kind_of(file) in (DOCS, DATA)  # Markdown has many suffixes, such as Cursor's `.mdc`
+    code_blocks = CodeBlocks(file.path) if is_text else None
     blocks = (decode(block).removesuffix("\n") for block in file.text_blocks())
     lines = (line.rstrip() for block in blocks for line in block.split("\n"))
     for number, line in enumerate(lines, 1):

@@ -14,6 +14,7 @@ CONFLICT = f"{OPEN}a\n{MIDDLE}b\n{CLOSE}"
         ("a.txt", CONFLICT.encode("utf-16"), [(1, "error")]),
         ("half.py", f"b\n{CLOSE}".encode(), [(2, "error")]),
         ("guide.md", f"```\n{CONFLICT}```\n".encode(), [(2, "warning")]),
+        ("rule.mdc", f"```\n{CONFLICT}```\n{CONFLICT}", [(2, "warning"), (8, "error")]),
         ("title.rst", f"Changes\n{MIDDLE}".encode(), []),
         ("art.txt", b"<" * 30 + b"\n  " + CLOSE.encode(), []),
         ("fix.patch", CONFLICT.encode(), []),
@@ -27,7 +28,7 @@ CONFLICT = f"{OPEN}a\n{MIDDLE}b\n{CLOSE}"
         ("merge.py", f"'''\n{CONFLICT}'''\n", [(2, "error")]),
         ("testdata/both.txt", CONFLICT, [(1, "warning")]),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_markers(repo, name, content, expected):
     verdict = conflicts.check(repo.stage({name: content}).staged())

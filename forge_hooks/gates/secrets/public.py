@@ -35,6 +35,8 @@ CLIENT_CONFIGS = (
     # DocSearch.
     ClientConfig(GENERIC, "apikey", "appid", "indexname"),
     ClientConfig(GENERIC, "apikey", "algolia", "indexname"),
+    # Datadog's monitoring of browsers.
+    ClientConfig(GENERIC, "clienttoken", "applicationid"),
     # Unity writes this default into the settings of every new project.
     ClientConfig(GENERIC, "ps4passcode"),
 )
@@ -47,6 +49,11 @@ PRODUCT_WORDS = {
 IN_SCRIPT_TAG = r"<script\s[^<>]*\Z"
 IN_MAPS_ADDRESS = r"(?:maps\.googleapis\.com/maps/api/js|google\.com/maps/embed/)[^\s\"']*\Z"
 IN_ANDROID_MANIFEST = r"android\.geo\.API_KEY\"\s+android:value=\"\Z"
+IN_BADGE_ADDRESS = r"https://[^\s\"'?]*(?:\.svg|/badge)\?[^\s\"']*\Z"
+PUBLIC_PLACES = (IN_SCRIPT_TAG, IN_MAPS_ADDRESS, IN_ANDROID_MANIFEST, IN_BADGE_ADDRESS)
+# A bundler writes a variable with such a name into the code that browsers get.
+BUNDLED = r"(?:VITE|REACT_APP|VUE_APP|GATSBY|(?:[A-Z]+_)?PUBLIC)_\w+"
+NEVER_PUBLIC = {"secret", "private", "password", "admin"}
 PUBLIC_PREFIXES = (b"appl_", b"goog_", b"amzn_")  # RevenueCat's keys for apps
 
 
@@ -55,13 +62,15 @@ def is_public(leak: Leak) -> bool:
     if leak.hit.rule not in (GOOGLE, GENERIC):
         return False
     before = decode(leak.lead[-REACH:])
-    if re.search(f"{IN_SCRIPT_TAG}|{IN_MAPS_ADDRESS}|{IN_ANDROID_MANIFEST}", before):
+    if re.search("|".join(PUBLIC_PLACES), before):
         return True
     if leak.value.startswith(PUBLIC_PREFIXES):
         return True
     earlier = re.findall(FIELD, before)
     if not earlier:
         return False
+    if _is_for_browsers(leak, earlier[-1]):
+        return True
     later = re.findall(FIELD, decode(leak.trail[:REACH]))
     fields = [_plain(field) for field in earlier + later]
     name = "".join(word for word in words_in(earlier[-1]) if word not in PRODUCT_WORDS)
@@ -69,6 +78,14 @@ def is_public(leak: Leak) -> bool:
         config.rule == leak.hit.rule and config.name == name and _has_all(fields, config.siblings)
         for config in CLIENT_CONFIGS
     )
+
+
+def _is_for_browsers(leak: Leak, name: str) -> bool:
+    """Of Google's keys only one for Maps is: `VITE_GEMINI_API_KEY` is shipped by mistake."""
+    words = words_in(name)
+    if not re.fullmatch(BUNDLED, name) or not NEVER_PUBLIC.isdisjoint(words):
+        return False
+    return leak.hit.rule == GENERIC or "maps" in words
 
 
 def _has_all(fields: list[str], siblings: tuple[str, ...]) -> bool:

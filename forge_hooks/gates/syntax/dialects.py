@@ -35,7 +35,13 @@ TEMPLATE_TAG = (
 )
 STRING_ON_A_LINE = r"""(?<!\\)"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 BUILD_PLACEHOLDER = r"@[A-Za-z_][\w.-]*@"  # `@project.version@`, as Maven and CMake fill in
-SHELL_PLACEHOLDER = r"\$\{[A-Za-z_][\w.-]*\}"  # `${port}`, as envsubst and Terraform fill in
+NAME = r"[A-Za-z_][\w.-]*"
+VALUE_PLACEHOLDERS = (
+    BUILD_PLACEHOLDER,
+    rf"\$\{{{NAME}(?::?-\w*)?\}}|\$[A-Z][A-Z0-9_]+",  # `${port}` and `$PORT`: envsubst, Terraform
+    rf"\$\({NAME}\)|#\{{{NAME}\}}#?|__[A-Z][A-Z0-9_]*__",  # deployment pipelines
+    rf"%\({NAME}\)[sd]",  # Python
+)
 OPENCV_HEADER = r"\A%YAML:1\.0"
 MOST_NEIGHBOURS = 20
 
@@ -56,7 +62,7 @@ def in_standard_form(path: str, text: str) -> str:
         return text
     if suffix(path) in YAML:  # Compose and CI systems parse first, so `[${A}]` is a fault there
         return _filled(re.sub(OPENCV_HEADER, "", text), BUILD_PLACEHOLDER)
-    return _filled(text, f"{BUILD_PLACEHOLDER}|{SHELL_PLACEHOLDER}")
+    return _filled(text, "|".join(VALUE_PLACEHOLDERS))
 
 
 def _filled(text: str, placeholder: str) -> str:

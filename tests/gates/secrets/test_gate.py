@@ -219,11 +219,17 @@ def test_a_key_that_is_public_by_design_only_warns(repo):
         ".env": f"VITE_FIREBASE_API_KEY={google}\nVITE_FIREBASE_AUTH_DOMAIN=a.example\n",
         "google-services.json": f'{{"api_key": [{{"current_key": "{google}"}}]}}',
         "Info.plist": f"<key>API_KEY</key><string>{google}</string><key>GCM_SENDER_ID</key>",
+        "web.env": f"VITE_ANALYTICS_API_KEY={VALUE}",
+        "maps.env": f"NEXT_PUBLIC_GOOGLE_MAPS_KEY={google}",
+        "rum.js": f'applicationId: "a", clientToken: "{VALUE}"',
+        "README.md": f"![build](https://ci.example.invalid/shop.svg?style=flat&token={VALUE})",
         "site.js": f'appId: "A", apiKey: "{VALUE}", indexName: "shop"',
         "page.html": f"""<script defer data-beacon='{{"token": "{VALUE}"}}'></script>""",
     }
     private = {
         "model.js": f'authDomain: "a.example", geminiApiKey: "{google}"',
+        "model.env": f"VITE_GEMINI_API_KEY={google}",
+        "login.env": f"VITE_CLIENT_SECRET={VALUE}",
         "alone.js": f'apiKey: "{google}"',
         "indexer.js": f'appId: "A", adminApiKey: "{VALUE}", indexName: "shop"',
         "inline.html": f'<script defer>token = "{VALUE}"</script>',

@@ -28,6 +28,7 @@ BROKEN = {
     "a.toml": ("a = 1\na = 2\n", 2),
 }
 SOUND = {
+    "deploy.json": "[$PORT, ${port:-80}, $(Build.Id), #{Port}#, __PORT__, %(port)d]",
     "reader.py": "open('rates.json')\n",
     "newer.py": 'type A[T = int] = T\nx = f"{"a"}", t"b"\ntry: pass\nexcept A, B: pass\n',
     "latin.py": b"# coding: latin-1\nx = '\xe9'\n",
