@@ -45,3 +45,13 @@ def forge_command(*args: str) -> str:
     import shlex
 
     return shlex.join([*_program(), *args])
+
+
+def install_command(requirement: str) -> str:
+    """A shell line that adds a package to this installation. One that uv made has no pip."""
+    import shlex
+    from importlib.util import find_spec
+
+    with_pip = [sys.executable, "-m", "pip", "install"]
+    with_uv = ["uv", "pip", "install", "--python", sys.executable]
+    return shlex.join([*(with_pip if find_spec("pip") else with_uv), requirement])

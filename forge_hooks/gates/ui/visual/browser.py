@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 import shutil
 import sys
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from forge_hooks.core.errors import Incomplete
+from forge_hooks.core.invocation import install_command
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
@@ -59,7 +59,7 @@ def launch(program: str | None = None, *, remote: bool = False) -> Iterator[Brow
     try:
         from playwright.sync_api import Error, sync_playwright
     except ImportError:
-        install = shlex.join([sys.executable, "-m", "pip", "install", "playwright"])
+        install = install_command("playwright")
         raise Incomplete(f"Playwright is not installed; run `{install}`") from None
     executable = find(program)
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # where the sandbox will not start
