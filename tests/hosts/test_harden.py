@@ -98,12 +98,13 @@ def test_an_earlier_entry_is_made_harmless_for_a_teammate_without_forge(repo):
     assert repo.read(CONFIG) == "repos: []\n"
 
 
-def test_gitleaks_runs_once_it_is_installed(repo, tmp_path):
+def test_gitleaks_or_its_successor_runs_once_it_is_installed(repo, tmp_path):
     repo.forge("harden")
-    executable(repo, "../bin/gitleaks", '#!/bin/sh\necho "stand-in $*"; exit 1\n')
     path = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
-    done = repo.stage().run("git", "commit", "-m", "x", env=path)
-    assert done.returncode and "stand-in protect --staged --redact" in done.stderr
+    for name, command in (("gitleaks", "protect"), ("betterleaks", "git --pre-commit")):
+        executable(repo, f"../bin/{name}", f'#!/bin/sh\necho "{name} $*"; exit 1\n')
+        done = repo.stage().run("git", "commit", "-m", "x", env=path)
+        assert done.returncode and f"{name} {command} --staged --redact" in done.stderr
 
 
 def test_secret_files_are_ignored_and_real_folders_are_not(repo):

@@ -26,14 +26,15 @@ COMMANDS = {
     PUSH_HOOK: "secrets --pushed",
     hook_files.MESSAGE_HOOK: checks.MESSAGE.command,
 }
-# `protect` is the one spelling that every gitleaks 8 knows.
+LEAKS_OPTIONS = "--staged --redact --verbose --no-banner --log-level warn"
+# betterleaks succeeds gitleaks, and reads its settings. Every gitleaks 8 knows `protect`.
 GITLEAKS = (
-    "! command -v gitleaks >/dev/null || "
-    "gitleaks protect --staged --redact --verbose --no-banner --log-level warn"
+    f"if command -v betterleaks >/dev/null; then betterleaks git --pre-commit {LEAKS_OPTIONS}; "
+    f"elif command -v gitleaks >/dev/null; then gitleaks protect {LEAKS_OPTIONS}; fi"
 )
 GITLEAKS_HOOK = {
     "id": "gitleaks-if-installed",
-    "name": "gitleaks, where it is installed",
+    "name": "betterleaks or gitleaks, where it is installed",
     "entry": f"sh -c '{GITLEAKS}'",
     "language": "system",
     "stages": list(hook_files.COMMIT_HOOKS),
@@ -118,7 +119,7 @@ def _add_entries(plan: WiringPlan) -> None:
         wanted.append(pre_commit_config.repo_entry(HOOK_ID, "secrets", hook_files.GIT_HOOKS))
     if message.hook_id not in present:
         wanted.append(pre_commit_config.repo_entry(message.hook_id, message.command, message.hooks))
-    if not any(hook_id.startswith("gitleaks") for hook_id in present):
+    if not any(hook_id.startswith(("gitleaks", "betterleaks")) for hook_id in present):
         wanted.append({"repo": "local", "hooks": [GITLEAKS_HOOK]})
     for entry in wanted:
         pre_commit.add_entry(plan, OWNER, entry)
@@ -134,4 +135,4 @@ def _line(hook: str, scan: str, message_file: str = '"$1"') -> str:
         return f"{scan} {message_file}"
     if hook == PUSH_HOOK:
         return f"{KEEP_REFS} && {scan} <&9"
-    return f"{scan} && {{ {GITLEAKS}; }}"
+    return f"{scan} && {GITLEAKS}"
