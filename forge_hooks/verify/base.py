@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -77,7 +78,7 @@ def run_base(
 
 
 def _standings(space: Workspace, suites: Iterable[Suite]) -> dict[Suite, Standing]:
-    found = (standing(space.snapshot, space.config, suite) for suite in suites)
+    found = (standing(space.snapshot, space.config, suite, os.environ) for suite in suites)
     return {each.suite: each for each in found if _is_of_this_environment(space, each)}
 
 

@@ -95,6 +95,8 @@ def _test_by_test(
         sessions = recording.take(folder, space.root)
     run = None
     if len(sessions) == 1:
+        for process in sessions[0]:
+            process.started_with(os.environ)
         run = recorded.run_of(space.snapshot, space.config, suite, sessions[0], left_out=files)
     if not (run and run.is_whole):  # as with `python -I`, or workers on other machines
         outcome.stood = {}

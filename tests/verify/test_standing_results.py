@@ -3,6 +3,7 @@
 import os
 import random
 import re
+import secrets
 import shutil
 import sys
 import sysconfig
@@ -11,6 +12,7 @@ import pytest
 
 from forge_hooks.core.config import Config
 from forge_hooks.core.snapshot import WorkTree
+from forge_hooks.project.evidence.history import users_of
 from forge_hooks.project.evidence.recorded import take_in
 from forge_hooks.project.evidence.standing import standings
 from forge_hooks.runners.python import recording
@@ -143,93 +145,51 @@ def test_random_edits_give_the_verdict_of_the_whole_suite(inputs):
     assert inputs.verify()["status"] == "PASS"
 
 
-@pytest.mark.parametrize(
-    "keeper",
-    [
-        "D = defaultdict(load)",
-        "D = defaultdict(lambda: load())",
-        "D = defaultdict(partial(load))",
-        "D = Filling()",
-        "D = Asking(cache(load))",
-        "D = Asking(remembered)",
-        "D = Asking(lambda: asyncio.run(beside_another()))",
-        "D = OnDisk(write)",
-        "D = OnDisk(write_and_rename)",
-    ],
-)
-def test_what_one_test_leaves_ready_carries_its_inputs(project, tmp_path, keeper):
-    code = f"""
-        import asyncio, json, os
-        from collections import defaultdict
-        from functools import cache, partial
-
-        def load():
-            return dict(a=1, b=2)
-
-        def write(path):
-            with open(path, "w") as file:
-                json.dump(load(), file)
-
-        def write_and_rename(path):
-            write(path + ".new")
-            os.replace(path + ".new", path)
-
-        class Filling(dict):
-            def __missing__(self, key):
-                return super().setdefault(key, load())
-
-        memo = dict()
-
-        def remembered():
-            if not memo:
-                memo.update(parsed())
-            return memo
-
-        async def awaited():
-            if not memo:
-                await asyncio.sleep(0)
-                memo.update(parsed())
-            return memo
-
-        async def another():
-            pass
-
-        async def beside_another():
-            return (await asyncio.gather(awaited(), another()))[0]
-
-        def parsed():
-            return load()
-
-        class Asking:
-            def __init__(self, ask):
-                self.ask = ask
-
-            def __getitem__(self, key):
-                return self.ask()
-
-        class OnDisk:
-            def __init__(self, fill):
-                self.fill = fill
-
-            def __getitem__(self, key):
-                path = {str(tmp_path / "cache.json")!r}
-                os.path.exists(path) or self.fill(path)
-                with open(path) as file:
-                    return json.load(file)
-
-        {keeper}
-    """
-    tests = """
-        from shop import D
-        def test_before(): assert D is not None
-        def test_a(): assert D[0]["a"] == 1
-        def test_b(): assert D[0]["b"] == 2
-    """
-    project.commit({".gitignore": "__pycache__\n", "shop.py": code, "test_shop.py": tests})
+def test_what_one_test_leaves_ready_carries_its_inputs(project, tmp_path):
+    shutil.copytree(PROJECT / "fixtures/caches", project.path, dirs_exist_ok=True)
+    kept, not_kept = project.read("shapes.py").split("def beside_a_store")
+    names = set(re.findall(r"load\.([a-z_]+)", kept + not_kept))
+    load = "".join(f"def {name}():\n    return 1\n" for name in names)
+    project.commit({".gitignore": "__pycache__\n", "load.py": load})
     observe(project, "pytest", folder=tmp_path / "runs")
     assert what_stands(project).is_verified
-    project.swap("shop.py", "b=2", "b=33")
-    assert what_stands(project).left_tests == ["test_shop.py::test_a", "test_shop.py::test_b"]
+    for name in names:
+        users = {test.name.partition("::")[2] for test in users_of(project.path, "load.py", name)}
+        if f"load.{name}(" in not_kept:
+            assert users == {f"test_not_kept[{name}-first]"}
+        else:
+            assert {f"test_kept[{name}-fills]", f"test_kept[{name}-reads]"} <= users
+            assert ("test_last" in users) == (f'"{name}":' in kept.partition("LASTING")[2]), name
+
+
+def test_a_variable_that_a_test_asks_for_is_an_input(project, monkeypatch):
+    tests = """
+        import os
+        def test_asks(): assert os.getenv("SHOP_MODE") != "broken"
+        def test_copies(): assert dict(os.environ)
+    """
+    project.commit({".gitignore": "__pycache__\n", "test_shop.py": tests, "pytest.ini": ""})
+    project.verify()
+    monkeypatch.setenv("SHOP_OTHER", "1")
+    assert effort(project.verify()) == ("PASS", 0, 2)
+    monkeypatch.setenv("SHOP_MODE", "broken")
+    assert effort(project.verify())[0] == "FAIL"
+    assert what_stands(project).fate("test_shop.py::test_copies") == "passed"
+
+
+def test_a_recording_that_waits_for_a_hook_holds_no_secret(project, tmp_path):
+    value = secrets.token_hex(8)
+    tests = """
+        import os, pytest
+        @pytest.mark.parametrize("word", [os.environ["DB_PASSWORD"]])
+        def test_login(word): assert word == "other"
+    """
+    project.commit({"test_shop.py": tests})
+    env = recording.variables("", str(tmp_path), os.environ) | {"DB_PASSWORD": value}
+    project.run(sys.executable, "-m", "pytest", env=env)
+    (waiting,) = tmp_path.glob("*.recording")
+    assert "test_login[[secret]]" in waiting.read_text()
+    assert value[:8] not in waiting.read_text()
 
 
 def test_only_what_is_left_runs(shop):

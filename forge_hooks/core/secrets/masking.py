@@ -35,6 +35,13 @@ def mask(text: str) -> str:
     return _hide(content, bodies).decode(errors="surrogatepass")
 
 
+def mask_lines(lines: list[str]) -> list[str]:
+    """Each one masked. One search of them all is far quicker than one for each."""
+    masked = mask("\n".join(lines)).split("\n")
+    # One mask may have covered the end of a line.
+    return masked if len(masked) == len(lines) else list(map(mask, lines))
+
+
 def mask_known(text: str) -> str:
     """The text with only the known values replaced: for what a user wrote, and means to keep."""
     from forge_hooks.core.secrets import known

@@ -20,6 +20,7 @@ Input = tuple[str, str, str]  # a kind, a path, and the part of it that counts
 FILE = "f"
 FOLDER = "l"
 TREE = "t"
+VARIABLE = "v"  # its path is the variable's name, and its part is a digest of the value
 UNKNOWN = "?"
 
 # Parts of a file. Any other is a function's qualified name.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 
-from forge_hooks.core.secrets import mask
+from forge_hooks.core.secrets.masking import mask_lines
 from forge_hooks.project.evidence.database import Store, key_of
 from forge_hooks.project.evidence.model import UNRUN, Result
 
@@ -58,9 +58,5 @@ class Numbering:
 
 
 def _masked(names: list[str]) -> list[str]:
-    """One search of them all is far quicker than one for each."""
     lines = [name.replace("\n", "\\n").encode(errors="replace").decode() for name in names]
-    masked = mask("\n".join(lines)).split("\n")
-    if len(masked) != len(lines):  # one mask has covered the end of a line
-        masked = list(map(mask, lines))
-    return [name[:LONGEST_NAME] for name in masked]
+    return [name[:LONGEST_NAME] for name in mask_lines(lines)] if names else []

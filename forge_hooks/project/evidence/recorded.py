@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
+from itertools import chain
 from posixpath import dirname, join
 
 from forge_hooks.core.config import Config
@@ -164,7 +165,11 @@ class _Reader:
         self._real_folder = cache(os.path.realpath)
         self._places = cache(self._find_places)
         self._has_changed = cache(self._differs_from_seen)
-        self.inputs = [tuple(self._translated(*used)) for used in recording.inputs]
+        inputs = [tuple(self._translated(*used)) for used in recording.inputs]
+        self._groups = [
+            frozenset(chain.from_iterable(map(inputs.__getitem__, group)))
+            for group in recording.groups
+        ]
 
     @property
     def is_whole(self) -> bool:
@@ -176,8 +181,8 @@ class _Reader:
     def _may_overlook(self) -> bool:
         return self.suite.runner is PYTEST and self.recording.runner != PYTEST.name
 
-    def shared(self) -> set[Input]:
-        return self._inputs(self.recording.shared)
+    def shared(self) -> frozenset[Input]:
+        return self._groups[self.recording.shared]
 
     def written(self) -> Iterator[str]:
         """What the run itself wrote, so that a newer time shows no edit by anyone else."""
@@ -203,13 +208,10 @@ class _Reader:
             file,
             seconds=row.seconds,
             message=row.message,
-            inputs=self._inputs(row.inputs),
-            lasting=self._inputs(row.lasting),
+            inputs=self._groups[row.inputs],
+            lasting=self._groups[row.lasting],
             process=self.process,
         )
-
-    def _inputs(self, numbers: Iterable[int]) -> set[Input]:
-        return {used for number in numbers for used in self.inputs[number]}
 
     def _translated(self, kind: str, path: str, part: str) -> Iterator[Input]:
         if kind not in (FILE, FOLDER):

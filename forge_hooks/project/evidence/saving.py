@@ -23,6 +23,7 @@ from forge_hooks.project.evidence.model import (
     DOUBT,
     FAILED,
     FILE,
+    FOLDER,
     PASSED,
     SKIPPED,
     TREE,
@@ -108,13 +109,16 @@ def _add(view: View, config: Config, run: Run) -> None:
 
 def _users(run: Run, numbers: Sequence[int]) -> dict[Input, int]:
     """Each input, with the tests that have it."""
-    direct: dict[Input, list[int]] = defaultdict(list)
+    alike: dict[frozenset[Input], list[int]] = defaultdict(list)
     in_file: dict[str, list[int]] = defaultdict(list)
     for result, number in zip(run.results, numbers, strict=True):
         in_file[result.file].append(number)
         if not result.is_entry:
-            for used in result.inputs:
-                direct[used].append(number)
+            alike[frozenset(result.inputs)].append(number)
+    direct: dict[Input, list[int]] = defaultdict(list)
+    for inputs, group in alike.items():
+        for used in inputs:
+            direct[used] += group
     users = defaultdict(int, {used: mask_of(tests) for used, tests in direct.items()})
     later: dict[int, int] = defaultdict(int)
     for result, number in zip(reversed(run.results), reversed(numbers), strict=True):
@@ -196,12 +200,12 @@ def _stamps(view: View, run: Run, subjects: Iterable[str]) -> dict[str, str]:
         stamp = view.stamp(subject)
         if kind == FILE:
             _keep_digests(view, unstaged & {path})
-        elif kind != DISK:
+        elif kind in (FOLDER, TREE):
             store.keep(stamp, view.listing(subject))
             if kind == TREE:
                 top = path.partition(WITHOUT)[0]
                 _keep_digests(view, (each for each in unstaged if is_inside(each, top)))
-        elif stamp != ABSENT:
+        elif kind == DISK and stamp != ABSENT:
             known = earlier.get(subject, "")
             stamp = known if known.startswith(f"{stamp} ") else f"{stamp} {view.checksum(path)}"
         stamps[subject] = stamp

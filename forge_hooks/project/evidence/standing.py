@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from functools import cached_property
 
 from forge_hooks.core.config import Config
@@ -29,16 +30,24 @@ def standings(snapshot: Snapshot, config: Config) -> dict[Suite, Standing]:
     return _read(snapshot, config, suites_of(snapshot, config))
 
 
-def standing(snapshot: Snapshot, config: Config, suite: Suite) -> Standing:
-    return _read(snapshot, config, [suite])[suite]
+def standing(
+    snapshot: Snapshot, config: Config, suite: Suite, variables: Mapping[str, str] | None = None
+) -> Standing:
+    """`variables` are those that the tests would get, if that is known."""
+    return _read(snapshot, config, [suite], variables)[suite]
 
 
-def _read(snapshot: Snapshot, config: Config, suites: list[Suite]) -> dict[Suite, Standing]:
+def _read(
+    snapshot: Snapshot,
+    config: Config,
+    suites: list[Suite],
+    variables: Mapping[str, str] | None = None,
+) -> dict[Suite, Standing]:
     """With a store that is absent or damaged, nothing stands."""
     try:
         store = Store.find(snapshot.repo.root)
         if store:
-            view = View(snapshot, config, store)
+            view = View(snapshot, config, store, variables)
             return {suite: Standing(view, config, suite) for suite in suites}
     except DAMAGE:
         pass

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import stat
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 from forge_hooks.core.config import Config
@@ -26,6 +26,7 @@ from forge_hooks.project.evidence.model import (
     MODE,
     SYNTAX,
     TREE,
+    VARIABLE,
     VISIBLE_NAMES,
     WITHOUT,
 )
@@ -49,7 +50,16 @@ def _all_parts(_part: str) -> bool:
 
 
 class View:
-    def __init__(self, snapshot: Snapshot, config: Config, store: Store) -> None:
+    """Only `forge verify` has `variables`: a hook cannot know those that tests would get."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        config: Config,
+        store: Store,
+        variables: Mapping[str, str] | None = None,
+    ) -> None:
+        self.variables = variables
         self.snapshot = snapshot
         self.files = files_in(snapshot, config)
         self.store = store
@@ -68,7 +78,7 @@ class View:
             return " ".join(self.snapshot.as_run.get(path, (ABSENT,)))
         if kind == DISK:
             return self._disk_stamp(path)
-        return stamp_of(self.listing(kind + path))
+        return "" if kind == VARIABLE else stamp_of(self.listing(kind + path))
 
     def _disk_stamp(self, path: str) -> str:
         try:
@@ -141,6 +151,8 @@ class View:
 
     def changes(self, subject: str, then: str) -> IsChanged | None:
         """Which parts of a subject differ from when it had that stamp. None if none does."""
+        if subject[0] == VARIABLE:
+            return self._variable_changes(subject[1:])
         now = self.stamp(subject)
         if subject[0] == DISK and then != ABSENT:
             return self._disk_changes(subject, then, now)
@@ -149,6 +161,14 @@ class View:
         if (subject, then) not in self._changes:
             self._changes[subject, then] = self._compare(subject, then, now)
         return self._changes[subject, then]
+
+    def _variable_changes(self, name: str) -> IsChanged | None:
+        if self.variables is None:
+            return None
+        from forge_hooks.runners.python.recorder.variables import digest
+
+        now = digest(self.variables, name)
+        return lambda then: then != now
 
     def _disk_changes(self, subject: str, then: str, now: str) -> IsChanged | None:
         stamp, _, checksum = then.rpartition(" ")

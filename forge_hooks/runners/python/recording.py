@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -34,11 +35,12 @@ def variables(root: str, folder: str, inherited: Mapping[str, str]) -> dict[str,
     With an empty `root`, the repository is the one in which the runner starts.
     """
     path = os.pathsep.join(filter(None, (STARTUP, inherited.get("PYTHONPATH"))))
-    return {"FORGE_RECORD": folder, "FORGE_RECORD_ROOT": root, "PYTHONPATH": path}
+    added = {"FORGE_RECORD": folder, "FORGE_RECORD_ROOT": root, "PYTHONPATH": path}
+    return added | {"FORGE_RECORD_PYTHON": "" if root else sys.executable}
 
 
 class Row:
-    """A test, or with no name a file of tests. Its inputs are numbers in `Recording.inputs`."""
+    """A test, or with no name a file of tests. Its inputs are one of `Recording.groups`."""
 
     def __init__(self, fields: list[Any]) -> None:
         self.file: str = fields[0]
@@ -46,8 +48,8 @@ class Row:
         self.fate: str = fields[2]
         self.seconds: float = fields[3]
         self.message: str = fields[4]
-        self.inputs: list[int] = fields[5]
-        self.lasting: list[int] = fields[6]
+        self.inputs: int = fields[5]
+        self.lasting: int = fields[6]
 
 
 class Recording:
@@ -62,13 +64,24 @@ class Recording:
         self.options: list[str] = facts["options"]
         self.is_whole: bool = facts["whole"]
         self.inputs: list[tuple[str, str, str]] = [(k, p, part) for k, p, part in facts["inputs"]]
-        self.shared: list[int] = facts["shared"]
+        self.groups: list[list[int]] = facts["groups"]  # of positions in `inputs`
+        self.shared: int = facts["shared"]
         self.files = list(map(Row, facts["files"]))
         self.tests = list(map(Row, facts["tests"]))
         # Each file with tests that this runner does not collect, and one of them.
         self.overlooked: dict[str, str] = dict(facts["overlooked"])
         self.made: set[str] = set(facts["made"])  # what it wrote or removed
         self.seen: dict[str, bool | list[str]] = facts["seen"]  # whether there, or a folder's names
+
+    def started_with(self, variables: Mapping[str, str]) -> None:
+        """Count these values, and not what a wrapper such as `uv run` has made of them."""
+        from forge_hooks.runners.python.recorder.journal import VARIABLE
+        from forge_hooks.runners.python.recorder.variables import digest
+
+        self.inputs = [
+            (kind, name, digest(variables, name) if kind == VARIABLE else part)
+            for kind, name, part in self.inputs
+        ]
 
     def has_usual_options(self, command: str) -> bool:
         """Whether a pass means what it would under the suite's own command."""

@@ -17,6 +17,7 @@ from stat import S_ISREG
 from sys import _getframe
 from types import CodeType
 
+from . import variables
 from .calls import Calls
 from .journal import BYTES, DOUBT, FILE, FOLDER, MODE, TREE, Journal
 
@@ -86,6 +87,7 @@ class Access:
         self._observe(inspect, "getsourcelines", self._on_getsource)
         self._observe(functools, "update_wrapper", self._on_wrap)
         self._patch_loader()
+        variables.watch(self.journal, lambda: _caller() in TOOLS)
 
     def _safely(self, handler: Callable[..., None], *args: object) -> None:
         if self.is_on:
@@ -163,7 +165,7 @@ class Access:
         if type(wrapper).__name__ == "_lru_cache_wrapper":
             code = getattr(getattr(wrapped, "__func__", wrapped), "__code__", None)
             if isinstance(code, CodeType) and self.own_path(code.co_filename):
-                self.calls.on_cached(code)
+                self.calls.on_cached(wrapper, code, self.own_path(code.co_filename))
 
     def _on_open(self, name: Any, mode: object, flags: int) -> None:
         if mode is None and _getframe(3).f_globals.get("__name__") in ("shutil", "os"):
@@ -324,7 +326,7 @@ def _caller(beyond: str = "") -> str:
             return name
         file = frame.f_code.co_filename
         is_helper = file.startswith(STANDARD) and "-packages" not in file
-        if not is_helper and frame.f_globals is not globals():
+        if not is_helper and file not in (__file__, variables.__file__):
             return name.partition(".")[0]
         frame = frame.f_back
     return ""

@@ -10,20 +10,23 @@ import sys
 from dis import opmap
 from inspect import CO_NEWLOCALS
 from io import open_code
+from itertools import islice, takewhile
 from types import CodeType
 
-from .journal import FILE, MOST_IDLE_CALLS, SYNTAX, TOP_LEVEL, Journal, Keeper, identity
-from .keepers import keeper_in
+from .journal import FILE, MOST_IDLE_CALLS, SYNTAX, TOP_LEVEL, Counted, Journal, Keeper, identity
+from .keepers import is_cached, keeper_in, may_store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from types import FrameType
     from typing import Any
 
 MONITORING: Any = getattr(sys, "monitoring", None)
 SPARE_TOOLS = (4, 3)
 CAN_PATCH = sys.version_info[:2] == (3, 11) and sys.implementation.name == "cpython"
 READERS_OF_BYTECODE = {"numba", "torch", "pony", "taichi", "dis", "marshal", "bytecode"}
+NEAREST_CALLERS = 2
 NO_LOCATION = 0xF8  # an entry of a line table, less its length
 
 
@@ -58,7 +61,8 @@ class Calls:
         self._raised: list[Flag] = []
         self._patched: dict[int, CodeType] = {}
         self._lines: dict[str, list[bytes]] = {}
-        self._cached: list[CodeType] = []
+        self._cached: dict[int, CodeType] = {}
+        self._foreign: dict[CodeType, Keeper | None] = {}
         self._tool = self._claim_tool()
         journal.rearm = self._rearm
 
@@ -81,6 +85,8 @@ class Calls:
         if not flag.is_judged:
             flag.is_judged = True
             flag.keeper = self._judge(flag.code, flag.path, flag.number)
+            if not flag.keeper:
+                self._judge_callers(flag.code)
         keeper = flag.keeper
         if not keeper:
             journal.note(flag.number)
@@ -88,7 +94,6 @@ class Calls:
             # A hot one is noted only once in a test, as a walk of the stack is what costs.
             if keeper.idle_calls < MOST_IDLE_CALLS or flag.number not in journal.current:
                 journal.note(flag.number)
-            # Last: on 3.11 its frame is not on the stack yet, so a walk would end the watch.
             if journal.enter_keeper(keeper):
                 return
         flag.append(True)
@@ -112,6 +117,21 @@ class Calls:
             self.journal.add_keeper(code, keeper)
         return keeper
 
+    def _judge_callers(self, code: CodeType) -> None:
+        """What keeps a function's result may be code that was only handed the function."""
+        callers = list(islice(_callers(), NEAREST_CALLERS))
+        if callers and callers[0].f_code.co_name == "__get__" and may_store(callers[0].f_code):
+            self._keep(code, Keeper([code.co_name]))  # a kind of `cached_property`
+        elif any(map(self._is_filling, takewhile(_is_in_a_package, callers))):
+            self._keep(code, Keeper(is_hidden=True))  # `SimpleLazyObject(load)`
+
+    def _is_filling(self, frame: FrameType) -> bool:
+        code = frame.f_code
+        if code not in self._foreign:
+            self._foreign[code] = keeper_in(code, self._lines_of(code.co_filename))
+        keeper = self._foreign[code]
+        return bool(keeper and frame.f_lineno in (keeper.lines or ()))
+
     def _lines_of(self, path: str) -> list[bytes]:
         if path not in self._lines:
             try:
@@ -121,17 +141,27 @@ class Calls:
                 self._lines[path] = []
         return self._lines[path]
 
-    def on_cached(self, code: CodeType) -> None:
-        """One of the project's functions has been put behind a cache that runs no code of ours."""
-        self._cached.append(code)
-        keeper = Keeper(is_hidden=True)
+    def on_cached(self, cache: object, code: CodeType, path: str) -> None:
+        """One of the project's functions has been put behind an `lru_cache`."""
+        keeper = self.journal.keepers.get(identity(code))
+        is_decorator = is_cached(code, self._lines_of(path))
+        if keeper is None or identity(code) not in self._cached:
+            self._cached[identity(code)] = code
+            keeper = Keeper([code.co_name])
+            self._keep(code, keeper)
+        if is_decorator:
+            self.journal.counted.append(Counted(cache, keeper))
+        else:  # `fast = lru_cache(load)` is known by another name
+            keeper.is_hidden = True
+
+    def _keep(self, code: CodeType, keeper: Keeper) -> None:
         self.journal.add_keeper(code, keeper)
         flag = self.flags.get(identity(code))
-        if flag is not None:
+        if flag is None:
+            self.journal.has_unseen_keepers = True
+        else:
             keeper.own = flag.number
             flag.keeper = keeper
-        else:
-            self.journal.has_unseen_keepers = True
 
     def on_module(self, code: CodeType, path: str) -> None:
         """One of the project's files is about to be executed."""
@@ -144,7 +174,7 @@ class Calls:
         own = self.journal.number((FILE, path, TOP_LEVEL if is_flagged else SYNTAX))
         if CAN_PATCH and not is_flagged:  # pytest loads test files itself
             keepers = [self._judge(function, path, own) for _, function in _functions(code)]
-            self.journal.has_unseen_keepers |= any(keepers)
+            self.journal.has_unseen_keepers |= any(each and each.lines for each in keepers)
         self.journal.enter_module(code, path, own)
 
     def patched(self, module: CodeType, path: str) -> CodeType:
@@ -169,6 +199,24 @@ class Calls:
         return flag.code
 
 
+def _callers() -> Iterator[FrameType]:
+    """The frames that lead to the call in hand, nearest first."""
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_globals is globals():
+        frame = frame.f_back
+    if frame and MONITORING:  # there the function's own frame is on the stack already
+        frame = frame.f_back
+    while frame:
+        if frame.f_code.co_name != "<lambda>":
+            yield frame
+        frame = frame.f_back
+
+
+def _is_in_a_package(frame: FrameType) -> bool:
+    is_runner = str(frame.f_globals.get("__name__")).startswith(("_pytest", "pluggy"))
+    return "-packages" in frame.f_code.co_filename and not is_runner
+
+
 def _functions(code: CodeType, prefix: str = "") -> Iterator[tuple[str, CodeType]]:
     """Each function, under the name of the outermost one that holds it."""
     for inner in code.co_consts:
@@ -187,12 +235,12 @@ def _by_id(module: CodeType) -> Iterator[tuple[int, str]]:
     return ((identity(function), name) for name, function in _functions(module))
 
 
-def code_objects(code: CodeType) -> Iterator[CodeType]:
+def code_objects(code: CodeType) -> list[CodeType]:
     """The code, and all that is nested in it."""
-    yield code
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from code_objects(inner)
+    found = [code]
+    for outer in found:
+        found += [inner for inner in outer.co_consts if type(inner) is CodeType]
+    return found
 
 
 def _with_prologue(code: CodeType, constants: tuple[object, ...]) -> CodeType:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 from collections import defaultdict
 from functools import partial
+from itertools import compress
 from types import FunctionType, MethodType
 
 from .calls import Calls, code_objects
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
 
 def factory_inputs(calls: Calls, own_path: Callable[[str], str]) -> set[int]:
     """The numbers of the project's functions that a living `defaultdict` calls for its values."""
-    tables = [each for each in gc.get_objects() if issubclass(type(each), defaultdict)]
+    alive = gc.get_objects()
+    kinds = {kind for kind in set(map(type, alive)) if issubclass(kind, defaultdict)}
+    tables = compress(alive, map(kinds.__contains__, map(type, alive)))
     waiting = [object.__getattribute__(table, "default_factory") for table in tables]
     done: dict[int, object] = {}
     numbers = set()

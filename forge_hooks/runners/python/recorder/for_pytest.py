@@ -22,6 +22,7 @@ SETTINGS = (
     "conftest.py", "__init__.py", "pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini",
     "pyproject.toml", "tox.ini", "setup.cfg",
 )  # fmt: skip
+FULL_TRACES = 20  # `forge verify` shows no more
 TESTS_FAILED = 1  # pytest's exit status
 _waiting: list[Session] = []
 
@@ -29,7 +30,6 @@ _waiting: list[Session] = []
 def follow(session: Session, config_module: Any) -> None:
     """PYTEST_PLUGINS would reach child processes too, which may be unable to import us."""
     _waiting.append(session)
-    session.journal.runner_files.add(getattr(sys.modules.get("pluggy._callers"), "__file__", ""))
     config_module.default_plugins += (__name__,)
 
 
@@ -38,6 +38,10 @@ def pytest_configure(config: Any) -> None:
     session = _waiting.pop() if _waiting else None
     if session and not session.runner:
         session.runner = "pytest"
+        callers = ("_pytest.python", "_pytest.fixtures", "_pytest.unittest", "_pytest.runner")
+        session.journal.runner_files |= {
+            getattr(sys.modules.get(n), "__file__", "") for n in callers
+        }
         os.environ["FORGE_RECORD_SESSION"] = session.id  # for the workers of pytest-xdist
         config.pluginmanager.register(Follower(session, config), "forge-recorder")
 
@@ -51,6 +55,7 @@ class Follower:
         self.running: Test | None = None
         self.fixtures: dict[str, set[int]] = defaultdict(set)  # those that tests share, by name
         self.has_failed = False
+        self.failures = 0
         self.loaded: set[str] = set()
         # pytest refuses to go on if it does not find a file that the command names.
         self.names_files = any(os.path.isfile(word.partition("::")[0]) for word in config.args)
@@ -178,6 +183,9 @@ class Follower:
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         self.has_failed |= report.failed
+        self.failures += report.failed
+        if self.failures == FULL_TRACES and self.session.is_planned:
+            self.config.option.tbstyle = "native"  # the others parse the source of every frame
         if not self.running:
             return
         test = self.running

@@ -9,19 +9,21 @@ from __future__ import annotations
 from _thread import get_ident
 from collections import defaultdict
 from dis import findlinestarts
-from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
 from sys import _current_frames, _getframe
+from weakref import ref
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from types import CodeType, FrameType
+    from typing import Any
 
     Input = tuple[str, str, str]
 
 # As in the store's model, with absolute paths.
 FILE = "f"
 FOLDER = "l"
+VARIABLE = "v"
 BYTES = "<bytes>"
 MODE = "<mode>"
 SYNTAX = "<syntax>"
@@ -40,11 +42,27 @@ class Keeper:
 
     def __init__(self, handles: Iterable[str] = (), *, is_hidden: bool = False) -> None:
         self.handles = set(handles)  # names by which other code reaches what it keeps
-        self.is_hidden = is_hidden  # nothing shows who reads it later, as with `lru_cache`
+        self.is_hidden = is_hidden  # nothing shows who reads it later
         self.own = -1  # the number of the function itself
-        self.may_pause = False  # a coroutine or a generator leaves the stack, and comes back
+        self.lines: set[int] | None = None  # those whose work it keeps; by default all
         self.inputs: set[int] = set()
         self.idle_calls = 0
+
+
+class Counted:
+    """An `lru_cache`. A hit runs no code, but shows in its counts."""
+
+    def __init__(self, cache: Any, keeper: Keeper) -> None:
+        self.cache = ref(cache)
+        self.keeper = keeper
+        self.counts = cache.cache_info()
+
+    def was_used(self) -> bool:
+        """Since it was last asked. One that is gone may have been."""
+        cache = self.cache()
+        earlier = self.counts
+        self.counts = None if cache is None else cache.cache_info()
+        return bool(self.counts != earlier)
 
 
 class Journal:
@@ -58,14 +76,16 @@ class Journal:
         self.by_module: dict[str, set[int]] = defaultdict(set)
         self.keepers: dict[int, Keeper] = {}  # by the id of their code
         self.rearm: Callable[[], None] = lambda: None
+        self.copied_variables: set[str] = set()
         self._modules: dict[int, set[int]] = {}  # by the id of their code
         self.has_unseen_keepers = False  # in files whose functions have no flags
-        self._watched: set[int] = set()  # the threads that may be inside an import or a keeper
-        self._importing: set[int] = set()  # those that may be inside an import
-        self._keeper_lines: dict[object, set[int | None]] = {}  # by file, as `__file__` has it
+        self.counted: list[Counted] = []
+        self._entered: set[Keeper] = set()  # since the last switch
+        self._imported: list[set[int]] = []  # likewise
+        self._importing: set[int] = set()  # the threads that may be inside an import
+        self._keeper_lines: dict[object, set[int]] = {}  # by file, as `__file__` has it
         self.runner_files: set[object] = set()  # no frame below one of theirs concerns us
         self._keeper_calls = 0
-        self._is_wary = False  # a keeper may be running without having reported its call
         self._writers: dict[str, list[set[int]]] = {}  # by path, the inputs of each that wrote it
         self._main = get_ident()
         self._by_thread: dict[int, set[int]] = defaultdict(set)
@@ -77,13 +97,12 @@ class Journal:
         thread = get_ident()
         if thread != self._main:
             self._by_thread[thread].add(number)
-        if thread in self._watched or self.has_unseen_keepers or self._is_wary:
+        if self._entered or self._importing or self.has_unseen_keepers:
             self._note_for_callers(number, thread)
         else:
             self.current.add(number)
 
     def _note_for_callers(self, number: int, thread: int) -> None:
-        is_kept = False
         module = None
         frame: FrameType | None = _getframe(3)  # the nearer ones are ours
         # Asking a frame for its code is an audited event, and costs more than all the rest.
@@ -93,9 +112,9 @@ class Journal:
             file = frame.f_globals.get("__file__")
             if asks_each or (file in lines and frame.f_lineno in lines[file]):
                 key = identity(frame.f_code)
-                if key in self.keepers:
-                    is_kept = True
-                    self._note_for(self.keepers[key], number)
+                keeper = self.keepers.get(key)
+                if keeper and frame.f_lineno in (keeper.lines or ()):
+                    self._note_for(keeper, number)
                 elif module is None:
                     module = self._modules.get(key)
             if file in self.runner_files:
@@ -105,8 +124,6 @@ class Journal:
             module.add(number)
         else:
             self._importing.discard(thread)
-            if not is_kept:
-                self._watched.discard(thread)
         if module is None or self.current is not self.shared:
             self.current.add(number)
 
@@ -124,27 +141,27 @@ class Journal:
         self._modules[identity(code)] = self.by_module[path]
         self.by_module[path].add(own)
         self._importing.add(get_ident())
-        self._watched.add(get_ident())
+        self._imported.append(self.by_module[path])
         self.rearm()
 
     def add_keeper(self, code: CodeType, keeper: Keeper) -> None:
         """The caller must keep `code` alive."""
         self.keepers[identity(code)] = keeper
-        keeper.may_pause = bool(code.co_flags & (CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR))
-        lines = self._keeper_lines.setdefault(code.co_filename, set())
-        lines.update(line for _, line in findlinestarts(code))
+        if keeper.lines is None:
+            keeper.lines = {line for _, line in findlinestarts(code) if line}
+        self._keeper_lines.setdefault(code.co_filename, set()).update(keeper.lines)
 
     def enter_keeper(self, keeper: Keeper) -> bool:
         """Returns whether its next call in this test is wanted too."""
-        self._watched.add(get_ident())
         self._note_for(keeper, keeper.own)
+        if not keeper.lines:  # it stores what it was given
+            return False
+        self._entered.add(keeper)
         keeper.idle_calls += 1
         if keeper.idle_calls <= MOST_IDLE_CALLS:
             self.rearm()  # to see what it calls, though the test has called that before
         self._keeper_calls += 1
-        is_wanted = keeper.idle_calls <= MOST_IDLE_CALLS and self._keeper_calls <= MOST_KEEPER_CALLS
-        self._is_wary |= keeper.may_pause or not is_wanted
-        return is_wanted
+        return keeper.idle_calls <= MOST_IDLE_CALLS and self._keeper_calls <= MOST_KEEPER_CALLS
 
     def note_write(self, path: str, *, is_afresh: bool = False) -> None:
         others = [] if is_afresh else self._writers.get(path, [])
@@ -169,14 +186,26 @@ class Journal:
             for thread in self._by_thread.keys() & _current_frames().keys():
                 self.lasting.update(self._by_thread[thread])  # it lives on, as a server does
             self._by_thread.clear()
+        if self.counted:
+            self._note_hits()
         self._keeper_calls = 0
-        self._is_wary = False
+        self._entered.clear()
+        self._imported.clear()
+        self.copied_variables.clear()
         self.current = current
         self.lasting = self.shared if lasting is None else lasting
         self.rearm()
 
+    def _note_hits(self) -> None:
+        """Whatever has run since the last switch may have taken a value from these caches."""
+        for cache in self.counted:
+            if cache.keeper.inputs and cache.was_used():
+                for inputs in (self.current, *self._imported):
+                    inputs |= cache.keeper.inputs
+        self.counted = [cache for cache in self.counted if cache.counts is not None]
 
-def with_kept(inputs: set[int], kept: dict[int, set[int]]) -> set[int]:
+
+def with_kept(inputs: frozenset[int], kept: dict[int, set[int]]) -> frozenset[int]:
     """The inputs, and all that went into what they find ready. `kept` has that for each one."""
     reached = kept.keys() & inputs
     done: set[int] = set()

@@ -1,43 +1,65 @@
-"""Telling from its source whether a function keeps what it works out."""
+"""Telling from its source whether a function keeps what it works out, and on which lines.
+
+There are two shapes. A fill is skipped once it is done: `if key not in memo: memo[key] = load()`.
+A store outlives the call whatever came before: `global rate; rate = load()`.
+"""
 
 from __future__ import annotations
 
 import ast
 import re
+import sys
 from dis import opmap
 
 from .journal import Keeper
+from .places import FILLERS, Scope, expressions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator, Sequence
     from types import CodeType
 
-STORES = {opmap[name] for name in ("STORE_GLOBAL", "STORE_SUBSCR", "STORE_ATTR")}
-STORE_DEREF = opmap["STORE_DEREF"]
-FILLERS = {"setdefault", "update", "append", "extend", "add", "set", "setattr"}
+    from .places import Place
+
+STORES = {opmap[name] for name in ("STORE_GLOBAL", "STORE_SUBSCR", "STORE_ATTR", "STORE_DEREF")}
 CACHING = re.compile(rb"(?i)cache|memo|lazy|once|reify|singleton")
-ASKS_IF_EMPTY = re.compile(rb"if (?:not |.* is None|.* not in )")
-CONSTRUCTORS = ("__init__", "__post_init__", "__setstate__")
+ASKS = re.compile(rb"if (?:not |.* is |.* not in )|:\s+return\s*\n")
+SHORT_BRANCH = 4  # statements
+IDLE = (ast.Name, ast.Constant, ast.Tuple, ast.List, ast.expr_context)  # they run no code of ours
 
 
 def keeper_in(code: CodeType, lines: list[bytes]) -> Keeper | None:
     """`lines` are those of the function's file."""
-    if code.co_name == "__missing__":  # its dictionary answers the next time
-        return Keeper(is_hidden=True)
-    decorators = b"".join(_decorators(code, lines))
-    if CACHING.search(decorators):
-        is_attribute = re.search(rb"(?i)propert|attr|reify", decorators)
+    if code.co_name == "__missing__" or (code.co_name == "__getattr__" and may_store(code)):
+        return Keeper(is_hidden=True)  # next time, the answer is found without a call
+    if is_cached(code, lines):
+        is_attribute = re.search(rb"(?i)propert|attr|reify", b"".join(_decorators(code, lines)))
         return Keeper([code.co_name], is_hidden=not is_attribute)
-    text = b"".join(lines[code.co_firstlineno - 1 : _last_line(code)])
-    may_store = _may_store(code)
-    if not (may_store or ASKS_IF_EMPTY.search(text)):
+    text = _source(code, lines)
+    if not (may_store(code) or ASKS.search(text)):
         return None
-    try:
-        parsed = ast.parse(b"if 1:\n" + text if text[:1].isspace() else text)
-    except (SyntaxError, ValueError, RecursionError):  # its last line of code may not end it
-        return Keeper() if may_store else None
-    return _judge(code, list(ast.walk(parsed)))
+    function = _parsed(text)
+    if function is None:
+        return Keeper() if may_store(code) else None
+    scope = Scope(code, function)
+    filling = set(_filling(scope))
+    stores = list(_lasting_stores(scope, filling))
+    kept = filling | _with_sources(scope, {statement for statement, _ in stores})
+    if not kept:
+        return None
+    keeper = Keeper(place[-1] for _, place in stores if place[0] not in code.co_freevars)
+    offset = code.co_firstlineno - min(each.lineno for each in [function, *function.decorator_list])
+    keeper.lines = {line + offset for statement in kept for line in _busy_lines(statement)}
+    return keeper
+
+
+def may_store(code: CodeType) -> bool:
+    return bool(STORES.intersection(code.co_code[::2]) or FILLERS.intersection(code.co_names))
+
+
+def is_cached(code: CodeType, lines: list[bytes]) -> bool:
+    """Whether one of its decorators says so."""
+    return any(map(CACHING.search, _decorators(code, lines)))
 
 
 def _decorators(code: CodeType, lines: list[bytes]) -> Iterator[bytes]:
@@ -50,127 +72,98 @@ def _decorators(code: CodeType, lines: list[bytes]) -> Iterator[bytes]:
             yield line.partition(b"(")[0]
 
 
-def _may_store(code: CodeType) -> bool:
-    operations = set(code.co_code[::2])
-    if code.co_freevars and STORE_DEREF in operations:
-        return True
-    return bool(operations & STORES or FILLERS.intersection(code.co_names))
+def _source(code: CodeType, lines: list[bytes]) -> bytes:
+    """Its last line of code may be followed by a closing bracket."""
+    own = lines[code.co_firstlineno - 1 :]
+    last = max((line for _, _, line in code.co_lines() if line), default=code.co_firstlineno)
+    end = last - code.co_firstlineno + 1
+    while end < len(own) and _indent(own[end]) > _indent(own[0]):
+        end += 1
+    return b"".join(own[:end])
 
 
-def _last_line(code: CodeType) -> int:
-    ends = (end for _, end, _, _ in code.co_positions() if end)
-    return max(ends, default=code.co_firstlineno)
+def _indent(line: bytes) -> int:
+    return len(line) - len(line.lstrip()) if line.strip() else sys.maxsize
 
 
-def _judge(code: CodeType, nodes: list[ast.AST]) -> Keeper | None:
-    local = {*code.co_varnames, *code.co_cellvars} - {"cls", "mcs"} - _filled_defaults(nodes)
-    aliases = dict(_aliases(nodes))
-    returned = {
-        _place(part, aliases)
-        for node in nodes
-        if isinstance(node, ast.Return)
-        for part in ast.walk(node)
-    }
-    keeper = Keeper() if _has_another_fill(nodes, local) else None
-    for target in _targets(nodes):
-        place = _place(target, {} if isinstance(target, ast.Name) else aliases)
-        if not place:
-            continue
-        if place[0] not in local or "__class__" in place:
-            keeper = keeper or Keeper()
-            if place[0] not in code.co_freevars:
-                keeper.handles.add(place[-1])
-        elif len(place) > 1 and code.co_name not in CONSTRUCTORS:
-            # `if self._table is None: self._table = ...`. Most other stores are a plain update.
-            is_lazy = place in returned or _is_guarded_fill(place, nodes)
-            if is_lazy:
-                keeper = keeper or Keeper()
-    return keeper
+def _parsed(text: bytes) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
+    try:
+        module = ast.parse(b"if 1:\n" + text if text[:1].isspace() else text)
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+    functions = (ast.FunctionDef, ast.AsyncFunctionDef)
+    return next((node for node in ast.walk(module) if isinstance(node, functions)), None)
 
 
-def _is_guarded_fill(place: tuple[str, ...], nodes: list[ast.AST]) -> bool:
-    """Whether the code asks if the place is filled, or if it is empty."""
-    bare = (_place(node.test, {}) for node in nodes if isinstance(node, ast.If))  # `if self.ready:`
-    return place in bare or any(_asked_about(node) == place for node in nodes)
+def _filling(scope: Scope) -> Iterator[ast.stmt]:
+    """The statements that are skipped once they have changed what their guard looks at."""
+    for condition, holds, skipped in _guards(scope):
+        asked = scope.asked(condition) if skipped else set()
+        fills = {each for each in skipped if not asked.isdisjoint(scope.filled(each))}
+        if fills:
+            yield from skipped
+            # `if isinstance(value, Alias): value = value.resolve()` may come ahead of the guard.
+            yield from _with_sources(scope, fills).difference(scope.unconditional)
+        elif 0 < len(skipped) <= SHORT_BRANCH:
+            # `if self.rows is None: self.reload()` leaves the filling to a call.
+            place = scope.found_empty(condition[0], holds=holds)
+            calls = filter(_is_bare_call, skipped) if place else ()
+            yield from (c for c in calls if scope.is_outer(place) or place[0] in scope.sources(c))
 
 
-def _has_another_fill(nodes: list[ast.AST], local: set[str]) -> bool:
-    """Whether a call is left to do the filling: `if self.rows is None: self.reload()`."""
-    for node in nodes:
-        if isinstance(node, ast.If) and any(map(_is_bare_call, node.body)):
-            place = _asked_about(node.test)
-            if place and (len(place) > 1 or place[0] not in local):
-                return True
-    return False
+def _guards(scope: Scope) -> Iterator[tuple[Sequence[ast.AST], bool, list[ast.stmt]]]:
+    """Each condition, with one outcome of it, and the statements that need that outcome."""
+    for node in scope.statements:
+        if isinstance(node, ast.If):
+            for holds, branch in ((True, node.body), (False, node.orelse)):
+                yield [node.test], holds, scope.within(branch)
+                if _leaves(scope.within(branch)):
+                    yield [node.test], not holds, scope.after(node)
+        elif isinstance(node, (ast.Try, ast.With)):  # the second, for `suppress(KeyError)`
+            handlers = [part for each in getattr(node, "handlers", ()) for part in each.body]
+            yield node.body, True, scope.within(handlers)
+            if _leaves(scope.within(node.body + getattr(node, "orelse", []))):
+                yield node.body, True, scope.after(node)
+        elif isinstance(getattr(node, "value", None), (ast.BoolOp, ast.IfExp)):
+            yield [node], True, [node]  # `self._rows = self._rows or load()`
 
 
-def _is_bare_call(node: ast.AST) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+def _leaves(statements: list[ast.stmt]) -> bool:
+    return any(isinstance(each, (ast.Return, ast.Continue)) for each in statements)
 
 
-def _asked_about(node: ast.AST) -> tuple[str, ...]:
-    """The place in `not x`, `x is None`, `key in x` or `hasattr(self, "x")`. Else empty."""
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
-        return _place(node.operand, {}) or _asked_about(node.operand)
-    if isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.Is, ast.IsNot)):
-        return _place(node.left, {})
-    if isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.In, ast.NotIn)):
-        return _place(node.comparators[0], {})
-    if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "hasattr" and node.args:
-        name = node.args[-1]
-        if isinstance(name, ast.Constant):
-            return (*_place(node.args[0], {}), str(name.value))
-    return ()
+def _is_bare_call(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, (ast.Call, ast.Await))
 
 
-def _targets(nodes: list[ast.AST]) -> Iterator[ast.AST]:
-    """What is assigned to, or filled by a method."""
-    declarations = [node for node in nodes if isinstance(node, (ast.Global, ast.Nonlocal))]
-    outer = {name for node in declarations for name in node.names}
-    for node in nodes:
-        if isinstance(getattr(node, "ctx", None), ast.Store):
-            if not isinstance(node, ast.Name) or node.id in outer:
-                yield node
-        elif isinstance(node, ast.Call):
-            if isinstance(node.func, ast.Attribute) and node.func.attr in FILLERS:
-                yield node.func.value
-            elif isinstance(node.func, ast.Name) and node.func.id == "setattr" and node.args:
-                yield node.args[0]
+def _lasting_stores(scope: Scope, filling: set[ast.stmt]) -> Iterator[tuple[ast.stmt, Place]]:
+    """The stores that other code may read without calling this function."""
+    returned = scope.asked(each for each in scope.statements if isinstance(each, ast.Return))
+    for statement in scope.statements:
+        # `self._rows = load(); return self._rows`: whoever calls it holds the guard.
+        is_unguarded = isinstance(statement, ast.Assign) and statement not in filling
+        for place in scope.stored(statement):
+            if scope.is_outer(place) or (is_unguarded and place in returned and len(place) > 1):
+                yield statement, place
 
 
-def _filled_defaults(nodes: list[ast.AST]) -> set[str]:
-    """Parameters such as `_memo={}`, which outlive the call."""
-    names = set()
-    for node in nodes:
-        if isinstance(node, ast.arguments):
-            positional = zip(reversed(node.args), reversed(node.defaults))  # noqa: B905 - for 3.8
-            named = zip(node.kwonlyargs, node.kw_defaults)  # noqa: B905
-            pairs = [*positional, *named]
-            names |= {arg.arg for arg, value in pairs if isinstance(value, (ast.Dict, ast.List))}
-    return names
+def _with_sources(scope: Scope, stores: set[ast.stmt]) -> set[ast.stmt]:
+    """These, and the statements that work out what they store."""
+    found = set(stores)
+    new = stores
+    while new:
+        needed = set().union(*map(scope.sources, new)) - scope.parameters
+        others = (each for each in scope.statements if each not in found)
+        new = {each for each in others if not needed.isdisjoint(scope.altered(each))}
+        found |= new
+    return found
 
 
-def _aliases(nodes: list[ast.AST]) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Local names for a place: `memo = self._memo`, `value = self._memo.get(key)`."""
-    for node in nodes:
-        if isinstance(node, ast.Assign):
-            value = node.value
-            if isinstance(value, ast.Call) and getattr(value.func, "attr", "") == "get":
-                value = value.func.value  # type: ignore[attr-defined]
-            others = [each for each in node.targets if not isinstance(each, ast.Name)]
-            place = _place(others[0] if others else value, {})
-            for target in node.targets:
-                if place and isinstance(target, ast.Name):
-                    yield target.id, place
-
-
-def _place(node: ast.AST, aliases: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
-    """`self.a[key].b` as `("self", "a", "b")`. Empty for anything but names and their parts."""
-    if isinstance(node, ast.Name):
-        return aliases.get(node.id, (node.id,))
-    if isinstance(node, ast.Subscript):
-        return _place(node.value, aliases)
-    if isinstance(node, ast.Attribute):
-        owner = _place(node.value, aliases)
-        return (*owner, node.attr) if owner else ()
-    return ()
+def _busy_lines(statement: ast.stmt) -> Iterable[int]:
+    """Its own lines, without those of its blocks. Nothing, if it can run none of our code."""
+    parts = expressions(statement)
+    value = getattr(statement, "value", None)
+    nodes = ast.walk(value) if isinstance(statement, ast.Assign) and value else [statement]
+    if not parts or all(isinstance(node, IDLE) for node in nodes):
+        return ()
+    return range(statement.lineno, max(getattr(part, "end_lineno", 0) for part in parts) + 1)

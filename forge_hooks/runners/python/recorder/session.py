@@ -10,6 +10,7 @@ from collections import defaultdict
 from hashlib import blake2b
 from time import time_ns
 
+from . import masking, pacing
 from .access import HERE, STANDARD, Access
 from .calls import code_objects
 from .factories import factory_inputs
@@ -25,7 +26,7 @@ FAILED = "failed"
 SKIPPED = "skipped"
 UNRUN = "unrun"
 LONGEST_MESSAGE = 2000
-VARIABLES = ("FORGE_RECORD", "FORGE_RECORD_ROOT", "FORGE_RECORD_SESSION")
+VARIABLES = ("FORGE_RECORD", "FORGE_RECORD_ROOT", "FORGE_RECORD_SESSION", masking.PYTHON)
 
 
 class Test:
@@ -60,6 +61,7 @@ class Session:
         self.overlooked: list[tuple[str, str]] = []  # tests that this runner does not collect
         self._began = time_ns()
         self._pid = os.getpid()
+        self._masker = os.environ.get(masking.PYTHON)
         self._start = os.getcwd()
         self._startup_folder = startup_folder
         self._followed: set[str] = set()
@@ -70,6 +72,8 @@ class Session:
         self._prefix = os.path.join(root, *plan.get("folder", ()), "")
 
     def watch(self) -> None:
+        if self.is_planned:
+            pacing.start_loading()
         self.access.watch()
 
     def _on_import(self, name: str) -> None:
@@ -109,6 +113,7 @@ class Session:
         return key in self._settled_keys or test.file in self.settled_files
 
     def begin(self, test: Test) -> None:
+        pacing.start_testing()
         self.tests.pop(test, None)
         self.tests[test] = None
         self.journal.switch(test.inputs, test.lasting)
@@ -142,12 +147,18 @@ class Session:
         self._share_imports()
         self._pass_on_defaults()
         self._note_installed()
-        kept = self._kept()
+        if self._masker:
+            masking.hide_secrets(self._masker, self.root, [*self.files.values(), *self.tests])
+        groups: dict[frozenset[int], int] = {}  # many tests have the same inputs
+
+        def group(inputs: set[int]) -> int:
+            return groups.setdefault(frozenset(inputs), len(groups))
 
         def row(test: Test) -> list[object]:
-            inputs = [list(with_kept(each, kept)) for each in (test.inputs, test.lasting)]
-            return [test.file, test.name, test.fate, round(test.seconds, 4), test.message, *inputs]
+            facts = [test.file, test.name, test.fate, round(test.seconds, 4), test.message]
+            return [*facts, group(test.inputs), group(test.lasting)]
 
+        kept = self._kept()
         return {
             "version": VERSION,
             "session": self.id,
@@ -157,10 +168,11 @@ class Session:
             "runner": self.runner,
             "options": self.options + ["-O"] * sys.flags.optimize,
             "whole": self.is_whole,
-            "shared": list(with_kept(self.journal.shared, kept)),
+            "shared": group(self.journal.shared),
             "files": list(map(row, self.files.values())),
             "tests": list(map(row, self.tests)),
             "overlooked": self.overlooked,
+            "groups": [list(with_kept(inputs, kept)) for inputs in groups],
             "inputs": list(self.journal.numbers),
             "made": list(self.access.made),
             "seen": self.access.seen,
@@ -169,7 +181,7 @@ class Session:
     def _share_imports(self) -> None:
         """What a test file's import ran is its own. Any other import may have served every test."""
         journal = self.journal
-        stems = set(map(_stem, self.files))
+        stems = set(map(_stem, filter(_is_test_name, self.files)))
         imported = set()
         for _, module in self.access.calls.modules:
             imported |= _imported(module, stems)
@@ -214,14 +226,15 @@ class Session:
                 kept[keeper.own] |= keeper.inputs
                 for handle in keeper.handles:
                     by_handle[handle] |= keeper.inputs
+        handles = set(by_handle)
         calls = self.access.calls
         readers = [(flag.number, flag.code) for flag in calls.flags.values() if flag.is_judged]
-        for path, module in calls.modules:
+        for path, module in calls.modules if by_handle else ():
             number = self.journal.numbers.get((FILE, path, SYNTAX))
             if number is not None:
                 readers += [(number, code) for code in code_objects(module)]
         for number, code in readers:
-            for handle in by_handle.keys() & code.co_names:
+            for handle in handles.intersection(code.co_names):
                 kept[number] |= by_handle[handle]
         return kept
 
@@ -266,7 +279,7 @@ def _imported(module: CodeType, stems: set[str]) -> set[str]:
     """Which of these modules some code imports, by a statement or by a name in a string."""
     found = set()
     for code in code_objects(module):
-        names = {name.rpartition(".")[2] for name in code.co_names}
+        names = set(".".join(code.co_names).split("."))
         if "import_module" in names or "__import__" in names:
             found |= {each.rpartition(".")[2] for each in code.co_consts if isinstance(each, str)}
         if names & stems:

@@ -12,6 +12,8 @@ DJANGO = ("manage.py", "django", "django-admin")
 def is_runner() -> bool:
     if "FORGE_RECORD_SESSION" in os.environ:  # a worker of pytest-xdist
         return True
+    if sys.argv[0] == "-m" and not hasattr(sys, "orig_argv"):  # before 3.10, nothing says which
+        return bool(os.environ.get("FORGE_RECORD_ROOT"))  # only `forge verify` names that
     words = [os.path.basename(word) for word in getattr(sys, "orig_argv", sys.argv)]
     is_django = "test" in words and any(word in DJANGO for word in words)
     is_test_file = os.path.basename(sys.argv[0]).startswith("test")
