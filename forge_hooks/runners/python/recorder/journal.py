@@ -31,8 +31,10 @@ TOP_LEVEL = "<module>"
 TREE = ("t", "", "")
 DOUBT = ("?", "", "")
 
-# After this many calls that ran nothing new, a keeper gets only what is new to the test.
+# After this many calls that ran nothing new, a keeper is idle. It then gets only what is new to
+# the test, and was not met in so many tests before.
 MOST_IDLE_CALLS = 30
+MOST_WALKS = 30
 MOST_KEEPER_CALLS = 300  # that are reported in one test
 identity = object.__hash__  # as `id`, which would call our audit hook
 
@@ -80,8 +82,11 @@ class Journal:
         self._modules: dict[int, set[int]] = {}  # by the id of their code
         self.has_unseen_keepers = False  # in files whose functions have no flags
         self.counted: list[Counted] = []
-        self._entered: set[Keeper] = set()  # since the last switch
-        self._imported: list[set[int]] = []  # likewise
+        self._walks: dict[int, int] = defaultdict(int)  # for each input, beside idle keepers
+        # Since the last switch:
+        self._is_keeping = False  # a keeper was called
+        self._is_learning = False  # one that is not idle
+        self._imported: list[set[int]] = []
         self._importing: set[int] = set()  # the threads that may be inside an import
         self._keeper_lines: dict[object, set[int]] = {}  # by file, as `__file__` has it
         self.runner_files: set[object] = set()  # no frame below one of theirs concerns us
@@ -97,7 +102,10 @@ class Journal:
         thread = get_ident()
         if thread != self._main:
             self._by_thread[thread].add(number)
-        if self._entered or self._importing or self.has_unseen_keepers:
+        if self._importing or self._is_learning:
+            self._note_for_callers(number, thread)
+        elif (self._is_keeping or self.has_unseen_keepers) and self._walks[number] < MOST_WALKS:
+            self._walks[number] += 1
             self._note_for_callers(number, thread)
         else:
             self.current.add(number)
@@ -156,9 +164,10 @@ class Journal:
         self._note_for(keeper, keeper.own)
         if not keeper.lines:  # it stores what it was given
             return False
-        self._entered.add(keeper)
+        self._is_keeping = True
         keeper.idle_calls += 1
         if keeper.idle_calls <= MOST_IDLE_CALLS:
+            self._is_learning = True
             self.rearm()  # to see what it calls, though the test has called that before
         self._keeper_calls += 1
         return keeper.idle_calls <= MOST_IDLE_CALLS and self._keeper_calls <= MOST_KEEPER_CALLS
@@ -189,7 +198,8 @@ class Journal:
         if self.counted:
             self._note_hits()
         self._keeper_calls = 0
-        self._entered.clear()
+        self._is_keeping = False
+        self._is_learning = False
         self._imported.clear()
         self.copied_variables.clear()
         self.current = current

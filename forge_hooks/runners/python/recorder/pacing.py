@@ -19,5 +19,7 @@ def start_loading() -> None:
 
 
 def start_testing() -> None:
-    if gc.get_threshold() == LOADING:  # else the project has chosen for itself
+    if gc.get_threshold() == LOADING and not gc.get_freeze_count():  # else the project chose
+        gc.freeze()  # with the next line, all that was loaded grows old without being searched
+        gc.unfreeze()
         gc.set_threshold(*TESTING)
