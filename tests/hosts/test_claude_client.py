@@ -1,8 +1,10 @@
 """The real Claude Code client, wired by `forge init`."""
 
 import json
+import os
 
 from tests.claude_client import bash, converse, say, use
+from tests.scratch import need
 
 
 def test_an_agent_is_blocked_verifies_and_stops(shop):
@@ -69,8 +71,42 @@ def test_its_own_test_run_counts_and_permissions_stay_as_they_were(shop):
         tools=("Read", "Edit", "Bash(pytest:*)"),
     )
     assert run.model_saw("but these fail: tests/test_prices.py::test_total"), run.output
-    ending = json.loads(next(line for line in run.output.split("\n") if '"type":"result"' in line))
-    denied = [each["tool_input"]["command"] for each in ending["permission_denials"]]
-    assert denied == ["python -m pytest"]
+    assert denied_commands(run) == ["python -m pytest"]
     assert sum(bool(request.get("tools")) for request in run.requests) == 8
     assert "not verified" not in run.output
+
+
+def test_its_own_runs_of_vitest_count_too(repo):
+    tools = os.path.dirname(need("vitest"))
+    script = '{"scripts": {"test": "vitest run --globals"}}'
+    tests = {
+        f"{n}.test.js": f"import n from './{n}'; it('is', () => expect(n).toBe(1))" for n in "ab"
+    }
+    repo.write({"package.json": script, "a.js": "export default 1", "b.js": "export default 1"})
+    repo.write({".gitignore": "node_modules\n", "node_modules/.bin/.keep": ""} | tests)
+    os.symlink(f"{tools}/vitest", repo.path / "node_modules/.bin/vitest")
+    repo.forge("init")
+    repo.commit()
+    path = str(repo.path / "a.js")
+    run = converse(
+        repo,
+        [
+            use("Read", file_path=path),
+            use("Edit", file_path=path, old_string="1", new_string="2"),
+            bash("npm test"),
+            say("All tests pass."),
+            use("Edit", file_path=path, old_string="2", new_string="2 - 1"),
+            bash("npx vitest run --globals a.test.js"),  # `b.test.js` stands
+            say("All tests pass."),
+        ],
+        tools=("Read", "Edit", "Bash(npm test)", "Bash(npx vitest:*)"),
+    )
+    assert run.model_saw("but these fail: a.test.js > is"), run.output
+    assert denied_commands(run) == []
+    assert sum(bool(request.get("tools")) for request in run.requests) == 7
+    assert "not verified" not in run.output
+
+
+def denied_commands(run):
+    ending = json.loads(next(line for line in run.output.split("\n") if '"type":"result"' in line))
+    return [each["tool_input"]["command"] for each in ending["permission_denials"]]
