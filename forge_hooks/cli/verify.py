@@ -82,7 +82,7 @@ def _account(verdict: Verdict) -> list[str]:
         found = f"{plural(check['new'], 'new error')}{old}"
         lines.append(f"{paint(safe(check['command']), 'bold')}: {found} ({check['seconds']:.1f} s)")
     if "reused" in tests:
-        lines.append(f"This code passed at {tests['reused']}; --force runs the tests again.")
+        lines.append(f"The tests passed at {tests['reused']}; --force runs them again.")
     lenses = details.get("lenses")
     if lenses:
         rows = [

@@ -67,7 +67,10 @@ def judge(change: Change, space: Workspace, checks: list[Check]) -> Verdict:
         if new and outcome.status == INCOMPLETE:  # a package is not installed
             verdict.incomplete.append(outcome.account)
             continue
-        verdict.findings += _findings(check, new)
+        # `tsc --build` repeats the errors of the projects that it refers to.
+        told = {(each.path, each.line, each.message) for each in verdict.findings}
+        found = _findings(check, new)
+        verdict.findings += [f for f in found if (f.path, f.line, f.message) not in told]
         row = {"command": outcome.command, "new": len(new), "old": len(errors) - len(new)}
         rows.append(row | {"seconds": round(outcome.seconds, 2)})
         verdict.details["types"] = rows

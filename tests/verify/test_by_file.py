@@ -11,7 +11,7 @@ from forge_hooks.core.config import Config
 from forge_hooks.core.snapshot import WorkTree
 from forge_hooks.project.evidence.node_runs import take_in
 from forge_hooks.project.evidence.standing import standings
-from forge_hooks.runners.node import recording
+from forge_hooks.runners.node import recording, report
 from tests.scratch import need, rules
 
 SCRIPTS = {"node": "node --test", "jest": "jest", "vitest": "vitest run --globals"}
@@ -244,8 +244,8 @@ def test_a_new_test_file_that_the_runner_passes_over_is_no_pass(project):
     project.write({"new.spec.js": project.read("module.test.js")})
     assert "does not collect it" in project.verify()["incomplete"][0]
     project.write({"new.spec.js": "const { test } = require('@playwright/test');\ntest('a');"})
-    report = project.verify()
-    assert (report.get("incomplete"), rules(report, "warning")) == (None, ["not-run"])
+    verdict = project.verify()
+    assert (verdict.get("incomplete"), rules(verdict, "warning")) == (None, ["not-run"])
 
 
 def test_a_failure_of_the_whole_script_ends_when_the_tests_pass(project):
@@ -276,3 +276,12 @@ def test_an_old_failure_does_not_hide_a_worker_that_died(project):
     project.write({"a.test.js": "it('a', () => process.kill(process.pid, 'SIGKILL'))"})
     assert project.verify()["status"] != "PASS"
     assert not standing(project).is_verified
+
+
+def test_a_file_whose_worker_died_is_named_and_not_passed(tmp_path):
+    test = {"status": "pending", "title": "a", "ancestorTitles": []}
+    file = {"name": str(tmp_path / "a.test.js"), "status": "passed", "assertionResults": [test]}
+    (tmp_path / "r").write_text(json.dumps({"testResults": [file]}))
+    for is_lost, failed in (True, ["a.test.js"]), (False, []):  # to Jest, pending is skipped
+        cases = report.read(tmp_path / "r", tmp_path, has_lost_a_worker=is_lost).cases
+        assert [case.name for case in cases if case.fate == "failed"] == failed

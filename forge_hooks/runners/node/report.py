@@ -12,15 +12,22 @@ from forge_hooks.core.paths import slashed
 from forge_hooks.runners.reports.model import FAILED, PASSED, SKIPPED, Case, Report
 
 
-def read(path: str, folder: str) -> Report | None:
+def read(path: str, folder: str, *, has_lost_a_worker: bool = False) -> Report | None:
     if not os.path.isfile(path):
         return None
     try:
         with open(path, "rb") as file:
             results = json.load(file)["testResults"]
-        return report_of(results, folder)
+        return report_of(list(map(_if_lost, results)) if has_lost_a_worker else results, folder)
     except (ValueError, LookupError, TypeError, AttributeError):
         raise Incomplete("its JSON report is damaged") from None
+
+
+def _if_lost(result: dict[str, Any]) -> dict[str, Any]:
+    """Vitest calls a file passed whose worker died, as out of memory, and its tests pending."""
+    if any(test["status"] == "pending" for test in result["assertionResults"]):
+        return result | {"status": FAILED, "message": "its worker died before its tests ended"}
+    return result
 
 
 def report_of(results: list[dict[str, Any]], folder: str) -> Report:

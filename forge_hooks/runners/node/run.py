@@ -34,6 +34,7 @@ OTHER_CHECKS = r"\b(\w*lint|standard|xo|prettier|biome|tsd|typecheck|noEmit)\b"
 BUILDS = r"\b(build|tsc|compile)"
 COVERAGE_MEASURES = ("lines", "functions", "branches", "statements")
 UNOWNED_ERROR = r"Unhandled (?:Errors?|Rejection)|(?m:^ +Errors +\d)"
+LOST_WORKER = r"Worker exited unexpectedly|ERR_WORKER_OUT_OF_MEMORY"
 NODE_PACKAGE = (
     r"(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) "
     r"""['"]?((?:@[\w.-]+/)?\w[\w.-]*)"""
@@ -170,7 +171,12 @@ def _ask_vitest(launch: Launch, request: Request) -> None:
         launch.extra += ["--passWithNoTests", *_without_thresholds(request.suite)]
     if request.first_failure:
         launch.extra.append("--bail=1")
-    launch.read = lambda _: report.read(request.report, request.folder)
+
+    def read(log: Output) -> Report | None:
+        is_lost = any(re.search(LOST_WORKER, line) for line in log.lines())
+        return report.read(request.report, request.folder, has_lost_a_worker=is_lost)
+
+    launch.read = read
 
 
 def _without_thresholds(suite: Suite) -> list[str]:
