@@ -177,6 +177,24 @@ def test_a_variable_that_a_test_asks_for_is_an_input(project, monkeypatch):
     assert what_stands(project).fate("test_shop.py::test_copies") == "passed"
 
 
+def test_verify_counts_pages_and_ignored_files_that_a_child_may_read(project):
+    tests = """
+        import subprocess
+        def test_child(): assert subprocess.check_output("cat README.md out/*", shell=True) == b"ab"
+        def test_other(): assert 1
+    """
+    files = {"README.md": "a", "out/made": "b", ".gitignore": "__pycache__\nout\n"}
+    project.commit(files | {"test_shop.py": tests, "pytest.ini": ""})
+    project.verify()
+    assert effort(project.verify()) == ("PASS", 0, 2)
+    for path in ("README.md", "out/made"):
+        project.write({path: "other"})
+        assert what_stands(project).left_tests == []
+        assert project.verify()["status"] == "FAIL"
+        project.write({path: files[path]})
+        assert project.verify()["status"] == "PASS"
+
+
 def test_a_recording_that_waits_for_a_hook_holds_no_secret(project, tmp_path):
     value = secrets.token_hex(8)
     tests = """

@@ -20,6 +20,7 @@ Input = tuple[str, str, str]  # a kind, a path, and the part of it that counts
 FILE = "f"
 FOLDER = "l"
 TREE = "t"
+LOOSE = "o"  # the files outside any tree: documentation, and what git ignores
 VARIABLE = "v"  # its path is the variable's name, and its part is a digest of the value
 UNKNOWN = "?"
 

@@ -24,6 +24,7 @@ from forge_hooks.project.evidence.model import (
     FAILED,
     FILE,
     FOLDER,
+    LOOSE,
     PASSED,
     SKIPPED,
     TREE,
@@ -33,6 +34,7 @@ from forge_hooks.project.evidence.model import (
     Input,
     Result,
     Run,
+    tree,
 )
 from forge_hooks.project.evidence.numbering import Numbering
 from forge_hooks.project.evidence.view import ABSENT, DISK, View, rows_of, stamp_of
@@ -88,7 +90,10 @@ def _add(view: View, config: Config, run: Run) -> None:
     store = view.store
     numbering = Numbering(store, run.suite)
     numbers = numbering.of_results(run.results)
-    users = {_less_litter(used, run): tests for used, tests in _users(run, numbers).items()}
+    users = _users(run, numbers)
+    if tree() in users and all(result.name != WHOLE for result in run.results):
+        users[LOOSE, "", ""] = users[tree()]  # those that started a child process
+    users = {_less_litter(used, run): tests for used, tests in users.items()}
     void = users.pop(DOUBT, 0)
     uses = _by_subject(view, users)
     for subject, parts in uses.items():

@@ -11,7 +11,7 @@ from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.project.evidence.database import DAMAGE, TABLES, Store, StoredRun, key_of
 from forge_hooks.project.evidence.expected import new_test_files, suites_of
 from forge_hooks.project.evidence.masks import mask_of, numbers_in
-from forge_hooks.project.evidence.model import FAILED, FILE, FOLDER, PASSED, SKIPPED, WHOLE
+from forge_hooks.project.evidence.model import FAILED, FILE, FOLDER, LOOSE, PASSED, SKIPPED, WHOLE
 from forge_hooks.project.evidence.view import DISK, View
 from forge_hooks.runners.layout import Suite
 
@@ -119,13 +119,21 @@ class Standing:
             for subject, stamp in run.stamps.items():
                 if not valid:
                     break
-                is_changed = self._view.changes(subject, stamp)
+                is_changed = subject != LOOSE and self._view.changes(subject, stamp)
                 if is_changed:
                     for part, users in run.uses(subject).items():
                         if users & valid and is_changed(part):
                             valid &= ~users
-            self._valid[run.id] = valid
+            # A hook does not send an agent back to its passes over an edit to the changelog.
+            is_hook = self._view.variables is None
+            asked = valid & run.fates.failed if is_hook else valid
+            self._valid[run.id] = valid & ~self._loose(run, asked)
         return self._valid[run.id]
+
+    def _loose(self, run: StoredRun, tests: int) -> int:
+        """Those of the tests whose child process may have read a file that has changed."""
+        users = tests & run.uses(LOOSE).get("", 0) if tests and LOOSE in run.stamps else 0
+        return users if users and self._view.changes(LOOSE, run.stamps[LOOSE]) else 0
 
     def _members(self, run: StoredRun, entries: int) -> int:
         return self._within(run, entries, run.fates.members)
@@ -251,7 +259,7 @@ class Standing:
         passed = 0
         for run in self._runs:
             if run.fates.passed & failed & ~passed:
-                passed |= run.fates.passed & self._still_valid(run)
+                passed |= run.fates.passed & self._still_valid(run) & ~self._loose(run, failed)
         return self._names(failed & passed)
 
     @cached_property

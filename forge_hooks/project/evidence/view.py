@@ -23,6 +23,7 @@ from forge_hooks.project.evidence.model import (
     BYTES,
     FILE,
     FOLDER,
+    LOOSE,
     MODE,
     SYNTAX,
     TREE,
@@ -103,10 +104,16 @@ class View:
     def listing(self, subject: str) -> bytes:
         """The rows of a folder or a tree."""
         if subject not in self._listings:
-            path = subject[1:]
-            rows = self._names(path) if subject[0] == FOLDER else self._loadable(path)
+            rows = self._rows(subject[0], subject[1:])
             self._listings[subject] = os.fsencode("\0".join(sorted(rows)))
         return self._listings[subject]
+
+    def _rows(self, kind: str, path: str) -> Iterable[str]:
+        if kind == LOOSE:
+            from forge_hooks.project.evidence import loose
+
+            return loose.rows(self.snapshot, self.is_loadable, LITTER)
+        return self._names(path) if kind == FOLDER else self._loadable(path)
 
     def _names(self, folder: str) -> set[str]:
         """A folder's name ends in a slash."""
@@ -185,7 +192,7 @@ class View:
         if kind == FILE:
             return self._file_changes(subject[1:], then, now)
         earlier = self.store.copy(then)
-        if earlier is None:
+        if earlier is None:  # as for `LOOSE`, whose listing is not kept
             return _all_parts
         before = set(rows_of(earlier))
         after = set(rows_of(self.listing(subject)))
