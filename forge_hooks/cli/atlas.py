@@ -27,13 +27,16 @@ def build(args: Args) -> int:
 
         background.build(repo)
         return 0
-    from forge_hooks.atlas import export
+    from threading import Thread
 
     atlas = built_atlas(repo)
+    from forge_hooks.atlas import export
+
+    keeping = Thread(target=lambda: untracked.is_kept(repo) or untracked.keep_folders(repo))
+    keeping.start()  # git has the other core while we export
     atlas.index.check()
     summary = export.write(atlas)
-    if not untracked.is_kept(repo):
-        untracked.keep_folders(repo)
+    keeping.join()
     if args.json:
         print_json(redact({"path": export.PATH, **vars(summary)}))
         return 0

@@ -37,7 +37,7 @@ class Language:
         checkers: Mapping[str, tuple[str, ...]] | None = None,
         docstring_readers: tuple[str, ...] = (),
         inline_tests: bytes = b"",
-        not_code: bytes = b"",
+        not_code: tuple[bytes, ...] = (),
         comments: tuple[bytes, ...] = (b"//", b"/**", b"*/", b"* "),
     ) -> None:
         self.name = name  # of its folder
@@ -56,7 +56,8 @@ class Language:
         self.checkers = checkers or {}  # the programs for "type check" and for "linter"
         self.docstring_readers = docstring_readers  # the names by which code reads a docstring
         self.inline_tests = inline_tests  # a pattern for a test that stands beside the code
-        self.not_code = not_code  # a pattern for each comment and string, where one will do
+        # A pattern for each comment and string. A literal start makes it five times as quick.
+        self.not_code = b"|".join(not_code)
         self.comments = comments  # how a line that is only a comment starts
 
     @cached_property
@@ -136,8 +137,13 @@ PYTHON = Language(
         "type check": ("mypy", "pyright", "basedpyright", "pyrefly", "ty check"),
         "linter": ("ruff", "flake8", "pylint"),
     },
-    not_code=rb"""#[^\n]*|(?:\b[bfruBFRU]{1,2})?("{3}|'{3}|"|')"""
-    rb"""(?s:[^\\"']++|\\.|(?!\1).)*+\1""",
+    not_code=(
+        rb"#[^\n]*",
+        rb'"""(?s:[^\\"]++|\\.|"(?!""))*+"""',
+        rb"'''(?s:[^\\']++|\\.|'(?!''))*+'''",
+        rb'"(?s:[^\\"]++|\\.)*+"',
+        rb"'(?s:[^\\']++|\\.)*+'",
+    ),
     comments=(b"#",),
 )
 JAVASCRIPT = Language(
@@ -151,8 +157,13 @@ JAVASCRIPT = Language(
     settings_names=("*.config", ".*"),
     manifests=("package.json", "config.json"),
     embedded=(".vue", ".svelte"),
-    # A quote that follows a letter is an apostrophe in JSX.
-    not_code=rb"""//[^\n]*|/\*(?s:.*?)\*/|`(?s:\\.|[^`])*+`|(?<!\w)(["'])(?:\\.|(?!\1).)*+\1""",
+    not_code=(
+        rb"//[^\n]*",
+        rb"/\*(?s:.*?)\*/",
+        rb"`(?s:[^\\`]++|\\.)*+`",
+        rb'"(?<!\w")(?:[^\\"\n]++|\\.)*+"',
+        rb"'(?<!\w')(?:[^\\'\n]++|\\.)*+'",  # after a letter, it is an apostrophe in JSX
+    ),
     types_only=(".d.ts", ".d.mts", ".d.cts"),
     test_folders=("spec",),
     check_files=("package.json", "tsconfig*.json", "jsconfig.json", "next.config.*"),

@@ -10,7 +10,7 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import CODE
-from forge_hooks.core.text import UTF16_MARKS, decode
+from forge_hooks.core.text import UTF16_MARKS, decode, is_minified
 from forge_hooks.languages import BY_SUFFIX, grammar_of, language_of
 from forge_hooks.languages.model.outline import FUNCTION, METHOD, TEST, Definition, Import, Outline
 from forge_hooks.project.files import files_of, kind_of
@@ -19,6 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.languages.treesitter.words import Tokens
 
+LONGEST_AVERAGE_LINE = 200
 IMPORT_WORDS = (b"from ", b"import ", b"use ")
 
 
@@ -111,11 +112,12 @@ class FileEdit:
 
 
 class Edits:
-    """The product's code that a change touches. Tests, docs and data are left out."""
+    """The product's code that a change touches. Tests, docs, data and bundles are left out."""
 
     def __init__(self, change: Change) -> None:
         self.change = change
-        self.files = [FileEdit(file) for file in change.files if kind_of(file) == CODE]
+        code = (file for file in change.files if kind_of(file) == CODE)
+        self.files = [FileEdit(f) for f in code if not _is_bundle(f.content or f.old_content)]
 
     @cached_property
     def removed(self) -> set[str]:
@@ -135,7 +137,9 @@ class Edits:
         after = self.change.after
         files = files_of(self.change)
         holders = (path for path in after.grep(names) if files.kind(path) == CODE)
-        found = (each for path in holders for each in definitions_in(path, after.read(path)))
+        sources = ((path, after.read(path)) for path in holders)
+        written = ((path, content) for path, content in sources if not _is_bundle(content))
+        found = (each for path, content in written for each in definitions_in(path, content))
         return names.intersection(map(bare_name, found))
 
 
@@ -147,6 +151,12 @@ def edits_of(change: Change) -> Edits:
 def bare_name(definition: Definition) -> str:
     """`close` for `Reader.close`."""
     return definition.name.rpartition(".")[2]
+
+
+def _is_bundle(content: bytes | None) -> bool:
+    """Whether it is minified as a whole. Such a file only repeats its sources, and reads slowly."""
+    content = content or b""
+    return len(content) > LONGEST_AVERAGE_LINE * content.count(b"\n") and is_minified(content)
 
 
 def _without(these: list[Definition], those: list[Definition]) -> list[Definition]:

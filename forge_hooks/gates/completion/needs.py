@@ -17,6 +17,7 @@ TEMPLATE_SUFFIXES = {
     ".jinja2", ".jsp", ".liquid", ".mako", ".mustache", ".njk", ".pug", ".tmpl", ".tpl", ".twig",
 }  # fmt: skip
 TEMPLATE_FOLDERS = {"prompts", "templates"}
+NAME = rb"""\b(?![bfrtuBFRTU]{1,2}["'])[A-Za-z_]\w*"""  # not the prefix of `u"text"`
 MOST_LOOKED_UP = 50  # data files of one change
 
 
@@ -98,9 +99,10 @@ def _is_tested_page(change: Change, file: ChangedFile) -> bool:
 
 def _names_differ(language: Language, *versions: bytes) -> bool:
     """Whether one version has a name more often than the other, outside comments and strings."""
-    old, new = (Counter(re.sub(language.not_code, b" ", v).splitlines()) for v in versions)
+    bare = (re.sub(language.not_code, lambda found: found[0][:1], each) for each in versions)
+    old, new = (Counter(code.splitlines()) for code in bare)
     unshared = (b" ".join(lines.elements()) for lines in (old - new, new - old))
-    lost, gained = (sorted(re.findall(rb"\b[A-Za-z_]\w*", code)) for code in unshared)
+    lost, gained = (sorted(re.findall(NAME, code)) for code in unshared)
     return lost != gained
 
 

@@ -60,7 +60,8 @@ def special_cases(work: Work) -> Iterator[Finding]:
 
 
 def swallowed_errors(work: Work) -> Iterator[Finding]:
-    for file, handler in work.new(lambda reader: reader.handlers(), work.product):
+    found = work.new(lambda reader: reader.handlers(), work.product, lambda _: work.newly_passing)
+    for file, handler in found:
         turned = work.turned_green(file, handler)
         silenced = [test for test in turned if _crashed(test.message, file, handler)]
         if silenced:

@@ -84,7 +84,7 @@ class Work:
 
     def turned_green(self, file: ChangedFile, site: Site) -> list[history.Test]:
         """The tests that failed in this conversation and now pass, and may run this code."""
-        if not self._turned_green:
+        if not self.newly_passing:
             return []
         from forge_hooks.languages.model.outline import FUNCTION, METHOD
         from forge_hooks.project.definitions import definitions_in
@@ -97,14 +97,14 @@ class Work:
         around = [found.name for found in functions if found.line <= site.line <= found.end]
         root = self.change.repo.root
         if not history.users_of(root, file.path):  # the runner does not say what a test ran
-            return self._turned_green
+            return self.newly_passing
         users = history.users_of(root, file.path, max(around, key=len, default=None))
         # A result may be that of a whole file, which then gives it its name, or of a whole suite.
         names = {WHOLE, *(test.name for test in users)}
-        return [test for test in self._turned_green if not names.isdisjoint((test.name, test.file))]
+        return [test for test in self.newly_passing if not names.isdisjoint((test.name, test.file))]
 
     @cached_property
-    def _turned_green(self) -> list[history.Test]:
+    def newly_passing(self) -> list[history.Test]:
         session = self.request.session
         if not (session and session.began()):
             return []

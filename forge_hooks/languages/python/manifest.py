@@ -9,6 +9,7 @@ from forge_hooks.core.documents import load_ini, load_object, load_toml
 from forge_hooks.core.errors import BadInput
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.core.text import decode
+from forge_hooks.languages.python.nodes import walk
 
 Reader = Callable[[bytes], Iterable[str]]
 
@@ -208,7 +209,7 @@ def _python(content: bytes) -> Iterator[str]:
     tree = parse(content)
     if tree is None:
         raise BadInput("not valid Python")
-    for node in ast.walk(tree):
+    for node in walk(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             yield from node.value.splitlines()
 

@@ -23,6 +23,7 @@ from forge_hooks.languages.python.tests import skips
 from forge_hooks.languages.python.tests.body import BodyReader
 from forge_hooks.languages.python.tests.namespace import Namespace
 from forge_hooks.languages.python.tests.nodes import items_of, keyword_values, truth
+from forge_hooks.languages.words import WordSearch
 
 # A mark that asks for no event loop.
 PASSIVE = r"(pytest\.)?mark\.(?!\w*(async|anyio|trio|curio|aio|twisted|tornado|gen_test|loop))"
@@ -41,6 +42,11 @@ def read(path: str, content: bytes, collection: Collection) -> TestFile | None:
         if not (function.is_test and reader.is_mixin(owner)):
             function.hidden = why
     return TestFile(path, functions, reader.shared)
+
+
+@remembered
+def _words(snapshot: Snapshot) -> WordSearch:
+    return WordSearch(snapshot, ["*.py"], snapshot.read, searches_by_git=8)
 
 
 class ClassContext:
@@ -76,7 +82,7 @@ class PythonTestReader:
     def is_mixin(self, name: str) -> bool:
         """Whether some class in the repository derives from this one, and so runs its tests."""
         heading = rf"(?m)^[ \t]*class +\w+[^:(]*\([^:]*\b{name}\b"
-        paths = self.snapshot.grep([name], ["*.py"]) if name else []
+        paths = _words(self.snapshot).files_with(name) if name else []
         return any(re.search(heading, decode(self.snapshot.read(path) or b"")) for path in paths)
 
     def scope(self, statements: Sequence[ast.stmt], scope: ClassContext) -> Iterator[Function]:
@@ -156,10 +162,11 @@ class PythonTestReader:
         if is_generator:
             return "it is a generator, so its body never runs"
         bases = {self.source.origins.get(base, base) for base in map(ast.unparse, scope.bases)}
-        if bases - {"unittest.TestCase"} or any(map(self.is_mixin, scope.names)):
+        if bases - {"unittest.TestCase"} or (not bases and self.collection.awaits_tests()):
             return ""
-        is_awaited = not bases and self.collection.awaits_tests()
-        return "" if is_awaited else "it is `async`, and nothing is set up to await it"
+        if any(map(self.is_mixin, scope.names)):
+            return ""
+        return "it is `async`, and nothing is set up to await it"
 
     def _body(self, node: Definition, marks: list[ast.expr], fixtures: list[str]) -> Body:
         return BodyReader(self.source).read(node, marks, fixtures)

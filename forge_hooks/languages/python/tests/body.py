@@ -21,7 +21,7 @@ from forge_hooks.languages.model.assertions import (
 )
 from forge_hooks.languages.model.atoms import NOTHING
 from forge_hooks.languages.model.tests import Body, Skip
-from forge_hooks.languages.python.nodes import Function, last_name
+from forge_hooks.languages.python.nodes import Function, last_name, walk
 from forge_hooks.languages.python.tests import skips
 from forge_hooks.languages.python.tests.claims import PythonClaims, is_raising
 from forge_hooks.languages.python.tests.failures import catches_failure, is_failure, swallows
@@ -52,7 +52,7 @@ class BodyReader:
         for mark in marks:
             if isinstance(mark, ast.Call) and last_name(mark) == "parametrize" and mark.args[1:]:
                 self._parametrize(mark)
-            elif isinstance(mark, ast.Call) and "mark" not in map(last_name, ast.walk(mark.func)):
+            elif isinstance(mark, ast.Call) and "mark" not in map(last_name, walk(mark.func)):
                 self.body.atoms |= self.atoms(mark) - {"fixture"}
         asked_for = [arg.arg for arg in node.args.args if arg.arg not in self.variables.bound]
         for name in (*fixtures, *asked_for):
@@ -208,7 +208,7 @@ class BodyReader:
             combined = (row | other for row in rows for other in earlier)
             self.body.cases = list(islice(combined, MOST_CASES))
         self.body.atoms |= (values := self.atoms(table))
-        for part in ast.walk(mark.args[0]):
+        for part in walk(mark.args[0]):
             if isinstance(part, ast.Constant):
                 for name in str(part.value).split(","):
                     self.variables.bound[name.strip()] = values | {name.strip()}

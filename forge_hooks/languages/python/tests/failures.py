@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from forge_hooks.languages.python.nodes import last_name
+from forge_hooks.languages.python.nodes import last_name, walk
 from forge_hooks.languages.python.tests.nodes import items_of, truth
 
 ANY_ERROR = {"Exception", "BaseException"}
@@ -32,6 +32,6 @@ def catches_failure(errors: ast.expr | None) -> bool:
 
 
 def swallows(node: ast.Try) -> bool:
-    quiet = (h for h in node.handlers if not any(map(_passes_on, ast.walk(h))))
+    quiet = (h for h in node.handlers if not any(map(_passes_on, walk(h))))
     always_returns = any(isinstance(step, ast.Return) for step in node.finalbody)
     return always_returns or any(catches_failure(handler.type) for handler in quiet)

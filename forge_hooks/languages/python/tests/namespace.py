@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from forge_hooks.languages.model.atoms import NOTHING, Atoms, literal
-from forge_hooks.languages.python.nodes import Function, last_name
+from forge_hooks.languages.python.nodes import Function, last_name, walk
 
 MAX_HOPS = 5
 
@@ -30,7 +30,7 @@ class Namespace:
                     prefix = "." * level + (f"{module}." if module else "")
                     self.origins |= {a.asname or a.name: prefix + a.name for a in aliases}
                 case ast.Try(steps, handlers):  # `try: import yaml`, `except: yaml = None`
-                    flags = (n.id for h in handlers for n in ast.walk(h) if isinstance(n, ast.Name))
+                    flags = (n.id for h in handlers for n in walk(h) if isinstance(n, ast.Name))
                     self.optional |= dict.fromkeys(flags, _imported(steps))
 
         replaced = (name for name, value in self.values.items() if _is_stand_in(value))
@@ -41,7 +41,7 @@ class Namespace:
         """The values in a variable of the module or of a class."""
         if name not in self.values:
             return NOTHING
-        parts = ast.walk(self.values[name])
+        parts = walk(self.values[name])
         return frozenset(literal(part.value) for part in parts if isinstance(part, ast.Constant))
 
     def text(self, node: ast.stmt | ast.expr) -> str:

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from forge_hooks.languages.model import constants
+from forge_hooks.languages.python.nodes import walk
 
 
 def items_of(node: ast.expr) -> list[ast.expr]:
@@ -20,11 +21,11 @@ def keyword_values(node: ast.expr, name: str) -> list[ast.expr]:
 
 
 def names_in(node: ast.AST) -> set[str]:
-    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+    return {part.id for part in walk(node) if isinstance(part, ast.Name)}
 
 
 def calls_in(node: ast.AST) -> Iterator[ast.Call]:
-    return (part for part in ast.walk(node) if isinstance(part, ast.Call))
+    return (part for part in walk(node) if isinstance(part, ast.Call))
 
 
 def truth(node: ast.expr) -> bool | None:

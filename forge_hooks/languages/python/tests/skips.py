@@ -12,7 +12,7 @@ from forge_hooks.core.text import decode
 from forge_hooks.languages.model.atoms import NOTHING, Atoms, literal
 from forge_hooks.languages.model.tests import PROBES, Skip, skip_if, skip_unless
 from forge_hooks.languages.python.imports import files_at, places, roots_above
-from forge_hooks.languages.python.nodes import Function
+from forge_hooks.languages.python.nodes import Function, walk
 from forge_hooks.languages.python.parse import parse
 from forge_hooks.languages.python.tests.failures import swallows
 from forge_hooks.languages.python.tests.namespace import MAX_HOPS, Namespace
@@ -75,7 +75,7 @@ def of_call(node: ast.expr, source: Namespace, *, guarded: bool = False) -> Skip
 def _tools(condition: ast.AST, source: Namespace, hops: int = MAX_HOPS) -> Atoms:
     """The programs and packages that a condition looks for, itself or through the file's names."""
     found: set[str] = set()
-    for node in ast.walk(condition):
+    for node in walk(condition):
         match node:
             case ast.Call(_, [ast.Constant(str(tool)), *_]) if source.callee(node) in PROBES:
                 found.add(literal(tool))
@@ -124,7 +124,7 @@ def _renamed(mark: ast.expr, name: str) -> ast.expr:
 
 def _within(decorator: Function, source: Namespace) -> Skip | None:
     """One that skips, or that catches the test's failure and does not retry."""
-    nodes = list(ast.walk(decorator))
+    nodes = walk(decorator)
     kinds = set(map(type, nodes))
     guarded = not kinds.isdisjoint((ast.If, ast.IfExp, ast.Try))
     for call in calls_in(decorator):

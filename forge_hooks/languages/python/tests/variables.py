@@ -6,7 +6,7 @@ import ast
 
 from forge_hooks.languages.model.assertions import EXACT, Assertion
 from forge_hooks.languages.model.atoms import Atoms, literal, names, of_variable
-from forge_hooks.languages.python.nodes import last_name
+from forge_hooks.languages.python.nodes import last_name, walk
 from forge_hooks.languages.python.tests.namespace import Namespace
 from forge_hooks.languages.python.tests.nodes import calls_in, names_in
 
@@ -31,7 +31,7 @@ class PythonVariables:
 
     def atoms(self, *nodes: ast.AST) -> Atoms:
         found: set[str] = set()
-        for part in (part for node in nodes for part in ast.walk(node)):
+        for part in (part for node in nodes for part in walk(node)):
             if isinstance(part, ast.Constant):
                 found.add(literal(part.value))
             elif isinstance(part, ast.Name) and part.id in self.bound:

@@ -7,7 +7,7 @@ import re
 
 from forge_hooks.languages.model.candidates import MISSING_AWAIT, NOT_AWAITABLE
 from forge_hooks.languages.python import ty
-from forge_hooks.languages.python.nodes import last_name, statements
+from forge_hooks.languages.python.nodes import last_name, statements, walk
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import binders, callees, displayed, scopes
 from forge_hooks.languages.python.undefined.callees import Callee
@@ -83,7 +83,7 @@ def on_plain_function(project: Project, source: Source, node: ast.Await) -> Node
         return None
     if callee.is_method and _is_blank(callee.node.body[-1]):
         return None  # a hook, for subclasses to fill in
-    inside = list(ast.walk(callee.node))
+    inside = walk(callee.node)
     results = [each.value for each in inside if isinstance(each, ast.Return) and each.value]
     if callee.node.name == "__init__" or not all(isinstance(r, PLAIN_VALUES) for r in results):
         return None

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterator
 
 from forge_hooks.core.memo import remembered
-from forge_hooks.languages.python.nodes import Function, last_name, parameters
+from forge_hooks.languages.python.nodes import Function, last_name, parameters, walk
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import classes, scopes
 from forge_hooks.languages.python.undefined.definitions import Defined
@@ -21,20 +22,24 @@ MAY_PATCH = r"\n(?:async )?def \w+\(\s*(?:self|cls)\b"
 @remembered
 def is_bound(project: Project, name: str) -> bool:
     """Whether a class or a module defines the name, or code could make an attribute of it."""
-    if declaring(project, name) or attached_to(project, name) or is_passed_as_data(project, name):
-        return True
-    return any(name in scopes.bindings(s.tree) for s in _sources(project, name, MAY_BIND))
+    return bool(attached_to(project, name)) or any(
+        name in scopes.bindings(source.tree)
+        or _declaring_in(project, source, name)
+        or _holds_as_data(source, name)
+        for source in _sources(project, name, MAY_BIND)
+    )
 
 
 @remembered
 def declaring(project: Project, name: str) -> list[Defined]:
     """The classes that define the name, or assign it to their instances."""
-    found = (
-        Defined(source, node)
-        for source in _sources(project, name, MAY_BIND)
-        for node in source.nodes_naming(name)
-        if isinstance(node, ast.ClassDef)
-    )
+    sources = _sources(project, name, MAY_BIND)
+    return [cls for source in sources for cls in _declaring_in(project, source, name)]
+
+
+def _declaring_in(project: Project, source: Source, name: str) -> list[Defined]:
+    around = (node for node in source.nodes_naming(name) if isinstance(node, ast.ClassDef))
+    found = (Defined(source, node) for node in around)
     return [cls for cls in found if classes.defines(project, cls, name)]
 
 
@@ -63,7 +68,7 @@ def is_patched_in(project: Project, name: str) -> bool:
     for source in _sources(project, name, MAY_PATCH):
         for function in source.tree.body:
             if isinstance(function, Function) and _is_loose_method(function):
-                stored = (n for n in ast.walk(function) if isinstance(n, ast.Attribute))
+                stored = (n for n in walk(function) if isinstance(n, ast.Attribute))
                 names = {node.attr for node in stored if isinstance(node.ctx, ast.Store)}
                 if name in names or name == function.name:
                     return True
@@ -81,20 +86,24 @@ def is_passed_as_data(project: Project, name: str) -> bool:
 
     Logging does so with `extra={"request_id": 1}`.
     """
+    return any(_holds_as_data(source, name) for source in _sources(project, name, MAY_BIND))
+
+
+def _holds_as_data(source: Source, name: str) -> bool:
     return any(
         (isinstance(node, ast.Constant) and node.value == name)
         or (isinstance(node, ast.keyword) and node.arg == name)
-        for source in _sources(project, name, MAY_BIND)
         for node in source.nodes_naming(name)
     )
 
 
 def is_backref(project: Project, name: str) -> bool:
     """Whether SQLAlchemy's `backref="orders"` gives this attribute to another model."""
-    return bool(_sources(project, name, r"backref[=(]\s*[\"']{name}[\"']"))
+    return any(_sources(project, name, r"backref[=(]\s*[\"']{name}[\"']"))
 
 
-def _sources(project: Project, name: str, template: str) -> list[Source]:
+def _sources(project: Project, name: str, template: str) -> Iterator[Source]:
+    """The files that match, each parsed only when its turn comes."""
     pattern = re.compile(template.format(name=name).encode())
     paths = (path for path in project.mentioning(name) if pattern.search(project.read(path) or b""))
-    return list(map(project.source, paths))
+    return map(project.source, paths)

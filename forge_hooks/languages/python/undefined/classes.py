@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from forge_hooks.core.memo import remembered
 from forge_hooks.languages.python import standard
-from forge_hooks.languages.python.nodes import Function, last_name, parameters
+from forge_hooks.languages.python.nodes import Function, last_name, parameters, walk
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import libraries, scopes
 from forge_hooks.languages.python.undefined.definitions import Defined, resolve
@@ -195,7 +195,7 @@ def _children(project: Project, parent: object) -> Iterator[Defined]:
         for node in nodes:
             if not isinstance(node, ast.ClassDef):
                 continue
-            bases = (base for base in node.bases if words & set(map(last_name, ast.walk(base))))
+            bases = (base for base in node.bases if words & set(map(last_name, walk(base))))
             if any(resolve(project, source, base) in (None, parent) for base in bases):
                 yield Defined(source, node)
 

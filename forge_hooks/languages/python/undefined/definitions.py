@@ -11,7 +11,7 @@ import builtins
 from collections.abc import Iterator
 
 from forge_hooks.languages.python import imports, standard
-from forge_hooks.languages.python.nodes import Definition, last_name
+from forge_hooks.languages.python.nodes import Definition, last_name, walk
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import scopes
 from forge_hooks.languages.python.undefined.project import Project
@@ -48,7 +48,7 @@ def files_for(project: Project, importer: Source, dotted: str) -> list[str]:
 
 def files_imported(project: Project, source: Source) -> Iterator[str]:
     """Each file that an import in this one could load, the packages on the way included."""
-    for node in ast.walk(source.tree):
+    for node in walk(source.tree):
         if not isinstance(node, ast.alias):
             continue
         dotted = source.imported_module(node)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from forge_hooks.languages.python import standard, ty
-from forge_hooks.languages.python.nodes import last_name, span
+from forge_hooks.languages.python.nodes import last_name, span, walk
 from forge_hooks.languages.python.source import Source, old_source
 from forge_hooks.languages.python.undefined import (
     attributes,
@@ -118,7 +118,7 @@ class TyDiagnostics:
         before = (each for each in old.tree.body if getattr(each, "name", None) == title)
         if isinstance(node, ast.Call):  # what is done with its result counts too
             node = source.parent(node)
-        alike = (n for each in before for n in ast.walk(each) if type(n) is type(node))
+        alike = (n for each in before for n in walk(each) if type(n) is type(node))
         return ast.dump(node) in map(ast.dump, alike)
 
     def _is_broken_by_change(self, source: Source, node: ast.AST, said: ty.Diagnostic) -> bool:
@@ -132,7 +132,7 @@ class TyDiagnostics:
         if said.rule == ty.ATTRIBUTE and not awaits.is_about_a_coroutine(said):
             return said.quoted[-1] in removals.members
         # The callee may have been imported under another name, which the message sees through.
-        involved = {*map(last_name, ast.walk(node)), *re.findall(r"\w+", " ".join(said.quoted))}
+        involved = {*map(last_name, walk(node)), *re.findall(r"\w+", " ".join(said.quoted))}
         if isinstance(node, ast.Name):
             bound = map(source.parent, scopes.lookup(source, node, node.id)[1])
             involved.update(last_name(getattr(each, "value", None)) for each in bound)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 
 from forge_hooks.languages.python import standard
+from forge_hooks.languages.python.nodes import walk
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import scopes
 from forge_hooks.languages.python.undefined.definitions import files_for, resolve, submodule
@@ -17,7 +18,7 @@ def may_serve(module: Source, name: str) -> bool:
         case []:
             return False
         case [ast.FunctionDef(args=ast.arguments(args=[asked]), decorator_list=[]) as function]:
-            spelt = (node.value for node in ast.walk(function) if isinstance(node, ast.Constant))
+            spelt = (node.value for node in walk(function) if isinstance(node, ast.Constant))
             return name in spelt or not _refuses(function.body, asked.arg)
     return True
 

@@ -16,7 +16,14 @@ from forge_hooks.languages.model.candidates import (
     UNKNOWN_KEYWORD,
     WRONG_ARGUMENTS,
 )
-from forge_hooks.languages.python.nodes import Definition, Function, dotted_name, last_name, span
+from forge_hooks.languages.python.nodes import (
+    Definition,
+    Function,
+    dotted_name,
+    last_name,
+    span,
+    walk,
+)
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import scopes
 from forge_hooks.languages.python.undefined.candidate import NodeCandidate
@@ -161,7 +168,7 @@ def _reads_environment(source: Source, test: ast.AST, hops: int = 2) -> bool:
 
     `sys.version_info` and `HAS_NUMPY` are. `doc.schema_version` is about a parameter's data.
     """
-    for node in ast.walk(test):
+    for node in walk(test):
         if not isinstance(node, ast.Name):
             continue
         scope, bound = scopes.lookup(source, node, node.id)
@@ -202,7 +209,7 @@ def _first_preparation(source: Source, block: ast.AST) -> ast.stmt | None:
         ):
             continue
         # The text may have been a comment or a string.
-        uses = (node for node in ast.walk(statement) if isinstance(node, ast.Call | ast.Subscript))
+        uses = (node for node in walk(statement) if isinstance(node, ast.Call | ast.Subscript))
         if any(re.search(PREPARES_IMPORTS, f"{dotted_name(use)}(") for use in uses):
             found: ast.stmt = statement
             return found
@@ -215,4 +222,4 @@ def _before(outer: ast.AST, child: ast.AST) -> list[ast.stmt]:
 
 
 def _names_in(node: ast.AST) -> set[str]:
-    return set(map(last_name, ast.walk(node)))
+    return set(map(last_name, walk(node)))

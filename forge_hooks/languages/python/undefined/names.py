@@ -11,7 +11,7 @@ from itertools import chain
 
 from forge_hooks.core.memo import remembered
 from forge_hooks.languages.model.candidates import UNDEFINED_NAME, Suggestion
-from forge_hooks.languages.python.nodes import Function, last_name, span
+from forge_hooks.languages.python.nodes import Function, last_name, span, walk
 from forge_hooks.languages.python.parse import parse_as_ours
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import scopes
@@ -125,7 +125,7 @@ def shadowed(source: Source, nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
         if isinstance(node, ast.alias):
             function = next(scopes.visible_scopes(source, node), None)
             names = scopes.names_bound_by(node)
-            reads = ast.walk(function) if isinstance(function, Function) else ()
+            reads = walk(function) if isinstance(function, Function) else ()
             yield from (read for read in reads if isinstance(read, ast.Name) and read.id in names)
 
 
@@ -137,7 +137,7 @@ def _names_read(source: Source, node: ast.AST) -> list[str]:
     if isinstance(quoted, str) and is_annotation(source, node) and "Literal" not in quoted:
         match parse_as_ours(quoted):
             case ast.Module([ast.Expr(value)]):
-                return [name.id for name in ast.walk(value) if isinstance(name, ast.Name)]
+                return [name.id for name in walk(value) if isinstance(name, ast.Name)]
     return []
 
 
@@ -187,6 +187,8 @@ def _is_never_run(source: Source, node: ast.AST) -> bool:
 
 def _is_own_value(source: Source, node: ast.AST, binding: ast.AST) -> bool:
     """Whether the node is read to make the value that `binding` is given, as in `a = a + 1`."""
+    if not isinstance(binding, ast.Name):  # an import or a definition, whose parent is slow to find
+        return False
     statement = source.parent(binding)
     if not isinstance(statement, ast.Assign | ast.AnnAssign):
         return False

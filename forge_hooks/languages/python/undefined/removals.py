@@ -11,7 +11,7 @@ from posixpath import basename, dirname
 
 from forge_hooks.core.changed_file import DELETED, ChangedFile
 from forge_hooks.core.paths import upward
-from forge_hooks.languages.python.nodes import Function, last_name, span, statements
+from forge_hooks.languages.python.nodes import Function, last_name, span, statements, walk
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import classes, scopes, signatures
 from forge_hooks.languages.python.undefined.callees import Callee
@@ -26,7 +26,7 @@ class LostMember:
         self.cls = cls
         methods = classes.methods(was, name)
         self.is_method = bool(methods)
-        inside = [node for method in methods for node in ast.walk(method)]
+        inside = [node for method in methods for node in walk(method)]
         # `super().save()` or `self.client.save()` inside `save`: something else has that name too.
         self.is_a_wrapper = any(
             isinstance(node, ast.Attribute)
@@ -209,7 +209,7 @@ def _fields(cls: ast.AST) -> list[str]:
 def _contents(cls: ast.AST, name: str) -> set[str]:
     """The bodies of the methods of this name, and the values that are assigned to it."""
     found = {ast.dump(method.body[-1]) for method in classes.methods(cls, name)}
-    for node in ast.walk(cls):
+    for node in walk(cls):
         match node:
             case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
                 if last_name(target) == name and not isinstance(value, ast.Constant):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from forge_hooks.core.memo import remembered
-from forge_hooks.languages.python.nodes import Definition, Function, last_name, parameters
+from forge_hooks.languages.python.nodes import Definition, Function, last_name, parameters, walk
 from forge_hooks.languages.python.source import Source
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -68,7 +68,7 @@ def bindings(scope: ast.AST) -> Bindings:
 def attributes(cls: ast.AST) -> set[str]:
     """What a class defines, or assigns to an instance."""
     found = set(bindings(cls))
-    for node in ast.walk(cls):
+    for node in walk(cls):
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
             found.add(node.attr)
         elif isinstance(node, ast.Assign) and last_name(node.targets[0]) == "__slots__":

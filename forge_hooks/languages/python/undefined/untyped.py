@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from forge_hooks.core.paths import TEST_FOLDERS
 from forge_hooks.core.text import nearest, words_in
-from forge_hooks.languages.python.nodes import dotted_name, last_name
+from forge_hooks.languages.python.nodes import dotted_name, last_name, walk
 from forge_hooks.languages.python.source import Source
 from forge_hooks.languages.python.undefined import (
     attributes,
@@ -155,7 +155,7 @@ def _likeliest(name: str, options: list[str]) -> str:
 
 
 def _wraps(cls: Defined, name: str) -> bool:
-    inner = (node for method in classes.methods(cls.node, name) for node in ast.walk(method))
+    inner = (node for method in classes.methods(cls.node, name) for node in walk(method))
     return any(isinstance(node, ast.Attribute) and node.attr == name for node in inner)
 
 
