@@ -51,6 +51,7 @@ FILES = [
     ("data/rate.txt", "1", "2", "test_way[data]"),
     ("tool.sh", "echo 1", "echo 2", "test_way[script]"),
     ("rate.local", None, "2", "test_way[ignored]"),
+    ("data/unseen.txt", "1", "2", "test_way[unseen]"),
     ("data/b.csv", None, "", "test_way[listed]"),
     ("plugin_of_app.py", None, "VALUE = 2", "test_way[optional]"),
 ]
@@ -156,7 +157,7 @@ def test_what_one_test_leaves_ready_carries_its_inputs(project, tmp_path):
     for name in names:
         users = {test.name.partition("::")[2] for test in users_of(project.path, "load.py", name)}
         if f"load.{name}(" in not_kept:
-            assert users == {f"test_not_kept[{name}-first]"}
+            assert users == {f"test_not_kept[{name}-second]"}
         else:
             assert {f"test_kept[{name}-fills]", f"test_kept[{name}-reads]"} <= users
             assert ("test_last" in users) == (f'"{name}":' in kept.partition("LASTING")[2]), name

@@ -21,6 +21,7 @@ FILE = "f"
 FOLDER = "l"
 TREE = "t"
 LOOSE = "o"  # the files outside any tree: documentation, and what git ignores
+NAMED = "n"  # only in a recording: each data file of this name
 VARIABLE = "v"  # its path is the variable's name, and its part is a digest of the value
 UNKNOWN = "?"
 

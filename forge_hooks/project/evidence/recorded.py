@@ -4,25 +4,28 @@ from __future__ import annotations
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 from posixpath import dirname, join
 
 from forge_hooks.core.config import Config
 from forge_hooks.core.paths import is_inside, slashed, upward
 from forge_hooks.core.snapshot import Index, Snapshot
-from forge_hooks.languages import PYTHON
+from forge_hooks.languages import PYTHON, language_of
 from forge_hooks.project.evidence import model
 from forge_hooks.project.evidence.expected import suites_of, test_files
 from forge_hooks.project.evidence.history import files_of_suite
 from forge_hooks.project.evidence.model import (
+    ALL_NAMES,
     BYTES,
     DOUBT,
     FAILED,
     FILE,
     FOLDER,
     MODE,
+    NAMED,
     SKIPPED,
     UNRUN,
     Input,
@@ -31,6 +34,7 @@ from forge_hooks.project.evidence.model import (
 )
 from forge_hooks.project.evidence.saving import save_run
 from forge_hooks.project.evidence.view import LITTER
+from forge_hooks.project.files import files_in
 from forge_hooks.runners import PYTEST
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.python.recording import Recording, Row, take
@@ -84,7 +88,7 @@ def run_of(
     left_out: Collection[str] | None = None,
 ) -> Run | None:
     """None if it has no test of the suite's. `left_out` are the files that our own plan named."""
-    readers = [_Reader(snapshot, suite, recording, n) for n, recording in enumerate(session)]
+    readers = [_Reader(snapshot, config, suite, each, n) for n, each in enumerate(session)]
     results = _joined([result for reader in readers for result in reader.results()])
     if left_out is None:
         own = set(_own_files(snapshot, config, suite, {result.file for result in results}))
@@ -154,8 +158,9 @@ class _Reader:
     """One process's recording, with its paths as the store names them."""
 
     def __init__(
-        self, snapshot: Snapshot, suite: Suite, recording: Recording, process: int
+        self, snapshot: Snapshot, config: Config, suite: Suite, recording: Recording, process: int
     ) -> None:
+        self.files = files_in(snapshot, config)
         self.snapshot = snapshot
         self.suite = suite
         self.recording = recording
@@ -214,6 +219,9 @@ class _Reader:
         )
 
     def _translated(self, kind: str, path: str, part: str) -> Iterator[Input]:
+        if kind == NAMED:
+            yield from map(model.content, self._data_files.get(path, ()))
+            return
         if kind not in (FILE, FOLDER):
             yield kind, path, part
             return
@@ -230,6 +238,21 @@ class _Reader:
         for place in self._places(path):
             if kind == FOLDER or not os.path.isabs(place) or self._is_lasting(place):
                 yield kind, place, part
+            if part == ALL_NAMES:  # as in `for path in glob("*.xml"): etree.parse(path)`
+                yield from map(model.content, self._data_files.get(f"{place}/", ()))
+
+    @cached_property
+    def _data_files(self) -> dict[str, list[str]]:
+        """By their names, and by their folders. A C extension may open them, and we cannot tell."""
+        found = defaultdict(list)
+        written = set(self.written())
+        for path in self.snapshot.entries:
+            folder, _, name = path.rpartition("/")
+            if not language_of(path) and self.files.affects_tests(path) and path not in written:
+                found[name].append(path)
+                if folder:
+                    found[f"{folder}/"].append(path)
+        return found
 
     def _find_places(self, path: str) -> list[str]:
         """A link is an input, and so is what it leads to."""

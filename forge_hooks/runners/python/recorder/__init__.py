@@ -4,10 +4,12 @@ It uses the standard library alone, runs on Python 3.8 and later, and must never
 
     journal    which inputs belong to which test, import, fixture or cache
     calls      seeing a function's first call in each test, at next to no cost for later ones
-    keepers    telling the functions that keep what they work out
+    keepers    telling the functions that keep what they work out, with the help of `places`
     factories  finding the functions whose results a `defaultdict` keeps
     access     seeing imports, files, folders and child processes
-    session    the results, and the file that is written at the end
+    variables  seeing which environment variables are asked for
+    indirect   what a test depends on without touching it
+    session    the results, and the file that is written at the end; `masking` and `pacing` serve it
     for_pytest, for_unittest   following each runner
 """
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 FILE = "f"
 FOLDER = "l"
 VARIABLE = "v"
+NAMED = "n"  # any data file of this name
 BYTES = "<bytes>"
 MODE = "<mode>"
 SYNTAX = "<syntax>"
@@ -213,14 +214,3 @@ class Journal:
                 for inputs in (self.current, *self._imported):
                     inputs |= cache.keeper.inputs
         self.counted = [cache for cache in self.counted if cache.counts is not None]
-
-
-def with_kept(inputs: frozenset[int], kept: dict[int, set[int]]) -> frozenset[int]:
-    """The inputs, and all that went into what they find ready. `kept` has that for each one."""
-    reached = kept.keys() & inputs
-    done: set[int] = set()
-    while reached:
-        done |= reached
-        inputs = inputs.union(*(kept[number] for number in reached))
-        reached = (kept.keys() & inputs) - done
-    return inputs

@@ -6,15 +6,14 @@ import dis
 import json
 import os
 import sys
-from collections import defaultdict
 from hashlib import blake2b
 from time import time_ns
 
-from . import masking, pacing
+from . import indirect, masking, pacing
 from .access import HERE, STANDARD, Access
 from .calls import code_objects
 from .factories import factory_inputs
-from .journal import BYTES, DOUBT, FILE, FOLDER, SYNTAX, TREE, Journal, with_kept
+from .journal import BYTES, DOUBT, FILE, FOLDER, SYNTAX, TREE, Journal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -146,6 +145,7 @@ class Session:
     def _recording(self) -> dict[str, object]:
         self._share_imports()
         self._pass_on_defaults()
+        self._pass_on_first_calls()
         self._note_installed()
         if self._masker:
             masking.hide_secrets(self._masker, self.root, [*self.files.values(), *self.tests])
@@ -158,7 +158,7 @@ class Session:
             facts = [test.file, test.name, test.fate, round(test.seconds, 4), test.message]
             return [*facts, group(test.inputs), group(test.lasting)]
 
-        kept = self._kept()
+        implied = indirect.implied(self.access.calls)
         return {
             "version": VERSION,
             "session": self.id,
@@ -172,7 +172,7 @@ class Session:
             "files": list(map(row, self.files.values())),
             "tests": list(map(row, self.tests)),
             "overlooked": self.overlooked,
-            "groups": [list(with_kept(inputs, kept)) for inputs in groups],
+            "groups": [list(indirect.with_implied(inputs, implied)) for inputs in groups],
             "inputs": list(self.journal.numbers),
             "made": list(self.access.made),
             "seen": self.access.seen,
@@ -202,6 +202,16 @@ class Session:
             if not factories.isdisjoint(entry.inputs):
                 self.journal.shared |= entry.inputs
 
+    def _pass_on_first_calls(self) -> None:
+        inputs = {test: frozenset(test.inputs) for test in self.tests}
+        once = indirect.first_call_only(list(inputs.values()))
+        extra = {
+            each: set().union(*map(once.__getitem__, once.keys() & each))
+            for each in set(inputs.values())
+        }
+        for test, own in inputs.items():
+            test.inputs |= extra[own]
+
     def _note_installed(self) -> None:
         """The interpreter, the packages, and any module that was loaded where we did not see."""
         journal = self.journal
@@ -216,27 +226,6 @@ class Session:
                 if path not in journal.by_module:
                     used.append((FILE, path, SYNTAX) if path else (FILE, file, BYTES))
         journal.shared.update(map(journal.number, used))
-
-    def _kept(self) -> dict[int, set[int]]:
-        """For each function or file, what went into the kept values that it can reach."""
-        kept: dict[int, set[int]] = defaultdict(set)
-        by_handle: dict[str, set[int]] = defaultdict(set)
-        for keeper in self.journal.keepers.values():
-            if keeper.inputs and not keeper.is_hidden:
-                kept[keeper.own] |= keeper.inputs
-                for handle in keeper.handles:
-                    by_handle[handle] |= keeper.inputs
-        handles = set(by_handle)
-        calls = self.access.calls
-        readers = [(flag.number, flag.code) for flag in calls.flags.values() if flag.is_judged]
-        for path, module in calls.modules if by_handle else ():
-            number = self.journal.numbers.get((FILE, path, SYNTAX))
-            if number is not None:
-                readers += [(number, code) for code in code_objects(module)]
-        for number, code in readers:
-            for handle in handles.intersection(code.co_names):
-                kept[number] |= by_handle[handle]
-        return kept
 
 
 def _read_plan(folder: str) -> dict[str, list[str]]:
