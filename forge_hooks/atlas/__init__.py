@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from forge_hooks.core.snapshot import WorkTree
 
 STORE = "atlas.db"
+NEAREST_TESTS = ("atlas-tests.json", 1)  # a record of each file's likeliest tests, and its version
 
 
 def open_atlas(

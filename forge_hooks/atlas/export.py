@@ -6,10 +6,11 @@ import json
 import os
 from hashlib import sha256
 
-from forge_hooks.atlas import refresh_in_background
+from forge_hooks.atlas import NEAREST_TESTS, refresh_in_background
 from forge_hooks.atlas.graph import Atlas
 from forge_hooks.atlas.index import AtlasIndex, NotBuilt
 from forge_hooks.atlas.store import VERSION as STORE_VERSION
+from forge_hooks.atlas.suite import SuiteGraph
 from forge_hooks.core import state
 from forge_hooks.core.snapshot import WorkTree
 
@@ -51,9 +52,15 @@ def write(atlas: Atlas, before_writing: Callable[[], None] = lambda: None) -> Su
         summary = Summary(*record["summary"])
     else:
         summary = Summary(len(index.keys), 0, {})
-        document = b"".join(_document(atlas, summary))
+        imports: dict[str, list[str]] = {}
+        masked = _masked_names(sorted(index.keys))
+        document = b"".join(_document(atlas, summary, masked, imports))
+        nearest = SuiteGraph(atlas).nearest_tests(imports) if repo.is_large else {}
+        nearest = {masked.get(path, path): tests for path, tests in nearest.items()}
         before_writing()
         state.write(repo.root, PATH, document)
+        before_writing()
+        state.save_record(repo.root, *NEAREST_TESTS, {"tests": nearest})
         counts = [summary.files, summary.definitions, summary.skipped]
         record = {"stamp": [tree, *_written(repo)], "summary": counts}
         before_writing()
@@ -80,17 +87,22 @@ def _masked_names(paths: list[str]) -> dict[str, str]:
     return {path: mask(path) for path in paths}
 
 
-def _document(atlas: Atlas, summary: Summary) -> Iterator[bytes]:
-    """One line for each file. Its definitions were encoded when it was parsed."""
+def _document(
+    atlas: Atlas, summary: Summary, masked: dict[str, str], imported: dict[str, list[str]]
+) -> Iterator[bytes]:
+    """One line for each file. Its definitions were encoded when it was parsed.
+
+    `imported` is given what each file with tests imports, unless its name holds a secret.
+    """
     yield b'{"version":%d,"files":[' % VERSION
-    paths = sorted(atlas.index.keys)
-    masked = _masked_names(paths)
-    for number, path in enumerate(paths):
+    for number, path in enumerate(sorted(atlas.index.keys)):
         file = atlas.index.file(path, keep=False)
         summary.definitions += len(file.names) - 1
         if file.skipped:
             summary.skipped[masked.get(path, path)] = file.skipped
         imports = [masked.get(other, other) for other in atlas.linker.imported_paths(file)]
+        if file.has_tests and masked.get(path, path) == path:
+            imported[path] = imports
         about = {"path": masked.get(path, path), "language": file.language.name, "imports": imports}
         yield b",\n" if number else b"\n"
         yield json.dumps(about, separators=(",", ":"))[:-1].encode()

@@ -90,9 +90,15 @@ class SourceFile:
         return owner in self._by_owner
 
     def mentioning(self, word: str) -> list[Symbol]:
-        """A superset of the definitions that refer to `word`."""
+        """A superset of the definitions that have a reference in which some name ends so."""
         text = word if word.isascii() else dumps(word)[1:-1]
-        return [self.symbol(index) for index, line in enumerate(self._lines) if text in line]
+        last = f'{text}"'
+        inner = f"{text}."
+        lines = enumerate(self._lines)
+        holding = [
+            index for index, line in lines if text in line and (last in line or inner in line)
+        ]
+        return list(map(self.symbol, holding))
 
     @cached_property
     def imports(self) -> list[Import]:

@@ -11,8 +11,12 @@ from forge_hooks.languages.model.outline import CLASS, FIXTURE, TEST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from forge_hooks.atlas.graph import Atlas
     from forge_hooks.atlas.source import SourceFile, Symbol
+
+MOST_NEAREST = 5
 
 
 class SuiteGraph:
@@ -70,6 +74,26 @@ class SuiteGraph:
             elif topic in names and len(self.linker.defining(names[topic])) <= DISTINCTIVE:
                 found[test] = names[topic]
         return found
+
+    def nearest_tests(self, imports: Mapping[str, list[str]]) -> dict[str, list[str]]:
+        """For each file, the first few tests that import it or lie beside it under its name.
+
+        `imports` has those of the files that hold tests. A test that is named after the file comes
+        first, and then those that import the least besides.
+        """
+        topic = cache(topic_of)
+        others = (path for path in self.index.keys if path not in imports)
+        by_place = {(path.rpartition("/")[0], topic(path)): path for path in others}
+        ranked: dict[str, list[tuple[bool, int, str]]] = {}
+        for test in filter(self.collects, imports):
+            beside = by_place.get((test.rpartition("/")[0], topic(test)))
+            for path in filter(None, {*imports[test], beside}):
+                rank = (topic(path) != topic(test), len(imports[test]), test)
+                ranked.setdefault(path, []).append(rank)
+        return {
+            path: [test for *_, test in sorted(ranks)[:MOST_NEAREST]]
+            for path, ranks in ranked.items()
+        }
 
     def _with_topics(self, topics: set[str]) -> list[str]:
         """Most paths are ruled out by a search for the text, which is quicker than `topic_of`."""

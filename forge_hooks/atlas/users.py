@@ -168,7 +168,8 @@ def _uses(linker: Linker, file: SourceFile, name: str, symbol: Symbol) -> list[U
 
 def _references(linker: Linker, user: Symbol, name: str, symbol: Symbol) -> Iterator[Use]:
     for reference, (line, how) in user.uses.items():
-        if (name in reference or reference[-2:] == "_*") and not how & DECORATES:
+        is_named = name in reference and name in reference.lstrip("@").split(".")
+        if (is_named or reference[-2:] == "_*") and not how & DECORATES:
             for step in linker.steps(user, reference, how):
                 if _may_mean(linker, step, symbol):
                     yield Use(user, line, _verb(reference, how, step), symbol, not step.untyped)

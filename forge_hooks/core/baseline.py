@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from forge_hooks.core import copies, own_commits, state
 from forge_hooks.core.change import Change
@@ -78,11 +78,12 @@ class Baseline:
         self.moves: int = record.get("moves", 0)  # the length of HEAD's reflog
         self.uncommitted = record.get("dirt", {})
 
-    def change(self, only: Sequence[str] = ()) -> Change:
+    def change(self, only: Sequence[str] = (), preload: Iterable[str] = ()) -> Change:
+        """`preload` names modules to import while git looks at the disk."""
         self.repo.open_reader()
         status = PendingStatus(self.repo) if only else None
         committed = self._committed()  # first, as git may still be looking at the disk
-        dirty = self.repo.not_ignored(*only) if only else _dirty_paths(self.disk)
+        dirty = self.repo.not_ignored(*only) if only else _dirty_paths(self.disk, preload)
         # Each path, with the commit that holds it as it was before the agent came to it.
         origins = dict.fromkeys(dirty, "HEAD") | committed.origins
         paths = self.session.own_among((p for p in origins if not only or p in only), self.time)
@@ -171,10 +172,11 @@ def _describe_uncommitted(disk: WorkTree, paths: list[str]) -> dict[str, dict[st
     return uncommitted
 
 
-def _dirty_paths(disk: WorkTree) -> list[str]:
+def _dirty_paths(disk: WorkTree, preload: Iterable[str] = ()) -> list[str]:
     """Those that may differ from HEAD. The listing stays in `disk`, for the gates to reuse."""
     disk.start_listing()
     staged = disk.repo.start(*CHANGED_NAMES, "--cached")
+    disk.preload(preload)
     paths = dict.fromkeys(disk.unstaged + names(staged.output()))
     # Git lists our caches too, until the first write has put their ignore rule in place.
     return [path for path in paths if not path.startswith(f"{state.LOCAL}/")]

@@ -43,7 +43,8 @@ class Untracked:
         if not self._copied:
             return names(self.child.output())
         # The copy hides a file that it still tracks, as after `git rm --cached`.
-        dropped = set(names(self._copied)).difference(tracked)
+        is_same = self._copied == _listing(tracked)
+        dropped = () if is_same else set(names(self._copied)).difference(tracked)
         if not any(os.path.lexists(self.repo.path(path)) for path in dropped):
             with suppress(Incomplete):  # the copy is damaged
                 found = _new_files(self.child.output())
@@ -105,7 +106,7 @@ def _make_copy(repo: Repository, draft: str) -> bool:
 
 
 def _listing(paths: Iterable[str]) -> bytes:
-    return os.fsencode("".join(f"{path}\0" for path in paths))
+    return os.fsencode("\0".join([*paths, ""]))
 
 
 def _with_index(repo: Repository, path: str) -> Repository:

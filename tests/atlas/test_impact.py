@@ -2,13 +2,14 @@
 
 import pytest
 
-from forge_hooks.atlas import built_atlas
+from forge_hooks.atlas import built_atlas, export
 from forge_hooks.atlas.edits import touched
 from forge_hooks.atlas.history import co_changes
 from forge_hooks.atlas.impact import Impact
 from forge_hooks.atlas.predict import predicted_tests
 from forge_hooks.atlas.targets import find_targets
 from forge_hooks.atlas.whole.likelihood import worth_running
+from forge_hooks.core import git
 from forge_hooks.core.change import Change
 from forge_hooks.project import evidence
 from tests.atlas.projects import ZOO
@@ -233,6 +234,21 @@ def test_what_a_change_touches(repo):
         found = touched(built_atlas(repo.open()), Change.worktree(repo.open()))
         assert [symbol.name or symbol.path for symbol in found] == expected, (path, new)
         repo.write(ZOO)
+
+
+def test_a_hook_in_a_large_repository_names_tests_from_the_last_build(repo, monkeypatch):
+    monkeypatch.setattr(git, "SMALL_INDEX", 0)
+    importing = "from shop import cart\n\ndef test_it():\n    cart.total()\n"
+    tests = dict.fromkeys(
+        ["tests/test_api.py", "tests/test_cart.py", "tests/test_old.py"], importing
+    )
+    repo.commit({"shop/cart.py": "", "tests/test_tax.py": "def test_it(): ...\n", **tests})
+    repo.write({"shop/cart.py": "def total(): ...\n"})
+    assert predicted_tests(Change.worktree(repo.open()), build=False) is None
+    export.write(built_atlas(repo.open()))
+    repo.write({"tests/test_old.py": None, "tests/test_new.py": importing})
+    found = predicted_tests(Change.worktree(repo.open()), build=False)
+    assert found == ["tests/test_new.py", "tests/test_cart.py", "tests/test_api.py"]
 
 
 def test_predict(repo):

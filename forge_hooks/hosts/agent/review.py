@@ -24,14 +24,19 @@ WIDEST = 300
 # What judging changed code takes longest to load. With no change, nothing waits for them.
 NEEDED_SOON = (
     "languages.python.undefined.search",
+    "languages.python.shortcuts",
     "gates.secrets.search",
+    "gates.shortcuts",
     "gates.weakening",
     "gates.completion",
-    "atlas.graph",
-    "atlas.impact",
-    "atlas.edits",
-    "atlas.reading",
-    "languages.python.imports",
+    "gates.symbols",
+    "gates.syntax",
+    "hosts.agent.claims",
+    "hosts.agent.expectations",
+    "project.suites",
+    "runners.pytest.suites",
+    "atlas.predict",
+    "core.secrets.known",
     "report.checklist",
     "memory.handoff",
 )
@@ -56,9 +61,7 @@ class TreeReview:
         from forge_hooks.core.baseline import Baseline
         from forge_hooks.gates import floor
 
-        baseline = Baseline(disk, self.session)
-        disk.preload(NEEDED_SOON)
-        change = baseline.change()
+        change = Baseline(disk, self.session).change(preload=NEEDED_SOON)
         self.session.claim(change.by_path)
         self.change = change
         # With no change, only a claim against a failure on record can be wrong.
