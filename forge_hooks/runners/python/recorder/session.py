@@ -203,7 +203,10 @@ class Session:
                 self.journal.shared |= entry.inputs
 
     def _pass_on_first_calls(self) -> None:
-        inputs = {test: frozenset(test.inputs) for test in self.tests}
+        numbers = self.journal.numbers.items()
+        tests = set(filter(_is_test_name, self.files))
+        code = {number for (kind, path, _), number in numbers if kind == FILE and path not in tests}
+        inputs = {test: frozenset(test.inputs & code) for test in self.tests}
         once = indirect.first_call_only(list(inputs.values()))
         extra = {
             each: set().union(*map(once.__getitem__, once.keys() & each))
