@@ -18,6 +18,7 @@ else:
     import _signal as signal  # `signal` builds three enums
 
 CHUNK = 1 << 20
+SURELY_FITS = 512  # bytes, in a pipe that nobody reads yet
 WINDOWS_ENDINGS = (".exe", ".cmd", ".bat")
 
 
@@ -57,7 +58,7 @@ def _windows_program(name: str, cwd: str, env: Mapping[str, str] | None) -> str:
 class Child:
     """A running program. A missing one, a timeout and a bad exit status are all `Incomplete`.
 
-    `feed` is written to it once its output is asked for. Until then, `send` can talk to it.
+    A long `feed` is written once its output is asked for. An empty one lets `send` talk to it.
     """
 
     def __init__(
@@ -76,8 +77,9 @@ class Child:
         answers, stdout = _pipe()
         self._stderr, stderr = _pipe()
         self.stdout = BufferedReader(answers)
-        if feed is None:
-            self._stdin.close()
+        if feed is None or 0 < len(feed) <= SURELY_FITS:
+            self._write_feed()
+            self.feed = None
         with stdin, stdout, stderr:
             self.process = _start(argv, cwd, env, [stdin, stdout, stderr])
 

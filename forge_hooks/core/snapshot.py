@@ -21,6 +21,7 @@ CHANGED_NAMES = (
 )  # fmt: skip
 BUT_THE_LEDGER = ("--", f":(exclude){LEDGER}")
 STAGED_FILES = ("ls-files", "-svz", *BUT_THE_LEDGER)
+Pending = Callable[[], list[str]]  # waits for a search that has begun, and returns its paths
 
 
 class Snapshot:
@@ -55,26 +56,29 @@ class Snapshot:
 
     def grep(self, words: Iterable[str], globs: Sequence[str] = ()) -> list[str]:
         """The text files that hold any of these whole words."""
-        return []
+        return self.start_grep(words, globs)()
+
+    def start_grep(self, words: Iterable[str], globs: Sequence[str]) -> Pending:
+        return list
 
     def differing_on_disk(self, globs: Sequence[str] = ()) -> list[str]:
         """Tracked paths whose work-tree file is not what this snapshot holds."""
         return self.start_comparing(globs)()
 
-    def start_comparing(self, globs: Sequence[str]) -> Callable[[], list[str]]:
-        """Begin `differing_on_disk`, and return what finishes it."""
+    def start_comparing(self, globs: Sequence[str]) -> Pending:
         return list
 
-    def _start_diff(self, *arguments: str) -> Callable[[], list[str]]:
+    def _start_diff(self, *arguments: str) -> Pending:
         diff = self.repo.start(*CHANGED_NAMES, *arguments)
         return lambda: names(diff.output())
 
-    def _grep(self, where: Sequence[str], words: Iterable[str], globs: Sequence[str]) -> list[str]:
+    def _start_grep(self, where: str, words: Iterable[str], globs: Sequence[str]) -> Pending:
         patterns = b"\n".join(_as_content(words))
         if not patterns:
-            return []
+            return list
         flags = ("-lzIwF", "--no-color", "--no-recurse-submodules", "-f", "-")
-        return names(self.repo.git("grep", *flags, *where, "--", *globs, feed=patterns, ok=(0, 1)))
+        grep = self.repo.start("grep", *flags, where, "--", *globs, feed=patterns, ok=(0, 1))
+        return lambda: names(grep.output())
 
 
 class Commit(Snapshot):
@@ -97,11 +101,11 @@ class Commit(Snapshot):
         split = (row.partition("\t") for row in rows if f"\t{LEDGER}" not in row)
         return {path: (facts[:6], facts.rpartition(" ")[2]) for facts, _, path in split}
 
-    def grep(self, words: Iterable[str], globs: Sequence[str] = ()) -> list[str]:
-        found = [] if self._unborn else self._grep([self.rev], words, globs)
-        return [name.removeprefix(f"{self.rev}:") for name in found]
+    def start_grep(self, words: Iterable[str], globs: Sequence[str]) -> Pending:
+        found = list if self._unborn else self._start_grep(self.rev, words, globs)
+        return lambda: [name.removeprefix(f"{self.rev}:") for name in found()]
 
-    def start_comparing(self, globs: Sequence[str]) -> Callable[[], list[str]]:
+    def start_comparing(self, globs: Sequence[str]) -> Pending:
         rev = self.repo.empty_tree() if self._unborn else self.rev
         return self._start_diff(rev, "--", *globs)
 
@@ -116,14 +120,14 @@ class Index(Snapshot):
     def entries(self) -> dict[str, tuple[str, str]]:
         return _staged(self.repo.git(*STAGED_FILES))
 
-    def grep(self, words: Iterable[str], globs: Sequence[str] = ()) -> list[str]:
-        return self._grep(["--cached"], words, globs)
+    def start_grep(self, words: Iterable[str], globs: Sequence[str]) -> Pending:
+        return self._start_grep("--cached", words, globs)
 
     def start_listing_changes(self) -> Child:
         """Begin to list the paths that differ from HEAD. `names` reads the output."""
         return self.repo.start(*CHANGED_NAMES, "--cached", *BUT_THE_LEDGER)
 
-    def start_comparing(self, globs: Sequence[str]) -> Callable[[], list[str]]:
+    def start_comparing(self, globs: Sequence[str]) -> Pending:
         return self._start_diff("--", *globs)
 
 
@@ -214,8 +218,8 @@ class WorkTree(Snapshot):
             entries |= {p: (m, blob) for (p, m), blob in zip(files.items(), blobs, strict=True)}
         return entries
 
-    def grep(self, words: Iterable[str], globs: Sequence[str] = ()) -> list[str]:
-        return self._grep(["--untracked"], words, globs)
+    def start_grep(self, words: Iterable[str], globs: Sequence[str]) -> Pending:
+        return self._start_grep("--untracked", words, globs)
 
     def _mode_when_added(self, on_disk: str, staged: str) -> str:
         """Git keeps a file's mode where the disk's means nothing, as on a Windows share."""
@@ -247,18 +251,19 @@ class Overlay(Snapshot):
                 entries[path] = (mode, self.repo.blob_id(content))
         return entries
 
-    def grep(self, words: Iterable[str], globs: Sequence[str] = ()) -> list[str]:
+    def start_grep(self, words: Iterable[str], globs: Sequence[str]) -> Pending:
         import re
 
         words = list(words)
         wanted = _as_content(words)
         if not wanted:
-            return []
+            return list
         pattern = rb"(?<!\w)(?:%b)(?!\w)" % b"|".join(map(re.escape, wanted))
-        kept = [path for path in self.base.grep(words, globs) if path not in self.files]
-        return kept + [p for p in self._replaced(globs) if re.search(pattern, self.files[p] or b"")]
+        of_base = self.base.start_grep(words, globs)
+        own = [p for p in self._replaced(globs) if re.search(pattern, self.files[p] or b"")]
+        return lambda: [path for path in of_base() if path not in self.files] + own
 
-    def start_comparing(self, globs: Sequence[str]) -> Callable[[], list[str]]:
+    def start_comparing(self, globs: Sequence[str]) -> Pending:
         of_base = self.base.start_comparing(globs)
         return lambda: list({*of_base(), *self._replaced(globs)})
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from forge_hooks.core.snapshot import Snapshot
+from forge_hooks.core.snapshot import Pending, Snapshot
 from forge_hooks.core.text import is_binary
 
 EXCLUDE = ":(exclude)"
@@ -27,13 +27,20 @@ class WordSearch:
         self._read = read
         self._searches_by_git = searches_by_git
         self._answers: dict[str, list[str]] = {}
+        self._begun: dict[str, Pending] = {}
+
+    def begin(self, word: str) -> None:
+        """Set git to look for a word that will be asked about."""
+        if word not in self._begun:
+            self._begun[word] = self._snapshot.start_grep([word], self._globs)
 
     def files_with(self, word: str) -> list[str]:
         if word not in self._answers:
             is_indexed = word.isascii() and word.isidentifier()
             if is_indexed and len(self._answers) >= self._searches_by_git:
                 return self._index.get(word.encode(), [])
-            self._answers[word] = self._snapshot.grep([word], self._globs)
+            self.begin(word)
+            self._answers[word] = self._begun.pop(word)()
         return self._answers[word]
 
     @cached_property

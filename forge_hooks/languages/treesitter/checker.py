@@ -55,6 +55,9 @@ class Checker:
             return ""
         return f"the code around line {line_of(next(errors_in(root)))} could not be parsed"
 
+    def look_ahead(self, path: str, focus: Focus) -> None:
+        """Begin the searches that `faults` will wait for."""
+
     def faults(self, path: str, focus: Focus) -> Iterable[Candidate]:
         raise NotImplementedError
 
@@ -79,10 +82,10 @@ class Checker:
 
     def mentioning(self, word: str, *globs: str) -> list[str]:
         """The files that hold a word: those that `globs` name, or else the language's own."""
-        return self._search(*(globs or self.globs)).files_with(word)
+        return self.search(*(globs or self.globs)).files_with(word)
 
     @remembered
-    def _search(self, *globs: str) -> WordSearch:
+    def search(self, *globs: str) -> WordSearch:
         return WordSearch(self.snapshot, globs, self.snapshot.read, searches_by_git=16)
 
     def matches(self, path: str, pattern: bytes, word: str, *signs: bytes) -> bool:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from forge_hooks.languages.protocols import FileKinds
     from forge_hooks.languages.treesitter.checker import Checker
 
+FEW_FILES = 3
 PRECEDENTS = 5  # how many old files are searched for the same fault
 
 
@@ -38,6 +39,10 @@ class TwoSidedSearch:
         self.after = checker(change.after, files)
         # In a merge, one side may remove what the other has begun to use.
         self.sides = [(side, checker(side.before, files)) for side in change.sides or [change]]
+        self.changed = {f.path: f for f in change.select(*self.after.SUFFIXES) if f.content}
+        if len(self.changed) <= FEW_FILES:  # git then searches while the other gates run
+            for path, file in self.changed.items():
+                self.after.look_ahead(path, Focus(lines=file.added))
 
     def candidates(self) -> Iterator[Candidate]:
         removed = set(self._removed())
@@ -45,10 +50,9 @@ class TwoSidedSearch:
             self.after.lost.setdefault(word, []).append(owner)
         words = set(self.after.lost)
         ignored = self.change.config.paths.get("ignore", ())
-        changed = {f.path: f for f in self.change.select(*self.after.SUFFIXES) if f.content}
-        for path in dict.fromkeys([*changed, *self._users(removed)]):
+        for path in dict.fromkeys([*self.changed, *self._users(removed)]):
             if not matches(path, ignored):
-                yield from self._in_file(path, changed.get(path), words)
+                yield from self._in_file(path, self.changed.get(path), words)
 
     def _removed(self) -> Iterator[tuple[str, str]]:
         """Each word that a changed file offered and no longer does, with its owner."""

@@ -17,8 +17,8 @@ from forge_hooks.languages.javascript.nodes import CLASSES, declaration_in, key_
 from forge_hooks.languages.javascript.undefined.calls import call_faults
 from forge_hooks.languages.javascript.undefined.imports import import_faults
 from forge_hooks.languages.javascript.undefined.members import member_faults
-from forge_hooks.languages.javascript.undefined.names import name_faults
-from forge_hooks.languages.javascript.undefined.program import ScriptProject
+from forge_hooks.languages.javascript.undefined.names import first_unknown, name_faults
+from forge_hooks.languages.javascript.undefined.program import EVERYWHERE, ScriptProject
 from forge_hooks.languages.javascript.undefined.promises import is_async_function
 from forge_hooks.languages.treesitter.nodes import enclosing, field, field_text, first, occurrences
 from forge_hooks.languages.treesitter.search import TwoSidedSearch
@@ -106,6 +106,12 @@ class ScriptChecker(ScriptProject):
     @remembered
     def _is_built(self, path: str) -> bool:
         return not BUILT_FOLDERS.isdisjoint(path.split("/")) or is_minified(self.source(path))
+
+    def look_ahead(self, path: str, focus: Focus) -> None:
+        name = None if self._is_built(path) else first_unknown(self, path, focus)
+        if name:
+            self.search(*EVERYWHERE).begin(name)
+            self.declared_packages(path)  # needed after that search, so read during it
 
     def faults(self, path: str, focus: Focus) -> Iterator[Candidate]:
         if self._is_built(path):

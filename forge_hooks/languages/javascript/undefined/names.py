@@ -98,6 +98,12 @@ def name_faults(program: ScriptProject, path: str, focus: Focus) -> Iterator[Can
             yield Candidate(UNDEFINED_NAME, line, name, message, scope, certain=certain, fix=fix)
 
 
+def first_unknown(program: ScriptProject, path: str, focus: Focus) -> str | None:
+    """The first name that the whole project may have to be searched for."""
+    names = (text_of(n) for n, scope in program.references(path, focus) if text_of(n) not in scope)
+    return next((name for name in names if name and f" {name} " not in _runtime_globals()), None)
+
+
 @cache
 def _runtime_globals() -> str:
     """The names, each between spaces. Searching this once is quicker than making a set of it."""

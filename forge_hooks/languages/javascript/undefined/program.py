@@ -34,6 +34,7 @@ WHOLE_WORD = rb"(?<![\w$])%b(?![\w$])"
 MEDIA = ("avif", "gif", "jpeg", "jpg", "mp3", "mp4", "pdf", "png", "svg", "ttf", "webp", "woff*")
 # These declare nothing, and unpacking them can be half of a search's time.
 NOT_SEARCHED = (*(f"*{name}" for name in LOCK_FILES), *(f"*.{ending}" for ending in MEDIA))
+EVERYWHERE = ("*", *(f":(exclude){glob}" for glob in NOT_SEARCHED))
 TYPE_IN_A_COMMENT = rb"@(?:typedef|callback)\b[^@]*?\b%b\b"
 # Signs that the code asks whether the member or the variable named `%b` is there.
 TESTED = (
@@ -94,7 +95,7 @@ class ScriptProject(Checker):
 
     def anywhere(self, word: str) -> list[str]:
         """The files of any kind that hold a word."""
-        return super().mentioning(word, "*", *(f":(exclude){glob}" for glob in NOT_SEARCHED))
+        return self.search(*EVERYWHERE).files_with(word)
 
     def is_settings(self, path: str) -> bool:
         """Whether a file may hold a tool's settings, wherever in the project it lies."""

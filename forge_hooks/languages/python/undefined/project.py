@@ -13,7 +13,7 @@ from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import TEST_FOLDERS, is_inside, slashed, upward
 from forge_hooks.core.process import Child
 from forge_hooks.core.root import main_checkout
-from forge_hooks.core.snapshot import WorkTree
+from forge_hooks.core.snapshot import Pending, WorkTree
 from forge_hooks.languages import PYTHON
 from forge_hooks.languages.python.environment import Environment, find_environment
 from forge_hooks.languages.python.imports import PROJECT_FILES, SOURCE_FOLDERS, roots_above
@@ -21,8 +21,6 @@ from forge_hooks.languages.words import WordSearch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from forge_hooks.languages.python.source import Source
 
 GLOBS = tuple(f"*{ending}" for ending in PYTHON.suffixes)
@@ -45,7 +43,7 @@ class Project:
         except BadInput as error:  # the setting is shared, and a hosted runner has no environment
             self.complaint = str(error)
         self._untracked: Child | None = None
-        self._differing: Callable[[], list[str]] | None = None
+        self._differing: Pending | None = None
         self._sources: dict[str, Source] = {}
         self._words = WordSearch(change.after, GLOBS, self.read, searches_by_git=4)
 
