@@ -1,5 +1,6 @@
 """Every test runs as a person, in a scratch home, on real git repositories."""
 
+import gc
 import os
 import shutil
 import sys
@@ -43,6 +44,11 @@ defaultBranch = main
 [gc]
 auto = 0
 """
+
+
+def pytest_collection_finish():
+    """No later collection of garbage has to search the modules and the tests themselves."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

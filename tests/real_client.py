@@ -65,6 +65,7 @@ def drive(api, repo, argv, replies, *, prompt, env, home_files=None):
             Path(home, name).parent.mkdir(parents=True, exist_ok=True)
             Path(home, name).write_text(text)
         basics = {"HOME": home, "TMPDIR": home, "SHELL": "/bin/bash", "LANG": "C.UTF-8"}
+        basics["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"]
         basics["CLAUDE_CONFIG_DIR"] = f"{home}/.claude"
         basics["PATH"] = f"{Path(sys.executable).parent}:{SYSTEM_PATH}"
         client = {"args": argv, "cwd": str(repo.path), "input": prompt, "env": basics | env}

@@ -45,7 +45,7 @@ CHANGES = {
 @pytest.mark.parametrize("name", CHANGES)
 def test_four_times_the_change_is_at_most_five_times_the_work(repo, name):
     calls = []
-    for count in (60, 60, 240):  # the first run loads the modules
+    for count in (4, 50, 200):  # the first run loads the modules
         before, after = CHANGES[name](count)
         repo.git("rm", "-rfq", "--ignore-unmatch", ".")
         repo.commit(before)

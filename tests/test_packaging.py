@@ -14,12 +14,13 @@ MANIFEST = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
 
 
 @pytest.fixture
-def published(tmp_path, home):
+def published(tmp_path, home, monkeypatch):
     """A git repository with the project as it is on disk, and the user's own package settings."""
     for name in (".config/pip", ".config/uv", ".pip", ".cache/pip", ".cache/uv"):
         if (REAL_HOME / name).exists():
             (home / name).parent.mkdir(exist_ok=True)
             (home / name).symlink_to(REAL_HOME / name)
+    monkeypatch.setenv("PIP_COMPILE", "0")  # a third of an install, for modules that never load
     copy = Repo.create(tmp_path / "published")
     ignore = shutil.ignore_patterns("__pycache__")
     shutil.copytree(PROJECT / "forge_hooks", copy.path / "forge_hooks", ignore=ignore)

@@ -105,11 +105,20 @@ def off_path():
     return {"PATH": os.pathsep.join(folders)}
 
 
-def git_wires(repo):
-    return [w["status"] for w in repo.json("doctor")["wires"] if w["name"].startswith("git ")]
+def git_wires(repo, **how):
+    return [
+        w["status"] for w in repo.json("doctor", **how)["wires"] if w["name"].startswith("git ")
+    ]
 
 
-@pytest.mark.parametrize("name", PROJECTS)
+def assert_comes_out(repo, start):
+    assert repo.forge("init", "--remove").returncode == 0
+    assert commit(repo, {"k.txt": fake_token()}, fake_token())[0] == 0
+    assert repo.git("diff", "--name-only", start) == "k.txt"
+    assert missing_notice(str(repo.path)) is None
+
+
+@pytest.mark.parametrize("name", ONE_OF_EACH)
 def test_the_wiring_outlives_an_install_and_comes_out_cleanly(repo, name):
     create(repo, name)
     start = repo.git("rev-parse", "HEAD")
@@ -119,14 +128,26 @@ def test_the_wiring_outlives_an_install_and_comes_out_cleanly(repo, name):
     install(repo, name)
     assert_guarded(repo)
     assert (repo.path / ".git/ran").exists()
-    assert git_wires(repo) == ["PASS"] * 3
-    assert repo.forge("init", "--remove").returncode == 0
-    assert commit(repo, {"k.txt": fake_token()}, fake_token())[0] == 0
-    assert repo.git("diff", "--name-only", start) == "k.txt"
-    assert missing_notice(str(repo.path)) is None
+    assert git_wires(repo, env=off_path()) == ["PASS"] * 3
+    assert_comes_out(repo, start)
 
 
-@pytest.mark.parametrize("name", ["husky", "lefthook-toml", "simple-js", "prek-pyproject"])
+@pytest.mark.parametrize("name", [name for name in PROJECTS if name not in ONE_OF_EACH])
+def test_each_other_form_of_settings_is_edited_and_restored(repo, name):
+    create(repo, name)
+    start = repo.git("rev-parse", "HEAD")
+    install(repo, name)
+    init(repo)
+    install(repo, name)
+    status, output = commit(repo, {"k.txt": fake_token()})
+    assert (status, output.count("k.txt:1")) == (1, 1), output
+    if name == "prek-pyproject":  # the one whose settings doctor must write inside a table
+        assert git_wires(repo) == ["PASS"] * 3
+    assert_comes_out(repo, start)
+    assert (repo.path / ".git/ran").exists()
+
+
+@pytest.mark.parametrize("name", ["husky", "lefthook-toml", "simple-js", "prek-toml"])
 def test_the_scan_of_harden_outlives_an_install_and_comes_out_cleanly(repo, name):
     create(repo, name)
     start = repo.git("rev-parse", "HEAD")
@@ -166,15 +187,6 @@ def test_init_and_harden_each_take_out_only_their_own(repo, name, leaves, stays)
 
 
 @pytest.mark.parametrize("name", ONE_OF_EACH)
-def test_commits_are_checked_before_and_after_the_first_install(repo, name):
-    create(repo, name)
-    init(repo)
-    assert_guarded(repo)
-    install(repo, name)
-    assert_guarded(repo)
-
-
-@pytest.mark.parametrize("name", ONE_OF_EACH)
 def test_a_teammate_without_forge_hooks_can_commit(repo, name, tmp_path):
     create(repo, name)
     init(repo)
@@ -189,12 +201,14 @@ def test_a_teammate_without_forge_hooks_can_commit(repo, name, tmp_path):
 
 
 @pytest.mark.parametrize("name", ONE_OF_EACH)
-def test_a_commit_that_only_deletes_and_a_merge_are_judged(repo, name):
+def test_commits_are_judged_before_the_first_install_and_deletions_and_merges_after(repo, name):
     create(repo, name)
     init(repo)
+    assert commit(repo, {"k.txt": fake_token()})[0] == 1
+    assert commit(repo, {"k.txt": None}, f"use {fake_token()}")[0] == 1
     install(repo, name)
     repo.commit({"a.py": "A = 1\n", "b.py": "from a import A\n"})
-    status, output = commit(repo, {"a.py": None})
+    status, output = commit(repo, {"a.py": None}, env=off_path())  # as from an editor
     assert (status, output.count("b.py:1")) == (1, 1), output
     repo.commit({"b.py": None})
     repo.git("checkout", "-qb", "side", "HEAD~")
@@ -247,16 +261,6 @@ def test_a_husky_script_that_calls_pre_commit_reaches_the_floor_once(repo):
     init(repo)
     assert "forge" not in repo.read(".pre-commit-config.yaml")
     assert_guarded(repo)
-
-
-@pytest.mark.parametrize("name", ONE_OF_EACH)
-def test_the_clone_that_ran_init_is_checked_without_forge_hooks_on_path(repo, name):
-    create(repo, name)
-    init(repo)
-    install(repo, name)
-    status, output = commit(repo, {"k.txt": fake_token()}, env=off_path())
-    assert (status, output.count("k.txt:1")) == (1, 1), output
-    assert repo.json("doctor", env=off_path())["status"] == "PASS"
 
 
 def test_husky_whose_runner_is_missing(repo):

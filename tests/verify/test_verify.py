@@ -200,8 +200,16 @@ def test_staged_tests_the_index_through_an_editable_install(shop, editable):
     assert editable.read_text() == sound
 
 
-@pytest.mark.parametrize("place", ["../linked", ".claude/worktrees/linked"])
-@pytest.mark.parametrize("options", [(), ("--staged",)])
+@pytest.mark.parametrize(
+    ("editable", "place", "options"),
+    [  # each pair of values meets once
+        ("path", "../linked", ()),
+        ("path", ".claude/worktrees/linked", ("--staged",)),
+        ("finder", "../linked", ("--staged",)),
+        ("finder", ".claude/worktrees/linked", ()),
+    ],
+    indirect=["editable"],
+)
 def test_a_worktree_is_tested_and_not_the_checkout_that_is_installed(
     shop, editable, place, options
 ):

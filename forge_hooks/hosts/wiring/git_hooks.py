@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from forge_hooks.core import porcelain
@@ -27,6 +28,7 @@ ENDINGS = ("", ".legacy", ".old")
 HUSKY_LOADER = re.compile(r"^\. .*/husky\.sh\b.*\n?", re.M)
 
 
+@lru_cache(maxsize=2)  # one plan asks thirty times
 def folder(repo: Repository) -> Path:
     """Where git looks for hooks."""
     path = porcelain.git_path(without_overrides(repo), "hooks")
