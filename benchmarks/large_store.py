@@ -9,8 +9,11 @@ that every test calls, 40 of its own part of the code, and 20 drawn at random.
 from __future__ import annotations
 
 import argparse
+import json
 import random
+import resource
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -26,6 +29,7 @@ from forge_hooks.project.evidence.saving import save_run
 from forge_hooks.project.evidence.standing import standings
 
 CONFIG = Config({"test": "pytest"})
+COMMIT = "git init -q && git add -A && git -c user.name=a -c user.email=a@b.invalid commit -qm a"
 SOURCE = "".join(f"def f{number}():\n    return {number}\n" for number in range(20))
 
 
@@ -43,13 +47,44 @@ def results_for(tests: int, sources: list[str], draw: random.Random) -> list[Res
     return results
 
 
-def ask(root: Path, state: str) -> None:
+def ask(root: Path, state: str, edited: str) -> None:
     snapshot = WorkTree(Repository(str(root)))
     assert snapshot.entries  # a hook has this listing anyway
     began = time.process_time()
     (standing,) = standings(snapshot, CONFIG).values()
     left = [] if standing.is_verified else standing.left_files
     print(f"{state}: {len(left)} files left, {(time.process_time() - began) * 1000:.0f} ms")
+    stop(root, root / edited)
+
+
+def python(root: Path, *argv: str, feed: str = "") -> tuple[float, str]:
+    """The processor time of a run of Python, children included, and its output."""
+    began = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    command = [sys.executable, *argv]
+    done = subprocess.run(command, cwd=root, input=feed, capture_output=True, text=True)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - began, done.stdout
+
+
+def hook(root: Path, name: str, **fields: object) -> tuple[float, str]:
+    event = {"cwd": str(root), "hook_event_name": name, **fields}
+    return python(root, "-m", "forge_hooks", "hook", feed=json.dumps(event))
+
+
+def stop(root: Path, path: Path) -> None:
+    """Print the least of five times, for an agent that has edited this file."""
+    runs = []
+    edited = path.read_text()
+    for number in range(5):
+        session = f"{path.stem}-{number}"  # a finding blocks once in each
+        path.write_text(SOURCE)
+        hook(root, "SessionStart", session_id=session, source="startup")
+        hook(root, "UserPromptSubmit", session_id=session, prompt="Tidy the code.")
+        path.write_text(edited)
+        runs.append(hook(root, "Stop", session_id=session, stop_hook_active=False))
+    seconds, answer = min(runs)
+    start, _ = min(python(root, "-I", "-S", "-c", "pass") for _ in range(5))
+    verdict = "blocks" if '"block"' in answer else "allows"
+    print(f"  Stop {verdict}: {seconds * 1000:.0f} ms, {seconds / start:.1f} starts")
 
 
 def main() -> None:
@@ -63,7 +98,10 @@ def main() -> None:
         root = Path(folder)
         for name in {*sources, *(result.file for result in results)}:
             (root / name).write_text(SOURCE)
-        subprocess.run("git init -q && git add -A", shell=True, cwd=root, check=True)
+        (root / ".forge").mkdir()
+        (root / ".forge/config.json").write_text(json.dumps(CONFIG.values))
+        subprocess.run(COMMIT, shell=True, cwd=root, check=True)
+        (root / sources[1]).write_text(SOURCE.replace("return 1", "return 0 + 1"))
         snapshot = WorkTree(Repository(folder))
         (suite,) = suites_of(snapshot, CONFIG)
         run = Run(suite.key, results, inputs=list(map(model.top_level, sources)))
@@ -72,10 +110,10 @@ def main() -> None:
             save_run(snapshot, CONFIG, run)
             size = (root / ".forge/local" / NAME).stat().st_size
             print(f"saved in {time.process_time() - began:.1f} s: {size / 1e6:.1f} MB")
-        ask(root, "unchanged")
+        ask(root, "an edit that has passed", sources[1])
         for state, path in (("one function", sources[-1]), ("one that all call", sources[0])):
             (root / path).write_text(SOURCE.replace("return 0", "return -1"))
-            ask(root, state)
+            ask(root, state, path)
 
 
 if __name__ == "__main__":

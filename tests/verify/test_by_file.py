@@ -111,7 +111,7 @@ def test_each_kind_of_input_ends_the_result_of_the_file_that_used_it(project, to
         assert standing(project).is_verified, path
     tests = project.write({"src/rates.json": '{"vat": 2}'}).verify()["tests"]
     assert tests["failing"] == ["json.test.js > is one"]
-    assert (tests["ran"], tests["counts"]["passed"]) == (3, len(SOURCES) - 1)
+    assert (tests["ran"], tests["counts"]["passed"]) == (2, len(SOURCES) - 1)
 
 
 def test_random_edits_give_the_verdict_of_the_whole_suite(project):
@@ -185,6 +185,15 @@ def test_jest_takes_new_files_that_have_no_tests_name_or_place(project):
     assert (tests["ran"], tests["failing"]) == (2, ["__tests__/deep/b.js"])
     project.write({"__tests__/deep/b.js": None, "far/__mocks__/dep.js": "module.exports = 2"})
     assert project.verify()["tests"]["failing"] == ["package.test.js > is one"]
+
+
+def test_a_variable_that_a_module_names_is_an_input(project, monkeypatch):
+    build(project, "node", ["module", "text"])
+    project.commit({"src/inner/index.js": "exports.value = process.env.SHOP_RATE ? 2 : 1"})
+    assert project.verify()["status"] == "PASS"
+    monkeypatch.setenv("SHOP_RATE", "2")
+    tests = project.verify()["tests"]
+    assert (tests["ran"], tests["failing"]) == (1, ["module.test.js > is one"])
 
 
 def test_a_new_test_that_a_build_emits_is_run(project):

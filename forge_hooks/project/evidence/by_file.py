@@ -15,6 +15,7 @@ from forge_hooks.project.evidence import model
 from forge_hooks.project.evidence.model import FAILED, PASSED, SKIPPED, Input, Result
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.node.recording import walk
+from forge_hooks.runners.python.recorder.variables import digest
 from forge_hooks.runners.reports.model import Case, Recording, Report, Uses
 
 
@@ -99,16 +100,20 @@ class Translation:
             found = {model.code(path)}
             if path.endswith(JAVASCRIPT.suffixes + JAVASCRIPT.embedded):
                 found.update(self._resolution(path))
+                for name in self._static.variables(self._tree, path):
+                    found.add((model.VARIABLE, name, digest(os.environ, name)))
                 # What git ignores may be a build, which is out of date once any source changes.
                 is_built = path not in self._tree and os.path.exists(join(self._roots[0], path))
-                if is_built or self._static.sees_other_files(self._tree, path):
+                if is_built or self._static.reads_unseen(self._tree, path):
                     found.add(model.tree())
+                if self._static.sees_other_files(self._tree, path):  # we saw those that it found
+                    found.add(model.names())
                     found.update(self._searched(path))
             self._by_module[path] = found
         return self._by_module[path]
 
     def _searched(self, path: str) -> Iterator[Input]:
-        """The tree leaves out documentation and ignored files, which a glob may well find."""
+        """A tree leaves out documentation and ignored files, which a glob may well find."""
         for top in self._static.searched_folders(self._tree, path):
             full = normpath(join(self._roots[0], top))
             folders = [full, *(folder for folder, _ in walk(full))]

@@ -85,6 +85,11 @@ def tree(folder: str = "", without: Sequence[str] = ()) -> Input:
     return TREE, WITHOUT.join([folder, *without]), ""
 
 
+def names() -> Input:
+    """Which files there are that code could load, whatever they hold."""
+    return tree(without=[BYTES])
+
+
 class Result:
     """What became of one test.
 

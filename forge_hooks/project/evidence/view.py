@@ -146,7 +146,7 @@ class View:
         left_out = tuple(f"{other}/" for other in apart)
         for path, (mode, blob) in self.snapshot.as_run.items():
             if is_inside(path, folder) and not path.startswith(left_out) and self.is_loadable(path):
-                yield f"{mode} {blob} {path}"
+                yield f"{mode} {'' if BYTES in apart else blob} {path}"
 
     def is_loadable(self, path: str) -> bool:
         """Whether code could load a file. A page counts if it lies among the sources."""

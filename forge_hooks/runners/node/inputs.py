@@ -20,9 +20,9 @@ MOST_OF_A_PACKAGE = 20  # files; a larger package is known by its version
 # What package managers write whenever they install anything.
 INSTALL_MARKS = (".package-lock.json", ".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml")
 ASKED_FOR = r"""(?:from|import|require|[mM]ock\w*|Actual|resolve)[\s(]*["'`]([^"'`\s]+)["'`]"""
-# `import.meta.glob("./*.ts")`, `require("./locales/" + name)`; SQLite opens its files itself.
+# `import.meta.glob("./*.ts")`, `require("./locales/" + name)`
 SEES_OTHER_FILES = (
-    r"""import\.meta\.glob|["']node:sqlite["']"""
+    r"""import\.meta\.glob"""
     r"""|(?<![\w.$])(?:import|require(?:\.resolve)?)\((?!\s*(?:/\*.*?\*/\s*)?"""
     r"""(?:"[^"]*"|'[^']*'|`[^`$]*`|)\s*[,)])"""
 )
@@ -30,6 +30,8 @@ SEES_OTHER_FILES = (
 SEARCHED_FOLDER = r"""["'`](\.\.?/(?:[^"'`*{$\s]*/)?)[^"'`*{$/\s]*(?:[*{$]|["']\s*\+)"""
 SEES_TEXT = r"""\?(?:raw|inline)["'`&]|\bas:\s*["']raw["']"""
 DECLARES_A_TEST = r"(?m)^\s*(?:await )?(?:it|test|describe|suite)(?:\.\w+)*\(|import\.meta\.vitest"
+VARIABLE = r"""\b(?:process|import\.meta)\.env(?:\??\.|\[["'])([A-Za-z_]\w*)"""
+NODES_VARIABLES = ("TZ", "LANG", "LC_ALL", "NODE_ENV")
 MOCKS = "__mocks__"
 CACHES = r"\.(?:cache|vite|tmp|bin)"  # in `node_modules`. `.prisma` is a generated package.
 SETTINGS = r"(?:jest|vitest|vite|babel)\.(?:[\w-]+\.)*(?:config|workspace|projects)\."
@@ -73,6 +75,11 @@ def sees_other_files(tree: FileTree, path: str) -> bool:
     return bool(re.search(SEES_OTHER_FILES, text_of(tree, path)))
 
 
+def reads_unseen(tree: FileTree, path: str) -> bool:
+    """Whether a module uses a part of Node that opens files by itself."""
+    return "node:sqlite" in text_of(tree, path)
+
+
 def searched_folders(tree: FileTree, path: str) -> set[str]:
     """Where such a module looks, as far as it says so."""
     found = re.findall(SEARCHED_FOLDER, text_of(tree, path))
@@ -99,6 +106,11 @@ def has_tests_in_source(tree: FileTree, suite: Suite) -> bool:
 def sees_text(tree: FileTree, path: str) -> bool:
     """Whether a module imports another as text, so that its comments count."""
     return bool(re.search(SEES_TEXT, text_of(tree, path)))
+
+
+def variables(tree: FileTree, path: str) -> set[str]:
+    """The environment variables that a module names, and those that any may depend on."""
+    return {*re.findall(VARIABLE, text_of(tree, path)), *NODES_VARIABLES} - {"PATH"}
 
 
 def sought_names(tree: FileTree, path: str) -> set[str]:
