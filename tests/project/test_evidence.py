@@ -3,6 +3,8 @@ import pytest
 from forge_hooks.core.config import Config
 from forge_hooks.core.snapshot import Commit, Index, WorkTree
 from forge_hooks.project import evidence
+from forge_hooks.project.evidence.database import TABLES, Store
+from forge_hooks.project.evidence.masks import mask_of
 
 CODE = "a" * 32
 
@@ -69,3 +71,12 @@ def test_a_files_mode_counts_where_git_would_record_it(repo, setting, is_same):
     before = evidence.fingerprint(WorkTree(repo.write({"run.sh": ":"}).open()), Config({}))
     (repo.path / "run.sh").chmod(0o755)
     assert (evidence.fingerprint(WorkTree(repo.open()), Config({})) == before) == is_same
+
+
+@pytest.mark.parametrize("tests", [range(7), range(0, 1400, 2), [0, *range(1400, 2000)]])
+def test_the_files_of_few_tests_and_of_many(tests):
+    store = Store(":memory:")
+    store.connection.executescript(TABLES)
+    rows = [(number, number // 5) for number in range(2000)]
+    store.connection.executemany("insert into tests values ('s', ?, '', '', ?, 0)", rows)
+    assert store.entries_of("s", mask_of(tests)) == {number // 5 for number in tests}

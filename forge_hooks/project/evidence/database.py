@@ -147,6 +147,15 @@ class Store:
         every = dict(self.rows(query, suite))
         return {number: every[number] for number in numbers}
 
+    def entries_of(self, suite: str, tests: int) -> set[int]:
+        """The entries of the files that these tests are in."""
+        if tests.bit_count() <= MANY:
+            return set(self.column("entry", suite, tests).values())
+        digits = f"{tests:b}".encode()  # SQLite picks from 50,000 far sooner than we can
+        is_chosen = "substr(?, -1 - number, 1) = cast('1' as blob)"
+        query = f"distinct entry from tests indexed by by_entry where suite = ? and {is_chosen}"
+        return {entry for (entry,) in self.rows(query, suite, digits)}
+
     def members(self, suite: str, entries: int) -> int:
         """Every test that was ever seen in the files of these entries, and the entries too."""
         chosen = _listed(list(numbers_in(entries)))

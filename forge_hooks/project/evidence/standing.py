@@ -270,7 +270,9 @@ class Standing:
     @cached_property
     def left_files(self) -> list[str]:
         """The files that have a test with no standing result, or have to be collected anew."""
-        return sorted({*self._unlisted, *self._files_of(self._left).values()} - {WHOLE})
+        entries = self._store.entries_of(self.suite.key, self._left)
+        files = (file for file, number in self._entries.items() if number in entries)
+        return sorted({*self._unlisted, *files} - {WHOLE})
 
     @cached_property
     def settled_files(self) -> list[str]:
