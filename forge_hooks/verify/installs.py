@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from glob import glob
 from posixpath import join
-from urllib.parse import unquote, urlsplit
 
 from forge_hooks.core.root import relative_to
 from forge_hooks.languages.python.distributions import distribution
@@ -54,6 +53,8 @@ def installs(space: Workspace, folder: str) -> Iterator[Install]:
 
 def _origin(note: str) -> str:
     """The folder that an installer says it built from (PEP 610)."""
+    from urllib.parse import unquote, urlsplit
+
     try:
         facts = json.loads(note)
         path = unquote(urlsplit(facts["url"]).path)

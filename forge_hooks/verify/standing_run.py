@@ -18,6 +18,7 @@ from forge_hooks.runners.driver import driver_of
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.python import recording
 from forge_hooks.runners.reports.model import Outcome, Report
+from forge_hooks.verify import company
 from forge_hooks.verify.coarse import suite_inputs
 from forge_hooks.verify.exit_status import is_idle
 from forge_hooks.verify.suite_run import command_of, run_suite
@@ -42,7 +43,7 @@ def run_left(
         attempt = _file_by_file(space, suite, standing, elsewhere)
     elif suite.runner.language is PYTHON:
         attempt = _test_by_test(space, suite, standing, elsewhere)
-        if standing and _may_lack_company(attempt.outcome, standing):
+        if standing and company.may_be_lacking(space, attempt.outcome, standing):
             attempt = _test_by_test(space, suite, None, elsewhere)
     else:
         attempt = _as_one_unit(space, suite, run_suite(space, suite))
@@ -105,24 +106,6 @@ def _test_by_test(
     if outcome.status != (FAIL if has_failure else PASS) and not (elsewhere and is_idle(outcome)):
         return _as_one_unit(space, suite, outcome)
     return Attempt(outcome, run)
-
-
-def _may_lack_company(outcome: Outcome, standing: Standing) -> bool:
-    """Whether a run of some tests may have failed only because the others were left out.
-
-    One test may rely on what another did before it. We rule that out when a test is new or failed
-    before, or when the fault was raised in the project's own code.
-    """
-    if outcome.status != FAIL or not any(outcome.stood.values()):
-        return False
-    return all(
-        standing.has_passed_last(case.name) and not _is_raised_by_an_edit(case.trace, standing)
-        for case in outcome.cases(FAILED)
-    )
-
-
-def _is_raised_by_an_edit(trace: str, standing: Standing) -> bool:
-    return any(path in trace for path in standing.edited_files)
 
 
 def _as_one_unit(space: Workspace, suite: Suite, outcome: Outcome) -> Attempt:

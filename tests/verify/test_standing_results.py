@@ -16,6 +16,7 @@ from forge_hooks.project.evidence.history import users_of
 from forge_hooks.project.evidence.recorded import take_in
 from forge_hooks.project.evidence.standing import standings
 from forge_hooks.runners.python import recording
+from forge_hooks.verify import company
 from tests.scratch import PROJECT
 
 CONFIG = Config({})
@@ -229,12 +230,21 @@ def test_only_what_is_left_runs(shop):
     assert effort(shop.verify(force=True)) == ("PASS", 3, 0)
 
 
-def test_a_test_that_needs_an_earlier_one_does_not_fail_alone(shop):
+@pytest.mark.parametrize("quick_suite", [60, 0])
+def test_a_test_that_needs_an_earlier_one_does_not_fail_alone(shop, monkeypatch, quick_suite):
+    monkeypatch.setattr(company, "QUICK_SUITE", quick_suite)
     test = "import shop\nS = []\ndef test_a():\n    S.append(1)\ndef test_b():\n"
     shop.commit({"tests/test_order.py": test + "    assert shop.total(S) == 1\n"})
     shop.verify()
     shop.swap("shop.py", "sum(items)", "sum(items, 0)")
     assert shop.verify()["status"] == "PASS"
+
+
+def test_a_wrong_value_does_not_run_all_of_a_slow_suite(shop, monkeypatch):
+    monkeypatch.setattr(company, "QUICK_SUITE", 0)
+    shop.verify()
+    shop.swap("shop.py", "sum(items)", "sum(items, 1)")
+    assert effort(shop.verify()) == ("FAIL", 1, 1)
 
 
 def test_an_installed_package_is_an_input(project, monkeypatch):
