@@ -32,7 +32,9 @@ def build(args: Args) -> int:
     atlas = built_atlas(repo)
     from forge_hooks.atlas import export
 
-    keeping = Thread(target=lambda: untracked.is_kept(repo) or untracked.keep_folders(repo))
+    keeping = Thread(
+        target=None if untracked.is_kept(repo) else untracked.keep_folders, args=[repo]
+    )
     keeping.start()  # git has the other core while we export
     atlas.index.check()
     summary = export.write(atlas)

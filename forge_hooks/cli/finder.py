@@ -1,7 +1,7 @@
 """Finding our own modules by their names alone.
 
 A hook loads over a hundred of them. Python's usual search asks three finders, lists each folder
-and tries five endings, which is a fifth of the time that they take to load.
+and tries five endings, which is a quarter of the time that they take to load.
 """
 
 from __future__ import annotations
@@ -12,6 +12,12 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+
+
+class Unbuffered(SourceFileLoader):
+    def get_data(self, path: str) -> bytes:
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
 
 
 class OwnModules:
@@ -25,7 +31,7 @@ class OwnModules:
         place = f"{path[0]}{os.sep}{name.rpartition('.')[2]}"
         for source, folders in ((f"{place}.py", None), (f"{place}{os.sep}__init__.py", [place])):
             if os.access(source, os.F_OK):
-                spec = ModuleSpec(name, SourceFileLoader(name, source), origin=source)
+                spec = ModuleSpec(name, Unbuffered(name, source), origin=source)
                 spec.submodule_search_locations = folders
                 spec.has_location = True
                 return spec

@@ -213,7 +213,7 @@ def _has_real_test(change: Change) -> bool:
 
 def _content_of(files: list[ChangedFile]) -> str:
     """A digest of these files, so that a waiver covers this change and no later one."""
-    from zlib import crc32
+    from binascii import crc32
 
     return ascii([(file.path, crc32(file.content or b"")) for file in files])
 

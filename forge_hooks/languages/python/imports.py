@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from posixpath import dirname, join, normpath
+from posixpath import join, normpath
 
 from forge_hooks.core.paths import upward
 from forge_hooks.languages.model.outline import Import, Scoping
@@ -55,7 +55,10 @@ def files_at(place: str) -> list[str]:
 
 
 def resolve(item: Import, importer: str, tree: FileTree) -> list[tuple[str, str]]:
-    return tree.once(_resolve, item.module, item.name, dirname(importer))
+    folder = importer.rpartition("/")[0]
+    if not item.module.startswith("."):  # it means the same throughout a package
+        folder = tree.once(_outside_package, folder)
+    return tree.once(_resolve, item.module, item.name, folder)
 
 
 def neighbours(path: str, tree: FileTree) -> list[str]:
@@ -73,6 +76,10 @@ def _resolve(tree: FileTree, dotted: str, name: str, folder: str) -> list[tuple[
         if module or inner:
             return [(path, rest) for path, rest in ((module, name), (inner, "")) if path]
     return []
+
+
+def _outside_package(tree: FileTree, folder: str) -> str:
+    return next(up for up in upward(folder) if not up or f"{up}/__init__.py" not in tree.paths)
 
 
 def _file_at(tree: FileTree, place: str) -> str | None:
