@@ -300,6 +300,14 @@ def test_unittest_runs_test_by_test(project):
     assert effort(project.verify()) == ("PASS", 2, 0)
 
 
+def test_one_remote_worker_of_xdist_makes_the_suite_the_unit(shop):
+    workers = "-p xdist.plugin -d --tx popen --tx popen//id=far"
+    shop.commit({"pytest.ini": f"[pytest]\npythonpath = .\naddopts = {workers}\n"})
+    assert effort(shop.verify()) == ("PASS", 2, 0)
+    shop.swap("shop.py", "sum(items)", "sum(items, 0)")
+    assert what_stands(shop).is_blank
+
+
 def test_the_workers_of_xdist_are_recorded(shop):
     shop.commit({"pytest.ini": "[pytest]\npythonpath = .\naddopts = -p xdist.plugin -n 2\n"})
     assert effort(shop.verify()) == ("PASS", 2, 0)

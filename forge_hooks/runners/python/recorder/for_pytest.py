@@ -36,7 +36,9 @@ def follow(session: Session, config_module: Any) -> None:
 def pytest_configure(config: Any) -> None:
     """A session that a test starts is part of that test."""
     session = _waiting.pop() if _waiting else None
-    if session and not session.runner:
+    if session and _has_remote_workers(config):
+        session.hide()  # from local workers too, since all must collect the same tests
+    elif session and not session.runner:
         session.runner = "pytest"
         callers = ("_pytest.python", "_pytest.fixtures", "_pytest.unittest", "_pytest.runner")
         session.journal.runner_files |= {
@@ -44,6 +46,11 @@ def pytest_configure(config: Any) -> None:
         }
         os.environ["FORGE_RECORD_SESSION"] = session.id  # for the workers of pytest-xdist
         config.pluginmanager.register(Follower(session, config), "forge-recorder")
+
+
+def _has_remote_workers(config: Any) -> bool:
+    """Whether pytest-xdist is given more than `--tx 2*popen`, such as `--tx ssh=host`."""
+    return any(spec.rpartition("*")[2] != "popen" for spec in config.getoption("tx", None) or ())
 
 
 class Follower:
