@@ -9,6 +9,7 @@ from contextlib import suppress
 import pytest
 
 from forge_hooks.verify import confine, temporary
+from tests.scratch import need
 
 PRELUDE = "import os, shutil, socket, sys, tempfile\n"
 
@@ -70,6 +71,17 @@ def test_the_users_files_stay_as_they_are(mechanism, data, harm, isolate):
 def test_the_copy_and_its_temporary_folder_can_be_written(mechanism, data):
     code = "shutil.copy('link/file', 'a'); os.rename('a', tempfile.mkdtemp() + '/b')"
     assert run(mechanism, f"{code}; open(os.devnull, 'w').write('x')", data)
+
+
+def test_java_is_given_a_temporary_folder_that_it_can_write(data):
+    require(confine.landlock)
+    code = f"""if True:
+        import re, subprocess
+        command = [{need("java")!r}, "-XshowSettings:properties", "-version"]
+        settings = subprocess.run(command, capture_output=True, text=True).stderr
+        tempfile.mkstemp(dir=re.search("java.io.tmpdir = (.*)", settings)[1])
+    """
+    assert run(confine.landlock, code, data)
 
 
 @pytest.mark.parametrize("kind", ["tcp", "udp", "path", "abstract"])

@@ -148,6 +148,12 @@ def _temporary_variables(own: str) -> dict[str, str]:
 
 
 def _private_caches(own: str) -> dict[str, str]:
-    """For the tools that will not run with a cache that they cannot write."""
+    """For the tools that will not run with a cache or a `/tmp` that they cannot write."""
     folder = os.path.join(own, temporary.FOR_PROGRAMS)
-    return {"GOCACHE": f"{folder}/go", "GOTMPDIR": folder, "npm_config_cache": f"{folder}/npm"}
+    java = f'{os.environ.get("JAVA_TOOL_OPTIONS", "")} "-Djava.io.tmpdir={folder}"'
+    return {
+        "GOCACHE": f"{folder}/go",
+        "GOTMPDIR": folder,
+        "npm_config_cache": f"{folder}/npm",
+        "JAVA_TOOL_OPTIONS": java.strip(),  # Java ignores TMPDIR
+    }
