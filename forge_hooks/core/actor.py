@@ -34,7 +34,9 @@ def is_enforced() -> bool:
 
 def _is_ide_terminal() -> bool:
     is_vscode = os.environ.get("TERM_PROGRAM") == "vscode"  # its forks too
-    return is_vscode or os.environ.get("TERMINAL_EMULATOR") == "JetBrains-JediTerm"
+    is_jetbrains = os.environ.get("TERMINAL_EMULATOR") == "JetBrains-JediTerm"
+    # tmux replaces TERM_PROGRAM, and keeps the port at which the extension listens.
+    return is_vscode or is_jetbrains or _is_set("CLAUDE_CODE_SSE_PORT")
 
 
 def _is_set(name: str) -> bool:

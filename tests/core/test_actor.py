@@ -11,6 +11,7 @@ IDE = {"CLAUDECODE": "1", "TERM_PROGRAM": "vscode"}
         ({}, None),
         (IDE, None),
         ({"CLAUDECODE": "1", "TERMINAL_EMULATOR": "JetBrains-JediTerm"}, None),
+        (IDE | {"TERM_PROGRAM": "tmux", "CLAUDE_CODE_SSE_PORT": "4000"}, None),
         ({"CLAUDECODE": "1"}, "CLAUDECODE"),
         (IDE | {"CLAUDE_CODE_ENTRYPOINT": "cli"}, "CLAUDE_CODE_ENTRYPOINT"),
         (IDE | {"CLAUDE_CODE_SESSION_ID": "s1"}, "CLAUDECODE"),
