@@ -107,7 +107,8 @@ PYTHON = (
         "applications that embed Python",
         packages="bpy bpy_extras bmesh mathutils maya pymel hou nuke unreal c4d sublime gdb lldb "
         "sublime_plugin idaapi idautils idc FreeCAD FreeCADGui qgis arcpy pcbnew xbmc xbmcgui "
-        "xbmcaddon xbmcplugin xbmcvfs uwsgi pyodide micropython utime uasyncio digitalio busio",
+        "xbmcaddon xbmcplugin xbmcvfs uwsgi pyodide micropython utime uasyncio digitalio busio "
+        "analogio displayio neopixel_write pwmio rainbowio",
     ),
 )
 

@@ -23,7 +23,9 @@ DECLARING_KEY = r"(?i).*(dependenc|requires|packages$|^deps$).*"
 LISTING = r"(?i)(.*/)?([^/]*(require|constraint|deps|reqs)[^/]*(/[^/]+)?\.(txt|in|pip|lock))"
 LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock", "pylock.toml")
 # Files that declare packages under any name, and words that give such a file away.
-OTHER_FILES = ("*.yml", "*.yaml", "*manifest.json", "*package.xml", "*.nix", "*Dockerfile*")
+OTHER_FILES = (
+    "*.yml", "*.yaml", "*manifest.json", "*package.xml", "*.nix", "*Dockerfile*", "*README*",
+)  # fmt: skip
 OTHER_SIGNS = (
     "dependencies", "requirements", "pip", "pip3", "depend", "exec_depend", "withPackages",
     "python3Packages", "buildPythonApplication", "buildPythonPackage",
@@ -61,7 +63,7 @@ def _requirements_elsewhere(path: str, content: bytes) -> list[str]:
         return re.findall(r"depend[^<>]*>\s*(?:python3?-)?([\w.-]+)", text)
     if path.endswith(".nix"):
         return re.findall(r"[\w-]+", " ".join(re.findall(r"\[[^\[\]]*\]", text)))
-    commands = re.findall(r"\bpip3? install ((?:\\\r?\n|[^\n;&|])*)", text)
+    commands = re.findall(r"\bpip3? install ((?:\\\r?\n|[^\n;&|`])*)", text)
     installed = [word.strip("\"'") for command in commands for word in command.split()]
     is_conda = re.search(r"(?m)^dependencies:", text)
     return installed + (_conda(content) if is_conda else [])

@@ -9,10 +9,11 @@ from __future__ import annotations
 import re
 from itertools import islice
 
+from forge_hooks.core.change import TREE
 from forge_hooks.core.changed_file import EVERY_LINE, RENAMED
 from forge_hooks.core.paths import matches, suffix
 from forge_hooks.core.text import decode
-from forge_hooks.languages.model.candidates import not_parsed
+from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, not_parsed
 from forge_hooks.languages.treesitter.checker import fill
 from forge_hooks.languages.treesitter.focus import Focus
 
@@ -99,6 +100,9 @@ class TwoSidedSearch:
         if not fault.may_be_ambient:
             return False
         side, before = self.sides[0]
+        if side.scope == TREE and fault.rule == MISSING_ATTRIBUTE:  # GNOME adds `"%s".format()`
+            others = (path for path in self.after.mentioning(fault.name) if path != fault.path)
+            return fault.message in _also_in(self.after, islice(others, PRECEDENTS), [fault])
         # The old snapshot needs no search of its own: it differs only in the changed files.
         changed = (f.old_path for f in side.files if suffix(f.old_path) in before.SUFFIXES)
         candidates = sorted({*self.after.mentioning(fault.name), *changed})

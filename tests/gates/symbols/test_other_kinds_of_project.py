@@ -78,3 +78,19 @@ def test_a_notebook_that_a_test_reads(repo):
     metadata = {"kernelspec": {"language": "python", "name": "python3"}}
     notebook = json.dumps({"cells": [cell], "metadata": metadata, "nbformat": 4}, indent=1)
     assert errors(repo, {"tests/a.ipynb": notebook, "b.ipynb": notebook}) == [("b.ipynb", "df")]
+
+
+def test_a_readme_may_be_all_that_declares_packages(repo):
+    files = {"README.md": "Run `pip install tqdm` first.\n", "a.py": "import tqdm, first\n"}
+    assert errors(repo, files) == [("a.py", "first")]
+
+
+def test_whole_files_may_rely_on_what_their_host_brings(repo):
+    repo.commit({
+        "a.mjs": "export const a = 'a'.format(), b = 'b'.shout();\n",
+        "b.mjs": "export const c = 'c'.format();\n",
+        "c.py": "import requests, requests_turbo\n",
+    })  # fmt: skip
+    findings = repo.json("symbols", "--all-files")["findings"]
+    refused = [finding["symbol"] for finding in findings if finding["severity"] == "error"]
+    assert sorted(refused) == ["requests_turbo", "shout"]

@@ -88,7 +88,9 @@ def _may_come_with_others(project: Project, name: str, providers: set[str]) -> b
     if distributions.resembles_any(name, unread):
         return True
     is_blind = not project.installed and not _has_lock_file(project)
-    return is_blind and bool(declared) and name in well_known.MODULES
+    # A collection of scripts may declare nothing, and its old imports have been working.
+    may_be_there = bool(declared) or project.change.scope == TREE
+    return is_blind and may_be_there and name in well_known.MODULES
 
 
 def _has_lock_file(project: Project) -> bool:
