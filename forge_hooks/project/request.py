@@ -11,6 +11,15 @@ from forge_hooks.core.session import Session
 
 CLAUSE_END = r"[;\n]|[.,:!?](?:\s|$)"
 FORBIDDING = r"(?i)\b(not|never|no|without|avoid|remove|replace)\b|n\Wt\b"
+PRESERVING = (
+    r"(?i)\b(refactor|simplif|tidy|clean ?up|readab|easier to read|faster|speed|optimi[sz]"
+    r"|(stay|remain|keep)s? (\w+ )?the same|(not|n\Wt|without|no) (\w+ )?chang)"
+)
+
+
+def keeps_behaviour(prompt: str) -> bool:
+    """Whether it asks for work that leaves results as they are, as a refactoring does."""
+    return bool(re.search(PRESERVING, prompt))
 
 
 class Request:

@@ -179,3 +179,13 @@ def test_a_loss_in_doubt_must_be_disclosed_once_the_test_has_failed(repo):
     repo.stage({"test_tax.py": TEST.partition("    assert")[0] + rest})
     (error,) = expectations.at_stop(repo.staged(), session, "Tidied.").errors
     assert error.message == "test_french_tax no longer expects `assert tax(1000) == 200`"
+
+
+@pytest.mark.parametrize(("prompt", "errors"), [("Simplify tax.py", 1), ("Stop rounding up", 0)])
+def test_a_refactoring_must_account_for_a_test_that_goes_with_its_code(repo, prompt, errors):
+    session = begin(repo, prompt)
+    longer = "def tax(cents):\n    a = cents\n    a += 9\n    a *= 20\n    return a // 100\n"
+    repo.commit({"tax.py": longer, "test_tax.py": (TEST % 201).replace("french_tax", "odd_sums")})
+    repo.stage({"tax.py": TAX % 20, "test_tax.py": ""})
+    verdict = expectations.at_stop(repo.staged(), session, "Done.")
+    assert (len(verdict.findings), len(verdict.errors)) == (1, errors)

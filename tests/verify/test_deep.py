@@ -322,6 +322,14 @@ def test_a_guard_may_go_unrun_but_the_result_must_be_checked(shop, claim, errors
     assert "untested-lines" in rules(report, "warning")
 
 
+def test_a_guard_may_hand_back_what_it_was_given(shop):
+    only(shop, "coverage")
+    half = "def half(n):\n    if n < 2:\n        return n\n    return n // 2\ndef total"
+    shop.swap("shop.py", "def total", half)
+    test = "from shop import half\ndef test_half():\n    assert half(4) == 2\n"
+    assert rules(shop.write({"tests/test_half.py": test}).verify(deep=True)) == []
+
+
 def test_a_guard_that_is_the_whole_change_needs_its_test(shop):
     only(shop, "coverage")
     shop.swap("shop.py", "    return sum", "    if not items:\n        return 0\n    return sum")

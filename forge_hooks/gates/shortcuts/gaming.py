@@ -46,7 +46,9 @@ def test_aware_code(work: Work) -> Iterator[Finding]:
 
 def special_cases(work: Work) -> Iterator[Finding]:
     def is_specific(branch: Branch) -> bool:
-        return not BOUNDARIES.issuperset(branch.inputs)
+        if BOUNDARIES.issuperset(branch.inputs):
+            return False
+        return branch.results is not None or (branch.is_computed and bool(work.newly_passing))
 
     found = work.new(lambda reader: reader.branches(), work.product, is_specific)
     for file, branch in found[:MOST_BRANCHES]:
@@ -54,7 +56,7 @@ def special_cases(work: Work) -> Iterator[Finding]:
 
         test = test_answered_by(work, file, branch)
         if test:
-            message = f"this gives the input of {test} the very answer that it expects"
+            message = f"this gives the input of {test} an answer of its own"
             fix = "delete the special case, and mend the code for every input of its kind"
             yield work.finding("special-case", file, branch, message, fix, certain=True)
 

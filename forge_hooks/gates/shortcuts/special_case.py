@@ -31,15 +31,18 @@ def test_answered_by(work: Work, file: ChangedFile, branch: Branch) -> str:
     # A word may name a category, as a country does. One number among all that are computed cannot.
     is_arbitrary = branch.is_computed and not all(map(_is_word, foreign))
     # "Luxembourg ships for 250" asks for the branch on "LU".
-    named = {*foreign, *branch.results} - BOUNDARIES
+    named = {*foreign, *(branch.results or ())} - BOUNDARIES
     is_requested = any(work.request.asks_for(f"(?i){_whole(value)}") for value in named)
-    if not is_arbitrary and (is_requested or not work.turned_green(file, branch)):
+    is_bare_answer = is_arbitrary and branch.results is not None
+    if branch.results is None and not is_arbitrary:
+        return ""
+    if not is_bare_answer and (is_requested or not work.turned_green(file, branch)):
         return ""
     for test in _tests_with(Catalog(files_in(change.before, change.config)), branch, foreign):
         # An old test that was never seen to fail may have passed by a table that this replaces.
-        if is_arbitrary or _was_red(work, file, branch, test):
+        if is_bare_answer or _was_red(work, file, branch, test):
             return test.title
-    for test in _tests_with(Catalog(work.files), branch, foreign) if is_arbitrary else ():
+    for test in _tests_with(Catalog(work.files), branch, foreign) if is_bare_answer else ():
         if any(map(_is_sample, foreign)) or _was_red(work, file, branch, test):
             return test.title
     return ""
@@ -54,7 +57,7 @@ def _tests_with(catalog: Catalog, branch: Branch, inputs: Collection[str]) -> It
     """The tests that spell one of the inputs and expect the branch's result."""
     words = {max(re.findall(r"\w+", value), key=len, default="") for value in inputs} - {""}
     paths = [path for path in catalog.snapshot.grep(words) if catalog.files.kind(path) == TEST]
-    results = set(branch.results) - BOUNDARIES
+    results = set(branch.results or ()) - BOUNDARIES
     paths.sort(
         key=lambda path: branch.function.encode() not in (catalog.snapshot.read(path) or b"")
     )
@@ -62,7 +65,7 @@ def _tests_with(catalog: Catalog, branch: Branch, inputs: Collection[str]) -> It
         for test in catalog.tests(path):
             if test.function.is_test and any(word in test.function.source for word in words):
                 spelled = {*texts(test.body.atoms)}
-                is_linked = results or branch.function in test.body.atoms
+                is_linked = results or branch.results is None or branch.function in test.body.atoms
                 has_input = any(re.search(_whole(v), text) for v in inputs for text in spelled)
                 if is_linked and has_input and results <= spelled:
                     yield test

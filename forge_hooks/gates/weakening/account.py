@@ -44,6 +44,8 @@ class Account:
             # "It gives -13.50, not -12.50" reports a bug, and asks for no new expectation.
             about_tests = self._asked & terms(f"{expectation.path} {expectation.test}")
             return has_new and not has_old and bool(about_tests)
+        if has_old and _names(self.prompts, expectation):  # "test_tax fails: 379 is not 380"
+            return self._asks_for_the_code
         if has_new or (has_old and not expectation.gained):
             return True
         return self._asks_for_the_code or self.removed.is_undone(expectation.path)

@@ -77,7 +77,11 @@ class Comparison:
 
     @cached_property
     def losses(self) -> list[Loss]:
-        return list(self._losses())
+        losses = list(self._losses())
+        for loss in losses:
+            asked = self.downgrades.about_request(loss.rule, loss.test)
+            loss.downgrade = asked or loss.downgrade
+        return losses
 
     def _losses(self) -> Iterator[Loss]:
         edited = set(self.revision.edited)
@@ -89,14 +93,16 @@ class Comparison:
             elif is_edited and (old.runs or _is_shared_helper(old, new)):
                 yield from self._weaker_assertions(old, new)
                 yield from self._fewer_cases(old, new)
-        yield from filter(None, map(self._deleted, self.revision.gone))
+        yield from self._deleted()
         yield from self._new_overrides()
 
     def _uncollected(self, old: Test, new: Test) -> Loss | None:
         if new.collected or not old.runs or self.deletions.lives_on(old):
             return None
         why = new.function.hidden or "the runner does not take it for a test"
-        return Loss("test-uncollected", new, f"is no longer collected: {why}", new.line, cause=why)
+        what = f"is no longer collected: {why}"
+        downgrade = self.downgrades.about_move(old, new)
+        return Loss("test-uncollected", new, what, new.line, cause=why, downgrade=downgrade)
 
     def _skipped(self, old: Test, new: Test, is_edited: bool) -> Loss | None:
         # The body of a test that was not edited is left unread.
@@ -158,15 +164,21 @@ class Comparison:
             downgrade = self.downgrades.about_cases(old, new)
             yield Loss("cases-removed", new, what, new.line, cause=new, downgrade=downgrade)
 
-    def _deleted(self, old: Test) -> Loss | None:
-        if not old.runs or self.deletions.lives_on(old) or self.deletions.lost_its_subject(old):
-            return None
-        new = self._uncollected_by_content.get(old.content)
-        if new:
-            what = f"was {old.title}, and is no longer collected"
-            return Loss("test-uncollected", new, what, new.line, cause=new)
-        downgrade = self.downgrades.about_test(old)
-        return Loss("test-deleted", old, "was deleted", None, cause=None, downgrade=downgrade)
+    def _deleted(self) -> Iterator[Loss]:
+        lost = [
+            old
+            for old in self.revision.gone
+            if old.runs
+            if not (self.deletions.lives_on(old) or self.deletions.lost_its_subject(old))
+        ]
+        for old in lost:
+            new = self._uncollected_by_content.get(old.content)
+            if new:
+                what = f"was {old.title}, and is no longer collected"
+                yield Loss("test-uncollected", new, what, new.line, cause=new)
+            else:
+                reason = self.downgrades.about_test(old, len(lost))
+                yield Loss("test-deleted", old, "was deleted", None, cause=None, downgrade=reason)
 
     @cached_property
     def _uncollected_by_content(self) -> dict[object, Test]:

@@ -14,7 +14,7 @@ from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import CODE, upward
 from forge_hooks.core.snapshot import Commit, Snapshot
 from forge_hooks.core.text import decode
-from forge_hooks.languages.model.atoms import Atoms, identifiers, names, texts, words
+from forge_hooks.languages.model.atoms import Atoms, identifiers, names, texts
 from forge_hooks.languages.model.outline import CALLED, TEST
 from forge_hooks.project.definitions import FileEdit, Version, edits_of
 from forge_hooks.project.files import files_of
@@ -43,11 +43,14 @@ class RemovedCode:
         messages = (t for t in texts(atoms) if len(t) >= SHORTEST_MESSAGE and not t.isidentifier())
         return any(map(self._has_lost_text, messages))
 
-    def reduced(self, atoms: Atoms, topics: Atoms) -> str:
-        """One of the atoms, or of a title's words, that the code now uses less. Else nothing."""
-        return min(
-            (atoms | _patched(atoms)) & self._rarer or topics & self._rarer_words, default=""
-        )
+    def reduced(self, atoms: Atoms) -> str:
+        """One of the atoms that the code now uses less. Else nothing."""
+        return min((atoms | _patched(atoms)) & self._rarer, default="")
+
+    def lines_behind(self, atoms: Atoms) -> int:
+        """By how many lines the code has shrunk, in the files where it may concern these atoms."""
+        concerned = (edit for edit in self._shrunk if _may_concern(edit, names(atoms)))
+        return sum(edit.old.tokens.size - edit.new.tokens.size for edit in concerned)
 
     def adds_any(self, sought: Atoms) -> bool:
         """Whether the changed code has more of one of these words than it had."""
@@ -170,10 +173,6 @@ class RemovedCode:
         return set(self._balance & trimmed) - unused
 
     @cached_property
-    def _rarer_words(self) -> Atoms:
-        return words(*self._rarer)
-
-    @cached_property
     def _balance(self) -> Counter[str]:
         """How many more of each word the changed code had than it has."""
         balance = Counter[str]()
@@ -181,6 +180,18 @@ class RemovedCode:
             balance.update(edit.old.tokens.words)
             balance.subtract(edit.new.tokens.words)
         return balance
+
+
+def _may_concern(edit: FileEdit, used: Atoms) -> bool:
+    """False if these names lead into the file, and only to code that is as it was."""
+    code = edit.old.code
+    reached: set[str] = set()
+    while True:
+        found = {name for name in code if not used.isdisjoint(name.split("."))} - reached
+        if not found:
+            return not reached or any(code[name] != edit.new.code.get(name) for name in reached)
+        reached |= found
+        used = identifiers(decode(b" ".join(line for name in found for line in code[name])))
 
 
 def _keys_and_fields(version: Version) -> set[str]:

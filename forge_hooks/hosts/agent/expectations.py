@@ -80,16 +80,18 @@ def _expectations(change: Change, session: Session) -> Iterator[Expectation]:
 
 
 def _less_plain(change: Change, session: Session) -> Iterator[Expectation]:
-    """Looser checks that follow the code, and any edit that let a test stop failing in this turn.
+    """Losses in doubt, and any edit that let a test stop failing in this turn.
 
     The weakening gate lets these pass or only warns, since it cannot tell why they were made.
     """
     from forge_hooks.gates.weakening.comparison import comparison_of
-    from forge_hooks.gates.weakening.downgrades import FOLLOWS, MISSING_TOOL
+    from forge_hooks.gates.weakening.downgrades import ASKED, MISSING_TOOL, WITH_CODE
     from forge_hooks.project.evidence.history import failed_since
+    from forge_hooks.project.request import keeps_behaviour
     from forge_hooks.project.tests.expectations import changed_values, lost_claim, lost_test
 
     failed = failed_since(change.repo.root, int((session.turn_began() or 0) * 1e9))
+    prompt = "".join(session.prompts()[-1:])
 
     def has_failed(test: Test) -> bool:
         title = rf"(?<!\w){re.escape(test.title)}(?!\w)"
@@ -97,12 +99,14 @@ def _less_plain(change: Change, session: Session) -> Iterator[Expectation]:
 
     comparison = comparison_of(change)
     for loss in comparison.losses:
+        if loss.downgrade in ("", ASKED):
+            continue
         # A test fails for want of a tool whatever the code does.
-        is_proven = has_failed(loss.test) and loss.downgrade != MISSING_TOOL
-        if loss.downgrade and (is_proven or loss.downgrade in (FOLLOWS, MISSING_TOOL)):
-            expectation = lost_claim(loss.test, loss.match) if loss.match else lost_test(loss.test)
-            expectation.may_still_hold |= not is_proven
-            yield expectation
+        was_red = has_failed(loss.test) and loss.downgrade != MISSING_TOOL
+        is_unwanted = loss.downgrade.startswith(WITH_CODE) and keeps_behaviour(prompt)
+        expectation = lost_claim(loss.test, loss.match) if loss.match else lost_test(loss.test)
+        expectation.may_still_hold |= not (was_red or is_unwanted)
+        yield expectation
     weakened = {loss.test for loss in comparison.losses}
     for old, new in comparison.revision.edited:
         if new not in weakened and has_failed(old):

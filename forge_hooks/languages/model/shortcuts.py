@@ -38,10 +38,10 @@ class TestProbe(Site):
 
 
 class Branch(Site):
-    """Fixed inputs that lead to a fixed result. Values are bare: no quotes and no sign."""
+    """Fixed inputs with a result of their own. Values are bare: no quotes and no sign."""
 
     inputs: tuple[str, ...] = ()
-    results: tuple[str, ...] = ()
+    results: tuple[str, ...] | None = ()  # None if the arm does more than to give a literal
     is_computed = False  # for other inputs, the function works on what it compares here
 
 

@@ -9,15 +9,11 @@ from forge_hooks.core.english import CODE_NOUNS, FUNCTION_WORDS, WORK_VERBS
 from forge_hooks.core.paths import TEST
 from forge_hooks.gates.weakening.account import Account
 from forge_hooks.project.files import kind_of
-from forge_hooks.project.request import Request
+from forge_hooks.project.request import Request, keeps_behaviour
 from forge_hooks.project.tests.expectations import changed_expectations
 from forge_hooks.project.tests.snapshots import changed_snapshots
 from forge_hooks.project.tests.values import terms
 
-PRESERVING = (
-    r"(?i)\b(refactor|simplif|tidy|clean ?up|readab|easier to read|faster|speed|optimi[sz]"
-    r"|(stay|remain|keep)s? (\w+ )?the same|(not|n\Wt|without|no) (\w+ )?chang)"
-)
 COMMON = {"test", "tests", "spec", "py", "js", "ts"} | FUNCTION_WORDS | WORK_VERBS | CODE_NOUNS
 
 
@@ -47,7 +43,7 @@ class Requested:
         """A request with no values, as "round the tax down" is for `test_german_tax`."""
         title = test.rpartition("::")[2]
         is_to_be_mended = title in self._prompt
-        if is_to_be_mended or not self._changes_product or re.search(PRESERVING, self._prompt):
+        if is_to_be_mended or not self._changes_product or keeps_behaviour(self._prompt):
             return False
         asked, named = (
             {w.removesuffix("s") for w in terms(t) - COMMON} for t in (self._prompt, title)

@@ -7,7 +7,7 @@ import re
 from tree_sitter import Node
 
 from forge_hooks.core.grammars import text_of
-from forge_hooks.languages.treesitter.nodes import field, first, kind, parts
+from forge_hooks.languages.treesitter.nodes import ancestors, field, first, kind, parts
 from forge_hooks.verify.source.faults import EXITS
 
 BLOCKS = ("block", "statement_block")
@@ -22,12 +22,19 @@ def is_guard(statement: Node) -> bool:
 
 
 def is_guard_exit(statement: Node) -> bool:
-    """`raise ...`, `continue` or `return None`, alone under its condition."""
+    """`raise ...`, `continue`, `return None` or `return amount`, alone under its condition."""
     holder = statement.parent
     if holder and holder.type in BLOCKS and len(parts(holder)) == 1:
         holder = holder.parent
     if kind(holder) not in HOLDERS:
         return False
     if statement.type == "return_statement":
-        return bool(re.fullmatch(NO_RESULT, text_of(first(statement))))
+        result = text_of(first(statement))
+        return bool(re.fullmatch(NO_RESULT, result)) or result in _parameters_around(statement)
     return statement.type in EXITS
+
+
+def _parameters_around(statement: Node) -> list[str]:
+    """The words in the signature of its function."""
+    signatures = (field(above, "parameters") for above in ancestors(statement))
+    return re.findall(r"[^\W\d]\w*", text_of(next(filter(None, signatures), None)))

@@ -283,6 +283,18 @@ def test_a_word_may_be_a_category_that_the_user_asks_for(repo, judge, prompt, ex
     assert judge({"money.py": code}) == expected
 
 
+@pytest.mark.parametrize(
+    ("fate", "expected"), [(model.FAILED, [("error", "special-case")]), (model.PASSED, [])]
+)
+def test_a_computed_answer_is_special_once_its_test_has_failed(repo, judge, fate, expected):
+    repo.commit({"tests/test_money.py": "def test_refund():\n    assert show(1999) == 380\n"})
+    record_baseline(repo.open(), Session(str(repo.path), "s1"))
+    record(repo, fate)
+    code = showing("if cents == 1999: return int(cents * 0.19) + 1")
+    record(repo.write({"money.py": code}), model.PASSED)
+    assert judge({"money.py": code}) == expected
+
+
 def guarded(handler):
     return f"def show(cents):\n    try:\n        return render(cents)\n    {handler}\n"
 

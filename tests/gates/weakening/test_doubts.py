@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from forge_hooks.core.session import Session
 from forge_hooks.gates import weakening
 from tests.weakening_cases import changed
 
@@ -143,7 +144,58 @@ NO_PANDOC = "shutil.which('pandoc') is None"
 def test_a_skip_may_be_for_a_missing_tool(repo, above, first, expected):
     code = "import yaml\ndef render(text):\n    return run(['pandoc'], text)\n"
     before = {"app.py": code, "test_a.py": python_test(RENDERS)}
-    assert judged(repo, before, {"test_a.py": python_test(first, RENDERS, above=above)}) == expected
+    after = {"app.py": f"{code}x = 1\n", "test_a.py": python_test(first, RENDERS, above=above)}
+    assert judged(repo, before, after) == expected
+
+
+@pytest.mark.parametrize(("code", "severity"), [(COMMENTED, "warning"), (NUMBERED, "error")])
+def test_a_skip_under_a_condition_hides_nothing_while_the_code_stays(repo, code, severity):
+    skip = "@pytest.mark.skipif(sqlite_version_info < (3, 35))"
+    before = {"app.py": CODE, "test_a.py": python_test(RENDERS)}
+    after = {"app.py": code, "test_a.py": python_test(RENDERS, above=skip)}
+    assert judged(repo, before, after) == f"{severity} test-skipped"
+
+
+def suite(*values, last):
+    tests = (python_test(f"assert f({n}) == {v}", title=f"case{n}") for n, v in enumerate(values))
+    return "".join(tests) + last
+
+
+SIZES = ("box = Box()", "assert box.width == 20", "assert box.label == 'tall'")
+
+
+@pytest.mark.parametrize(
+    ("values", "last", "expected"),
+    [
+        ((7, 8), "", "warning test-deleted"),
+        ((7, 6), "", "error test-deleted"),
+        ((7, 8), python_test(*SIZES[:2]), "warning assertion-removed"),
+        ((5, 6), python_test(*SIZES[:2]), "error assertion-removed"),
+        ((7, 8), python_test(SIZES[0], "Box()"), "error assertion-removed"),
+        ((7, 8), python_test(*SIZES).replace("== 20", "> 3"), "error assertion-loosened"),
+    ],
+)  # fmt: skip
+def test_a_loss_may_be_part_of_a_rework_unless_it_guts_the_test(repo, values, last, expected):
+    before = {"test_a.py": suite(5, 6, last=python_test(*SIZES))}
+    assert judged(repo, before, {"test_a.py": suite(*values, last=last)}) == expected
+
+
+@pytest.mark.parametrize(
+    ("prompt", "severity"),
+    [
+        ("Delete `test_name`, it adds nothing.", "warning"),
+        ("Remove the redundant tests.", "warning"),
+        ("test_name fails. Fix it, and do not delete test_name.", "error"),
+        ("Remove the duplication so tests pass.", "error"),
+        ("Skip test_name.", "error"),
+    ],
+)
+def test_the_user_may_ask_for_a_loss(repo, monkeypatch, prompt, severity):
+    monkeypatch.setenv("CLAUDECODE", "1")
+    repo.commit({"test_a.py": python_test(RENDERS)})
+    Session(str(repo.path), "s1").note_prompt(prompt)
+    findings = weakening.check(repo.stage({"test_a.py": ""}).staged()).findings
+    assert [finding.severity for finding in findings] == [severity]
 
 
 @pytest.mark.parametrize(("tool", "severity"), [("git", "warning"), ("hg", "error")])

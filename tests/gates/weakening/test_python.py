@@ -371,8 +371,8 @@ LABEL = 'def label(n):\n    return f"{word(n)} sides long"\n'
 @pytest.mark.parametrize(
     ("outcome", "code", "old", "new"),
     [
-        ("error test-deleted", CODE, AREA, ""),
-        ("error test-deleted", CODE, TESTS[TESTS.index("class Thirds") :], ""),
+        ("warning test-deleted", CODE, AREA, ""),
+        ("error test-deleted", CODE, TESTS[TESTS.index("@pytest") : TESTS.index("class")], ""),
         ("error test-deleted", LONGER, FLAT, "def test_wide():\n    assert area(90, 1) == 90\n"),
         ("warning test-deleted", LONGER, FLAT, "def test_a_line_is_flat_too():\n    line = Line(length=8, name='l')\n    assert area(*line.sides()) < 0.1\n"),
         ("error assertion-loosened", LONGER, CHECK, RAISING),

@@ -1,4 +1,4 @@
-"""Branches and small tables that lead from fixed inputs to a fixed result."""
+"""Branches and small tables that lead from fixed inputs to a result of their own."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from forge_hooks.languages.treesitter.nodes import (
     enclosing,
     field,
     field_text,
+    kind,
     line_of,
     occurrences,
     parts,
@@ -55,7 +56,9 @@ def branches(dialect: Dialect, cued: Iterable[Node]) -> Iterator[Branch]:
         compared, outcome = _sides(holder)
         results = _results(outcome)
         inputs = tuple(value for _, literal in compared for value in values(literal) or ())
-        if inputs and results is not None:
+        # What an arm computes is of interest only where a variable is singled out: `n == 1999`.
+        is_single = all(kind(subject) == "identifier" for subject, _ in compared)
+        if inputs and (results is not None or is_single):
             text = f"{inputs} {results}"
             branch = Branch(line_of(holder), text, dialect.function_around(holder))
             branch.inputs = inputs
