@@ -187,6 +187,13 @@ def test_jest_takes_new_files_that_have_no_tests_name_or_place(project):
     assert project.verify()["tests"]["failing"] == ["package.test.js > is one"]
 
 
+def test_two_tests_of_one_name_stand_as_two(project):
+    build(project, "node", ["module"])
+    project.write({"module.test.js": project.read("module.test.js") + "test('is one', () => {})"})
+    assert project.verify()["status"] == "PASS"
+    assert standing(project).counts["passed"] == 2
+
+
 def test_a_variable_that_a_module_names_is_an_input(project, monkeypatch):
     build(project, "node", ["module", "text"])
     project.commit({"src/inner/index.js": "exports.value = process.env.SHOP_RATE ? 2 : 1"})

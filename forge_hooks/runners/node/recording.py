@@ -13,7 +13,15 @@ from typing import Any
 
 from forge_hooks.core.paths import slashed
 from forge_hooks.runners.node import RECORDER
-from forge_hooks.runners.reports.model import FAILED, PASSED, Case, Recording, Report, Uses
+from forge_hooks.runners.reports.model import (
+    FAILED,
+    PASSED,
+    Case,
+    Recording,
+    Report,
+    Uses,
+    numbered,
+)
 
 RUN = "node-"  # how the folder of one run's logs is named
 # `node --test` passes any file that ends well. One with no test counts if it checks something.
@@ -176,7 +184,7 @@ def node_test_report(segments: list[Segment], folder: str) -> Report | None:
     for segment in segments:
         for file in segment.rows["node-test"]:
             source = slashed(os.path.relpath(file, folder))
-            report.cases += _cases(segment, file, source)
+            report.cases += numbered(_cases(segment, file, source))
             report.seconds[source] = sum(ending["seconds"] for ending in segment.rows["exit"])
     was_seen = report.seconds or any(segment.rows["left-out"] for segment in segments)
     return report if was_seen else None

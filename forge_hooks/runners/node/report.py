@@ -9,7 +9,7 @@ from typing import Any
 
 from forge_hooks.core.errors import Incomplete
 from forge_hooks.core.paths import slashed
-from forge_hooks.runners.reports.model import FAILED, PASSED, SKIPPED, Case, Report
+from forge_hooks.runners.reports.model import FAILED, PASSED, SKIPPED, Case, Report, numbered
 
 
 def read(path: str, folder: str, *, has_lost_a_worker: bool = False) -> Report | None:
@@ -31,8 +31,9 @@ def _if_lost(result: dict[str, Any]) -> dict[str, Any]:
 
 
 def report_of(results: list[dict[str, Any]], folder: str) -> Report:
-    report = Report([case for result in results for case in _cases(result, folder)])
+    report = Report()
     for result in results:
+        report.cases += numbered(list(_cases(result, folder)))
         milliseconds = result.get("endTime", 0) - result.get("startTime", 0)
         source = slashed(os.path.relpath(result["name"], folder))
         report.seconds[source] = max(milliseconds, 0) / 1000

@@ -23,6 +23,16 @@ class Case:
     loaded: bool = True
 
 
+def numbered(cases: list[Case]) -> list[Case]:
+    """The same cases, with `(2)` and so on after a name that is repeated. Results go by name."""
+    seen = Counter[str]()
+    for case in cases:
+        seen[case.name] += 1
+        if seen[case.name] > 1:
+            case.name += f" ({seen[case.name]})"
+    return cases
+
+
 @dataclass
 class Uses:
     """What some code was seen to touch, by full path."""

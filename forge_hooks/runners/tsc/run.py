@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterable
 from posixpath import join
 
@@ -14,7 +13,7 @@ from forge_hooks.languages.javascript import manifest
 from forge_hooks.languages.model.tree import FileTree
 from forge_hooks.runners.driver import Driver, Launch, Request
 from forge_hooks.runners.node import pnp
-from forge_hooks.runners.reports.model import FAILED, Case, Report
+from forge_hooks.runners.reports.model import FAILED, Case, Report, numbered
 
 CACHE = "tsc"
 ERROR = re.compile(r"(?:(.+?)\((\d{1,9}),\d+\): )?error (TS\d+): (.*)")
@@ -55,16 +54,12 @@ DRIVER = Compiler()
 def read(lines: Iterable[str]) -> Report | None:
     """None when there is no error. A name holds no line number, so it outlives edits above it."""
     cases = []
-    seen = Counter[str]()
     for found in filter(None, map(ERROR.match, lines)):
         path, line, code, text = found.groups()
         message = f"{code}: {text}"
         name = f"{path or 'tsconfig'} {message}"
-        seen[name] += 1
-        if seen[name] > 1:
-            name += f" ({seen[name]})"
         cases.append(Case(name, FAILED, message, found[0], path, int(line) if line else None))
-    return Report(cases) if cases else None
+    return Report(numbered(cases)) if cases else None
 
 
 def _program(request: Request) -> list[str]:
