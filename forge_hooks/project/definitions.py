@@ -10,7 +10,7 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import CODE
-from forge_hooks.core.text import UTF16_MARKS, decode, is_minified
+from forge_hooks.core.text import UTF16_MARKS, decode
 from forge_hooks.languages import BY_SUFFIX, grammar_of, language_of
 from forge_hooks.languages.model.outline import FUNCTION, METHOD, TEST, Definition, Import, Outline
 from forge_hooks.project.files import files_of, kind_of
@@ -19,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.languages.treesitter.words import Tokens
 
-LONGEST_AVERAGE_LINE = 200
+LONG_LINE = 1000
 IMPORT_WORDS = (b"from ", b"import ", b"use ")
 
 
@@ -155,8 +155,8 @@ def bare_name(definition: Definition) -> str:
 
 def _is_bundle(content: bytes | None) -> bool:
     """Whether it is minified as a whole. Such a file only repeats its sources, and reads slowly."""
-    content = content or b""
-    return len(content) > LONGEST_AVERAGE_LINE * content.count(b"\n") and is_minified(content)
+    long = [size for size in map(len, (content or b"").split(b"\n")) if size > LONG_LINE]
+    return len(long) > 1 and 2 * sum(long) > len(content or b"")  # one may be an embedded image
 
 
 def _without(these: list[Definition], those: list[Definition]) -> list[Definition]:

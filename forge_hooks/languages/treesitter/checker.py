@@ -55,6 +55,10 @@ class Checker:
             return ""
         return f"the code around line {line_of(next(errors_in(root)))} could not be parsed"
 
+    def is_built(self, path: str) -> bool:
+        """Whether a tool wrote the file, so that nobody answers for its faults."""
+        return False
+
     def look_ahead(self, path: str, focus: Focus) -> None:
         """Begin the searches that `faults` will wait for."""
 

@@ -17,6 +17,8 @@ COMMENTS = ("comment", "line_comment", "block_comment")
 LONGEST_HEAD = 1000
 LONGEST_LINE = 200
 # In Rust, a quote after `&` or `<` starts a lifetime.
+FEW_WORDS = 50
+ONLY_WORDS = bytes(c if bytes([c]).isalnum() or c == ord("_") else ord(" ") for c in range(256))
 STRING = rb'(?s)"(?:\\.|[^"])*"?|`[^`]*`?|(?<![&<])\'(?:\\.|[^\'\n])*\''
 
 
@@ -96,7 +98,11 @@ def errors_in(root: Node) -> Iterator[Node]:
 def occurrences(root: Node, *words: str) -> Iterator[Node]:
     """The tokens that are one of these words. A text search finds them far sooner than a walk."""
     text = root.text or b""
-    present = [word for word in map(str.encode, words) if word in text]
+    wanted = list(map(str.encode, words))
+    if len(wanted) > FEW_WORDS:  # a refactor may remove thousands
+        known = set(text.translate(ONLY_WORDS).split())
+        wanted = [word for word in wanted if word in known or b" " in word.translate(ONLY_WORDS)]
+    present = [word for word in wanted if word in text]
     if not present:
         return
     pattern = b"|".join(map(re.escape, present))

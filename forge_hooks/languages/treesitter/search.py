@@ -52,7 +52,7 @@ class TwoSidedSearch:
         words = set(self.after.lost)
         ignored = self.change.config.paths.get("ignore", ())
         for path in dict.fromkeys([*self.changed, *self._users(removed)]):
-            if not matches(path, ignored):
+            if not (matches(path, ignored) or self.after.is_built(path)):
                 yield from self._in_file(path, self.changed.get(path), words)
 
     def _removed(self) -> Iterator[tuple[str, str]]:

@@ -96,25 +96,26 @@ class ScriptChecker(ScriptProject):
     def _titles(self, path: str, owner: Node) -> list[str]:
         """The words by which other files know a class. Its file may export only an instance."""
         title = field_text(owner, "name")
-        if f"new {title}(".encode() in self.source(path):
+        if title.encode() in self._made_in(path):
             return [title, *re.findall(r"[^\W\d]\w+", _spelling(path))[-1:]]
         return [title]
 
-    def unread(self, path: str) -> str:
-        return "" if self._is_built(path) else super().unread(path)
+    @remembered
+    def _made_in(self, path: str) -> set[bytes]:
+        return set(re.findall(rb"new ([\w$\x80-\xff]+)\(", self.source(path)))
 
     @remembered
-    def _is_built(self, path: str) -> bool:
+    def is_built(self, path: str) -> bool:
         return not BUILT_FOLDERS.isdisjoint(path.split("/")) or is_minified(self.source(path))
 
     def look_ahead(self, path: str, focus: Focus) -> None:
-        name = None if self._is_built(path) else first_unknown(self, path, focus)
+        name = None if self.is_built(path) else first_unknown(self, path, focus)
         if name:
             self.search(*EVERYWHERE).begin(name)
             self.declared_packages(path)  # needed after that search, so read during it
 
     def faults(self, path: str, focus: Focus) -> Iterator[Candidate]:
-        if self._is_built(path):
+        if self.is_built(path):
             return
         lines = self.source(path).split(b"\n")
         # A component among tests is often a compiler's input, which nothing runs.

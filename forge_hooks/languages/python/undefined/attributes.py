@@ -137,7 +137,8 @@ def _may_be_mistyped(
     """Whether a loose annotation may hide the real class: `path: str`, and then `path.exists()`."""
     standard = [cls for cls in owners if isinstance(cls, type)]
     if not standard:
-        return False
+        is_promised = flows.is_only_promised(project, source, node.value)
+        return is_promised and _has_relative_with(project, owners, node.attr)
     is_called = getattr(source.parent(node), "func", None) is node
     if not is_called and any(classes.has_dictionary(c) and _standard_heirs(c) for c in standard):
         return True  # `node: ast.AST`, and then `node.targets`, which only instances have
@@ -145,6 +146,16 @@ def _may_be_mistyped(
         return False
     name = node.attr
     return bool(binders.declaring(project, name)) or libraries.may_bind(project, source, name)
+
+
+def _has_relative_with(project: Project, owners: list[object], name: str) -> bool:
+    """Whether a class that shares one of the repository's own bases with these has the name."""
+    bases = {
+        each for cls in owners for each in classes.lineage(project, cls) if classes.is_own(each)
+    }
+    holders = binders.declaring(project, name)
+    heirs = (heir for cls in holders for heir in (cls, *classes.descendants(project, cls)))
+    return any(not bases.isdisjoint(classes.lineage(project, heir)) for heir in heirs)
 
 
 def _is_confirmed(project: Project, source: Source, value: ast.expr, owners: list[type]) -> bool:

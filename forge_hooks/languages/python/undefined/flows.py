@@ -32,17 +32,45 @@ def passed(project: Project, source: Source, value: ast.expr) -> list[object]:
 
 def returned(project: Project, source: Source, value: ast.expr) -> list[object]:
     """What an unannotated function returns to this call, or to the variable that holds it."""
-    if isinstance(value, ast.Name):
-        bound = list(map(source.parent, scopes.lookup(source, value, value.id)[1]))
-        if len(bound) == 1 and isinstance(bound[0], ast.Assign):
-            value = bound[0].value
-    callee = callees.callee_of(project, source, value) if isinstance(value, ast.Call) else None
-    if not callee or not isinstance(callee.function, Defined) or not callee.node:
+    callee = _maker(project, source, value)
+    if not callee or not callee.node:
         return []
     # A method may be overridden, and a decorator may wrap the result.
     if callee.is_method or callee.is_async or callee.node.returns or callee.node.decorator_list:
         return []
-    home = callee.function.source
-    results = (node.value for node in statements(callee.node) if isinstance(node, ast.Return))
-    found = [classes.class_of(project, home, result)[0] for result in results if result]
+    return _results(project, callee)
+
+
+def is_only_promised(project: Project, source: Source, value: ast.expr) -> bool:
+    """Whether its type rests on the annotation of one of the repository's functions, and no more.
+
+    Nothing checks `def get_model(name) -> Model: return REGISTRY[name]`.
+    """
+    callee = _maker(project, source, value, unpacked=True)
+    if not (callee and callee.node and callee.node.returns and classes.is_own(callee.function)):
+        return False
+    found = _results(project, callee)
+    return callee.node.name != "__init__" and (not found or tuple in found)
+
+
+def _maker(
+    project: Project, source: Source, value: ast.expr, *, unpacked: bool = False
+) -> callees.Callee | None:
+    """What is called to give the value, or to give the variable its only value."""
+    bound = scopes.lookup(source, value, value.id)[1] if isinstance(value, ast.Name) else []
+    if len(bound) == 1:
+        statement = source.parent(bound[0])
+        if unpacked and isinstance(statement, ast.Tuple):
+            statement = source.parent(statement)
+        if isinstance(statement, ast.Assign):
+            value = statement.value
+    return callees.callee_of(project, source, value) if isinstance(value, ast.Call) else None
+
+
+def _results(project: Project, callee: callees.Callee) -> list[object]:
+    """The class of each value that it returns. Empty unless each shows it."""
+    assert isinstance(callee.function, Defined)
+    inside = statements(callee.function.node)
+    results = (node.value for node in inside if isinstance(node, ast.Return) and node.value)
+    found = [classes.class_of(project, callee.function.source, result)[0] for result in results]
     return found if all(found) else []

@@ -15,6 +15,7 @@ from forge_hooks.languages.python.undefined import (
     callees,
     classes,
     displayed,
+    flows,
     scopes,
 )
 from forge_hooks.languages.python.undefined.candidate import NodeCandidate
@@ -72,7 +73,9 @@ def _may_be_replaced(project: Project, source: Source, value: ast.expr) -> bool:
     """Whether something else may have been put there, by an assignment or by a subclass."""
     if isinstance(value, ast.Name):
         bound = scopes.lookup(source, value, value.id)[1]
-        return len(bound) > 1 or any(isinstance(binding, ast.arg) for binding in bound)
+        if len(bound) > 1 or any(isinstance(binding, ast.arg) for binding in bound):
+            return True
+        return flows.is_only_promised(project, source, value)
     if not isinstance(value, ast.Attribute):
         return True
     if isinstance(resolve(project, source, value.value), ModuleType):

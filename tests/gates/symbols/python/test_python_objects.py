@@ -126,6 +126,26 @@ SAMPLES = {
                 self.error = strict and ValueError
             def run(self): self.handler(), self.error()
     """,
+    "loose_annotations": """
+        class Base: ...
+        class Model(Base): ...
+        class KeyModel(Base):
+            def build_input(self): ...
+        class Stranger:
+            def greet_user(self): ...
+        def get_model(name) -> Model: return globals()[name]()
+        def new_model() -> Model: return Model()
+        def rewriter() -> tuple[str, int]: return lambda text: text, 0
+        def title() -> str: return "a"
+        model = get_model("KeyModel")
+        model.build_input()
+        model.greet_user()  #! missing-attribute greet_user
+        new_model().build_input()  #! missing-attribute build_input
+        rewrite, _ = rewriter()
+        rewrite("a")
+        text = title()
+        text()  #! not-callable text
+    """,
     "coroutines": """
         import asyncio
         from shop.store import Order, Store
