@@ -156,9 +156,9 @@ def test_the_scan_of_harden_outlives_an_install_and_comes_out_cleanly(repo, name
     repo.forge("harden")
     assert commit(repo, {"k.txt": fake_token()})[0] == 1
     install(repo, name)
-    repo.forge("harden")
-    assert repo.json("harden")["edits"] == []
-    install(repo, name)
+    if name == "prek-toml":  # it keeps the stand-in, and runs it too
+        repo.forge("harden")
+    assert repo.json("harden", "--dry-run")["edits"] == []
     status, output = commit(repo, {"k.txt": fake_token()}, env=off_path())
     assert (status, output.count("k.txt:1")) == (1, 1), output
     assert commit(repo, {"k.txt": None}, f"use {fake_token()}")[0] == 1

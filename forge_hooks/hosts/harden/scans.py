@@ -53,7 +53,8 @@ def add(plan: WiringPlan) -> None:
         if not (manager and _add_to_manager(plan, manager, hook)):
             _add_to_git(plan, hook)
         elif hooks != plan.root / (manager.config(plan) or ""):  # husky 8 has one folder for both
-            git_hooks.remove_from(plan, hooks / hook, OWNER)
+            # A stand-in that lefthook has renamed to `.old` never runs, so it needs no edit.
+            git_hooks.remove_from(plan, hooks / hook, OWNER, endings=("", ".legacy"))
     is_committed = manager or git_hooks.is_shared(plan.repo, hooks)
     if is_committed and not git_hooks.launcher(plan.repo).exists():
         git_hooks.add_launcher(plan)
