@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from .places import Place
 
 STORES = {opmap[name] for name in ("STORE_GLOBAL", "STORE_SUBSCR", "STORE_ATTR", "STORE_DEREF")}
-CACHING = re.compile(rb"(?i)cache|memo|lazy|once|reify|singleton")
+# Django's `@never_cache` and `@cache_control` only set a response's headers.
+CACHING = re.compile(rb"(?i)(?<!never_)cache(?!_control)|memo|lazy|once|reify|singleton")
 ASKS = re.compile(rb"if (?:not |.* is |.* not in )|:\s+return\s*\n")
 SHORT_BRANCH = 4  # statements
 IDLE = (ast.Name, ast.Constant, ast.Tuple, ast.List, ast.expr_context)  # they run no code of ours
