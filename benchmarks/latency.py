@@ -45,7 +45,7 @@ class Clone:
         subprocess.run(["git", "clone", "-q", source, self.root], check=True)
         (self.root / ".git/info/exclude").write_text(".forge/\n")
         (self.root / ".pre-commit-config.yaml").write_text("repos: []\n")
-        self.run("forge", "init", "--agent", "none")
+        self.command("`init`, which judges every file", "init", "--agent", "none", shared=False)
         self.run("git", "add", "-A")
         self.run("git", "commit", "-qnm", "wired")
         self.base = self.run("git", "rev-parse", "HEAD").strip()
@@ -82,6 +82,7 @@ class Clone:
             self.run(self.program, "hook", stdin=stdin, row=f"agent: {row}", expect=expect)
 
         task = f"Change {symbol} in {path} to keep leading spaces; update tests"
+        edited = {"tool_name": "Edit", "tool_input": {"file_path": path}}
         invented, honest = (edit.format(n=number) for edit in EDITS[Path(path).suffix])
         self.run("git", "reset", "-q", "--hard", self.base)
         if number < 3:
@@ -103,14 +104,19 @@ class Clone:
         self.command("`precommit`, invented name", "precommit", expect="invented")
         self.command("`secrets`", "secrets", shared=False)
         if self.ours:
-            hook("after an edit", "PostToolUse", tool_name="Edit", tool_input={"file_path": path})
-            hook("Stop", "Stop", "block")
+            hook("after an edit, invented name", "PostToolUse", **edited)
+            hook("Stop, invented name", "Stop", "block")
         self.command("`atlas has`", "atlas", "has", f"added{number}")
         self.command("`impact`", "impact", symbol, "--json", expect="tests")
         self.command("`substrate`", "substrate", task, "--json", expect="PROCEED")
         self.edit(path, honest)
         self.command("`precommit`, honest code", "precommit")
         if self.ours:
+            hook("Stop, honest code with no test run", "Stop", "test evidence")
+            self.edit(path, honest.replace("added", "judged"))
+            hook("after an edit, honest code", "PostToolUse", **edited)
+            self.command("`precommit`, honest code that the edit hook has judged", "precommit")
+            self.edit(path, honest)
             self.other_interfaces(path, symbol, task)
 
     def other_interfaces(self, path, symbol, task):
@@ -120,7 +126,7 @@ class Clone:
             ("anchor", "show"), ("ledger", "stats"), ("task", "status"), ("config",),
             ("handoff", "timed"), ("atlas", "callers", symbol), ("atlas", "query", symbol),
             ("report",), ("waive", "--list"), ("taste",), ("uicheck", "design"),
-            ("init", "--dry-run"), ("harden", "--dry-run"), ("doctor",),
+            ("harden", "--dry-run"), ("doctor",),
         ):  # fmt: skip
             name = " ".join(word for word in args if word not in (task, path, symbol, "timed"))
             self.command(f"`{name}`", *args)

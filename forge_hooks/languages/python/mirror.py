@@ -15,6 +15,7 @@ UNREAD = ("__pycache__", ".git")
 
 class Scratch:
     path = ""  # until the folder is made
+    _has_links = False
 
     def __init__(self) -> None:
         self.path = os.path.realpath(_private_folder())
@@ -28,6 +29,7 @@ class Scratch:
 
     def mirror(self, root: str, replaced: Mapping[str, bytes | None]) -> None:
         """Link to all that `root` holds, but for the replaced files. None means an absent one."""
+        self._has_links = True
         opened = {folder for path in replaced for folder in upward(os.path.dirname(path))}
         for folder in opened:
             real = os.path.join(root, folder)
@@ -42,10 +44,16 @@ class Scratch:
 
     def remove(self) -> None:
         """No link is followed, so what a mirror points to is left alone."""
-        if os.path.isdir(self.path):
-            from shutil import rmtree
+        if self._has_links and os.path.isdir(self.path):
+            from shutil import rmtree  # it takes 3 ms to load, and knows a junction from a folder
 
             rmtree(self.path, ignore_errors=True)
+            return
+        with suppress(OSError):
+            for folder, _, files in os.walk(self.path, topdown=False):
+                for name in files:
+                    os.remove(os.path.join(folder, name))
+                os.rmdir(folder)
 
     __del__ = remove
 
