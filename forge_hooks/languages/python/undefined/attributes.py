@@ -6,6 +6,7 @@ import ast
 import re
 from itertools import chain
 
+from forge_hooks.core.memo import remembered
 from forge_hooks.core.text import words_in
 from forge_hooks.languages.model.candidates import MISSING_ATTRIBUTE, Suggestion
 from forge_hooks.languages.python.nodes import last_name
@@ -93,11 +94,15 @@ def _is_filled_from_outside(project: Project, cls: Defined, name: str) -> bool:
         users = list(libraries.sources_with(project, cls.source, cls.node.name))
     else:
         paths = project.mentioning(cls.node.name)
-        setting = (p for p in paths if re.search(SETS_BY_NAME.encode(), project.read(p) or b""))
-        users = list(map(project.source, setting))
-    filling = [user.text for user in users if re.search(SETS_BY_NAME, user.text)]
+        users = [project.source(path) for path in paths if _sets_by_name(project, path)]
+    filling = [user.text for user in users if _sets_by_name(project, user.path)]
     is_bag = not classes.attributes(cls) - {"__init__"}
     return any(is_bag or re.search(rf"[\"']{name}[\"']|\b{name}=", text) for text in filling)
+
+
+@remembered
+def _sets_by_name(project: Project, path: str) -> bool:
+    return bool(re.search(SETS_BY_NAME.encode(), project.read(path) or b""))
 
 
 def _on_super(project: Project, source: Source, node: ast.Attribute) -> NodeCandidate | None:

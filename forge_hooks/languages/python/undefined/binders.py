@@ -97,6 +97,7 @@ def _holds_as_data(source: Source, name: str) -> bool:
     )
 
 
+@remembered
 def is_backref(project: Project, name: str) -> bool:
     """Whether SQLAlchemy's `backref="orders"` gives this attribute to another model."""
     return any(_sources(project, name, r"backref[=(]\s*[\"']{name}[\"']"))

@@ -182,13 +182,15 @@ def methods(cls: ast.AST, name: str) -> list[Function]:
 
 def _children(project: Project, parent: object) -> Iterator[Defined]:
     name = title(parent)
-    deriving = rf"class \w+(?:\[.*\])?\([^:]*\b{name}\b|{name} as "
-    paths = project.mentioning(name)
+    # Apart, each has a literal start, which is found ten times as quickly.
+    signs = (rf"class \w+(?:\[.*\])?\([^:]*\b{name}\b", f"{name} as ")
     sources = [
-        project.source(p) for p in paths if re.search(deriving.encode(), project.read(p) or b"")
+        project.source(path)
+        for path in project.mentioning(name)
+        if any(re.search(sign.encode(), project.read(path) or b"") for sign in signs)
     ]
     if isinstance(parent, Defined) and is_installed(parent):
-        sources += libraries.sources_with(project, parent.source, deriving)
+        sources += libraries.sources_with(project, parent.source, "|".join(signs))
     for source in sources:
         words = {name, *re.findall(rf"\b{name} as (\w+)", source.text)}
         nodes = {node for word in words for node in source.nodes_naming(word)}

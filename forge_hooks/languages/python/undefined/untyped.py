@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 import os
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from forge_hooks.core.paths import TEST_FOLDERS
@@ -162,8 +163,11 @@ def _wraps(cls: Defined, name: str) -> bool:
 def _used_on(text: str, value: ast.expr) -> set[str]:
     """The attributes that this text takes from an expression that is written like `value`."""
     written = dotted_name(value) if isinstance(value, ast.Name | ast.Attribute) else ""
-    if not written or written in ("self", "cls"):
-        return set()
+    return _following(text, written) if written not in ("", "self", "cls") else set()
+
+
+@lru_cache(maxsize=256)  # a file asks about the same object at each of its uses
+def _following(text: str, written: str) -> set[str]:
     found = set()
     for before, after in pairwise(text.split(f"{written}.")):
         is_whole = not (before[-1:].isalnum() or before.endswith(("_", ".")))
