@@ -214,6 +214,21 @@ def test_the_agents_own_type_check_counts_and_only_new_errors_hold_it(repo):
     assert "tests fail on this code: b.ts TS2322" in agent.run("npx tsc").stop()["reason"]
 
 
+def test_a_type_check_counts_if_it_follows_the_references(repo):
+    app = {"compilerOptions": {"noEmit": True, "lib": ["es5"], "types": []}}
+    top = {"files": [], "references": [{"path": "./tsconfig.app.json"}]}
+    repo.write({"tsconfig.json": json.dumps(top), "tsconfig.app.json": json.dumps(app)})
+    package = {"scripts": {"test": "node --test"}, "devDependencies": {"typescript": "*"}}
+    repo.write({"package.json": json.dumps(package), "a.test.js": NODE_TEST})
+    repo.commit({".gitignore": "node_modules\n*.tsbuildinfo\n"})
+    (repo.path / "node_modules/.bin").mkdir(parents=True)
+    (repo.path / "node_modules/.bin/tsc").symlink_to(need("tsc"))
+    agent = Agent(repo)
+    repo.write({"b.ts": "export const b: number = 1\n"})
+    assert "left to run: the tsc" in agent.run("npm test").run("npx tsc").stop()["reason"]
+    assert agent.run("npx tsc -b").stop() == {}
+
+
 def test_a_handoff_says_when_it_is_stale_or_from_another_branch(shop):
     shop.forge("handoff", "Added totals")
     assert "Stale" not in str(shop.hook("SessionStart"))

@@ -86,7 +86,7 @@ class _Reading:
 
     def results(self) -> list[Result]:
         if self.counts[FAILED]:
-            return self._failures()
+            return [] if self.found.is_shared else self._failures()
         if self.found.tool == TYPE_CHECK:
             return self._entries() if self._ended_well() or self._printed_nothing() else []
         # `npm test` may start a script that runs no test.

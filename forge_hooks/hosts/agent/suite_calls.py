@@ -13,6 +13,7 @@ from forge_hooks.core.errors import BadInput
 from forge_hooks.core.paths import is_inside
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.languages.javascript import manifest
+from forge_hooks.languages.model.tree import FileTree
 from forge_hooks.project.evidence.expected import suites_of, test_files
 from forge_hooks.runners.calls import SCRIPT, TYPE_CHECK, Call, calls_in
 from forge_hooks.runners.layout import Suite
@@ -22,11 +23,20 @@ TAKE_PATHS = ("pytest", "vitest", "jest", "mocha", "node", "bun", "go")
 
 
 class SuiteCall:
-    def __init__(self, suite: Suite, call: Call, tool: str, files: list[str] | None) -> None:
+    def __init__(
+        self,
+        suite: Suite,
+        call: Call,
+        tool: str,
+        files: list[str] | None,
+        *,
+        is_shared: bool = False,
+    ) -> None:
         self.suite = suite
         self.call = call
         self.tool = tool  # the one that printed the results, if we know it
         self.files = files  # those whose tests were all asked for; None for the whole suite
+        self.is_shared = is_shared  # it ran other suites too, so a failure may be theirs
 
 
 def suite_calls(snapshot: Snapshot, config: Config, calls: list[Call]) -> Iterator[SuiteCall]:
@@ -57,6 +67,9 @@ def _match(snapshot: Snapshot, config: Config, suite: Suite, call: Call) -> Suit
         words = inner[0].command.words
         arguments = inner[0].arguments + arguments[1:]
     usual = _usual_arguments(snapshot, suite, tool, own, words)
+    if usual is not None and tool == TYPE_CHECK and arguments in (["-b"], ["--build"]):
+        is_built = _is_built(snapshot, suite)
+        return SuiteCall(suite, call, tool, None, is_shared=True) if is_built else None
     if usual is None or any(word.startswith("-") for word in set(arguments) ^ set(usual)):
         return None
     if arguments == usual:
@@ -90,6 +103,14 @@ def _usual_arguments(
             return None  # plain `tsc` does not look into components
         return [] if suite.target == "tsconfig.json" else ["-p", suite.target]
     return {"go": ["./..."], "unittest": suite.target.split()}.get(tool, [])
+
+
+def _is_built(snapshot: Snapshot, suite: Suite) -> bool:
+    """Whether `tsc -b` in its folder checks it, like `tsconfig.app.json` in Vite's template."""
+    path = join(suite.folder, "tsconfig.json")
+    config = manifest.document(FileTree(snapshot.entries, snapshot.read), path) or {}
+    referred = map(normpath, manifest.strings(config.get("references")))
+    return suite.target.removeprefix("--build ") in ("tsconfig.json", *referred)
 
 
 def _picks(suite: Suite, tool: str, argument: str, path: str) -> bool:

@@ -6,7 +6,8 @@ from forge_hooks.core.config import Config
 from forge_hooks.core.root import main_checkout
 
 # A package manager rewrites one of these at each install, even of a scoped package.
-RECORDS = (".package-lock.json", ".modules.yaml", ".yarn-state.yml", ".yarn-integrity")
+# pnpm's `.modules.yaml` holds a date, and so differs on each of a CI's machines.
+RECORDS = (".package-lock.json", ".pnpm/lock.yaml", ".yarn-state.yml", ".yarn-integrity")
 
 
 def homes(root: str, config: Config, folder: str) -> list[str]:

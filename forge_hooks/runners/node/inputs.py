@@ -10,15 +10,13 @@ from posixpath import basename, dirname, join, normpath
 from forge_hooks.core.paths import suffix, upward
 from forge_hooks.core.text import decode
 from forge_hooks.languages import JAVASCRIPT
-from forge_hooks.languages.javascript import imports, manifest
+from forge_hooks.languages.javascript import imports, installs, manifest
 from forge_hooks.languages.model.tree import FileTree
 from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.node import scripts
 
 PACKAGES = "/node_modules/"
 MOST_OF_A_PACKAGE = 20  # files; a larger package is known by its version
-# What package managers write whenever they install anything.
-INSTALL_MARKS = (".package-lock.json", ".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml")
 ASKED_FOR = r"""(?:from|import|require|[mM]ock\w*|Actual|resolve)[\s(]*["'`]([^"'`\s]+)["'`]"""
 # `import.meta.glob("./*.ts")`, `require("./locales/" + name)`
 SEES_OTHER_FILES = (
@@ -130,7 +128,7 @@ def settings(tree: FileTree, suite: Suite) -> Iterator[str]:
     """The files that steer a run, present or not. Some are read by native code, and so unseen."""
     for folder in upward(suite.folder):
         yield from (join(folder, name) for name in (*manifest.LOCK_FILES, *VERSION_FILES))
-        yield from (join(folder, "node_modules", mark) for mark in INSTALL_MARKS)
+        yield from (join(folder, "node_modules", mark) for mark in installs.RECORDS)
     yield from filter(manifest.is_compiler_config, tree.paths)
     words = re.split(r"""[\s="']+""", suite.command or suite.target)  # `--env-file=.env.test`
     named = (normpath(join(suite.folder, word)) for word in words if re.search(r"\.\w", word))
