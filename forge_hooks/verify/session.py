@@ -57,6 +57,7 @@ def run(
     space = Workspace.of(
         scratch.reopened(change.after), with_trusted_confinement(repo, change.config)
     )
+    change.after.entries = space.snapshot.entries  # the gates need not list the disk again
     selection = _predicted(change, space.suites) if predicted else dict.fromkeys(space.suites, ())
     if space.suites and not selection:
         return Verdict(not_configured="no test is predicted for this change; run them all")
