@@ -13,7 +13,17 @@ from io import open_code
 from itertools import islice, takewhile
 from types import CodeType
 
-from .journal import FILE, MOST_IDLE_CALLS, SYNTAX, TOP_LEVEL, Counted, Journal, Keeper, identity
+from .journal import (
+    AT,
+    FILE,
+    MOST_IDLE_CALLS,
+    SYNTAX,
+    TOP_LEVEL,
+    Counted,
+    Journal,
+    Keeper,
+    identity,
+)
 from .keepers import is_cached, keeper_in, may_store
 
 TYPE_CHECKING = False
@@ -42,7 +52,8 @@ class Flag(list):  # type: ignore[type-arg]
         self.path = path
         self.name = name
         self.code = code
-        self.number = calls.journal.number((FILE, path, name))
+        # A decorator and its wrapper are one function to the store, but run at different times.
+        self.number = calls.journal.number((FILE, path, f"{name}{AT}{code.co_firstlineno}"))
         self.is_judged = False
         self.keeper: Keeper | None = None
 

@@ -29,6 +29,7 @@ BYTES = "<bytes>"
 MODE = "<mode>"
 SYNTAX = "<syntax>"
 TOP_LEVEL = "<module>"
+AT = "\0"  # ahead of a function's line, which the recording leaves out
 TREE = ("t", "", "")
 DOUBT = ("?", "", "")
 

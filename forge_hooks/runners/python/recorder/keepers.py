@@ -102,7 +102,7 @@ def _filling(scope: Scope) -> Iterator[ast.stmt]:
         asked = scope.asked(condition) if skipped else set()
         fills = {each for each in skipped if not asked.isdisjoint(scope.filled(each))}
         if fills:
-            yield from skipped
+            yield from (each for each in skipped if not _is_only_returned(each, fills))
             # `if isinstance(value, Alias): value = value.resolve()` may come ahead of the guard.
             yield from _with_sources(scope, fills).difference(scope.unconditional)
         elif 0 < len(skipped) <= SHORT_BRANCH:
@@ -110,6 +110,12 @@ def _filling(scope: Scope) -> Iterator[ast.stmt]:
             place = scope.found_empty(condition[0], holds=holds)
             calls = filter(_is_bare_call, skipped) if place else ()
             yield from (c for c in calls if scope.is_outer(place) or place[0] in scope.sources(c))
+
+
+def _is_only_returned(statement: ast.stmt, fills: set[ast.stmt]) -> bool:
+    """As the view's answer is in `request.user = user; return view(request)`."""
+    is_last = all(fill.lineno < statement.lineno for fill in fills)
+    return isinstance(statement, ast.Return) and is_last
 
 
 def _guards(scope: Scope) -> Iterator[tuple[Sequence[ast.AST], bool, list[ast.stmt]]]:

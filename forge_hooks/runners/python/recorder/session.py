@@ -13,7 +13,7 @@ from . import indirect, masking, pacing
 from .access import HERE, STANDARD, Access
 from .calls import code_objects
 from .factories import factory_inputs
-from .journal import BYTES, DOUBT, FILE, FOLDER, SYNTAX, TREE, Journal
+from .journal import AT, BYTES, DOUBT, FILE, FOLDER, SYNTAX, TREE, Journal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -159,6 +159,7 @@ class Session:
             return [*facts, group(test.inputs), group(test.lasting)]
 
         implied = indirect.implied(self.access.calls)
+        numbers = self.journal.numbers
         return {
             "version": VERSION,
             "session": self.id,
@@ -173,7 +174,7 @@ class Session:
             "tests": list(map(row, self.tests)),
             "overlooked": self.overlooked,
             "groups": [list(indirect.with_implied(inputs, implied)) for inputs in groups],
-            "inputs": list(self.journal.numbers),
+            "inputs": [(kind, path, part.partition(AT)[0]) for kind, path, part in numbers],
             "made": list(self.access.made),
             "seen": self.access.seen,
         }
