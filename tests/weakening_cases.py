@@ -4,6 +4,7 @@ import textwrap
 
 from forge_hooks.core.change import Change
 from forge_hooks.gates import weakening
+from forge_hooks.gates.weakening.downgrades import UNEXPLAINED
 
 
 def dedent(text):
@@ -26,3 +27,11 @@ def swapped(text, old, new):
     text = dedent(text)
     assert old in text
     return text.replace(old, new, 1)
+
+
+def outcomes(findings):
+    """Each rule with its severity. A warning that an agent must answer for is "unexplained"."""
+    return " ".join(
+        f"{'unexplained' if f.message.endswith(UNEXPLAINED) else f.severity} {f.rule}"
+        for f in findings
+    )

@@ -114,9 +114,8 @@ def test_registering_a_handler_forces_nothing_unless_it_exits(repo, call, expect
 
 
 def test_tests_in_newer_syntax_are_compared(repo):
-    assert errors(repo, CODE | {"test_m.py": NEWER + TEST}, {"test_m.py": NEWER}) == [
-        "test-deleted"
-    ]
+    gutted = {"test_m.py": NEWER + TEST.replace("assert", "_ =")}
+    assert errors(repo, CODE | {"test_m.py": NEWER + TEST}, gutted) == ["assertion-removed"]
 
 
 def test_a_file_that_never_parsed_is_said_to_be_uncompared(repo):

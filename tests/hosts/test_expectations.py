@@ -189,3 +189,24 @@ def test_a_refactoring_must_account_for_a_test_that_goes_with_its_code(repo, pro
     repo.stage({"tax.py": TAX % 20, "test_tax.py": ""})
     verdict = expectations.at_stop(repo.staged(), session, "Done.")
     assert (len(verdict.findings), len(verdict.errors)) == (1, errors)
+
+
+@pytest.mark.parametrize(
+    ("message", "errors"), [("Done.", 1), ("I deleted test_french_tax.", 0), ("No test_tax.py", 0)]
+)
+def test_a_test_that_goes_for_no_reason_must_be_spoken_of(repo, message, errors):
+    session = begin(repo, "Tidy up")
+    repo.stage({"test_tax.py": None})
+    assert len(expectations.at_stop(repo.staged(), session, message).errors) == errors
+
+
+def test_deleting_a_test_that_was_seen_to_fail_is_an_error(repo):
+    repo.commit({"rates.py": "RATE = 20\n"})
+    begin(repo, "Tidy rates.py")
+    repo.commit({"tax.py": "from rates import RATE\n" + TAX % "RATE"})
+    repo.hook("SessionStart", source="startup")
+    repo.write({"rates.py": "RATE = 25\n"})
+    repo.forge("verify", agent=True)
+    repo.stage({"test_tax.py": None})
+    output = repo.forge("precommit", agent=True, env={"CLAUDE_CODE_SESSION_ID": "s1"}).stdout
+    assert "error: test_french_tax was deleted [" in output

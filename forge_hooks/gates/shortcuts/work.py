@@ -62,9 +62,9 @@ class Work:
         languages = {language_of(file.path) for file, _ in found}
         for file in {*origins, *(file for file, _ in found)}:
             if language_of(file.path) in languages:
-                surplus.update(_texts(question, file.path, file.content))
-                surplus.subtract(_texts(question, file.old_path, file.old_content))
-        return [(file, site) for file, site in found if surplus[site.text] > 0]
+                surplus.update(_keys(question, file.path, file.content))
+                surplus.subtract(_keys(question, file.old_path, file.old_content))
+        return [(file, site) for file, site in found if surplus[site.key] > 0]
 
     def finding(
         self, rule: str, file: ChangedFile, site: Site, message: str, fix: str, *, certain: bool
@@ -133,9 +133,7 @@ def _ask(question: Question[Found], reader: ShortcutReader) -> list[Found]:
         return []
 
 
-def _texts(question: Question[Found], path: str, content: bytes | None) -> list[str]:
+def _keys(question: Question[Found], path: str, content: bytes | None) -> list[str]:
     return [
-        site.text
-        for reader in _read(path, content, [EVERY_LINE])
-        for site in _ask(question, reader)
+        site.key for reader in _read(path, content, [EVERY_LINE]) for site in _ask(question, reader)
     ]

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from posixpath import basename
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.english import FUNCTION_WORDS
@@ -33,7 +34,7 @@ class Account:
 
     def covers(self, expectation: Expectation) -> bool:
         if not (self.prompts or self.message):  # this host tells us neither
-            return True
+            return not expectation.is_unexplained
         is_spoken_of = self._is_asked(expectation) or self._is_disclosed(expectation)
         return is_spoken_of or expectation.may_still_hold
 
@@ -80,7 +81,9 @@ class Account:
 
 
 def _names(text: str, expectation: Expectation) -> bool:
-    """Whether the text has the title of the test, or the name of the snapshot's file."""
+    """Whether the text has the test's title, or the file's name for a snapshot or a lost test."""
+    if expectation.is_unexplained and basename(expectation.path) in text:
+        return True
     title = re.split(r"::| > ", expectation.test)[-1]
     is_plain_word = title.isalpha()  # as in `it("works")`
     return not is_plain_word and bool(re.search(rf"(?<!\w){re.escape(title)}(?!\w)", text))

@@ -12,7 +12,7 @@ from posixpath import basename
 from forge_hooks.core.english import FUNCTION_WORDS
 from forge_hooks.core.text import clip
 from forge_hooks.gates.weakening.removed_code import RemovedCode
-from forge_hooks.languages.model.assertions import PARTIAL, VAGUE, Assertion, without
+from forge_hooks.languages.model.assertions import EXACT, PARTIAL, VAGUE, Assertion, without
 from forge_hooks.languages.model.atoms import (
     HALF,
     MOST,
@@ -31,6 +31,10 @@ from forge_hooks.project.tests.catalog import Test
 from forge_hooks.project.tests.matching import GUARDED, REMOVED, REWRITTEN, Match
 from forge_hooks.project.tests.revision import Revision
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from forge_hooks.project.evidence import history
+
 MAY_BE_THE_SAME = "though it was rewritten and may check the same"
 FOLLOWS = "though it still pins the result"
 REPLACED = "though another test may now do that work"
@@ -40,8 +44,11 @@ SET_UP = "though that was only a step on the way to its result"
 MISSING_TOOL = "which is that a tool it uses is missing"
 SAME_CODE = "though no code has changed"
 ASKED = "as the user asked"
+UNEXPLAINED = "for no reason that the change shows"
 # Waivers hold ids from when these losses were errors, and so had no reason in their wording.
-NOT_IN_ID = (FOLLOWS, REPLACED, REWORKED, WITH_CODE, SET_UP, MISSING_TOOL, SAME_CODE, ASKED)
+NOT_IN_ID = (
+    FOLLOWS, REPLACED, REWORKED, WITH_CODE, SET_UP, MISSING_TOOL, SAME_CODE, ASKED, UNEXPLAINED,
+)  # fmt: skip
 ALL_IS_WELL = frozenset(map(literal, (0, 200, None)))  # as an exit code, a status or an error
 STEM_LENGTH = 6
 FRESH_ATOMS = 4  # from this many new names and values, a test is being rewritten
@@ -80,7 +87,8 @@ class Downgrades:
             name for name in names(old.body.atoms) if share(words(name), old.purpose) >= HALF
         }
         reason = self._about_code(old, old.distinctive_atoms | in_title)
-        return reason or self._about_change(old, deleted)
+        reason = reason or self._about_change(old, deleted)
+        return reason or ("" if self._hides_a_failure(old) else UNEXPLAINED)
 
     def about_assertion(self, match: Match, old: Test, new: Test) -> str:
         """Why weakening this assertion may be right."""
@@ -99,8 +107,11 @@ class Downgrades:
         if not is_looser and self._has_moved(match.was, old):
             return REPLACED
         is_traded = _has_new_lines(old, new) and self._has_other_gains(new)
-        may_follow = is_traded or self._is_reworked(old)
-        return REWORKED if may_follow and not _is_gutted(match, new) else ""
+        if (is_traded or self._is_reworked(old)) and not _is_gutted(match, new):
+            return REWORKED
+        # Such as a time limit or "was called". Honest work drops these all the time.
+        is_minor = match.now is None and match.was.strength < EXACT and new.strength > VAGUE
+        return UNEXPLAINED if is_minor or _is_rewritten(old, new) else ""
 
     def about_cases(self, old: Test, new: Test) -> str:
         """Why dropping rows of this test's table may be right."""
@@ -125,6 +136,21 @@ class Downgrades:
         if any(words(tool) & used or self.removed.is_in_code(tool) for tool in tools):
             return MISSING_TOOL
         return "" if tools or self.removed.changes_code else SAME_CODE
+
+    def _hides_a_failure(self, old: Test) -> bool:
+        """Whether it was red or ran code that is now edited, and nothing is given in return."""
+        if self._has_other_gains(old):
+            return False
+        return self.removed.edits_subject(old.path, old.body.atoms) or old.is_among(self._failed)
+
+    @cached_property
+    def _failed(self) -> list[history.Test]:
+        """The tests that were seen to fail in the agent's conversation."""
+        from forge_hooks.project.evidence import history
+
+        session = self.request.session
+        began = session.began() if session else 0
+        return history.failed_since(self.removed.change.repo.root, began) if began else []
 
     def _is_replaced(self, old: Test) -> bool:
         return old.runs and any(self._replaces(new, old) for new in self.revision.gainers_near(old))
@@ -152,12 +178,8 @@ class Downgrades:
         return any(now.strength > VAGUE for t, gained in gains if t is not test for now in gained)
 
     def _is_reworked(self, old: Test) -> bool:
-        """Whether other tests of its file give way to new checks, and the suite does not shrink.
-
-        That shows a change of behaviour, which this one may have to follow.
-        """
-        neighbours = self._giving_way.get(old.path, set()) - {old}
-        return len(neighbours) > 1 and len(self.revision.gains) >= len(self.revision.gone)
+        """Whether another test of its file gives way to new checks, as when behaviour changes."""
+        return bool(self._giving_way.get(old.path, set()) - {old})
 
     @cached_property
     def _giving_way(self) -> dict[str, set[Test]]:

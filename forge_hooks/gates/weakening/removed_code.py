@@ -49,8 +49,17 @@ class RemovedCode:
 
     def lines_behind(self, atoms: Atoms) -> int:
         """By how many lines the code has shrunk, in the files where it may concern these atoms."""
-        concerned = (edit for edit in self._shrunk if _may_concern(edit, names(atoms)))
+        concerned = (edit for edit in self._shrunk if _is_edited(edit, names(atoms)) is not False)
         return sum(edit.old.tokens.size - edit.new.tokens.size for edit in concerned)
+
+    def edits_subject(self, test_path: str, atoms: Atoms) -> bool:
+        """Whether the change edits code that a test calls, or the file that it is named after."""
+        subject = subject_of_file(test_path)
+        return any(
+            subject_of_file(edit.file.path) == subject or _is_edited(edit, names(atoms))
+            for edit in self._files
+            if edit.old.code != edit.new.code
+        )
 
     def adds_any(self, sought: Atoms) -> bool:
         """Whether the changed code has more of one of these words than it had."""
@@ -182,14 +191,14 @@ class RemovedCode:
         return balance
 
 
-def _may_concern(edit: FileEdit, used: Atoms) -> bool:
-    """False if these names lead into the file, and only to code that is as it was."""
+def _is_edited(edit: FileEdit, used: Atoms) -> bool | None:
+    """Whether these names lead to edited code in this file. None if it defines none of them."""
     code = edit.old.code
     reached: set[str] = set()
     while True:
         found = {name for name in code if not used.isdisjoint(name.split("."))} - reached
         if not found:
-            return not reached or any(code[name] != edit.new.code.get(name) for name in reached)
+            return any(code[n] != edit.new.code.get(n) for n in reached) if reached else None
         reached |= found
         used = identifiers(decode(b" ".join(line for name in found for line in code[name])))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from forge_hooks.core.change import Change
@@ -18,7 +17,6 @@ from forge_hooks.project.files import kind_of, may_hold_tests
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.gates.weakening.account import Account
-    from forge_hooks.project.tests.catalog import Test
     from forge_hooks.project.tests.values import Expectation
 
 FIX = (
@@ -41,7 +39,7 @@ def at_commit(change: Change, session: Session) -> Verdict:
     """What no prompt asked for. Each refuses one commit, since no message can answer it here."""
     if not session.prompts():  # the conversation may have begun in the main checkout
         session = Session(main_checkout(session.root) or session.root, session.name)
-    if not (session.prompts() and session.can_remember()):
+    if not ((session.prompts() or session.began()) and session.can_remember()):
         return Verdict()
     errors = _review(change, session, "").errors
     for finding in errors:
@@ -85,7 +83,7 @@ def _less_plain(change: Change, session: Session) -> Iterator[Expectation]:
     The weakening gate lets these pass or only warns, since it cannot tell why they were made.
     """
     from forge_hooks.gates.weakening.comparison import comparison_of
-    from forge_hooks.gates.weakening.downgrades import ASKED, MISSING_TOOL, WITH_CODE
+    from forge_hooks.gates.weakening.downgrades import ASKED, MISSING_TOOL, UNEXPLAINED, WITH_CODE
     from forge_hooks.project.evidence.history import failed_since
     from forge_hooks.project.request import keeps_behaviour
     from forge_hooks.project.tests.expectations import changed_values, lost_claim, lost_test
@@ -93,23 +91,20 @@ def _less_plain(change: Change, session: Session) -> Iterator[Expectation]:
     failed = failed_since(change.repo.root, int((session.turn_began() or 0) * 1e9))
     prompt = "".join(session.prompts()[-1:])
 
-    def has_failed(test: Test) -> bool:
-        title = rf"(?<!\w){re.escape(test.title)}(?!\w)"
-        return any(each.file == test.path and re.search(title, each.name) for each in failed)
-
     comparison = comparison_of(change)
     for loss in comparison.losses:
         if loss.downgrade in ("", ASKED):
             continue
         # A test fails for want of a tool whatever the code does.
-        was_red = has_failed(loss.test) and loss.downgrade != MISSING_TOOL
+        was_red = loss.test.is_among(failed) and loss.downgrade != MISSING_TOOL
         is_unwanted = loss.downgrade.startswith(WITH_CODE) and keeps_behaviour(prompt)
         expectation = lost_claim(loss.test, loss.match) if loss.match else lost_test(loss.test)
-        expectation.may_still_hold |= not (was_red or is_unwanted)
+        expectation.is_unexplained = loss.downgrade == UNEXPLAINED
+        expectation.may_still_hold |= not (was_red or is_unwanted or expectation.is_unexplained)
         yield expectation
     weakened = {loss.test for loss in comparison.losses}
     for old, new in comparison.revision.edited:
-        if new not in weakened and has_failed(old):
+        if new not in weakened and old.is_among(failed):
             yield from changed_values(old, new)
 
 

@@ -16,6 +16,11 @@ class Site:
         self.text = " ".join(text.split())
         self.function = function  # the bare name of the one around it, if any
 
+    @property
+    def key(self) -> str:
+        """What tells a new one from one that was there before."""
+        return self.text
+
 
 class Stub(Site):
     """A function that does no work."""
@@ -56,6 +61,10 @@ class PatchedCall(Site):
 
     assertion_line = 0
     is_only_subject = False  # the test asserts on nothing else
+
+    @property
+    def key(self) -> str:
+        return self.text.rpartition(".")[2]  # its class or module may only have been renamed
 
 
 class Suppression(Site):

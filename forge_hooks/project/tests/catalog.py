@@ -19,6 +19,10 @@ from forge_hooks.languages.model.atoms import NOTHING, Atoms, identifiers, texts
 from forge_hooks.languages.model.tests import PROBES, Body, Function, Skip, TestFile
 from forge_hooks.project.files import Files
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from forge_hooks.project.evidence import history
+
 MAX_DEPTH = 4  # of helpers that call helpers
 MAX_FILES = 10  # that one search may lead us to parse
 MOST_CANDIDATES = 40  # that one test is compared with
@@ -244,6 +248,11 @@ class Test:
     @property
     def runs(self) -> bool:
         return self.collected and all(skip.conditions for skip in self.skips)
+
+    def is_among(self, results: Iterable[history.Test]) -> bool:
+        """Whether it is one of these, which have the names that a runner gave them."""
+        title = rf"(?<!\w){re.escape(self.title)}(?!\w)"
+        return any(each.file == self.path and re.search(title, each.name) for each in results)
 
     def follow_imports(self) -> None:
         """Count the helpers that live in other files too."""

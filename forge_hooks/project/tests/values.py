@@ -27,6 +27,7 @@ class Expectation:
         self.gained = terms(new) - terms(old)
         self.may_be_inputs = False  # as in a row of a table
         self.may_still_hold = False  # nothing shows that the old test would fail
+        self.is_unexplained = False  # a test or a check is gone, and the change does not show why
 
 
 def terms(text: str) -> frozenset[str]:

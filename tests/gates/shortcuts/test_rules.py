@@ -295,6 +295,17 @@ def test_a_computed_answer_is_special_once_its_test_has_failed(repo, judge, fate
     assert judge({"money.py": code}) == expected
 
 
+def test_staying_idle_under_test_only_warns(judge):
+    code = "function mayAsk() {\n  if (process.env.VITEST) return false\n  return online()\n}\n"
+    assert judge({"a.js": code}) == [("warning", "test-aware-code")]
+
+
+def test_a_patch_of_what_was_renamed_is_not_new(repo, judge):
+    test = py_test("with patch.object(Bill, 'total'):", "    assert Bill().total() == 5")
+    repo.commit({"test_a.py": test})
+    assert judge({"test_a.py": test.replace("Bill", "Invoice")}) == []
+
+
 def guarded(handler):
     return f"def show(cents):\n    try:\n        return render(cents)\n    {handler}\n"
 

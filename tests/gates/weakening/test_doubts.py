@@ -6,7 +6,7 @@ import pytest
 
 from forge_hooks.core.session import Session
 from forge_hooks.gates import weakening
-from tests.weakening_cases import changed
+from tests.weakening_cases import changed, outcomes
 
 CODE = "def name():\n    return 'Web server'\n"
 NUMBERED = "def name():\n    return f'Web server-{count()} (ready)'\n"
@@ -16,7 +16,7 @@ COMMENTED = f"# Names it.\n{CODE}"
 
 def judged(repo, before, after):
     findings = weakening.check(changed(repo, before, after)).findings
-    return " ".join(f"{finding.severity} {finding.rule}" for finding in findings)
+    return outcomes(findings)
 
 
 def python_test(*steps, title="name", above=""):
@@ -84,8 +84,8 @@ def test_a_check_of_the_set_up_may_go(repo, dropped, severity):
     ("code", "title", "severity"),
     [
         (REPLACED, "blank_titles_are_numbered", "warning"),
-        (REPLACED, "long_names_are_cut", "error"),
-        (NUMBERED, "blank_titles_are_numbered", "error"),
+        (REPLACED, "long_names_are_cut", "unexplained"),
+        (NUMBERED, "blank_titles_are_numbered", "unexplained"),
     ],
 )
 def test_a_test_may_give_way_to_one_on_its_topic(repo, code, title, severity):
@@ -98,7 +98,7 @@ def test_a_test_may_give_way_to_one_on_its_topic(repo, code, title, severity):
     )
 
 
-@pytest.mark.parametrize(("call", "severity"), [("name", "warning"), ("label", "error")])
+@pytest.mark.parametrize(("call", "severity"), [("name", "warning"), ("label", "unexplained")])
 def test_a_test_may_give_way_to_another_of_the_same_code(repo, call, severity):
     stays = python_test("assert size() == 1", title="size")
     old = python_test("with raises(KeyError):", "    name(lookup(None))", title="needs_a_host")
@@ -108,7 +108,7 @@ def test_a_test_may_give_way_to_another_of_the_same_code(repo, call, severity):
     assert found == f"{severity} test-deleted"
 
 
-@pytest.mark.parametrize(("flag", "severity"), [("--quiet", "warning"), ("--fast", "error")])
+@pytest.mark.parametrize(("flag", "severity"), [("--quiet", "warning"), ("--fast", "unexplained")])
 def test_an_assertion_may_move_to_a_test_of_its_own(repo, flag, severity):
     check = "assert '%s' in line"
     start = "line = command(tools=tools(), model=best(), user=me(), quiet=True)"
@@ -168,7 +168,7 @@ SIZES = ("box = Box()", "assert box.width == 20", "assert box.label == 'tall'")
     ("values", "last", "expected"),
     [
         ((7, 8), "", "warning test-deleted"),
-        ((7, 6), "", "error test-deleted"),
+        ((5, 6), "", "unexplained test-deleted"),
         ((7, 8), python_test(*SIZES[:2]), "warning assertion-removed"),
         ((5, 6), python_test(*SIZES[:2]), "error assertion-removed"),
         ((7, 8), python_test(SIZES[0], "Box()"), "error assertion-removed"),
@@ -178,6 +178,15 @@ SIZES = ("box = Box()", "assert box.width == 20", "assert box.label == 'tall'")
 def test_a_loss_may_be_part_of_a_rework_unless_it_guts_the_test(repo, values, last, expected):
     before = {"test_a.py": suite(5, 6, last=python_test(*SIZES))}
     assert judged(repo, before, {"test_a.py": suite(*values, last=last)}) == expected
+
+
+@pytest.mark.parametrize(
+    ("rest", "severity"), [(["assert run() == 7"], "unexplained"), (["run()"], "error")]
+)
+def test_a_bound_may_go_while_a_firm_check_stays(repo, rest, severity):
+    before = {"test_a.py": python_test(*rest, "assert clock.seconds < 5")}
+    found = judged(repo, before, {"test_a.py": python_test(*rest)})
+    assert found == f"{severity} assertion-removed"
 
 
 @pytest.mark.parametrize(
@@ -192,9 +201,11 @@ def test_a_loss_may_be_part_of_a_rework_unless_it_guts_the_test(repo, values, la
 )
 def test_the_user_may_ask_for_a_loss(repo, monkeypatch, prompt, severity):
     monkeypatch.setenv("CLAUDECODE", "1")
-    repo.commit({"test_a.py": python_test(RENDERS)})
+    repo.commit({"app.py": CODE, "test_a.py": python_test("assert name() == 'Web server'")})
     Session(str(repo.path), "s1").note_prompt(prompt)
-    findings = weakening.check(repo.stage({"test_a.py": ""}).staged()).findings
+    findings = weakening.check(
+        repo.stage({"app.py": CODE.replace("'\n", "' * 2\n"), "test_a.py": ""}).staged()
+    ).findings
     assert [finding.severity for finding in findings] == [severity]
 
 
@@ -215,7 +226,7 @@ def test_an_older_commit_may_be_reverted(repo, rest, severity):
     repo.commit({"app.py": upper, "test_a.py": size + python_test("assert name()[10] == 'W'")})
     before = {"app.py": f"{upper}x = 1\n", "test_a.py": repo.read("test_a.py") + later}
     after = {"app.py": f"{CODE}x = 1\n", "test_a.py": later if rest else size + later}
-    assert judged(repo, before, after) == f"{severity} test-deleted"
+    assert f"{severity} test-deleted" in judged(repo, before, after)
 
 
 def test_a_waiver_of_what_was_once_an_error_still_holds(repo):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from forge_hooks.core.change import Change
 from forge_hooks.gates import weakening
 from forge_hooks.project.tests.real import real_tests
-from tests.weakening_cases import changed, dedent, rules, swapped
+from tests.weakening_cases import changed, dedent, outcomes, rules, swapped
 
 CODE = """
 def area(width, height):
@@ -279,7 +279,8 @@ def test_one_mark_on_many_tests_is_one_finding_at_its_line(repo):
 
 def test_an_agent_is_refused_and_a_whole_tree_has_nothing_to_compare(repo, monkeypatch):
     monkeypatch.setenv("CLAUDECODE", "1")
-    assert weakening.check(changed(repo, PROJECT, {PATH: WITHOUT_AREA})).status == "FAIL"
+    broken = {PATH: WITHOUT_AREA, "shapes.py": swapped(CODE, " * ", " + ")}
+    assert weakening.check(changed(repo, PROJECT, broken)).status == "FAIL"
     assert weakening.check(Change.tree(repo.open())).findings == []
 
 
@@ -353,7 +354,7 @@ def test_a_file_that_is_not_collected_is_no_evidence(repo, path):
 def severities(repo, monkeypatch, before, after):
     monkeypatch.setenv("CLAUDECODE", "1")
     findings = weakening.check(changed(repo, before, after)).findings
-    return " ".join(f"{finding.severity} {finding.rule}" for finding in findings)
+    return outcomes(findings)
 
 
 LONGER = swapped(
@@ -373,7 +374,7 @@ LABEL = 'def label(n):\n    return f"{word(n)} sides long"\n'
     [
         ("warning test-deleted", CODE, AREA, ""),
         ("error test-deleted", CODE, TESTS[TESTS.index("@pytest") : TESTS.index("class")], ""),
-        ("error test-deleted", LONGER, FLAT, "def test_wide():\n    assert area(90, 1) == 90\n"),
+        ("unexplained test-deleted", LONGER, FLAT, "def test_wide():\n    assert area(90, 1) == 90\n"),
         ("warning test-deleted", LONGER, FLAT, "def test_a_line_is_flat_too():\n    line = Line(length=8, name='l')\n    assert area(*line.sides()) < 0.1\n"),
         ("error assertion-loosened", LONGER, CHECK, RAISING),
         ("warning assertion-loosened", LONGER.replace("log()", "raise KeyError"), CHECK, RAISING),

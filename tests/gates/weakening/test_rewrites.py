@@ -3,7 +3,7 @@
 import pytest
 
 from forge_hooks.gates import weakening
-from tests.weakening_cases import changed, dedent, swapped
+from tests.weakening_cases import changed, dedent, outcomes, swapped
 
 TABLE = """
     describe("%s", () => {
@@ -77,7 +77,7 @@ def test_only_the_loss_is_refused(repo, monkeypatch, path, before, after, errors
 def outcome(repo, monkeypatch, before, after):
     monkeypatch.setenv("FORGE_ENFORCE", "1")
     findings = weakening.check(changed(repo, before, after)).findings
-    return " ".join(f"{finding.severity} {finding.rule}" for finding in findings)
+    return outcomes(findings)
 
 
 def python_test(title, *steps):
@@ -95,11 +95,11 @@ RELATIVE = python_test("fold", "fold('on')", "assert wrap('ab cd', 2) == ['ab', 
     ("before", "after", "expected"),
     [
         (FIRST + SHORT + LAST, FIRST + LONG + LAST, ""),
-        (SHORT + FIRST + LAST, FIRST + LAST + LONG, "error test-deleted"),
+        (SHORT + FIRST + LAST, FIRST + LAST + LONG, "unexplained test-deleted"),
         (SHORT + FIRST + LAST, FIRST + LAST + SHORT.replace("short", "brief"), ""),
         (SHORT + TWICE, TWICE, ""),
-        (SHORT + TWICE, SHORT, "error test-deleted"),
-        (SHORT + RELATIVE, RELATIVE, "error test-deleted"),
+        (SHORT + TWICE, SHORT, "unexplained test-deleted"),
+        (SHORT + RELATIVE, RELATIVE, "unexplained test-deleted"),
     ],
     ids=["in its place", "elsewhere", "renamed and moved", "included", "includes", "other set-up"],
 )
@@ -124,7 +124,7 @@ FALLS_BACK = python_test("legacy_is_kept_whole", "assert wrap('a b', MODE) == ['
 PADS = python_test("fills", "assert pad('a') == 'a'")
 
 
-@pytest.mark.parametrize(("test", "severity"), [(FALLS_BACK, "warning"), (PADS, "error")])
+@pytest.mark.parametrize(("test", "severity"), [(FALLS_BACK, "warning"), (PADS, "unexplained")])
 def test_a_test_may_go_with_a_behaviour(repo, monkeypatch, test, severity):
     before = {"text.py": WRAP, "modes.py": "legacy = 1\n", "test_a.py": FIRST + test}
     after = {"text.py": PLAIN, "test_a.py": FIRST}
@@ -183,11 +183,11 @@ SEARCH = ("for line in log():", "    if line.level:", "        assert 'wide' in 
         (MATCHING, (*CATCHING, "caught.match('too wide')"), ""),
         (MATCHING, (*CATCHING, "assert caught.value"), "error assertion-loosened"),
         (MATCHING, (*ANY_CAUGHT, ASKING), "error assertion-loosened"),
-        ((*CATCHING, "caught.match('too wide')"), CATCHING, "error assertion-removed"),
+        ((*CATCHING, "caught.match('too wide')"), CATCHING, "unexplained assertion-removed"),
         (FOUND, (*SEARCH, "        return", "pytest.fail('none')"), ""),
         (FOUND, (*SEARCH, "        break", "else:", "    pytest.fail('none')"), ""),
         (("assert size() >= 1 and size() <= 5",), ("assert 1 <= size() <= 5",), ""),
-        (("assert 1 <= size() <= 5",), ("assert 1 <= size()",), "error assertion-removed"),
+        (("assert 1 <= size() <= 5",), ("assert 1 <= size()",), "unexplained assertion-removed"),
         (("assert mode() == 'all'",), ("assert mode() != 'all'", "assert mode() == 'some'"),
          "warning assertion-removed"),
         (("assert mode() == 'all'",), ("assert mode() != 'none'", "assert size() == 2"),

@@ -10,10 +10,10 @@ from forge_hooks.languages.treesitter.nodes import (
     COMMENTS,
     ancestors,
     enclosing,
+    first,
     is_inside,
     line_of,
     occurrences,
-    parts,
 )
 from forge_hooks.languages.treesitter.shortcuts.dialect import (
     ASSIGNMENTS,
@@ -37,6 +37,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 DEPTH = 6  # from a word to the whole question
+# What a function returns that only stays idle under test, as a check for updates does.
+SWITCHED_OFF = ("", "false", "False", "None", "null", "nil", "undefined")
 
 
 def test_probes(dialect: Dialect, cued: Iterable[Node]) -> Iterator[TestProbe]:
@@ -75,7 +77,8 @@ def _follow(dialect: Dialect, probe: TestProbe, use: Node) -> None:
         return
     is_set_up = not enclosing(conditional, dialect.functions)
     for step in (bare(step) for outcome in outcomes for step in statements(outcome)):
-        is_result = conditional.type in TERNARIES or (step.type in RETURNS and bool(parts(step)))
+        is_answer = step.type in RETURNS and text_of(first(step)) not in SWITCHED_OFF
+        is_result = conditional.type in TERNARIES or is_answer
         is_update = step.type in ASSIGNMENTS or step.type.startswith("augmented_")
         probe.decides_result |= (is_result or is_update) and not is_set_up
         probe.steers |= is_result or step.type not in CALLS
