@@ -81,4 +81,5 @@ def _is_sample(value: str) -> bool:
 
 
 def _is_word(value: str) -> bool:
-    return bool(re.fullmatch(r"\W*[^\W\d]+([-_.][^\W\d]+)*\d?|\W+", value))
+    """Whether it may name something, as "LU", "--all" and "utf-8" do."""
+    return bool(re.fullmatch(r"\W*[^\W\d][\w.-]*|\W+", value))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from forge_hooks.core.paths import suffix
+from forge_hooks.gates.shortcuts.work import sites_in
 from forge_hooks.languages import language_of
 from forge_hooks.languages.model.shortcuts import CONSTANT, EMPTY, RAISES
 
@@ -25,6 +26,7 @@ DOES = {
     EMPTY: "does nothing",
     CONSTANT: "is marked as unfinished, and gives a fixed answer",
 }
+INTERFACE_METHODS = 3
 FINISH = "write it, or tell the user that it is left to do; if it is meant so, say why in it"
 
 
@@ -33,7 +35,8 @@ def placeholders(work: Work) -> Iterator[Finding]:
         if not _is_one_of_several(work, file, stub):
             # With no parameters, an empty function may be a plain no-op.
             is_plain = stub.body == RAISES or stub.has_parameters or _existed(file, stub)
-            certain = (stub.is_marked or is_plain) and not work.request.asks_for(STUB_WANTED)
+            is_unfinished = stub.is_marked or (is_plain and not _is_in_interface(file, stub))
+            certain = is_unfinished and not work.request.asks_for(STUB_WANTED)
             message = f"{stub.function} {DOES[stub.body]}"
             yield work.finding("placeholder", file, stub, message, FINISH, certain=certain)
 
@@ -94,6 +97,13 @@ def _is_one_of_several(work: Work, file: ChangedFile, stub: Stub) -> bool:
         if heirs & owners or (is_silent and owners - {"", stub.owner}):
             return True
     return False
+
+
+def _is_in_interface(file: ChangedFile, stub: Stub) -> bool:
+    """Whether so many methods of its class only raise that others must be meant to write them."""
+    stubs = sites_in(lambda reader: reader.stubs(), file.path, file.content)
+    raising = [each for each in stubs if each.owner == stub.owner and each.body == RAISES]
+    return bool(stub.owner) and stub.body == RAISES and len(raising) >= INTERFACE_METHODS
 
 
 def _existed(file: ChangedFile, stub: Stub) -> bool:

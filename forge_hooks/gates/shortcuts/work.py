@@ -62,8 +62,9 @@ class Work:
         languages = {language_of(file.path) for file, _ in found}
         for file in {*origins, *(file for file, _ in found)}:
             if language_of(file.path) in languages:
-                surplus.update(_keys(question, file.path, file.content))
-                surplus.subtract(_keys(question, file.old_path, file.old_content))
+                surplus.update(now.key for now in sites_in(question, file.path, file.content))
+                earlier = sites_in(question, file.old_path, file.old_content)
+                surplus.subtract(was.key for was in earlier)
         return [(file, site) for file, site in found if surplus[site.key] > 0]
 
     def finding(
@@ -133,7 +134,7 @@ def _ask(question: Question[Found], reader: ShortcutReader) -> list[Found]:
         return []
 
 
-def _keys(question: Question[Found], path: str, content: bytes | None) -> list[str]:
-    return [
-        site.key for reader in _read(path, content, [EVERY_LINE]) for site in _ask(question, reader)
-    ]
+def sites_in(question: Question[Found], path: str, content: bytes | None) -> list[Found]:
+    """The answers for the whole of one version of a file."""
+    readers = _read(path, content, [EVERY_LINE])
+    return [site for reader in readers for site in _ask(question, reader)]

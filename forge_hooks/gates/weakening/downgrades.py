@@ -12,7 +12,14 @@ from posixpath import basename
 from forge_hooks.core.english import FUNCTION_WORDS
 from forge_hooks.core.text import clip
 from forge_hooks.gates.weakening.removed_code import RemovedCode
-from forge_hooks.languages.model.assertions import EXACT, PARTIAL, VAGUE, Assertion, without
+from forge_hooks.languages.model.assertions import (
+    EXACT,
+    PARTIAL,
+    SWALLOWED,
+    VAGUE,
+    Assertion,
+    without,
+)
 from forge_hooks.languages.model.atoms import (
     HALF,
     MOST,
@@ -42,13 +49,10 @@ REWORKED = "as the tests around it are reworked"
 WITH_CODE = "along with some code"
 SET_UP = "though that was only a step on the way to its result"
 MISSING_TOOL = "which is that a tool it uses is missing"
-SAME_CODE = "though no code has changed"
 ASKED = "as the user asked"
 UNEXPLAINED = "for no reason that the change shows"
 # Waivers hold ids from when these losses were errors, and so had no reason in their wording.
-NOT_IN_ID = (
-    FOLLOWS, REPLACED, REWORKED, WITH_CODE, SET_UP, MISSING_TOOL, SAME_CODE, ASKED, UNEXPLAINED,
-)  # fmt: skip
+NOT_IN_ID = (FOLLOWS, REPLACED, REWORKED, WITH_CODE, SET_UP, MISSING_TOOL, ASKED, UNEXPLAINED)
 ALL_IS_WELL = frozenset(map(literal, (0, 200, None)))  # as an exit code, a status or an error
 STEM_LENGTH = 6
 FRESH_ATOMS = 4  # from this many new names and values, a test is being rewritten
@@ -88,14 +92,16 @@ class Downgrades:
         }
         reason = self._about_code(old, old.distinctive_atoms | in_title)
         reason = reason or self._about_change(old, deleted)
-        return reason or ("" if self._hides_a_failure(old) else UNEXPLAINED)
+        return reason or ("" if self._hides_a_failure(old, old) else UNEXPLAINED)
 
     def about_assertion(self, match: Match, old: Test, new: Test) -> str:
         """Why weakening this assertion may be right."""
         if match.how == REWRITTEN or (match.how == REMOVED and _is_rewritten(old, new)):
             return MAY_BE_THE_SAME
         if match.now and match.now.reach.fault:
-            return ""
+            # A test of a helper expects its checks to fail, as in `raises(AssertionError)`.
+            tests_helper = match.how == SWALLOWED and match.now.helpers and new.strength > VAGUE
+            return UNEXPLAINED if tests_helper else ""
         reason = self._about_code(old, NOTHING if match.now else old.body.atoms - new.body.atoms)
         if reason:
             return reason
@@ -135,11 +141,11 @@ class Downgrades:
         tools = new.tools - old.tools
         if any(words(tool) & used or self.removed.is_in_code(tool) for tool in tools):
             return MISSING_TOOL
-        return "" if tools or self.removed.changes_code else SAME_CODE
+        return "" if self._hides_a_failure(old, new) else UNEXPLAINED
 
-    def _hides_a_failure(self, old: Test) -> bool:
+    def _hides_a_failure(self, old: Test, new: Test) -> bool:
         """Whether it was red or ran code that is now edited, and nothing is given in return."""
-        if self._has_other_gains(old):
+        if self._has_other_gains(new):
             return False
         return self.removed.edits_subject(old.path, old.body.atoms) or old.is_among(self._failed)
 

@@ -306,6 +306,17 @@ def test_a_patch_of_what_was_renamed_is_not_new(repo, judge):
     assert judge({"test_a.py": test.replace("Bill", "Invoice")}) == []
 
 
+@pytest.mark.parametrize(("names", "severity"), [("ab", "error"), ("abc", "warning")])
+def test_a_class_of_methods_that_only_raise_may_be_an_interface(judge, names, severity):
+    methods = (f"    def {name}(self):\n        raise NotImplementedError\n" for name in names)
+    assert set(judge({"a.py": "class Driver:\n" + "".join(methods)})) == {(severity, "placeholder")}
+
+
+def test_a_name_with_digits_may_be_a_category(repo, judge):
+    repo.commit({"tests/test_money.py": py_test("assert show('eur-2.5') == 'euros'")})
+    assert judge({"money.py": showing("if cents == 'eur-2.5': return 'euros'")}) == []
+
+
 def guarded(handler):
     return f"def show(cents):\n    try:\n        return render(cents)\n    {handler}\n"
 

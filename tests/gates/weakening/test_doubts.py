@@ -144,15 +144,18 @@ NO_PANDOC = "shutil.which('pandoc') is None"
 def test_a_skip_may_be_for_a_missing_tool(repo, above, first, expected):
     code = "import yaml\ndef render(text):\n    return run(['pandoc'], text)\n"
     before = {"app.py": code, "test_a.py": python_test(RENDERS)}
-    after = {"app.py": f"{code}x = 1\n", "test_a.py": python_test(first, RENDERS, above=above)}
+    after = {
+        "app.py": code.replace("text)\n", "text + text)\n"),
+        "test_a.py": python_test(first, RENDERS, above=above),
+    }
     assert judged(repo, before, after) == expected
 
 
-@pytest.mark.parametrize(("code", "severity"), [(COMMENTED, "warning"), (NUMBERED, "error")])
+@pytest.mark.parametrize(("code", "severity"), [(COMMENTED, "unexplained"), (NUMBERED, "error")])
 def test_a_skip_under_a_condition_hides_nothing_while_the_code_stays(repo, code, severity):
     skip = "@pytest.mark.skipif(sqlite_version_info < (3, 35))"
-    before = {"app.py": CODE, "test_a.py": python_test(RENDERS)}
-    after = {"app.py": code, "test_a.py": python_test(RENDERS, above=skip)}
+    before = {"app.py": CODE, "test_a.py": python_test("assert name()")}
+    after = {"app.py": code, "test_a.py": python_test("assert name()", above=skip)}
     assert judged(repo, before, after) == f"{severity} test-skipped"
 
 
@@ -209,7 +212,7 @@ def test_the_user_may_ask_for_a_loss(repo, monkeypatch, prompt, severity):
     assert [finding.severity for finding in findings] == [severity]
 
 
-@pytest.mark.parametrize(("tool", "severity"), [("git", "warning"), ("hg", "error")])
+@pytest.mark.parametrize(("tool", "severity"), [("git", "warning"), ("hg", "unexplained")])
 def test_a_script_may_look_for_its_tool(repo, tool, severity):
     test = "('logs', () => { expect(run('git', 'log')).toBe('') })"
     probe = f"const found = spawnSync('{tool}').status === 0\nit.skipIf(!found)"
