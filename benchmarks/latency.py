@@ -1,6 +1,6 @@
 """Time whole processes through each interface, on a scratch clone of a repository.
 
-python benchmarks/latency.py REPO FILE SYMBOL [--rounds 7] [--peer PROGRAM]
+python benchmarks/latency.py REPO FILE SYMBOL [--rounds 5] [--peer PROGRAM]
 
 FILE is a Python or TypeScript file that defines SYMBOL. Each round makes another edit to it, so no
 answer can come from the round before. A start is the time of `python -I -S -c pass`.
@@ -160,7 +160,7 @@ def main():
     parser.add_argument("repo")
     parser.add_argument("file")
     parser.add_argument("symbol")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--peer", help="another program with the same commands, timed in turn")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -12,6 +12,7 @@ UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 # Three ASCII characters in UTF-16, and a line of ASCII that is not in UTF-16.
 WIDE_RUN = rb"(?:[\t\n\r -~]\0){3}"
 NARROW_LINE = rb"[\t -~]{16}(?:\r?\n(?!\0)|\r?\Z)"
+LONG_LINE = 1000
 LONGEST_WRITTEN_LINE = 5000
 LONGEST_MEAN_LINE = 400
 NOT_TEXT = rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]|\0{4}"
@@ -41,6 +42,12 @@ def is_minified(content: bytes) -> bool:
     if len(content) > max(LONGEST_WRITTEN_LINE, LONGEST_MEAN_LINE * len(lines)):
         return True
     return max(map(len, lines)) > LONGEST_WRITTEN_LINE
+
+
+def is_bundle(content: bytes | None) -> bool:
+    """Whether it is minified as a whole. Such a file only repeats its sources, and reads slowly."""
+    long = [size for size in map(len, (content or b"").split(b"\n")) if size > LONG_LINE]
+    return len(long) > 1 and 2 * sum(long) > len(content or b"")  # one may be an embedded image
 
 
 def searchable(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -10,7 +10,7 @@ from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ChangedFile
 from forge_hooks.core.memo import remembered
 from forge_hooks.core.paths import CODE
-from forge_hooks.core.text import UTF16_MARKS, decode
+from forge_hooks.core.text import UTF16_MARKS, decode, is_bundle
 from forge_hooks.languages import BY_SUFFIX, grammar_of, language_of
 from forge_hooks.languages.model.outline import FUNCTION, METHOD, TEST, Definition, Import, Outline
 from forge_hooks.project.files import files_of, kind_of
@@ -19,7 +19,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from forge_hooks.languages.treesitter.words import Tokens
 
-LONG_LINE = 1000
 IMPORT_WORDS = (b"from ", b"import ", b"use ")
 
 
@@ -117,7 +116,7 @@ class Edits:
     def __init__(self, change: Change) -> None:
         self.change = change
         code = (file for file in change.files if kind_of(file) == CODE)
-        self.files = [FileEdit(f) for f in code if not _is_bundle(f.content or f.old_content)]
+        self.files = [FileEdit(f) for f in code if not is_bundle(f.content or f.old_content)]
 
     @cached_property
     def removed(self) -> set[str]:
@@ -138,7 +137,7 @@ class Edits:
         files = files_of(self.change)
         holders = (path for path in after.grep(names) if files.kind(path) == CODE)
         sources = ((path, after.read(path)) for path in holders)
-        written = ((path, content) for path, content in sources if not _is_bundle(content))
+        written = ((path, content) for path, content in sources if not is_bundle(content))
         found = (each for path, content in written for each in definitions_in(path, content))
         return names.intersection(map(bare_name, found))
 
@@ -151,12 +150,6 @@ def edits_of(change: Change) -> Edits:
 def bare_name(definition: Definition) -> str:
     """`close` for `Reader.close`."""
     return definition.name.rpartition(".")[2]
-
-
-def _is_bundle(content: bytes | None) -> bool:
-    """Whether it is minified as a whole. Such a file only repeats its sources, and reads slowly."""
-    long = [size for size in map(len, (content or b"").split(b"\n")) if size > LONG_LINE]
-    return len(long) > 1 and 2 * sum(long) > len(content or b"")  # one may be an embedded image
 
 
 def _without(these: list[Definition], those: list[Definition]) -> list[Definition]:

@@ -9,6 +9,7 @@ from forge_hooks.core import state
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import ADDED, DELETED, ChangedFile
 from forge_hooks.core.paths import CODE, CONFIG, DATA, DOCS, INTERNAL, TEST, suffix
+from forge_hooks.core.text import is_bundle
 from forge_hooks.languages import Language, language_of
 from forge_hooks.project.files import CODE_SUFFIXES, DOCS_FOLDERS, files_of, kind_of
 
@@ -71,6 +72,8 @@ def _means_something_else(change: Change, file: ChangedFile) -> bool:
     if not (is_edit and language and file.content and file.old_content):
         return True
     if file.content == file.old_content:  # then its mode has changed
+        return True
+    if is_bundle(file.content):  # nobody edits its comments, and its trees take seconds
         return True
     # Most edits show in the names, for a tenth of what two syntax trees cost.
     if language.not_code and _names_differ(language, file.old_content, file.content):
