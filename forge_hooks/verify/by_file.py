@@ -16,8 +16,10 @@ from forge_hooks.runners.layout import Suite
 from forge_hooks.runners.node import inputs
 from forge_hooks.runners.reports.model import Outcome
 from forge_hooks.verify.exit_status import is_idle
+from forge_hooks.verify.suite_run import run_suite
 from forge_hooks.verify.workspace import Workspace
 
+NO_FILES = "No test files found"
 LONGEST_LIST = 100_000  # bytes; npm hands a script to the shell as one argument
 
 
@@ -43,6 +45,16 @@ def files_to_run(
     # With none left and no shard, no test has passed; the runner will say why.
     is_usable = (chosen or elsewhere) and len("".join(chosen)) < LONGEST_LIST
     return chosen if is_usable else None
+
+
+def run_files(space: Workspace, suite: Suite, only: list[str], stood: dict[str, int]) -> Outcome:
+    """It is no fault if the runner takes none of them."""
+    outcome = run_suite(space, suite, only, stood=stood)
+    has_taken_some = outcome.report and outcome.report.seconds
+    if only and outcome.status != PASS and not has_taken_some and NO_FILES in outcome.output:
+        # Not at first: with this option, Vitest also passes a file that holds no test.
+        return run_suite(space, suite, only, stood=stood, options=["--passWithNoTests"])
+    return outcome
 
 
 def has_missed_a_file(

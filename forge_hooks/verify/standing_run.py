@@ -68,7 +68,7 @@ def _file_by_file(
         outcome = Outcome(command_of(space, suite), PASS, report=Report(), stood=stood)
         return Attempt(outcome, None)
     only = [path.removeprefix(f"{suite.folder}/") for path in chosen or ()]
-    outcome = run_suite(space, suite, only, stood=stood)
+    outcome = by_file.run_files(space, suite, only, stood)
     if standing and chosen and by_file.has_missed_a_file(suite, outcome, chosen, standing):
         return _file_by_file(space, suite, None, elsewhere)
     if standing and stood and outcome.report:  # a file runs whole, standing tests and all

@@ -169,6 +169,9 @@ def test_vitest_finds_tests_and_files_where_no_name_shows_them(project):
     project.write({"pages.check.js": f"it('a', () => expect({pages}).toHaveLength(1))"})
     project.commit({".gitignore": "node_modules"})
     assert project.verify()["status"] == "PASS"
+    project.write({"src/none.js": ""})  # no test in a source file, and none in a test file
+    assert project.write({"none.check.js": ""}).verify()["tests"]["failing"] == ["none.check.js"]
+    assert project.write({"none.check.js": None}).verify()["status"] == "PASS"
     project.write({"docs/a/b.md": ""})
     assert left(project) == {"pages.check.js"}
     project.write({"src/a.js": "import.meta.vitest.it('a', () => expect(1).toBe(2))"})

@@ -168,7 +168,7 @@ def _ask_vitest(launch: Launch, request: Request) -> None:
     reporters = ["--reporter=default", "--reporter=json", f"--outputFile.json={request.report}"]
     launch.extra = [*reporters, *request.only]
     if request.only:
-        launch.extra += ["--passWithNoTests", *_without_thresholds(request.suite)]
+        launch.extra += _without_thresholds(request.suite)
     if request.first_failure:
         launch.extra.append("--bail=1")
 
