@@ -71,7 +71,8 @@ def test_no_command_prints_or_stores_a_secret(shop):
         return printed[event]
 
     note = f"log in as {VARIABLE}"
-    shop.commit({MODULE: "from shop import prices\n"})
+    settings = {"lenses": dict.fromkeys(["coverage", "new-tests", "types", "lint"], "off")}
+    shop.commit({MODULE: "from shop import prices\n", ".forge/config.json": json.dumps(settings)})
     send("UserPromptSubmit", prompt=f"Make prices.py {note}")
     shop.write({"src/shop/login.py": LOGIN, "tests/test_login.py": LOGIN_TESTS.format("==")})
     call = {"tool_name": "Bash", "tool_input": {"command": "pytest"}}
