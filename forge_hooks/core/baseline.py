@@ -82,8 +82,8 @@ class Baseline:
         """`preload` names modules to import while git looks at the disk."""
         self.repo.open_reader()
         status = PendingStatus(self.repo) if only else None
-        committed = self._committed()  # first, as git may still be looking at the disk
         dirty = self.repo.not_ignored(*only) if only else _dirty_paths(self.disk, preload)
+        committed = self._committed()
         # Each path, with the commit that holds it as it was before the agent came to it.
         origins = dict.fromkeys(dirty, "HEAD") | committed.origins
         paths = self.session.own_among((p for p in origins if not only or p in only), self.time)
