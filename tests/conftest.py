@@ -43,6 +43,8 @@ email = dev@example.invalid
 defaultBranch = main
 [gc]
 auto = 0
+[maintenance]
+auto = false
 """
 
 

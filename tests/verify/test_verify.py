@@ -33,7 +33,7 @@ def test_a_pass_is_recorded_reused_and_ended_by_an_edit(shop):
     assert first["evidence"]["commit"] == shop.git("rev-parse", "HEAD")
     assert shop.git("status", "--porcelain") == "M shop.py"
     assert commit_rules(shop.stage({"NOTES.md": "done\n"})) == []
-    assert "--force runs the tests again" in shop.forge("verify").stdout
+    assert "--force runs them again" in shop.forge("verify").stdout
     assert "reused" not in shop.verify(force=True)["tests"]
 
     # The same size and time, which is all that Python's own cache looks at.
