@@ -13,11 +13,6 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-TOUCHING_TESTS = {
-    "click": "tests", "pytest": "testing", "hono": "*.test.ts", "cobra": "*_test.go",
-    "tokio": "*/tests/*", "jsoup": "*Test.java",
-}  # fmt: skip
-WEAKENING_IN = "--agent --gates weakening --warnings --touching"
 SYMBOLS_IN = "replay.py {} --gates symbols --commits 100 --touching"
 
 
@@ -57,26 +52,10 @@ PAGES = {
         "throughput.py --only code --command precommit",
     ],
     "weakening": [
-        *each("click flask", "weakening.py {} --tests 30 --seed 2"),
-        *(f"weakening_grafts.py @{p} {TOUCHING_TESTS[p]}" for p in ("click", "hono", "jsoup")),
-        *(
-            f"replay.py @{project} {WEAKENING_IN} {tests}"
-            for project, tests in TOUCHING_TESTS.items()
-        ),
-        "weakening_grafts.py @core *.spec.ts --commits 60",
-        "weakening_grafts.py @flask tests",
-        "weakening_grafts.py @gson *Test.java --commits 60",
-        f"replay.py @core {WEAKENING_IN} *.spec.ts --commits 100",
-        f"replay.py @huggingface_hub {WEAKENING_IN} tests --commits 100",
-        f"replay.py @python-slack-sdk {WEAKENING_IN} tests --commits 80",
-        f"replay.py @clap {WEAKENING_IN} *tests/*.rs --commits 80",
+        "weakening_grafts.py @click tests --commits 50",
+        "weakening_grafts.py @hono *.test.ts --commits 40",
     ],
-    "verify": [
-        *each("click flask itsdangerous", "deep.py commits {}"),
-        *each("click flask express uuid strsim-rs", "forge {} verify --force"),
-        "deep.py seeded @flask --count 10",
-        "deep.py seeded @itsdangerous --count 7",
-    ],
+    "verify": each("click flask express uuid strsim-rs", "forge {} verify --force"),
     "calibrate": [
         *each("click ufo uuid", "forge {} calibrate --time 0"),
         *each("hono strsim-rs jsoup", "forge {} calibrate --no-tests --time 0"),
