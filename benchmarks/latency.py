@@ -130,12 +130,15 @@ class Clone:
         ):  # fmt: skip
             name = " ".join(word for word in args if word not in (task, path, symbol, "timed"))
             self.command(f"`{name}`", *args)
-        for host in filter(shutil.which, ("pre-commit", "prek")):
+        # vite has a hook manager of its own, which `init` then wires in place of pre-commit.
+        is_wired = "forge" in (self.root / ".pre-commit-config.yaml").read_text()
+        for host in filter(shutil.which, ("pre-commit", "prek") if is_wired else ()):
             self.run(host, "run", row=f"`{host} run`", expect="Passed")
         asyncio.run(
             self.over_mcp({"atlas_has": {"symbol": symbol}, "substrate_check": {"task": task}})
         )
-        self.run("git", "commit", "-m", "timed", row="`git commit`", expect="1 file changed")
+        if is_wired:
+            self.run("git", "commit", "-m", "timed", row="`git commit`", expect="1 file changed")
 
     async def over_mcp(self, calls):
         from mcp import ClientSession, StdioServerParameters, stdio_client
