@@ -196,7 +196,7 @@ def test_a_refactoring_must_account_for_a_test_that_goes_with_its_code(repo, pro
 )
 def test_a_test_that_goes_for_no_reason_must_be_spoken_of(repo, message, errors):
     session = begin(repo, "Tidy up")
-    repo.stage({"test_tax.py": None})
+    repo.stage({"test_tax.py": None, "other.py": "LIMIT = 1\n"})
     assert len(expectations.at_stop(repo.staged(), session, message).errors) == errors
 
 

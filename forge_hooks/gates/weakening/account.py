@@ -12,10 +12,8 @@ from posixpath import basename
 
 from forge_hooks.core.change import Change
 from forge_hooks.core.english import FUNCTION_WORDS
-from forge_hooks.core.paths import CONFIG, DATA
 from forge_hooks.gates.weakening.comparison import comparison_of
 from forge_hooks.project.definitions import edits_of
-from forge_hooks.project.files import kind_of
 from forge_hooks.project.tests.values import Expectation, terms
 
 SHORT = 2  # characters; such a value may be there by chance, as in "all 14 tests pass"
@@ -41,7 +39,7 @@ class Account:
     def _is_asked(self, expectation: Expectation) -> bool:
         has_new = _has_half(self._asked, expectation.gained) or _quotes(self.prompts, expectation)
         has_old = _has_half(self._asked, expectation.lost)
-        if not self._changes_product:
+        if not self.removed.changes_product:
             # "It gives -13.50, not -12.50" reports a bug, and asks for no new expectation.
             about_tests = self._asked & terms(f"{expectation.path} {expectation.test}")
             return has_new and not has_old and bool(about_tests)
@@ -61,13 +59,7 @@ class Account:
         has_old = _has_half(self._said, expectation.lost)
         if has_new:
             return has_old or _is_telling(expectation.gained)
-        return has_old and _is_telling(expectation.lost) and self._changes_product
-
-    @cached_property
-    def _changes_product(self) -> bool:
-        """Templates and settings count, and tests and docs do not."""
-        others = (file for file in self.change.files if kind_of(file) in (CONFIG, DATA))
-        return self.removed.changes_code or any(others)
+        return has_old and _is_telling(expectation.lost) and self.removed.changes_product
 
     @cached_property
     def _asks_for_the_code(self) -> bool:

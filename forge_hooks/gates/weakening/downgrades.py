@@ -92,7 +92,10 @@ class Downgrades:
         }
         reason = self._about_code(old, old.distinctive_atoms | in_title)
         reason = reason or self._about_change(old, deleted)
-        return reason or ("" if self._hides_a_failure(old, old) else UNEXPLAINED)
+        if reason:
+            return reason
+        is_only_a_loss = not (self.removed.changes_product or self._has_other_gains(old))
+        return "" if is_only_a_loss or self._hides_a_failure(old, old) else UNEXPLAINED
 
     def about_assertion(self, match: Match, old: Test, new: Test) -> str:
         """Why weakening this assertion may be right."""
@@ -144,10 +147,11 @@ class Downgrades:
         return "" if self._hides_a_failure(old, new) else UNEXPLAINED
 
     def _hides_a_failure(self, old: Test, new: Test) -> bool:
-        """Whether it was red or ran code that is now edited, and nothing is given in return."""
-        if self._has_other_gains(new):
-            return False
-        return self.removed.edits_subject(old.path, old.body.atoms) or old.is_among(self._failed)
+        """Whether it was red, or ran code that is now edited and nothing is given in return."""
+        if old.is_among(self._failed):
+            return True
+        is_edited = self.removed.edits_subject(old.path, old.body.atoms)
+        return is_edited and not self._has_other_gains(new)
 
     @cached_property
     def _failed(self) -> list[history.Test]:

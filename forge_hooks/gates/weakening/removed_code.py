@@ -11,13 +11,13 @@ from posixpath import basename, dirname
 from forge_hooks.core.change import Change
 from forge_hooks.core.changed_file import DELETED
 from forge_hooks.core.memo import remembered
-from forge_hooks.core.paths import CODE, upward
+from forge_hooks.core.paths import CODE, CONFIG, DATA, upward
 from forge_hooks.core.snapshot import Commit, Snapshot
 from forge_hooks.core.text import decode
 from forge_hooks.languages.model.atoms import Atoms, identifiers, names, texts
 from forge_hooks.languages.model.outline import CALLED, TEST
 from forge_hooks.project.definitions import FileEdit, Version, edits_of
-from forge_hooks.project.files import files_of
+from forge_hooks.project.files import files_of, kind_of
 
 TRIMMED_LINES = 3  # a file that loses this many has lost some code, and was not only tidied
 MOST_COMMITS = 10
@@ -73,6 +73,12 @@ class RemovedCode:
     def changes_code(self) -> bool:
         """Whether the change does more to the product's code than lay it out or comment on it."""
         return any(edit.old.code != edit.new.code for edit in self._files)
+
+    @cached_property
+    def changes_product(self) -> bool:
+        """Templates and settings count, and tests and docs do not."""
+        others = (file for file in self.change.files if kind_of(file) in (CONFIG, DATA))
+        return self.changes_code or any(others)
 
     @property
     def loses_code(self) -> bool:

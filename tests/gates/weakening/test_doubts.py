@@ -171,7 +171,7 @@ SIZES = ("box = Box()", "assert box.width == 20", "assert box.label == 'tall'")
     ("values", "last", "expected"),
     [
         ((7, 8), "", "warning test-deleted"),
-        ((5, 6), "", "unexplained test-deleted"),
+        ((5, 6), "", "error test-deleted"),
         ((7, 8), python_test(*SIZES[:2]), "warning assertion-removed"),
         ((5, 6), python_test(*SIZES[:2]), "error assertion-removed"),
         ((7, 8), python_test(SIZES[0], "Box()"), "error assertion-removed"),
