@@ -316,6 +316,8 @@ class Standing:
 
     def _find(self, name: str) -> int:
         """The mask of one test, or of none."""
+        if name == WHOLE:  # Stop asks for it, and the query below reads every row
+            return 1 << self._entries[WHOLE] if WHOLE in self._entries else 0
         query = "number from tests where suite = ? and (key = ? or name = ?) order by key = ? desc"
         key = key_of(name)
         printable = name.encode(errors="replace").decode()
