@@ -11,8 +11,9 @@ from forge_hooks.core.secrets.encoded import decoded
 from forge_hooks.core.secrets.hit import LIKELY, POSSIBLE, Hit
 
 # Matched against lower-case text. A repeat that may fail is bounded, which keeps the search linear.
-ASSIGNMENT = rb"""(?x)
-    (?:key|token|secret|pass|pw|auth|cred|bearer|pepper|psk|_pat\b) (?P<tail>[\w-]{0,30}+)(?![\w-])
+NAME_END = rb"(?:key|token|secret|pass|pw|auth|cred|bearer|pepper|psk|_pat\b)(?P<tail>[\w-]{0,30}+)"
+NAME_END += rb"(?![\w./-])"
+AFTER_THE_NAME = rb"""
     [\\"'`\]*]{0,4}+                                                  # the name's closing marks
     (?: \ {0,40}+
         (?: :\ ?[\w&'\[\]|.\ ]{3,24}?=                                # with a type
@@ -66,9 +67,11 @@ def _env_lines(text: bytes) -> Iterator[Candidate]:
 
 
 def _assignments(text: bytes) -> Iterator[Candidate]:
-    search = re.compile(ASSIGNMENT).search
-    name_start = re.compile(NAME_START).match
     lower = text.lower()
+    if not re.search(NAME_END, lower):  # `auth/views.py` is not worth compiling the rest
+        return
+    search = re.compile(NAME_END + AFTER_THE_NAME, re.VERBOSE).search
+    name_start = re.compile(NAME_START).match
     position = 0
     while match := search(lower, position):
         start, end = match.span("value")
