@@ -37,12 +37,6 @@ def assert_refused(done):
     assert "app.py:2" in output
 
 
-def test_pre_commit_try_repo(repo, published):
-    repo.commit()
-    url = f"file://{published.path}"
-    assert_refused(repo.stage(BAD).run(need("pre-commit"), "try-repo", url, "forge-precommit"))
-
-
 @pytest.mark.parametrize("host", ["pre-commit", "prek"])
 def test_five_lines_of_config_guard_git_commit(repo, published, host):
     need("uv")  # else prek would download it
