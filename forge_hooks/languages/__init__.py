@@ -192,7 +192,6 @@ JAVA = Language("java", {".java": "java"})  # its tests are told by their folder
 
 LANGUAGES = (PYTHON, JAVASCRIPT, GO, RUST, JAVA)
 BY_SUFFIX = {ending: language for language in LANGUAGES for ending in language.suffixes}
-BY_EMBEDDING = {ending: language for language in LANGUAGES for ending in language.embedded}
 
 
 def language_of(path: str) -> Language | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
+from forge_hooks.core.git import blob_id
 from forge_hooks.core.paths import suffix
 from forge_hooks.core.snapshot import Snapshot
 from forge_hooks.languages import language_of
@@ -63,8 +64,5 @@ class Digests:
 
 def _is_blob(content: bytes, blob: str) -> bool:
     """Whether git gives this content that id, with or without a change of line endings."""
-    from hashlib import sha1, sha256
-
-    algorithm = sha1 if len(blob) == sha1().digest_size * 2 else sha256
     versions = (content, content.replace(b"\r\n", b"\n"))
-    return any(algorithm(b"blob %d\0%b" % (len(v), v)).hexdigest() == blob for v in versions)
+    return any(blob_id(version, like=blob) == blob for version in versions)

@@ -154,13 +154,11 @@ class Calls:
 
     def on_cached(self, cache: object, code: CodeType, path: str) -> None:
         """One of the project's functions has been put behind an `lru_cache`."""
-        keeper = self.journal.keepers.get(identity(code))
-        is_decorator = is_cached(code, self._lines_of(path))
-        if keeper is None or identity(code) not in self._cached:
+        if identity(code) not in self._cached:
             self._cached[identity(code)] = code
-            keeper = Keeper([code.co_name])
-            self._keep(code, keeper)
-        if is_decorator:
+            self._keep(code, Keeper([code.co_name]))
+        keeper = self.journal.keepers[identity(code)]
+        if is_cached(code, self._lines_of(path)):
             self.journal.counted.append(Counted(cache, keeper))
         else:  # `fast = lru_cache(load)` is known by another name
             keeper.is_hidden = True

@@ -32,25 +32,27 @@ def implied(calls: Calls) -> Implied:
             for handle in keeper.handles:
                 by_handle[handle] |= keeper.inputs
     handles = set(by_handle)
-    top_levels = {number for (_, _, part), number in journal.numbers.items() if part == TOP_LEVEL}
-    for number, code in _used_code(calls):
-        # A top level that only defines or imports the name has read nothing from it.
-        for handle in () if number in top_levels else handles.intersection(code.co_names):
+    for number, code, names in _used_code(calls):
+        for handle in handles.intersection(names):
             found[number] |= by_handle[handle]
         for name in _file_names(code.co_consts):
             found[number].add(journal.number((NAMED, name, "")))
     return found
 
 
-def _used_code(calls: Calls) -> Iterator[tuple[int, CodeType]]:
-    """With the number of the input that it belongs to."""
-    yield from ((flag.number, flag.code) for flag in calls.flags.values() if flag.is_judged)
+def _used_code(calls: Calls) -> Iterator[tuple[int, CodeType, tuple[str, ...]]]:
+    """With the number of the input that it belongs to, and the names that it may read."""
+    for flag in calls.flags.values():
+        if flag.is_judged:
+            yield flag.number, flag.code, flag.code.co_names
     numbers = calls.journal.numbers
     for path, module in calls.modules:
         if (FILE, path, SYNTAX) in numbers:
-            yield from ((numbers[FILE, path, SYNTAX], code) for code in code_objects(module))
+            for code in code_objects(module):
+                yield numbers[FILE, path, SYNTAX], code, code.co_names
         elif (FILE, path, TOP_LEVEL) in numbers:
-            yield numbers[FILE, path, TOP_LEVEL], module
+            # A top level that only defines or imports a name has read nothing from it.
+            yield numbers[FILE, path, TOP_LEVEL], module, ()
 
 
 def _file_names(constants: Iterable[object]) -> Iterator[str]:
